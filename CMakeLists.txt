@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.20)
+project(tpcheck VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+add_compile_options(-Wall -Wextra -Werror)
+add_compile_definitions(_GNU_SOURCE TPCHECK_VERSION="${PROJECT_VERSION}")
+
+include(cmake/embed.cmake)
+
+find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS /usr/lib/llvm-22/include REQUIRED)
+find_library(CLANG_LIBRARY clang HINTS /usr/lib/llvm-22/lib REQUIRED)
+set(CLANG_RESOURCE_DIR /usr/lib/llvm-22/lib/clang/22)
+
+file(GLOB support_sources CONFIGURE_DEPENDS analyzer/support/*.c)
+add_library(tpcheck_support STATIC ${support_sources})
+target_include_directories(tpcheck_support PUBLIC analyzer)
+target_link_libraries(tpcheck_support PUBLIC xxhash jansson)
+
+file(GLOB analyzer_sources CONFIGURE_DEPENDS analyzer/*/*.c analyzer/analysis/*/*.c analyzer/frontend/*/*.c
+     rules/*.c)
+list(FILTER analyzer_sources EXCLUDE REGEX "analyzer/(support/[^/]*|cli/main\\.c)$")
+add_library(tpcheck_analyzer STATIC ${analyzer_sources})
+target_include_directories(tpcheck_analyzer PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(tpcheck_analyzer SYSTEM PRIVATE "${CLANG_INCLUDE_DIR}")
+target_compile_definitions(tpcheck_analyzer PRIVATE CLANG_RESOURCE_DIR="${CLANG_RESOURCE_DIR}")
+target_link_libraries(tpcheck_analyzer PUBLIC tpcheck_support "${CLANG_LIBRARY}" z3 yaml)
+tpcheck_embed(tpcheck_analyzer rule_pages "${PROJECT_SOURCE_DIR}/rules" "*.md")
+tpcheck_embed(tpcheck_analyzer stand_in_headers "${PROJECT_SOURCE_DIR}/analyzer/cuda/headers" "*")
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/analyzer/cli/main.c")
+  add_executable(tpcheck analyzer/cli/main.c)
+  target_link_libraries(tpcheck PRIVATE tpcheck_analyzer)
+endif()
+
+enable_testing()
+foreach(folder tests runtime-verify)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()

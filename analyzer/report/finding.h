@@ -1,0 +1,43 @@
+// What a rule reports.
+#ifndef TPCHECK_REPORT_FINDING_H
+#define TPCHECK_REPORT_FINDING_H
+
+#include "support/location.h"
+#include "support/vector.h"
+
+typedef enum { LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
+
+// How much of a kernel's context one translation unit showed. A header on its own shows less than the file
+// that instantiates and launches its kernels.
+typedef enum { SIGHT_TEMPLATE, SIGHT_FUNCTION, SIGHT_KERNEL, SIGHT_LAUNCH } Sight;
+
+typedef struct {
+    Location location;
+    const char *message;
+    bool is_cause; // a suppression comment here silences the finding too
+} Remark;
+typedef VECTOR(Remark) RemarkList;
+
+typedef struct {
+    const char *rule;
+    Level level;
+    Location location;
+    const char *message;
+    const char *function; // the qualified name of the function that holds the location
+    RemarkList remarks;   // the related locations
+    RemarkList calls;     // the calls that lead to the location, outermost first
+    StringList witness;   // lines that show the values that break it
+    const char *help;
+    const char *replay; // a JSON object with what tpverify needs (docs/sarif.md), or NULL
+    Sight sight;        // host rules always use SIGHT_LAUNCH
+} Finding;
+typedef VECTOR(Finding) FindingList;
+
+// A finding is dropped when another translation unit checked its location with better sight.
+typedef struct {
+    Location location;
+    Sight sight;
+} CheckedSite;
+typedef VECTOR(CheckedSite) CheckedSiteList;
+
+#endif

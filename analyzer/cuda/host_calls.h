@@ -1,0 +1,132 @@
+// What each host-side call of CUDA, Thrust, cuBLAS, ATen, libc and the STL does: whether it blocks, what it
+// waits for, and what it allocates, copies, reads or writes.
+#ifndef TPCHECK_CUDA_HOST_CALLS_H
+#define TPCHECK_CUDA_HOST_CALLS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    MEMORY_UNKNOWN,
+    MEMORY_PAGEABLE,
+    MEMORY_PINNED,
+    MEMORY_MANAGED,
+    MEMORY_DEVICE,
+    MEMORY_POOLED, // device memory from cudaMallocAsync
+} MemoryKind;
+
+// The first four are the values of cudaMemcpyKind.
+typedef enum { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, DIRECTION_UNKNOWN } Direction;
+
+typedef enum {
+    ACTION_NONE, // orders nothing; the roles may still say what it reads and writes
+    ACTION_COPY, // asynchronous if it has a stream
+    ACTION_FILL, // asynchronous if it has a stream
+    ACTION_WORK, // queues work on its stream
+    ACTION_ALLOCATE,
+    ACTION_FREE,
+    ACTION_REGISTER,
+    ACTION_UNREGISTER,
+    ACTION_CREATE_STREAM,
+    ACTION_CREATE_EVENT,
+    ACTION_WAIT,  // for its stream or event, or else for the device
+    ACTION_QUERY, // succeeds only if its stream or event has finished
+    ACTION_RECORD,
+    ACTION_ORDER, // makes its stream wait for its event
+    ACTION_CALLBACK,
+    ACTION_BEGIN_CAPTURE,
+    ACTION_END_CAPTURE,
+    ACTION_ALGORITHM, // Thrust: where it runs depends on its policy and iterators
+    ACTION_BIND_STREAM,
+    ACTION_POINTER_MODE,
+    ACTION_HANDLE_WORK, // queues work on the stream bound to its handle
+    ACTION_TENSOR,      // runs on PyTorch's current stream
+    ACTION_THREAD,      // hands work to, or waits for, another host thread
+} HostAction;
+
+// A row gives each argument one of these letters. A final '*' repeats the letter before it.
+typedef enum {
+    ROLE_IGNORED = '-',
+    ROLE_DESTINATION = 'd',
+    ROLE_SOURCE = 's',
+    ROLE_BYTES = 'n',
+    ROLE_COUNT = 'c', // multiplies the bytes
+    ROLE_ROWS = 'y',  // of a pitched copy, whose bytes are those of one row
+    ROLE_DIRECTION = 'k',
+    ROLE_PARAMETERS = 'P',   // a structure that describes a 2D or 3D copy, or a launch
+    ROLE_DESTINATIONS = 'D', // the arrays of a batch
+    ROLE_SOURCES = 'S',
+    ROLE_STREAM = 'q',
+    ROLE_EVENT = 'e',
+    ROLE_HANDLE = 'h',
+    ROLE_FLAGS = 'f',
+    ROLE_CREATED = 'o', // receives the new pointer, stream or event; without it, that is the result
+    ROLE_BUFFER = 'b',  // what is freed or registered
+    ROLE_READ = 'r',
+    ROLE_WRITTEN = 'w',
+    ROLE_END = 'z',  // the end of the range that the previous argument starts
+    ROLE_TEXT = 't', // read if it is a string
+} Role;
+
+typedef enum { BLOCKS_NEVER, BLOCKS_SOMETIMES, BLOCKS_ALWAYS } Blocking;
+
+typedef enum {
+    WAITS_FOR_NOTHING,
+    WAITS_FOR_STREAM,
+    WAITS_FOR_EVENT,
+    WAITS_FOR_DEFAULT_STREAM, // and so, in legacy mode, for every blocking stream
+    WAITS_FOR_DEVICE,
+} WaitScope;
+
+typedef enum { EVIDENCE_DOCUMENTED, EVIDENCE_SOURCE, EVIDENCE_OBSERVED, EVIDENCE_PRESUMED } Evidence;
+
+// How a group of calls treats the host.
+typedef struct {
+    Blocking blocking;
+    WaitScope scope;
+    Evidence evidence;
+    bool breaks_capture;     // even where it does not wait
+    const char *detail;      // whole sentences; NULL for libc and the STL
+    const char *alternative; // what to do instead, starting with a verb; or NULL
+} Behaviour;
+
+typedef struct {
+    // Separated by spaces. Within a name, "{a,b}" stands for each choice, and a final '*' for any ending.
+    const char *names;
+    HostAction action;
+    const char *roles;
+    const Behaviour *behaviour;
+    MemoryKind memory;   // what it allocates or frees
+    Direction direction; // of a copy that has no ROLE_DIRECTION
+} HostCall;
+
+typedef struct {
+    const char *title;
+    const HostCall *calls; // ends with NULL names
+    bool uses_cuda;
+} HostLibrary;
+
+// Ends with a NULL title.
+extern const HostLibrary host_libraries[];
+
+// Takes a name as in Callee.name, with or without _v2, _64, _ptds and _ptsz. NULL if there is no row.
+const HostCall *host_call_named(const char *name);
+
+// The length of a name without those suffixes.
+size_t host_call_stem_length(const char *name);
+
+// Whether the name is that of the per-thread default stream's variant.
+bool host_call_is_per_thread(const char *name);
+
+Role host_call_role(const HostCall *call, int argument);
+
+// The first argument with the role, or -1.
+int host_call_argument(const HostCall *call, Role role);
+
+// Whether it is a call of CUDA, or of a library built on it, that matters to the host analysis.
+bool host_call_uses_cuda(const char *name);
+
+// Whether the call is known to leave unchanged what its arguments point to, const or not.
+bool host_call_keeps_memory(const char *name);
+
+#endif

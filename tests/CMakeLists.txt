@@ -1,6 +1,12 @@
-# Each test_*.c is one Check program; the other files here are the harness that they share.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+# Each test_*.c is one Check program; harness/ holds what they share. Each fuzz/*.c is one libFuzzer program.
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(CHECK QUIET IMPORTED_TARGET check)
+endif()
+if(NOT CHECK_FOUND)
+  message(FATAL_ERROR "The tests need Check and pkg-config. Run scripts/setup tests, which installs them, "
+                      "or pass -DTPCHECK_TESTS=OFF.")
+endif()
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
 add_library(test_harness STATIC ${harness_sources})
@@ -16,3 +22,15 @@ foreach(source IN LISTS test_sources)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+if(TPCHECK_FUZZ)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+  foreach(source IN LISTS fuzz_sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(fuzzer_${name} "${source}")
+    target_link_libraries(fuzzer_${name} PRIVATE tpcheck_analyzer)
+    target_link_options(fuzzer_${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzzer_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY
+                                                                        "${PROJECT_BINARY_DIR}/fuzz")
+  endforeach()
+endif()

@@ -1,0 +1,104 @@
+// Taking paths apart and putting them together.
+#include "support/path.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/text.h"
+
+const char *path_join(Arena *arena, const char *folder, const char *name)
+{
+    if (name[0] == '/')
+        return name;
+    return text_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+}
+
+static const char *without_dots(Arena *arena, const char *path)
+{
+    char *result = arena_allocate(arena, strlen(path) + 2);
+    size_t length = 0;
+    while (*path) {
+        size_t size = strcspn(path, "/");
+        if (size == 2 && text_starts_with(path, "..")) {
+            while (length && result[--length] != '/')
+                continue;
+        } else if (size > 1 || (size == 1 && *path != '.')) {
+            result[length++] = '/';
+            memcpy(result + length, path, size);
+            length += size;
+        }
+        path += size + (path[size] == '/');
+    }
+    result[length] = '\0';
+    return length ? result : "/";
+}
+
+const char *path_resolve(Arena *arena, const char *folder, const char *name)
+{
+    const char *path = path_join(arena, folder, name);
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? text_copy(arena, resolved) : without_dots(arena, path);
+}
+
+const char *path_folder(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : text_copy_bytes(arena, path, (size_t)(slash - path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+const char *path_below(const char *path, const char *folder)
+{
+    if (!text_starts_with(path, folder))
+        return NULL;
+    const char *rest = path + strlen(folder);
+    if (*rest == '/')
+        return rest + 1;
+    return !*rest || text_ends_with(folder, "/") ? rest : NULL;
+}
+
+const char *path_relative(Arena *arena, const char *path, const char *folder)
+{
+    Text text = {.arena = arena};
+    const char *rest = NULL;
+    while (!(rest = path_below(path, folder))) {
+        if (path[0] != '/' || folder[0] != '/')
+            return path;
+        text_append(&text, "../");
+        folder = path_folder(arena, folder);
+    }
+    text_append(&text, "%s", rest);
+    return text.length ? text_string(&text) : ".";
+}
+
+const char *path_find_upwards(Arena *arena, const char *folder, const char *name)
+{
+    while (access(path_join(arena, folder, name), F_OK) != 0) {
+        const char *parent = path_folder(arena, folder);
+        if (text_equal(parent, folder))
+            return NULL;
+        folder = parent;
+    }
+    return folder;
+}
+
+const char *path_of_program(Arena *arena)
+{
+    char path[PATH_MAX];
+    return realpath("/proc/self/exe", path) ? text_copy(arena, path) : NULL;
+}

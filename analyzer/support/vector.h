@@ -28,8 +28,8 @@ void *vector_grow(Arena *arena, void *items, size_t count, size_t *capacity, siz
 // Points `item` at each element in turn. The body must not push to the vector.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH(item, vector)                                                                               \
-    for (__typeof__((vector).items) item = (vector).items; item && item != (vector).items + (vector).count;  \
-         item++)
+    for (__typeof__(&*(vector).items) item = (vector).items;                                                 \
+         item && item != (vector).items + (vector).count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__((array)[0])))

@@ -2,6 +2,7 @@
 #ifndef TPCHECK_FRONTEND_PARSE_H
 #define TPCHECK_FRONTEND_PARSE_H
 
+#include "support/location.h"
 #include "support/vector.h"
 
 typedef struct {
@@ -18,5 +19,26 @@ typedef struct ParsedUnit ParsedUnit;
 // Returns NULL, and sets the error, only when nothing of the file can be checked.
 ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **error);
 void parse_release(ParsedUnit *unit);
+
+typedef enum { PROBLEM_MISSING_INCLUDE, PROBLEM_ERROR } ProblemKind;
+
+typedef struct {
+    ProblemKind kind;
+    Location location; // in a user's file; the path is NULL for a fault in the flags or a system header
+    const char *message;
+} ParseProblem;
+
+// Everything here lives in the arena, and outlasts parse_release().
+typedef struct {
+    VECTOR(ParseProblem) problems; // missing includes, and the errors that are left after repair
+    StringList invented_names;     // what repair declared
+    StringList user_files;         // the file and the user's headers that it includes, with links resolved
+    StringList system_files;       // the other files on disk that were read: hundreds, which seldom change
+    StringList absent_paths;       // the result may change if one of these comes to exist
+    StringList searched_names;     // or if a file whose path ends so is added to the repository or leaves it
+    StringList include_folders;    // found in the repository: what a compiler would need as -I
+} ParseReport;
+
+const ParseReport *parse_report(const ParsedUnit *unit);
 
 #endif

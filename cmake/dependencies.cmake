@@ -1,5 +1,13 @@
 # Finds the libraries that tpcheck is built on, and says how to install one that is missing.
 
+# Where scripts/setup puts what it takes from conda-forge.
+if("$ENV{XDG_DATA_HOME}" STREQUAL "")
+  list(APPEND CMAKE_PREFIX_PATH "$ENV{HOME}/.local/share/tpcheck/dependencies")
+else()
+  list(APPEND CMAKE_PREFIX_PATH "$ENV{XDG_DATA_HOME}/tpcheck/dependencies")
+endif()
+list(APPEND CMAKE_SYSTEM_PREFIX_PATH $ENV{CONDA_PREFIX})
+
 # Defines the target Dependency::NAME.
 function(tpcheck_find_library name header library debian_package conda_package)
   find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${library})

@@ -3,8 +3,7 @@
 #ifndef TPCHECK_CUDA_HOST_CALLS_H
 #define TPCHECK_CUDA_HOST_CALLS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "support/vector.h"
 
 typedef enum {
     MEMORY_UNKNOWN,
@@ -15,20 +14,22 @@ typedef enum {
     MEMORY_POOLED, // device memory from cudaMallocAsync
 } MemoryKind;
 
-// The first four are the values of cudaMemcpyKind.
-typedef enum { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, DIRECTION_UNKNOWN } Direction;
+// The last four are in the order of cudaMemcpyKind.
+typedef enum { DIRECTION_UNKNOWN, HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE } Direction;
 
 typedef enum {
     ACTION_NONE, // orders nothing; the roles may still say what it reads and writes
     ACTION_COPY, // asynchronous if it has a stream
     ACTION_FILL, // asynchronous if it has a stream
     ACTION_WORK, // queues work on its stream
+    ACTION_LAUNCH_GRAPH,
     ACTION_ALLOCATE,
     ACTION_FREE,
     ACTION_REGISTER,
     ACTION_UNREGISTER,
     ACTION_CREATE_STREAM,
-    ACTION_CREATE_EVENT,
+    ACTION_SET_DEVICE,
+    ACTION_LAST_ERROR,
     ACTION_WAIT,  // for its stream or event, or else for the device
     ACTION_QUERY, // succeeds only if its stream or event has finished
     ACTION_RECORD,
@@ -41,6 +42,7 @@ typedef enum {
     ACTION_POINTER_MODE,
     ACTION_HANDLE_WORK, // queues work on the stream bound to its handle
     ACTION_TENSOR,      // runs on PyTorch's current stream
+    ACTION_TENSOR_MOVE, // the same, and waits only if it crosses between the CPU and the GPU
     ACTION_THREAD,      // hands work to, or waits for, another host thread
 } HostAction;
 
@@ -52,21 +54,28 @@ typedef enum {
     ROLE_BYTES = 'n',
     ROLE_COUNT = 'c', // multiplies the bytes
     ROLE_ROWS = 'y',  // of a pitched copy, whose bytes are those of one row
+    ROLE_DESTINATION_PITCH = 'p',
+    ROLE_SOURCE_PITCH = 'u',
     ROLE_DIRECTION = 'k',
-    ROLE_PARAMETERS = 'P',   // a structure that describes a 2D or 3D copy, or a launch
-    ROLE_DESTINATIONS = 'D', // the arrays of a batch
-    ROLE_SOURCES = 'S',
     ROLE_STREAM = 'q',
+    ROLE_TYPED_STREAM = 'Q', // the stream is whichever argument has that type
     ROLE_EVENT = 'e',
     ROLE_HANDLE = 'h',
     ROLE_FLAGS = 'f',
-    ROLE_CREATED = 'o', // receives the new pointer, stream or event; without it, that is the result
-    ROLE_BUFFER = 'b',  // what is freed or registered
+    ROLE_CREATED = 'o', // receives what the call creates; without it, that is the result
+    ROLE_BUFFER = 'b',  // what is freed, registered or handed to a callback
     ROLE_READ = 'r',
     ROLE_WRITTEN = 'w',
     ROLE_END = 'z',  // the end of the range that the previous argument starts
     ROLE_TEXT = 't', // read if it is a string
 } Role;
+
+// A value that a call takes inside a structure or an array. Lowering loads these and passes them after the
+// arguments.
+typedef struct {
+    Role role; // zero ends a list
+    int argument, offset, size;
+} HostField;
 
 typedef enum { BLOCKS_NEVER, BLOCKS_SOMETIMES, BLOCKS_ALWAYS } Blocking;
 
@@ -85,19 +94,21 @@ typedef struct {
     Blocking blocking;
     WaitScope scope;
     Evidence evidence;
-    bool breaks_capture;     // even where it does not wait
+    bool breaks_capture;     // CUDA rejects it during a capture that is not relaxed
     const char *detail;      // whole sentences; NULL for libc and the STL
     const char *alternative; // what to do instead, starting with a verb; or NULL
 } Behaviour;
 
 typedef struct {
-    // Separated by spaces. Within a name, "{a,b}" stands for each choice, and a final '*' for any ending.
+    // Separated by spaces. Within a name, "{a,b}" stands for each choice, '?' for a space, and a final '*'
+    // for any ending.
     const char *names;
     HostAction action;
     const char *roles;
     const Behaviour *behaviour;
-    MemoryKind memory;   // what it allocates or frees
-    Direction direction; // of a copy that has no ROLE_DIRECTION
+    MemoryKind memory;       // what it allocates or frees
+    Direction direction;     // of a copy that has no ROLE_DIRECTION
+    const HostField *fields; // or NULL
 } HostCall;
 
 typedef struct {
@@ -105,6 +116,8 @@ typedef struct {
     const HostCall *calls; // ends with NULL names
     bool uses_cuda;
 } HostLibrary;
+
+extern const HostCall cuda_calls[], thrust_calls[], cublas_calls[], aten_calls[], standard_calls[];
 
 // Ends with a NULL title.
 extern const HostLibrary host_libraries[];
@@ -122,6 +135,14 @@ Role host_call_role(const HostCall *call, int argument);
 
 // The first argument with the role, or -1.
 int host_call_argument(const HostCall *call, Role role);
+
+int host_call_field_count(const HostCall *call);
+
+// Every name of a row, with the choices written out.
+StringList host_call_names(Arena *arena, const HostCall *call);
+
+// How a copy treats the host, by its direction and by the kind of memory on the host's side.
+const Behaviour *copy_behaviour(bool is_asynchronous, Direction direction, MemoryKind memory);
 
 // Whether it is a call of CUDA, or of a library built on it, that matters to the host analysis.
 bool host_call_uses_cuda(const char *name);

@@ -1,0 +1,26 @@
+// The error numbers of Linux.
+#ifndef __STAND_IN_LIBC_ERRNO_H
+#define __STAND_IN_LIBC_ERRNO_H
+
+extern "C" int *__errno_location();
+#define errno (*__errno_location())
+
+#define EPERM 1
+#define ENOENT 2
+#define EINTR 4
+#define EIO 5
+#define EBADF 9
+#define EAGAIN 11
+#define ENOMEM 12
+#define EACCES 13
+#define EBUSY 16
+#define EEXIST 17
+#define ENODEV 19
+#define EINVAL 22
+#define ENOSPC 28
+#define EDOM 33
+#define ERANGE 34
+#define ENOSYS 38
+#define ETIMEDOUT 110
+
+#endif

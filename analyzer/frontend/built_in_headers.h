@@ -8,6 +8,7 @@
 
 // No such folder is on the disk. Below it are those of analyzer/cuda/headers, and what a parse generates.
 #define BUILT_IN_ROOT "/tpcheck-built-in"
+#define INVENTED_HEADER BUILT_IN_ROOT "/invented.h"
 
 typedef VECTOR(struct CXUnsavedFile) MemoryFiles;
 

@@ -1,98 +1,270 @@
-// Parses one file with libclang, for the device, which also shows the host code and its launches.
-#include "frontend/parsed_unit.h"
+// Parses one file for the device, which also shows the host code and its launches.
+//
+// The library headers that the file reaches are always included ahead of it, precompiled or not, so that the
+// state of the cache cannot change what clang sees.
+#include "frontend/unit.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "frontend/audit.h"
-#include "frontend/built_in_headers.h"
+#include "frontend/cache_entry.h"
 #include "frontend/clang_text.h"
-#include "frontend/toolkit.h"
-#include "support/map.h"
-#include "support/source_text.h"
+#include "frontend/libclang.h"
+#include "support/files.h"
+#include "support/path.h"
 
-struct ParsedUnit {
-    Arena *arena;
-    ParseRequest request;
-    CXIndex index;
-    CXTranslationUnit clang;
-    Map paths;
-    ParseReport report;
-};
+#define PREFACE BUILT_IN_ROOT "/preface.h"
 
-static StringList arguments_for(Arena *arena, const ParseRequest *request)
+enum { MOST_PARSES = 8 };
+
+static void add_problem(ParsedUnit *unit, const char *message)
 {
-    static const char *const always[] = {"-xcuda", "--cuda-device-only", "-nocudainc", "-nocudalib", "-std=c++17",
-        "-ferror-limit=0", "-w", "-Wno-c++11-narrowing", "-Wno-register", "-Xclang", "-target-sdk-version=12.4"};
-    StringList list = {0};
-    for (size_t i = 0; i < COUNT_OF(always); i++)
-        VECTOR_PUSH(arena, list, always[i]);
-    VECTOR_PUSH(arena, list, text_format(arena, "--cuda-gpu-arch=%s", request->architecture ? request->architecture : "sm_90"));
-    if (request->toolkit) {
-        const char *include = toolkit_include_folder(arena, request->toolkit);
-        const char *resources = toolkit_clang_resource_folder(arena);
-        VECTOR_PUSH(arena, list, text_format(arena, "-resource-dir=%s", resources));
-        VECTOR_PUSH(arena, list, "-isystem" BUILT_IN_ROOT "/prelude/overrides");
-        VECTOR_PUSH(arena, list, text_format(arena, "-isystem%s/include/cuda_wrappers", resources));
-        VECTOR_PUSH(arena, list, text_format(arena, "-isystem%s", include));
-        VECTOR_PUSH(arena, list, text_format(arena, "-isystem%s/cccl", include));
-        VECTOR_PUSH(arena, list, "-include" BUILT_IN_ROOT "/prelude/toolkit.h");
-    } else {
-        VECTOR_PUSH(arena, list, "-nostdinc");
-        VECTOR_PUSH(arena, list, "-isystem" BUILT_IN_ROOT "/cuda");
-        VECTOR_PUSH(arena, list, "-isystem" BUILT_IN_ROOT "/standard");
-        VECTOR_PUSH(arena, list, "-include" BUILT_IN_ROOT "/cuda/cuda_runtime.h");
+    VECTOR_PUSH(unit->arena, unit->report.problems, (ParseProblem){PROBLEM_ERROR, {0}, message});
+}
+
+static const char *base_text(ParsedUnit *unit)
+{
+    Text text = {.arena = unit->arena};
+    FOR_EACH (directive, unit->settings.system_macros)
+        text_append(&text, "%s", *directive);
+    if (unit->settings.toolkit_includes)
+        text_append(&text, "#include \"" BUILT_IN_ROOT "/prelude/toolkit.h\"\n");
+    else
+        text_append(&text, "%s#include <cuda_runtime.h>\n", settings_nvcc_macros(unit->arena, &unit->settings));
+    return text_string(&text);
+}
+
+// Few headers are worth a cache entry of their own: all files share the base, and the rest extends it.
+static void precompile(ParsedUnit *unit)
+{
+    Arena *arena = unit->arena;
+    const char *base = base_text(unit), *libraries = includes_library_text(&unit->includes);
+    PrecompiledStore store = {unit->header_folder, settings_system_arguments(arena, &unit->settings), &unit->built_in,
+                              .skips_bodies = unit->settings.toolkit_includes != NULL};
+    const Precompiled *first = store.folder ? precompiled_obtain(arena, &store, NULL, base) : NULL;
+    const Precompiled *second = first && *libraries && !first->missing_name ? precompiled_obtain(arena, &store, first, libraries) : NULL;
+    unit->precompiled = second ? second : first;
+
+    // Only the user's code may take clang for nvcc: the toolkit's headers would use nvcc's built-ins.
+    Text preface = {.arena = arena};
+    text_append(&preface, "#pragma clang system_header\n%s%s%s", first ? "" : base, second ? "" : libraries,
+                settings_nvcc_macros(arena, &unit->settings));
+    if (text_equal(path_extension(unit->main_source->path), ".c"))
+        text_append(&preface, "#define restrict __restrict__\n#define _Bool bool\n");
+    FOR_EACH (directive, unit->settings.user_macros)
+        text_append(&preface, "%s", *directive);
+    unit->preface = text_string(&preface);
+}
+
+static void prepare(ParsedUnit *unit)
+{
+    unit->settings = settings_from_request(unit->arena, &unit->request);
+    unit->built_in = built_in_headers(unit->arena, unit->settings.toolkit_includes != NULL);
+    unit->includes = (Includes){.arena = unit->arena, .settings = &unit->settings, .sources = &unit->sources,
+                                .report = &unit->report, .repository = {.arena = unit->arena, .root = unit->request.repository}};
+    includes_follow(&unit->includes, &unit->built_in, unit->main_source);
+    if (unit->includes.wants_newer_standard && unit->settings.standard < 20)
+        unit->settings.standard = 20;
+    unit->repair = (Repair){.arena = unit->arena, .usage = {.sources = &unit->sources}, .macros = &unit->includes.macros};
+    precompile(unit);
+}
+
+static StringList arguments_for(ParsedUnit *unit)
+{
+    Arena *arena = unit->arena;
+    StringList list = settings_system_arguments(arena, &unit->settings);
+    if (unit->precompiled) {
+        VECTOR_PUSH(arena, list, "-include-pch");
+        VECTOR_PUSH(arena, list, unit->precompiled->path);
     }
-    VECTOR_PUSH(arena, list, "-idirafter" BUILT_IN_ROOT "/libraries");
-    FOR_EACH (flag, request->flags)
-        VECTOR_PUSH(arena, list, *flag);
+    FOR_EACH (folder, unit->settings.quote_folders)
+        VECTOR_PUSH(arena, list, text_format(arena, "-iquote%s", *folder));
+    FOR_EACH (folder, unit->settings.user_folders)
+        VECTOR_PUSH(arena, list, text_format(arena, "-I%s", *folder));
+    VECTOR_PUSH(arena, list, "-I" FOUND_FOLDER);
+    VECTOR_PUSH(arena, list, "-include" PREFACE);
+    VECTOR_PUSH(arena, list, "-include" INVENTED_HEADER);
+    FOR_EACH (name, unit->settings.forced_includes) {
+        VECTOR_PUSH(arena, list, "-include");
+        VECTOR_PUSH(arena, list, *name);
+    }
     return list;
 }
 
-static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
+static MemoryFiles files_for(ParsedUnit *unit)
 {
-    (void)stack, (void)depth;
-    ParsedUnit *unit = data;
-    const char *path = parsed_user_path(unit, file);
-    if (path && !string_list_contains(&unit->report.user_files, path))
-        VECTOR_PUSH(unit->arena, unit->report.user_files, path);
+    Arena *arena = unit->arena;
+    MemoryFiles files = {0};
+    FOR_EACH (file, unit->built_in)
+        VECTOR_PUSH(arena, files, *file);
+    FOR_EACH (file, unit->includes.forwarders)
+        VECTOR_PUSH(arena, files, *file);
+    VECTOR_PUSH(arena, files, memory_file(PREFACE, unit->preface));
+    VECTOR_PUSH(arena, files, memory_file(INVENTED_HEADER, inventions_header(arena, &unit->repair.inventions)));
+    inventions_patch(&unit->repair.inventions, &unit->repair.usage);
+    // Serving even unpatched text keeps clang's offsets true to our tokens while an editor saves the file.
+    FOR_EACH (entry, unit->sources.list) {
+        const Source *source = *entry;
+        VECTOR_PUSH(arena, files,
+                    (struct CXUnsavedFile){source->path, source->patched ? source->patched : source->text.bytes, source->text.size});
+    }
+    return files;
 }
 
-static void note_errors(ParsedUnit *unit)
+static void load_included_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData unit)
 {
-    for (unsigned i = 0, count = clang_getNumDiagnostics(unit->clang); i < count; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit->clang, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            CXFile file;
-            unsigned line, column;
-            clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, &column, NULL);
-            Location location = {parsed_user_path(unit, file), line, column, line, column + 1};
-            const char *message = clang_text(unit->arena, clang_getDiagnosticSpelling(diagnostic));
-            VECTOR_PUSH(unit->arena, unit->report.problems, (ParseProblem){PROBLEM_ERROR, location, message});
-        }
-        clang_disposeDiagnostic(diagnostic);
+    (void)stack, (void)depth;
+    unit_source(unit, file);
+}
+
+static bool parse_once(ParsedUnit *unit)
+{
+    clang_disposeTranslationUnit(unit->clang);
+    StringList arguments = arguments_for(unit);
+    MemoryFiles files = files_for(unit);
+    unit->report.parse_count++;
+    unit->user_paths = (Map){0};
+    unit->clang = libclang_parse(unit->index, unit->main_source->path, &arguments, &files,
+                                 CXTranslationUnit_DetailedPreprocessingRecord);
+    if (!unit->clang)
+        return false;
+    unit->invented_file = unit->repair.inventions.list.count ? clang_getFile(unit->clang, INVENTED_HEADER) : NULL;
+    clang_getInclusions(unit->clang, load_included_file, unit);
+    unit->errors = diagnostics_read(unit->arena, unit->clang);
+    FOR_EACH (error, unit->errors) {
+        CXFile file;
+        unsigned offset;
+        clang_getSpellingLocation(error->location, &file, NULL, NULL, &offset);
+        const Source *source = unit_source(unit, file);
+        error->token = source ? source_token_at(source, offset) : NULL;
     }
+    return true;
+}
+
+// Follows what the walk before the parse missed: an include under a condition that it misjudged.
+static bool find_more_headers(ParsedUnit *unit, size_t served_count)
+{
+    bool has_changed = false;
+    for (size_t i = served_count; i < unit->sources.list.count; i++)
+        has_changed |= unit->sources.list.items[i]->patched || unit->sources.list.items[i]->text.is_converted;
+    FOR_EACH (error, unit->errors) {
+        const char *name = diagnostic_missing_include(unit->arena, error);
+        CXFile file;
+        clang_getExpansionLocation(error->location, &file, NULL, NULL, NULL);
+        const char *includer = name ? parsed_user_path(unit, file) : NULL;
+        has_changed |= includer && includes_find_missing(&unit->includes, includer, name);
+    }
+    return has_changed;
+}
+
+// A unit with no kernel, barrier or call of the runtime holds nothing that repair could win back.
+static bool has_anything_at_stake(const ParsedUnit *unit)
+{
+    static const char *const signs[] = {"__sync", "sync", "Sync", "Async", "<<<", "threadIdx", "cudaMemcpy", "cudaFree", "__global__"};
+    FOR_EACH (source, unit->sources.list)
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            if (memmem((*source)->text.bytes, (*source)->text.size, signs[i], strlen(signs[i])))
+                return true;
+    return false;
+}
+
+static bool parse_and_repair(ParsedUnit *unit)
+{
+    for (int round = 1;; round++) {
+        size_t served_count = unit->sources.list.count;
+        if (!parse_once(unit))
+            return false;
+        if (round == MOST_PARSES)
+            return true;
+        if (!find_more_headers(unit, served_count) &&
+            !(unit->errors.count && has_anything_at_stake(unit) && repair_learn(&unit->repair, &unit->errors)))
+            return true;
+    }
+}
+
+static const char *memory_path(ParsedUnit *unit)
+{
+    StringList parts = arguments_for(unit);
+    VECTOR_PUSH(unit->arena, parts, TPCHECK_VERSION);
+    VECTOR_PUSH(unit->arena, parts, unit->preface);
+    VECTOR_PUSH(unit->arena, parts, unit->precompiled ? unit->precompiled->content_key : "");
+    FOR_EACH (source, unit->sources.list)
+        VECTOR_PUSH(unit->arena, parts, (*source)->path);
+    Record record = record_writer(unit->arena);
+    record_strings(&record, &parts);
+    return text_format(unit->arena, "%s/%s.repairs", unit->header_folder,
+                       cache_hash(unit->arena, record.written.bytes, record.written.length));
+}
+
+static bool parse_with_memory(ParsedUnit *unit)
+{
+    const char *path = unit->header_folder ? memory_path(unit) : NULL, *errors_key = NULL;
+    if (path && repair_recall(&unit->repair, path, &errors_key)) {
+        if (parse_once(unit) && text_equal(errors_key, repair_errors_key(unit->arena, &unit->errors)))
+            return true;
+        unit->repair.inventions = (Inventions){0};
+    }
+    if (!parse_and_repair(unit))
+        return false;
+    if (path && (unit->repair.inventions.list.count || unit->repair.inventions.causes.count || errors_key))
+        repair_remember(&unit->repair, path, &unit->errors);
+    return true;
+}
+
+static bool parse_with_fallbacks(ParsedUnit *unit)
+{
+    prepare(unit);
+    if (unit->settings.toolkit_includes && unit->precompiled && unit->precompiled->missing_name) {
+        add_problem(unit, text_format(unit->arena, "using built-in headers: the toolkit's need '%s', which is not installed",
+                                      unit->precompiled->missing_name));
+        unit->request.toolkit = NULL;
+        prepare(unit);
+    }
+    if (parse_with_memory(unit))
+        return true;
+    // Another process may have evicted a precompiled header just now.
+    if (unit->precompiled) {
+        prepare(unit);
+        if (parse_with_memory(unit))
+            return true;
+    }
+    if (!unit->request.architecture)
+        return false;
+    add_problem(unit, text_format(unit->arena, "libclang does not know the architecture %s; using the default", unit->request.architecture));
+    unit->request.architecture = NULL;
+    prepare(unit);
+    return parse_with_memory(unit);
+}
+
+static const char *cached_header_folder(Arena *arena, const char *cache_directory)
+{
+    const char *folder = cache_directory ? path_join(arena, cache_directory, "headers") : NULL;
+    return folder && folder_create(arena, folder, 0700) && access(folder, W_OK) == 0 ? folder : NULL;
 }
 
 ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **error)
 {
-    SourceText text;
-    if (!source_text_read(arena, request->path, &text, error))
-        return NULL;
     ParsedUnit *unit = ARENA_NEW(arena, ParsedUnit);
-    *unit = (ParsedUnit){.arena = arena, .request = *request, .index = clang_createIndex(1, 0)};
-    MemoryFiles files = built_in_headers(arena, request->toolkit != NULL);
-    VECTOR_PUSH(arena, files, (struct CXUnsavedFile){request->path, text.bytes, text.size});
-    StringList arguments = arguments_for(arena, request);
-    if (clang_parseTranslationUnit2(unit->index, request->path, arguments.items, (int)arguments.count, files.items,
-                                    (unsigned)files.count, CXTranslationUnit_KeepGoing, &unit->clang) != CXError_Success) {
-        clang_disposeIndex(unit->index);
-        *error = "libclang could not parse the file with these flags";
+    *unit = (ParsedUnit){.arena = arena, .request = *request, .sources = {.arena = arena}};
+    unit->main_source = sources_load(&unit->sources, path_resolve(arena, "/", request->path), error);
+    if (!unit->main_source)
+        return NULL;
+    // The toolkit's function bodies are skipped only in a precompiled header, so it gets one even with no cache.
+    unit->header_folder = cached_header_folder(arena, request->cache_directory);
+    const char *temporary = !unit->header_folder && request->toolkit ? folder_create_temporary(arena) : NULL;
+    if (temporary)
+        unit->header_folder = temporary;
+    // Only an index that leaves out precompiled declarations visits explicit instantiations.
+    unit->index = clang_createIndex(1, 0);
+    bool is_parsed = parse_with_fallbacks(unit);
+    if (temporary)
+        folder_remove(temporary);
+    if (!is_parsed) {
+        parse_release(unit);
+        *error = "libclang crashed on the file, or refused its flags";
         return NULL;
     }
-    clang_getInclusions(unit->clang, note_file, unit);
-    note_errors(unit);
+    unit_write_report(unit);
     return unit;
 }
 
@@ -100,52 +272,4 @@ void parse_release(ParsedUnit *unit)
 {
     clang_disposeTranslationUnit(unit->clang);
     clang_disposeIndex(unit->index);
-}
-
-const ParseReport *parse_report(const ParsedUnit *unit)
-{
-    return &unit->report;
-}
-
-CXTranslationUnit parsed_clang_unit(const ParsedUnit *unit)
-{
-    return unit->clang;
-}
-
-const char *parsed_user_path(ParsedUnit *unit, CXFile file)
-{
-    if (!file)
-        return NULL;
-    void **slot = map_pair_slot(unit->arena, &unit->paths, file, NULL);
-    if (!*slot) {
-        char resolved[PATH_MAX];
-        bool is_users = !clang_Location_isInSystemHeader(clang_getLocationForOffset(unit->clang, file, 0)) &&
-                        realpath(clang_text(unit->arena, clang_getFileName(file)), resolved);
-        *slot = text_copy(unit->arena, is_users ? resolved : "");
-    }
-    return *(const char *)*slot ? *slot : NULL;
-}
-
-bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration)
-{
-    CXFile file;
-    clang_getSpellingLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, NULL);
-    return file && file == clang_getFile(unit->clang, BUILT_IN_ROOT "/invented.h");
-}
-
-bool parsed_has_per_thread_default_stream(const ParsedUnit *unit)
-{
-    FOR_EACH (flag, unit->request.flags)
-        if (strstr(*flag, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))
-            return true;
-    return false;
-}
-
-AuditSites audit_unit(Arena *arena, ParsedUnit *unit, const Module *module)
-{
-    (void)unit;
-    AuditSites sites = {0};
-    FOR_EACH (site, module->sites)
-        VECTOR_PUSH(arena, sites, (AuditSite){site->location, AUDIT_BARRIER, AUDIT_CHECKED, "", NULL});
-    return sites;
 }

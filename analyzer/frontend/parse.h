@@ -37,6 +37,7 @@ typedef struct {
     StringList absent_paths;       // the result may change if one of these comes to exist
     StringList searched_names;     // or if a file whose path ends so is added to the repository or leaves it
     StringList include_folders;    // found in the repository: what a compiler would need as -I
+    int parse_count;               // more than one when the file needed repair
 } ParseReport;
 
 const ParseReport *parse_report(const ParsedUnit *unit);

@@ -1,8 +1,6 @@
-// Finding the CUDA toolkit, the host's C++ headers and libclang's own headers.
+// Finding the CUDA toolkit and the host's C++ headers, without loading libclang.
 #include "frontend/toolkit.h"
 
-#include <clang-c/Index.h>
-#include <dlfcn.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
@@ -10,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "frontend/clang_text.h"
+#include "support/path.h"
 #include "support/text.h"
 
 enum { OLDEST_TOOLKIT = 11000 };
@@ -19,12 +17,6 @@ static const char *resolve(Arena *arena, const char *path)
 {
     char resolved[PATH_MAX];
     return realpath(path, resolved) ? text_copy(arena, resolved) : NULL;
-}
-
-static const char *parent(Arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? text_copy_bytes(arena, path, (size_t)(slash - path)) : ".";
 }
 
 static bool has_file(Arena *arena, const char *folder, const char *name)
@@ -85,7 +77,7 @@ static StringList candidate_roots(Arena *arena)
     for (const char *folder; (folder = strsep(&rest, ":"));) {
         const char *nvcc = *folder ? resolve(arena, text_format(arena, "%s/nvcc", folder)) : NULL;
         if (nvcc)
-            VECTOR_PUSH(arena, roots, parent(arena, parent(arena, nvcc)));
+            VECTOR_PUSH(arena, roots, path_folder(arena, path_folder(arena, nvcc)));
     }
     static const char *const usual[] = {"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-*", "/usr/lib/cuda", "/usr"};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
@@ -96,13 +88,24 @@ static StringList candidate_roots(Arena *arena)
     return roots;
 }
 
+StringList toolkit_host_folders(Arena *arena)
+{
+    static const char *const patterns[] = {"/usr/include/c++/*", "/usr/local/include", "/usr/include/*-linux-gnu",
+                                           "/usr/include"};
+    StringList folders = {0};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        StringList found = matches(arena, patterns[i]);
+        FOR_EACH (folder, found)
+            VECTOR_PUSH(arena, folders, *folder);
+    }
+    return folders;
+}
+
 // Why clang cannot parse the toolkit's headers on this machine, or NULL.
 static const char *obstacle(Arena *arena, const char *root)
 {
     if (toolkit_version(arena, root) < OLDEST_TOOLKIT)
         return "it is older than CUDA 11";
-    if (!toolkit_clang_resource_folder(arena))
-        return "libclang's own headers are not installed";
     if (!matches(arena, "/usr/include/c++/*/cmath").count || access("/usr/include/stdlib.h", R_OK) != 0)
         return "the host's C++ headers are not installed";
     return NULL;
@@ -132,31 +135,4 @@ const char *toolkit_find(Arena *arena, const char *requested, const char **error
         *error = text_format(arena, "%s is not a CUDA toolkit: it has no include/cuda_runtime.h with crt/ beside it",
                              requested);
     return NULL;
-}
-
-const char *toolkit_clang_version(Arena *arena)
-{
-    return clang_text(arena, clang_getClangVersion());
-}
-
-const char *toolkit_clang_resource_folder(Arena *arena)
-{
-    const char *version = toolkit_clang_version(arena), *number = strstr(version, "version ");
-    long major = number ? strtol(number + strlen("version "), NULL, 10) : 0;
-    StringList homes = {0};
-    Dl_info library;
-    const void *symbol = dlsym(RTLD_DEFAULT, "clang_createIndex");
-    if (symbol && dladdr(symbol, &library) && library.dli_fname)
-        VECTOR_PUSH(arena, homes, resolve(arena, library.dli_fname));
-    VECTOR_PUSH(arena, homes, resolve(arena, "/proc/self/exe"));
-
-    static const char *const layouts[] = {"clang", "../lib/clang", "../lib/tpcheck/clang"};
-    FOR_EACH (home, homes) {
-        for (size_t i = 0; *home && i < COUNT_OF(layouts); i++) {
-            const char *folder = text_format(arena, "%s/%s/%ld", parent(arena, *home), layouts[i], major);
-            if (has_file(arena, folder, "include/__clang_cuda_runtime_wrapper.h"))
-                return resolve(arena, folder);
-        }
-    }
-    return has_file(arena, CLANG_RESOURCE_DIR, "include/__clang_cuda_runtime_wrapper.h") ? CLANG_RESOURCE_DIR : NULL;
 }

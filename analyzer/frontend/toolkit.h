@@ -16,10 +16,7 @@ const char *toolkit_include_folder(Arena *arena, const char *root);
 // As CUDA_VERSION counts: 12040 for 12.4. Zero when the headers do not say.
 int toolkit_version(Arena *arena, const char *root);
 
-// The folder whose include/ has the loaded libclang's own headers, or NULL.
-const char *toolkit_clang_resource_folder(Arena *arena);
-
-// Names the loaded libclang, for --version and for the keys of caches.
-const char *toolkit_clang_version(Arena *arena);
+// Where this machine keeps its C and C++ headers.
+StringList toolkit_host_folders(Arena *arena);
 
 #endif

@@ -6,11 +6,27 @@
 
 #include <__clang_cuda_runtime_wrapper.h>
 
-
 // The C API shows neither the arguments of launch_bounds nor the managed attribute.
 #undef __launch_bounds__
 #define __launch_bounds__(...) __attribute__((annotate("launch_bounds", __VA_ARGS__)))
 #undef __managed__
 #define __managed__ __device__ __attribute__((annotate("managed")))
 
+// nvcc includes these for every file, and much code counts on it.
 #include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <new>
+#include <stdint.h>
+#include <stdio.h>
+#include <time.h>
+#include <type_traits>
+#include <utility>
+
+// CUB, Thrust and libcu++ must learn which compiler this is before __NVCC__ is defined for the user's code.
+#if __has_include(<cuda/std/__cccl/compiler.h>)
+#include <cuda/std/__cccl/compiler.h>
+#endif
+
+#include "/tpcheck-built-in/prelude/nvcc_dialect.h"
+#include "/tpcheck-built-in/prelude/removed_calls.h"

@@ -1,0 +1,333 @@
+// Walks the directives of the user's files as the preprocessor would, without opening a system header.
+#include "frontend/includes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/files.h"
+#include "support/path.h"
+#include "support/text.h"
+
+enum { DEEPEST_INCLUDE = 200 };
+
+typedef enum { HEADER_MISSING, HEADER_USERS, HEADER_SYSTEM, HEADER_TOOLKIT } HeaderKind;
+
+typedef struct {
+    HeaderKind kind;
+    const char *path; // of a user's header
+} Header;
+
+typedef struct {
+    bool is_active, was_taken;
+} Branch;
+
+static void follow_source(Includes *includes, Source *source);
+
+static const char *look_in(Includes *includes, const char *folder, const char *name)
+{
+    const char *path = path_join(includes->arena, folder, name);
+    if (map_get_text(&includes->absent, path))
+        return NULL;
+    if (file_is_regular(path))
+        return path;
+    map_put_text(includes->arena, &includes->absent, path, includes);
+    VECTOR_PUSH(includes->arena, includes->report->absent_paths, path);
+    return NULL;
+}
+
+static const char *look_in_any(Includes *includes, const StringList *folders, const char *name)
+{
+    FOR_EACH (folder, *folders) {
+        const char *path = look_in(includes, *folder, name);
+        if (path)
+            return path;
+    }
+    return NULL;
+}
+
+static bool is_built_in(Includes *includes, const char *folder, const char *name)
+{
+    return map_get_text(&includes->built_in, text_format(includes->arena, BUILT_IN_ROOT "/%s/%s", folder, name));
+}
+
+// As the flags lead clang, but for the stand-ins of libraries.
+static Header locate(Includes *includes, const char *name, bool is_quoted)
+{
+    const Settings *settings = includes->settings;
+    const char *path = is_quoted || name[0] == '/' ? look_in(includes, includes->folder, name) : NULL;
+    if (!path && is_quoted)
+        path = look_in_any(includes, &settings->quote_folders, name);
+    if (path || (path = look_in_any(includes, &settings->user_folders, name)))
+        return (Header){HEADER_USERS, path};
+    if (is_built_in(includes, "cuda", name))
+        return (Header){HEADER_TOOLKIT, NULL};
+    if (is_built_in(includes, "standard", name) || look_in_any(includes, &settings->library_folders, name))
+        return (Header){HEADER_SYSTEM, NULL};
+    path = look_in_any(includes, &includes->system_folders, name);
+    if (!path)
+        return (Header){is_built_in(includes, "prelude/overrides", name) ? HEADER_SYSTEM : HEADER_MISSING, NULL};
+    // A distribution's toolkit lies in /usr/include, among everything else.
+    bool is_toolkits = path_below(path, settings->toolkit_includes) &&
+                       (!text_equal(settings->toolkit_includes, "/usr/include") || text_starts_with(name, "cu"));
+    return (Header){is_toolkits ? HEADER_TOOLKIT : HEADER_SYSTEM, NULL};
+}
+
+static void note_include_folder(Includes *includes, const char *path, const char *name)
+{
+    if (!text_ends_with(path, text_format(includes->arena, "/%s", name)))
+        return;
+    const char *folder = text_copy_bytes(includes->arena, path, strlen(path) - strlen(name) - 1);
+    if (!string_list_contains(&includes->report->include_folders, folder))
+        VECTOR_PUSH(includes->arena, includes->report->include_folders, folder);
+}
+
+// A header that forwards, unlike another -I, cannot capture any other include.
+static const char *forward_to_repository(Includes *includes, const char *name)
+{
+    Arena *arena = includes->arena;
+    const char *path = map_get_text(&includes->forwarded, name);
+    if (path || name[0] == '/')
+        return path;
+    if (!string_list_contains(&includes->report->searched_names, name))
+        VECTOR_PUSH(arena, includes->report->searched_names, name);
+    path = repository_find(&includes->repository, includes->folder, name);
+    if (!path || strpbrk(path, "\"\r\n"))
+        return NULL;
+    map_put_text(arena, &includes->forwarded, name, text_copy(arena, path));
+    VECTOR_PUSH(arena, includes->forwarders,
+                memory_file(text_format(arena, FOUND_FOLDER "/%s", name), text_format(arena, "#include \"%s\"\n", path)));
+    note_include_folder(includes, path, name);
+    return path;
+}
+
+static bool starts_with_any(const char *name, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_starts_with(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+// Whether the header is costly, stands on its own and may be included in any order. C headers are cheap,
+// and leaving them out lets more files share one precompiled header.
+static bool is_worth_precompiling(const char *name, HeaderKind kind)
+{
+    static const char *const libraries[] = {"torch/", "ATen/",    "c10/",  "pybind11/", "boost/",
+                                            "Eigen/", "cutlass/", "cute/", "opencv2/",  "gtest/"};
+    static const char *const in_prelude[] = {"cuda_runtime", "cuda.h",   "device_",  "vector_", "driver_",
+                                             "builtin_",     "host_def", "math_",    "crt/",    "cuda_profiler"};
+    static const char *const c_wrappers[] = {"cstd", "cstring", "cmath", "cassert", "cfloat", "climits",
+                                             "ctime", "cctype", "cerrno", "cinttypes", "new"};
+    if (strpbrk(name, ">\\") || strstr(name, "..") || strstr(name, "GL") || strstr(name, "_interop"))
+        return false;
+    if (kind == HEADER_TOOLKIT)
+        return !starts_with_any(name, in_prelude, COUNT_OF(in_prelude));
+    if (starts_with_any(name, libraries, COUNT_OF(libraries)))
+        return true;
+    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")] && !starts_with_any(name, c_wrappers, COUNT_OF(c_wrappers));
+}
+
+static void add_library_header(Includes *includes, const char *name)
+{
+    static const char *const newer[] = {"bit", "concepts", "span", "ranges", "numbers", "source_location", "compare"};
+    for (size_t i = 0; i < COUNT_OF(newer); i++)
+        includes->wants_newer_standard |= text_equal(name, newer[i]);
+    if (string_list_contains(&includes->library_headers, name))
+        return;
+    VECTOR_PUSH(includes->arena, includes->library_headers, name);
+    FOR_EACH (pending, includes->pending_macros) {
+        const Token *first = *pending + 1, *last = first;
+        while (last[1].kind != TOKEN_END)
+            last++;
+        if (macro_definition(&includes->macros, first) == *pending)
+            VECTOR_PUSH(includes->arena, includes->library_macros,
+                        text_copy_bytes(includes->arena, first->text, (size_t)(last->text + last->length - first->text)));
+    }
+    includes->pending_macros.count = 0;
+}
+
+static void follow_path(Includes *includes, const char *path)
+{
+    const char *error = NULL;
+    Source *source = sources_load(includes->sources, path_resolve(includes->arena, "/", path), &error);
+    if (source)
+        follow_source(includes, source);
+}
+
+static void follow_name(Includes *includes, const char *name, bool is_quoted)
+{
+    Header header = locate(includes, name, is_quoted);
+    if (header.kind == HEADER_MISSING)
+        header.path = forward_to_repository(includes, name);
+    if (header.path)
+        follow_path(includes, header.path);
+    else if ((header.kind != HEADER_MISSING || is_built_in(includes, "libraries", name)) &&
+             is_worth_precompiling(name, header.kind))
+        add_library_header(includes, name);
+}
+
+static const char *header_name(Includes *includes, const Token *token)
+{
+    if (token->kind != TOKEN_LITERAL || token->length < 3 || !strchr("\"<", token->text[0]))
+        return NULL;
+    return text_copy_bytes(includes->arena, token->text + 1, token->length - 2);
+}
+
+static bool has_include(void *context, const Token *token)
+{
+    Includes *includes = context;
+    const char *name = header_name(includes, token);
+    return name && (locate(includes, name, token->text[0] == '"').kind != HEADER_MISSING ||
+                    is_built_in(includes, "libraries", name) || forward_to_repository(includes, name));
+}
+
+static void follow_include(Includes *includes, const Token *operand)
+{
+    const Token *definition = macro_definition(&includes->macros, operand);
+    if (definition)
+        operand = token_macro_body(definition);
+    const char *name = header_name(includes, operand);
+    if (name)
+        follow_name(includes, name, operand->text[0] == '"');
+}
+
+static void define(Includes *includes, const Token *directive, const Source *source)
+{
+    const Token *name = directive + 1;
+    if (name->kind != TOKEN_NAME)
+        return;
+    bool is_definition = token_is(directive, "define");
+    map_put(includes->arena, &includes->macros.macros, name->text, name->length, is_definition ? (void *)directive : NULL);
+    if (!is_definition || !source || !settings_is_system_macro(token_text(includes->arena, name)))
+        return;
+    const Token *first = tokens_next_directive(&source->tokens, NULL);
+    bool is_guard = token_is_any(first, "ifndef if") && tokens_next_directive(&source->tokens, first) == directive &&
+                    source->tokens.code.items[1].line > name->line &&
+                    VECTOR_LAST(source->tokens.directives).line >= (&VECTOR_LAST(source->tokens.code) - 1)->line;
+    // nvcc includes the runtime's header first, so the choice of stream comes too late there as well.
+    if (!is_guard && token_macro_body(directive) == name + 1 && !token_is(name, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))
+        VECTOR_PUSH(includes->arena, includes->pending_macros, directive);
+}
+
+static bool branch_holds(Includes *includes, const Token *directive)
+{
+    if (token_is_any(directive, "ifdef elifdef"))
+        return macro_definition(&includes->macros, directive + 1);
+    if (token_is_any(directive, "ifndef elifndef"))
+        return !macro_definition(&includes->macros, directive + 1);
+    return token_is(directive, "else") || condition_holds(&includes->macros, directive + 1);
+}
+
+// The source is NULL for the directives that stand for flags.
+static void follow_directives(Includes *includes, const Tokens *tokens, const Source *source)
+{
+    VECTOR(Branch) branches = {0};
+    VECTOR_PUSH(includes->arena, branches, (Branch){true, true});
+    for (const Token *directive = NULL; (directive = tokens_next_directive(tokens, directive));) {
+        bool opens = token_is_any(directive, "if ifdef ifndef");
+        if (opens)
+            VECTOR_PUSH(includes->arena, branches, (Branch){false, !VECTOR_LAST(branches).is_active});
+        Branch *branch = &VECTOR_LAST(branches);
+        if (opens || (branches.count > 1 && token_is_any(directive, "elif elifdef elifndef else"))) {
+            branch->is_active = !branch->was_taken && branch_holds(includes, directive);
+            branch->was_taken |= branch->is_active;
+        } else if (token_is(directive, "endif")) {
+            branches.count -= branches.count > 1;
+        } else if (branch->is_active && token_is_any(directive, "define undef")) {
+            define(includes, directive, source);
+        } else if (branch->is_active && token_is_any(directive, "include import")) {
+            follow_include(includes, directive + 1);
+        }
+    }
+}
+
+static bool uses_newer_standard(const Source *source)
+{
+    FOR_EACH (token, source->tokens.code)
+        if (token->kind == TOKEN_NAME && token[-1].kind == TOKEN_PUNCTUATION && token[-1].text[0] == '>' &&
+            token_is_any(token, "concept requires") && token[1].kind == TOKEN_NAME)
+            return true;
+    return false;
+}
+
+static void follow_source(Includes *includes, Source *source)
+{
+    if (includes->depth >= DEEPEST_INCLUDE || map_get_text(&includes->visited, source->path))
+        return;
+    map_put_text(includes->arena, &includes->visited, source->path, source);
+    includes->wants_newer_standard |= uses_newer_standard(source);
+    const char *outer = includes->folder;
+    includes->folder = path_folder(includes->arena, source->path);
+    includes->depth++;
+    follow_directives(includes, &source->tokens, source);
+    includes->depth--;
+    includes->folder = outer;
+}
+
+// The macros of the compiler and of system headers that includes commonly depend on.
+static void predefine(Includes *includes)
+{
+    const Settings *settings = includes->settings;
+    Text text = {.arena = includes->arena};
+    const char *digits = settings->architecture + strcspn(settings->architecture, "0123456789");
+    text_append(&text,
+                "#define __linux__ 1\n#define __linux 1\n#define __unix__ 1\n#define __GNUC__ 4\n"
+                "#define __clang__ 1\n#define __CUDA__ 1\n#define __cplusplus 20%d03L\n"
+                "#define __CUDA_ARCH__ %d0\n#define CUDA_VERSION %d\n#define CUDART_VERSION CUDA_VERSION\n%s",
+                settings->standard, (int)strtol(digits, NULL, 10), settings->toolkit_version,
+                settings_nvcc_macros(includes->arena, settings));
+    FOR_EACH (directive, settings->system_macros)
+        text_append(&text, "%s", *directive);
+    FOR_EACH (directive, settings->user_macros)
+        text_append(&text, "%s", *directive);
+    Tokens tokens = tokens_read(includes->arena, text.bytes, text.length);
+    follow_directives(includes, &tokens, NULL);
+}
+
+void includes_follow(Includes *includes, const MemoryFiles *built_in, Source *main_source)
+{
+    includes->system_folders = settings_system_folders(includes->arena, includes->settings);
+    includes->macros = (MacroTable){.has_include = has_include, .context = includes};
+    includes->folder = path_folder(includes->arena, main_source->path);
+    FOR_EACH (file, *built_in)
+        map_put_text(includes->arena, &includes->built_in, file->Filename, includes);
+    predefine(includes);
+    FOR_EACH (name, includes->settings->forced_includes)
+        follow_name(includes, *name, false);
+    follow_source(includes, main_source);
+}
+
+bool includes_find_missing(Includes *includes, const char *includer, const char *name)
+{
+    if (map_get_text(&includes->forwarded, name))
+        return false;
+    includes->folder = path_folder(includes->arena, includer);
+    locate(includes, name, true);
+    const char *path = forward_to_repository(includes, name);
+    if (path)
+        follow_path(includes, path);
+    return path;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+const char *includes_library_text(Includes *includes)
+{
+    StringList *headers = &includes->library_headers;
+    if (!headers->count)
+        return "";
+    qsort((void *)headers->items, headers->count, sizeof *headers->items, compare_names);
+    Text text = {.arena = includes->arena}, restore = {.arena = includes->arena};
+    FOR_EACH (macro, includes->library_macros) {
+        int length = (int)strcspn(*macro, " \t\\/");
+        text_append(&text, "#pragma push_macro(\"%.*s\")\n#define %s\n", length, *macro, *macro);
+        text_append(&restore, "#pragma pop_macro(\"%.*s\")\n", length, *macro);
+    }
+    FOR_EACH (name, *headers)
+        text_append(&text, "#include <%s>\n", *name);
+    text_append(&text, "%s", text_string(&restore));
+    return text_string(&text);
+}

@@ -1,0 +1,42 @@
+// Following a file's includes before it is parsed: which to precompile, and which the flags do not find.
+#ifndef TPCHECK_FRONTEND_INCLUDES_H
+#define TPCHECK_FRONTEND_INCLUDES_H
+
+#include "frontend/built_in_headers.h"
+#include "frontend/conditions.h"
+#include "frontend/repository.h"
+#include "frontend/settings.h"
+#include "frontend/sources.h"
+
+// The folder of the headers that forward to those found in the repository.
+#define FOUND_FOLDER BUILT_IN_ROOT "/found"
+
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    Sources *sources;
+    ParseReport *report;
+    Repository repository;
+    StringList system_folders;
+    Map built_in, visited, forwarded, absent;
+    MacroTable macros;
+    const char *folder; // of the file being read
+    int depth;
+
+    MemoryFiles forwarders;
+    StringList library_headers; // well-known ones, which are safe to include ahead of the user's code
+    StringList library_macros;  // the user's directives that may configure those
+    TokenPointers pending_macros;
+    bool wants_newer_standard;
+} Includes;
+
+// The caller has set the members up to `repository`.
+void includes_follow(Includes *includes, const MemoryFiles *built_in, Source *main_source);
+
+// For an include that clang did not find. Returns whether the next parse will.
+bool includes_find_missing(Includes *includes, const char *includer, const char *name);
+
+// Source text that includes the library headers, the same for any order of them; "" when there are none.
+const char *includes_library_text(Includes *includes);
+
+#endif

@@ -1,0 +1,117 @@
+// Answers questions about a parsed file, and writes its report.
+#include "frontend/unit.h"
+
+#include <string.h>
+
+#include "frontend/clang_text.h"
+#include "support/path.h"
+
+CXTranslationUnit parsed_clang_unit(const ParsedUnit *unit)
+{
+    return unit->clang;
+}
+
+static const char *find_user_path(ParsedUnit *unit, CXFile file)
+{
+    const char *name = clang_text(unit->arena, clang_getFileName(file));
+    if (text_starts_with(name, BUILT_IN_ROOT) || !*name)
+        return "";
+    const char *path = path_resolve(unit->arena, "/", name);
+    if (map_get_text(&unit->sources.by_path, path))
+        return path;
+    // A precompiled header holds no file of the user's, and looking one up in it is slow.
+    if (unit->precompiled && string_list_contains(&unit->precompiled->files, name))
+        return "";
+    return clang_Location_isInSystemHeader(clang_getLocationForOffset(unit->clang, file, 0)) ? "" : path;
+}
+
+const char *parsed_user_path(ParsedUnit *unit, CXFile file)
+{
+    if (!file)
+        return NULL;
+    void **slot = map_pair_slot(unit->arena, &unit->user_paths, file, NULL);
+    if (!*slot)
+        *slot = text_copy(unit->arena, find_user_path(unit, file));
+    return *(const char *)*slot ? *slot : NULL;
+}
+
+Source *unit_source(ParsedUnit *unit, CXFile file)
+{
+    const char *path = parsed_user_path(unit, file), *error = NULL;
+    return path ? sources_load(&unit->sources, path, &error) : NULL;
+}
+
+bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration)
+{
+    if (!unit->invented_file)
+        return false;
+    CXFile file;
+    clang_getExpansionLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, NULL);
+    return file && clang_File_isEqual(file, unit->invented_file);
+}
+
+bool parsed_has_per_thread_default_stream(const ParsedUnit *unit)
+{
+    return unit->settings.has_per_thread_default_stream;
+}
+
+const ParseReport *parse_report(const ParsedUnit *unit)
+{
+    return &unit->report;
+}
+
+static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
+{
+    (void)stack, (void)depth;
+    ParsedUnit *unit = data;
+    const char *path = parsed_user_path(unit, file);
+    StringList *list = path ? &unit->report.user_files : &unit->report.system_files;
+    if (!path)
+        path = clang_text(unit->arena, clang_getFileName(file));
+    if (!text_starts_with(path, BUILT_IN_ROOT) && !string_list_contains(list, path))
+        VECTOR_PUSH(unit->arena, *list, path);
+}
+
+static Location user_location(ParsedUnit *unit, CXSourceLocation place)
+{
+    CXFile file;
+    unsigned line, column;
+    clang_getFileLocation(place, &file, &line, &column, NULL);
+    const char *path = parsed_user_path(unit, file);
+    return path ? (Location){path, line, column, line, column + 1} : (Location){0};
+}
+
+static ParseProblem describe_error(ParsedUnit *unit, const Diagnostic *error)
+{
+    ParseProblem problem = {PROBLEM_ERROR, user_location(unit, error->location), error->message};
+    if (diagnostic_missing_include(unit->arena, error))
+        problem.kind = PROBLEM_MISSING_INCLUDE;
+    // An error inside a library's template belongs to the line that instantiated it.
+    FOR_EACH (note, error->notes)
+        if (!problem.location.path)
+            problem.location = user_location(unit, note->location);
+    return problem;
+}
+
+void unit_write_report(ParsedUnit *unit)
+{
+    ParseReport *report = &unit->report;
+    VECTOR_PUSH(unit->arena, report->user_files, unit->main_source->path);
+    clang_getInclusions(unit->clang, note_file, unit);
+    for (size_t i = 0; unit->precompiled && i < unit->precompiled->files.count; i++)
+        VECTOR_PUSH(unit->arena, report->system_files, unit->precompiled->files.items[i]);
+    Map seen = {0};
+    FOR_EACH (error, unit->errors) {
+        ParseProblem problem = describe_error(unit, error);
+        const char *key = text_format(unit->arena, "%s:%u:%s", problem.location.path ? problem.location.path : "",
+                                      problem.location.line, problem.message);
+        // Repair leaves its pragma open on purpose.
+        if (map_get_text(&seen, key) || strstr(problem.message, "force_cuda_host_device"))
+            continue;
+        map_put_text(unit->arena, &seen, key, unit);
+        VECTOR_PUSH(unit->arena, report->problems, problem);
+    }
+    FOR_EACH (invention, unit->repair.inventions.list)
+        if ((*invention)->kind != INVENTED_NOTHING && !text_equal((*invention)->scope, MEMBER_SCOPE))
+            VECTOR_PUSH(unit->arena, report->invented_names, invention_qualified_name(unit->arena, *invention));
+}

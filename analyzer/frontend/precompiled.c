@@ -1,0 +1,175 @@
+// Builds precompiled headers, and checks before each use that one is whole and that its inputs are unchanged.
+//
+// KEY.pch is clang's file. KEY.inputs, written after it, has its hash and lists what was read. Both are
+// renamed into place, so a kill leaves nothing half written; KEY.lock only saves workers from doing the same
+// work at once.
+#include "frontend/precompiled.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "frontend/cache_entry.h"
+#include "frontend/clang_text.h"
+#include "frontend/diagnostics.h"
+#include "frontend/libclang.h"
+
+typedef struct {
+    Arena *arena;
+    Precompiled header;
+    const char *inputs_path;
+    const char *inputs_key; // of the sizes and times of the header's files
+    bool is_extension;
+} Entry;
+
+static const char *key_for(Arena *arena, const PrecompiledStore *store, const Precompiled *base, const char *text)
+{
+    Record record = record_writer(arena);
+    StringList parts = {0};
+    VECTOR_PUSH(arena, parts, libclang_version(arena));
+    VECTOR_PUSH(arena, parts, store->folder); // an extension names its base by its path
+    VECTOR_PUSH(arena, parts, base ? base->content_key : "");
+    VECTOR_PUSH(arena, parts, text);
+    FOR_EACH (argument, store->arguments)
+        VECTOR_PUSH(arena, parts, *argument);
+    FOR_EACH (file, *store->built_in) {
+        VECTOR_PUSH(arena, parts, file->Filename);
+        VECTOR_PUSH(arena, parts, cache_hash(arena, file->Contents, file->Length));
+    }
+    record_strings(&record, &parts);
+    return cache_hash(arena, record.written.bytes, record.written.length);
+}
+
+static const char *hash_of_file(Arena *arena, const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    struct stat status;
+    void *bytes = MAP_FAILED;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0);
+    close(descriptor);
+    if (bytes == MAP_FAILED)
+        return NULL;
+    const char *hash = cache_hash(arena, bytes, (size_t)status.st_size);
+    munmap(bytes, (size_t)status.st_size);
+    return hash;
+}
+
+static const char *hash_of_stamps(Arena *arena, const StringList *files)
+{
+    int64_t *stamps = ARENA_ARRAY(arena, int64_t, files->count * 3 + 1), *next = stamps;
+    FOR_EACH (path, *files) {
+        struct stat status = {0};
+        *next++ = stat(*path, &status) == 0 ? status.st_size : -1;
+        *next++ = status.st_mtim.tv_sec;
+        *next++ = status.st_mtim.tv_nsec;
+    }
+    return cache_hash(arena, stamps, files->count * 3 * sizeof *stamps);
+}
+
+static void describe(Record *record, Entry *entry)
+{
+    record_string(record, &entry->header.content_key);
+    record_string(record, &entry->inputs_key);
+    record_strings(record, &entry->header.files);
+    record_optional_string(record, &entry->header.missing_name);
+}
+
+static bool load(Entry *entry)
+{
+    Record reader;
+    if (!cache_entry_read(entry->arena, entry->inputs_path, &reader))
+        return false;
+    describe(&reader, entry);
+    if (reader.is_damaged || !text_equal(entry->inputs_key, hash_of_stamps(entry->arena, &entry->header.files)) ||
+        !text_equal(entry->header.content_key, hash_of_file(entry->arena, entry->header.path)))
+        return false;
+    cache_touch(entry->header.path);
+    return true;
+}
+
+static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
+{
+    (void)stack, (void)depth;
+    Entry *entry = data;
+    const char *path = clang_text(entry->arena, clang_getFileName(file));
+    if (!text_starts_with(path, BUILT_IN_ROOT) && !string_list_contains(&entry->header.files, path))
+        VECTOR_PUSH(entry->arena, entry->header.files, path);
+}
+
+static bool save(Entry *entry, CXTranslationUnit unit)
+{
+    Arena *arena = entry->arena;
+    Precompiled *header = &entry->header;
+    *header = (Precompiled){.path = header->path};
+    clang_getInclusions(unit, note_file, entry);
+    Diagnostics errors = diagnostics_read(arena, unit);
+    FOR_EACH (error, errors)
+        if (!header->missing_name && !entry->is_extension)
+            header->missing_name = diagnostic_missing_include(arena, error);
+    if (clang_saveTranslationUnit(unit, header->path, CXSaveTranslationUnit_None) != CXSaveError_None)
+        return false;
+    header->content_key = hash_of_file(arena, header->path);
+    if (!header->content_key)
+        return false;
+    entry->inputs_key = hash_of_stamps(arena, &header->files);
+    Record writer = record_writer(arena);
+    describe(&writer, entry);
+    cache_entry_write(arena, entry->inputs_path, &writer);
+    return true;
+}
+
+static bool build(Entry *entry, const PrecompiledStore *store, const Precompiled *base, const char *text)
+{
+    Arena *arena = entry->arena;
+    const char *path = base ? BUILT_IN_ROOT "/precompiled-libraries.h" : BUILT_IN_ROOT "/precompiled-base.h";
+    MemoryFiles files = {0};
+    FOR_EACH (file, *store->built_in)
+        VECTOR_PUSH(arena, files, *file);
+    VECTOR_PUSH(arena, files, memory_file(path, text));
+    StringList arguments = {0};
+    FOR_EACH (argument, store->arguments)
+        VECTOR_PUSH(arena, arguments, *argument);
+    VECTOR_PUSH(arena, arguments, "-Xclang");
+    VECTOR_PUSH(arena, arguments, "-fpch-instantiate-templates");
+    if (base) {
+        VECTOR_PUSH(arena, arguments, "-include-pch");
+        VECTOR_PUSH(arena, arguments, base->path);
+    }
+    unsigned options = CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization |
+                       (store->skips_bodies ? CXTranslationUnit_SkipFunctionBodies : 0);
+    CXIndex index = clang_createIndex(1, 0);
+    CXTranslationUnit unit = libclang_parse(index, path, &arguments, &files, options);
+    bool is_saved = unit && save(entry, unit);
+    clang_disposeTranslationUnit(unit);
+    clang_disposeIndex(index);
+    return is_saved;
+}
+
+const Precompiled *precompiled_obtain(Arena *arena, const PrecompiledStore *store, const Precompiled *base,
+                                      const char *text)
+{
+    const char *stem = text_format(arena, "%s/%s", store->folder, key_for(arena, store, base, text));
+    Entry *entry = ARENA_NEW(arena, Entry);
+    *entry = (Entry){arena, {.path = text_format(arena, "%s.pch", stem)}, text_format(arena, "%s.inputs", stem), NULL, base != NULL};
+    if (!load(entry)) {
+        const char *lock_path = text_format(arena, "%s.lock", stem);
+        int lock = open(lock_path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600);
+        if (lock < 0)
+            return NULL;
+        flock(lock, LOCK_EX);
+        bool is_ready = load(entry) || build(entry, store, base, text);
+        unlink(lock_path);
+        close(lock);
+        if (!is_ready)
+            return NULL;
+    }
+    for (size_t i = 0; base && i < base->files.count; i++)
+        VECTOR_PUSH(arena, entry->header.files, base->files.items[i]);
+    return &entry->header;
+}

@@ -1,0 +1,151 @@
+// Writes the header that declares the inventions.
+#include "frontend/repair/inventions.h"
+
+#include <string.h>
+
+#include "support/text.h"
+
+#define BOTH "__host__ __device__ "
+
+// A number serves only to let array bounds and template arguments parse; lowering ignores it. This one
+// survives division by the warp's size. Constants that may be case labels must differ.
+enum { ANY_VALUE = 256 };
+
+// Arithmetic goes through the one conversion to int, so that it stays built-in arithmetic. Functions take
+// their arguments by value: an unknown call that took references would be presumed to write to them.
+static const char opaque_start[] =
+    "#pragma clang system_header\n"
+    "struct __tpcheck_opaque;\n"
+    "template <bool> struct __tpcheck_unless {};\n"
+    "template <> struct __tpcheck_unless<false> { typedef int type; };\n"
+    "template <class... A> " BOTH "int __tpcheck_unknown(A...);\n"
+    "struct __tpcheck_opaque {\n"
+    "__tpcheck_opaque() = default;\n"
+    "template <class... A> " BOTH "constexpr __tpcheck_opaque(A...) {}\n"
+    BOTH "constexpr operator int() const { return 256; }\n"
+    "template <class T, typename __tpcheck_unless<__is_arithmetic(T) || __is_base_of(__tpcheck_opaque, T)>::type = 0>\n"
+    BOTH "operator T() const;\n"
+    "template <class A> " BOTH "__tpcheck_opaque &operator[](A) const;\n"
+    "template <class... A> " BOTH "__tpcheck_opaque &operator()(A...) const;\n"
+    BOTH "__tpcheck_opaque &operator*() const;\n"
+    BOTH "__tpcheck_opaque *operator->() const;\n"
+    BOTH "__tpcheck_opaque *begin() const;\n"
+    BOTH "__tpcheck_opaque *end() const;\n"
+    "#define __TPCHECK_STEP(sign) " BOTH "__tpcheck_opaque &operator sign(); " BOTH "__tpcheck_opaque operator sign(int);\n"
+    "#define __TPCHECK_ASSIGN(sign) template <class A> " BOTH "__tpcheck_opaque &operator sign(A);\n"
+    "__TPCHECK_ASSIGN(+=) __TPCHECK_ASSIGN(-=) __TPCHECK_ASSIGN(*=) __TPCHECK_ASSIGN(/=) __TPCHECK_ASSIGN(|=)\n"
+    "__TPCHECK_ASSIGN(&=) __TPCHECK_ASSIGN(^=) __TPCHECK_ASSIGN(<<=) __TPCHECK_ASSIGN(>>=)\n"
+    "__TPCHECK_STEP(++) __TPCHECK_STEP(--)\n"
+    "template <class A, typename __tpcheck_unless<__is_arithmetic(A)>::type = 0>\n"
+    BOTH "__tpcheck_opaque &operator<<(const A &) const;\n";
+
+static const char opaque_end[] = "};\n"
+                                 "#define __TPCHECK_PASTE(a, b) a##b\n"
+                                 "#define __TPCHECK_UNIQUE(n) __TPCHECK_PASTE(unnamed_function_, n)\n";
+
+typedef struct {
+    Text text;
+    const Inventions *inventions;
+    int label_count;
+} Writer;
+
+static void write_scope(Writer *writer, const char *scope, bool is_class);
+
+static void write_type(Writer *writer, const Invention *type)
+{
+    if (!type->is_opaque) {
+        text_append(&writer->text, "typedef %s %s;\n", type->text ? type->text : "int", type->name);
+        return;
+    }
+    text_append(&writer->text,
+                "struct %s : __tpcheck_opaque {\n%s() = default;\ntemplate <class... A> " BOTH "constexpr %s(A...) {}\n",
+                type->name, type->name, type->name);
+    write_scope(writer, invention_qualified_name(writer->text.arena, type), true);
+    text_append(&writer->text, "};\n");
+}
+
+static void write_member(Writer *writer, const Invention *member)
+{
+    const char *type = member->is_opaque ? "__tpcheck_opaque" : "int";
+    if (member->kind == INVENTED_FUNCTION)
+        text_append(&writer->text, "template <class... A> " BOTH "%s %s(A...) const;\n", type, member->name);
+    else // a class cannot hold itself but as a static member
+        text_append(&writer->text, "%s%s %s;\n", member->is_opaque ? "static __device__ " : "", type, member->name);
+}
+
+static void write_declaration(Writer *writer, const Invention *invention, bool in_class)
+{
+    Text *text = &writer->text;
+    const char *type = invention->is_opaque ? "__tpcheck_opaque" : "int", *name = invention->name;
+    const char *storage = in_class ? "static " : "";
+    switch (invention->kind) {
+    case INVENTED_NAMESPACE:
+        text_append(text, "namespace %s {\n", name);
+        write_scope(writer, invention_qualified_name(text->arena, invention), false);
+        text_append(text, "}\n");
+        break;
+    case INVENTED_TYPE:
+        write_type(writer, invention);
+        break;
+    case INVENTED_CONSTANT:
+        text_append(text, "static constexpr %s%s %s = %d;\n", invention->is_opaque ? "__device__ " : "", type, name,
+                    ANY_VALUE + (invention->text ? ++writer->label_count : 0));
+        break;
+    case INVENTED_VARIABLE:
+        text_append(text, "%s __device__ %s %s;\n", in_class ? "static" : "extern", type, name);
+        break;
+    case INVENTED_FUNCTION:
+        text_append(text, "template <class... A> %s" BOTH "%s%s %s(A...)", storage,
+                    invention->is_constexpr ? "constexpr " : "", type, name);
+        text_append(text, invention->is_constexpr ? " { return %d; }\n" : ";\n", ANY_VALUE);
+        break;
+    case INVENTED_KERNEL:
+        text_append(text, "template <class... A> %s__global__ void %s(A...);\n", storage, name);
+        break;
+    default:
+        break;
+    }
+}
+
+static void write_scope(Writer *writer, const char *scope, bool is_class)
+{
+    FOR_EACH (invention, writer->inventions->list)
+        if (text_equal((*invention)->scope, scope))
+            write_declaration(writer, *invention, is_class);
+}
+
+static bool is_invented_scope(Arena *arena, const Inventions *inventions, const char *scope)
+{
+    const Invention *owner = inventions_find(arena, inventions, "", scope);
+    return owner && owner->kind != INVENTED_NOTHING;
+}
+
+const char *inventions_header(Arena *arena, const Inventions *inventions)
+{
+    Writer writer = {{.arena = arena}, inventions, 0};
+    Text *text = &writer.text;
+    if (inventions->list.count) {
+        text_append(text, "%s", opaque_start);
+        FOR_EACH (member, inventions->list)
+            if (text_equal((*member)->scope, MEMBER_SCOPE) && (*member)->kind != INVENTED_NOTHING)
+                write_member(&writer, *member);
+        text_append(text, "%s", opaque_end);
+        write_scope(&writer, "", false);
+    }
+    FOR_EACH (entry, inventions->list) {
+        const Invention *invention = *entry;
+        if (invention->kind == INVENTED_MACRO || invention->kind == INVENTED_BLOCK_MACRO) {
+            text_append(text, "#ifndef %s\n#define %s%s\n#endif\n", invention->name, invention->name, invention->text);
+        } else if (*invention->scope && !text_equal(invention->scope, MEMBER_SCOPE) &&
+                   !is_invented_scope(arena, inventions, invention->scope)) {
+            text_append(text, "namespace %s {\n", invention->scope);
+            write_declaration(&writer, invention, false);
+            text_append(text, "}\n");
+        }
+    }
+    if (inventions->allows_shared_objects)
+        text_append(text, "#undef __shared__\n#define __shared__ __attribute__((annotate(\"shared\")))\n");
+    if (inventions->runs_on_both_sides)
+        text_append(text, "#pragma clang force_cuda_host_device begin\n");
+    return text_string(text);
+}

@@ -1,0 +1,59 @@
+// What repair has made up for one translation unit, and how it reaches clang: as a generated header, and as
+// patches to the user's text that move nothing.
+#ifndef TPCHECK_FRONTEND_REPAIR_INVENTIONS_H
+#define TPCHECK_FRONTEND_REPAIR_INVENTIONS_H
+
+#include "frontend/repair/usage.h"
+
+// The scope of what follows `.` or `->`. All opaque classes share their members.
+#define MEMBER_SCOPE "."
+
+typedef enum {
+    INVENTED_NOTHING, // withdrawn, since it clashed with the user's own declaration
+    INVENTED_NAMESPACE,
+    INVENTED_TYPE,
+    INVENTED_CONSTANT,
+    INVENTED_VARIABLE,
+    INVENTED_FUNCTION,
+    INVENTED_KERNEL,
+    INVENTED_MACRO,
+    INVENTED_BLOCK_MACRO, // expands to the statements among its arguments
+} InventionKind;
+
+typedef struct {
+    const char *scope; // "a::b", or "" for the global one
+    const char *name;
+    InventionKind kind;
+    bool is_opaque;    // the type, the value or the result is a class that allows anything, not an int
+    bool is_constexpr; // of a function
+    bool is_doubtful;  // a template argument, which may as well be a type as a constant
+    bool has_template_arguments;
+    uint64_t dropped_arguments; // a bit for each argument that is a type
+    const char *text;           // a macro's parameters and replacement, or the type that an alias names
+} Invention;
+
+typedef struct {
+    VECTOR(Invention *) list;
+    Map by_name;
+    bool has_base_class;          // so that a class of the user's may have opaque members too
+    bool runs_on_both_sides;      // every function may be called from the host and from the device
+    bool allows_shared_objects;   // a __shared__ variable may have a constructor
+    StringList causes;            // the names at the errors that led to those two
+} Inventions;
+
+Invention *inventions_find(Arena *arena, const Inventions *inventions, const char *scope, const char *name);
+Invention *inventions_add(Arena *arena, Inventions *inventions, Invention invention);
+
+// "a::b::name"
+const char *invention_qualified_name(Arena *arena, const Invention *invention);
+
+// The tokens that may mean a name of this scope.
+TokenPointers inventions_uses(Usage *usage, const char *scope, const char *name);
+
+// The first of a call's arguments that holds statements, or NULL.
+const Token *inventions_block_argument(const Token *opener);
+
+const char *inventions_header(Arena *arena, const Inventions *inventions);
+void inventions_patch(const Inventions *inventions, Usage *usage);
+
+#endif

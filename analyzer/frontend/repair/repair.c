@@ -1,0 +1,199 @@
+// Reads the errors of a parse for names that nothing declares.
+#include "frontend/repair/repair.h"
+
+#include <string.h>
+
+#include "frontend/repair/guess.h"
+#include "support/text.h"
+
+enum { MOST_INVENTIONS = 2000 };
+
+typedef struct {
+    const char *scope, *name;
+    Hint hint;
+} Unknown;
+
+typedef struct {
+    const char *start;
+    Hint hint;
+    bool is_quoted; // else the name is the token at the error
+} Wording;
+
+static const Wording wordings[] = {
+    {"use of undeclared identifier '", HINT_NONE, true},
+    {"unknown type name '", HINT_TYPE, true},
+    {"no type named '", HINT_TYPE, true},
+    {"no template named '", HINT_NONE, true},
+    {"unknown template name '", HINT_NONE, true},
+    {"no member named '", HINT_NONE, true},
+    {"use of undeclared '", HINT_NONE, true},
+    {"expected namespace name", HINT_NAMESPACE, false},
+    {"expected class name", HINT_CLASS, false},
+};
+
+static bool is_plain_name(const char *name, const char *also)
+{
+    for (const char *at = name; *at; at++)
+        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", *at) && !strchr(also, *at))
+            return false;
+    return *name;
+}
+
+static bool has_opaque_class(const Inventions *inventions)
+{
+    FOR_EACH (invention, inventions->list)
+        if ((*invention)->kind == INVENTED_TYPE && (*invention)->is_opaque)
+            return true;
+    return false;
+}
+
+// Where a missing member can be added, or NULL: a real class cannot be reopened.
+static const char *scope_of_member(Repair *repair, const Diagnostic *error)
+{
+    const char *owner = diagnostic_quoted(repair->arena, error->message, 1);
+    if (strstr(error->message, "in the global namespace"))
+        return "";
+    if (!owner)
+        return NULL;
+    if (strstr(error->message, "' in namespace '"))
+        return is_plain_name(owner, ":") ? owner : NULL;
+    Invention *type = inventions_find(repair->arena, &repair->inventions, "", owner);
+    bool is_opaque = text_equal(owner, "__tpcheck_opaque") || (type && type->kind == INVENTED_TYPE && type->is_opaque);
+    if (error->token && use_is_member(error->token))
+        return is_opaque || (has_opaque_class(&repair->inventions) && repair->inventions.has_base_class) ? MEMBER_SCOPE : NULL;
+    return is_opaque && type ? owner : NULL;
+}
+
+static const char *written_scope(Arena *arena, const Token *name)
+{
+    Text scope = {.arena = arena};
+    for (const Token *at = use_preceding(name) + 1; at + 1 < name; at++)
+        if (scope.length || !token_is(at, "::"))
+            text_append_bytes(&scope, at->text, at->length);
+    return text_string(&scope);
+}
+
+static Unknown read_unknown(Repair *repair, const Diagnostic *error)
+{
+    Unknown none = {0};
+    for (const Wording *wording = wordings; wording < wordings + COUNT_OF(wordings); wording++) {
+        if (!text_starts_with(error->message, wording->start))
+            continue;
+        if (!wording->is_quoted && (!error->token || !token_is_identifier(error->token)))
+            return none;
+        if (!wording->is_quoted)
+            return (Unknown){written_scope(repair->arena, error->token), token_text(repair->arena, error->token), wording->hint};
+        const char *name = diagnostic_quoted(repair->arena, error->message, 0);
+        const char *scope = strstr(error->message, "' in ") ? scope_of_member(repair, error) : "";
+        return name && scope && is_plain_name(name, "") ? (Unknown){scope, name, wording->hint} : none;
+    }
+    return none;
+}
+
+static bool try_macro(Repair *repair, const Token *name)
+{
+    return !macro_definition(repair->macros, name) && guess_macro(&repair->inventions, &repair->usage, name);
+}
+
+static bool is_new_macro(Repair *repair, const Token *token, size_t first_new)
+{
+    const Inventions *inventions = &repair->inventions;
+    for (size_t i = first_new; i < inventions->list.count; i++)
+        if (token_is(token, inventions->list.items[i]->name))
+            return true;
+    return false;
+}
+
+// An unknown macro draws errors about the tokens around it, and seldom one that names it. Returns whether
+// the error lies next to a macro that was invented since `first_new`.
+static bool blame_macro(Repair *repair, const Diagnostic *error, size_t first_new)
+{
+    enum { REACH = 40 };
+    const Token *first = error->token, *last = error->token;
+    bool is_syntax = text_starts_with(error->message, "expected") || strstr(error->message, "type specifier");
+    while (error->token - first < REACH && first[-1].kind != TOKEN_END &&
+           (first[-1].line == error->token->line || (is_syntax && !token_is_any(first - 1, "; { }"))))
+        first--;
+    while (last - error->token < REACH && last[1].kind != TOKEN_END && last[1].line == error->token->line)
+        last++;
+    bool is_blamed = false;
+    for (const Token *at = first; at <= last; at++)
+        if (token_looks_like_macro(at))
+            is_blamed |= try_macro(repair, at) || is_new_macro(repair, at, first_new);
+    Unknown unknown = read_unknown(repair, error);
+    if (!is_blamed && unknown.name && !*unknown.scope && token_is(error->token, unknown.name))
+        return try_macro(repair, error->token);
+    return is_blamed;
+}
+
+// A loop macro's variable is unknown only until the macro is declared.
+static bool is_macro_argument(Repair *repair, const TokenPointers *uses)
+{
+    FOR_EACH (use, *uses) {
+        if (!token_is(*use - 1, "(") || (*use)[-2].kind != TOKEN_NAME)
+            continue;
+        const Invention *callee = inventions_find(repair->arena, &repair->inventions, "", token_text(repair->arena, *use - 2));
+        if (callee && callee->kind == INVENTED_MACRO)
+            return true;
+    }
+    return false;
+}
+
+static bool declare_unknown(Repair *repair, const Diagnostic *error, bool is_last_resort)
+{
+    Unknown unknown = read_unknown(repair, error);
+    if (!unknown.name || repair->inventions.list.count >= MOST_INVENTIONS)
+        return false;
+    if (!is_last_resort && !*unknown.scope) {
+        TokenPointers uses = inventions_uses(&repair->usage, "", unknown.name);
+        if (usage_looks_declared(&uses) || is_macro_argument(repair, &uses))
+            return false;
+    }
+    repair->inventions.has_base_class |= unknown.hint == HINT_CLASS;
+    return guess_declaration(&repair->inventions, &repair->usage, unknown.scope, unknown.name, unknown.hint);
+}
+
+static bool switch_on(Repair *repair, bool *setting, const Diagnostic *error)
+{
+    if (*setting)
+        return false;
+    VECTOR_PUSH(repair->arena, repair->inventions.causes, token_text(repair->arena, error->token));
+    *setting = true;
+    return true;
+}
+
+// nvcc only warns of these, or never sees them in the pass where they would be wrong.
+static bool relax_dialect(Repair *repair, const Diagnostic *error)
+{
+    static const char *const wrong_side[] = {"call to __device__ function from __host__ function",
+                                             "call to __host__ function from __", "reference to __host__ function",
+                                             "reference to __device__ function"};
+    if (strstr(error->message, "initialization is not supported for __shared__"))
+        return switch_on(repair, &repair->inventions.allows_shared_objects, error);
+    for (size_t i = 0; i < COUNT_OF(wrong_side); i++)
+        if (diagnostic_mention(error, wrong_side[i]))
+            return switch_on(repair, &repair->inventions.runs_on_both_sides, error);
+    return false;
+}
+
+bool repair_learn(Repair *repair, const Diagnostics *errors)
+{
+    size_t first_new = repair->inventions.list.count;
+    Diagnostics others = {0};
+    FOR_EACH (error, *errors)
+        if (!error->token || repair->inventions.list.count >= MOST_INVENTIONS || !blame_macro(repair, error, first_new))
+            VECTOR_PUSH(repair->arena, others, *error);
+    bool has_new_macros = repair->inventions.list.count > first_new, has_changed = has_new_macros;
+    FOR_EACH (error, others)
+        has_changed |= repair_revise(repair, error);
+    FOR_EACH (error, others) {
+        has_changed |= declare_unknown(repair, error, false);
+        // A macro that was just invented may be all that kept a function from the device.
+        has_changed |= error->token && !has_new_macros && relax_dialect(repair, error);
+    }
+    if (has_changed)
+        return true;
+    FOR_EACH (error, others)
+        has_changed |= declare_unknown(repair, error, true);
+    return has_changed;
+}

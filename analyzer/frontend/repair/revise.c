@@ -1,0 +1,196 @@
+// Corrects a guess that the next parse proved wrong. Every correction goes one way, so that repair ends.
+#include "frontend/repair/repair.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "frontend/built_in_headers.h"
+#include "frontend/clang_text.h"
+
+static bool mentions_any(const Diagnostic *error, const char *const *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (diagnostic_mention(error, texts[i]))
+            return true;
+    return false;
+}
+
+static Invention *invention_at(Repair *repair, const Token *token)
+{
+    if (token->kind != TOKEN_NAME)
+        return NULL;
+    FOR_EACH (entry, repair->inventions.list) {
+        Invention *invention = *entry;
+        if (token_is(token, invention->name) && invention->kind != INVENTED_NOTHING &&
+            use_is_member(token) == text_equal(invention->scope, MEMBER_SCOPE))
+            return invention;
+    }
+    return NULL;
+}
+
+static bool is_in_invented_header(Arena *arena, CXSourceLocation location)
+{
+    CXFile file;
+    clang_getSpellingLocation(location, &file, NULL, NULL, NULL);
+    return text_equal(clang_text(arena, clang_getFileName(file)), INVENTED_HEADER);
+}
+
+static bool withdraw_on_clash(Repair *repair, const Diagnostic *error)
+{
+    static const char *const clashes[] = {"redefinition", "redeclaration", "conflicts with", "conflicting types",
+                                          "previously declared", "is ambiguous"};
+    bool involves_invention = false;
+    FOR_EACH (note, error->notes)
+        involves_invention |= is_in_invented_header(repair->arena, note->location);
+    Invention *invention = error->token ? invention_at(repair, error->token) : NULL;
+    if (!invention || !involves_invention || !mentions_any(error, clashes, COUNT_OF(clashes)) ||
+        strstr(error->message, "conversion") || strstr(error->message, "operator"))
+        return false;
+    invention->kind = INVENTED_NOTHING;
+    return true;
+}
+
+// The type that a quoted one is made from: "const real_t *" gives "real_t".
+static const char *bare_type(Arena *arena, const char *type)
+{
+    while (text_starts_with(type, "const ") || text_starts_with(type, "volatile "))
+        type = strchr(type, ' ') + 1;
+    size_t length = strcspn(type, "*&[(");
+    while (length && type[length - 1] == ' ')
+        length--;
+    return text_copy_bytes(arena, type, length);
+}
+
+// In "from 'real_t *' (aka 'int *') to 'float *'", the other type says what the invented one must be.
+static const char *expected_type(Arena *arena, const char *message, const char *own)
+{
+    static const char *const known[] = {"float", "double", "unsigned int", "size_t", "unsigned long", "long",
+                                        "cudaStream_t", "cudaEvent_t", "cudaError_t", "cudaMemcpyKind", "dim3"};
+    const char *other = NULL;
+    for (int i = 0; (other = diagnostic_quoted(arena, message, i)); i++)
+        for (size_t j = 0; j < COUNT_OF(known); j++)
+            if (text_equal(bare_type(arena, other), known[j]) && !strchr(other, '*') == !strchr(own, '*'))
+                return known[j];
+    return NULL;
+}
+
+static bool widen_type(Repair *repair, const char *message)
+{
+    bool is_mismatch = strstr(message, "no known conversion") || strstr(message, "cannot initialize") ||
+                       strstr(message, "incompatible") || strstr(message, "static_cast from");
+    bool wants_class = strstr(message, "not a structure") || strstr(message, "not a class") ||
+                       strstr(message, "is not a pointer") || strstr(message, "called object type") ||
+                       strstr(message, "indirection requires") || strstr(message, "invalid range");
+    const char *quoted = NULL;
+    for (int i = 0; (is_mismatch || wants_class) && (quoted = diagnostic_quoted(repair->arena, message, i)); i++) {
+        Invention *type = inventions_find(repair->arena, &repair->inventions, "", bare_type(repair->arena, quoted));
+        if (!type || type->kind != INVENTED_TYPE || type->is_opaque || type->text)
+            continue;
+        type->text = is_mismatch ? expected_type(repair->arena, message, quoted) : NULL;
+        type->is_opaque = !type->text && (wants_class || !strchr(quoted, '*'));
+        return type->text || type->is_opaque;
+    }
+    return false;
+}
+
+static const Token *statement_start(const Token *token)
+{
+    while (token[-1].kind != TOKEN_END && !token_is_any(token - 1, "; { }"))
+        token--;
+    return token;
+}
+
+// An int was given where a pointer, a handle or an enumeration belongs.
+static bool widen_values(Repair *repair, const Diagnostic *error)
+{
+    static const char *const signs[] = {"from 'int'", "from 'const int'", "of type 'int'", "of type 'const int'",
+                                        "base type 'int'", "base type 'const int'", "incompatible type 'int'",
+                                        "incompatible type 'const int'", "pointer and integer", "subscripted value",
+                                        "indirection requires"};
+    if (!mentions_any(error, signs, COUNT_OF(signs)))
+        return false;
+    const Token *first = statement_start(error->token), *opener = use_following(error->token), *end = NULL;
+    const char *note = diagnostic_mention(error, "no known conversion");
+    const char *ordinal = note ? strstr(note, " for ") : NULL;
+    if (ordinal && token_is(opener, "(")) {
+        first = opener + 1;
+        for (long i = strtol(ordinal + strlen(" for "), NULL, 10); i > 1 && token_is(use_argument_end(first), ","); i--)
+            first = use_argument_end(first) + 1;
+        end = use_argument_end(first);
+    }
+    bool has_changed = false;
+    for (const Token *at = first; at != end && at->kind != TOKEN_END && !token_is_any(at, "; {"); at++) {
+        Invention *value = invention_at(repair, at);
+        if (!value || value->is_opaque || value->kind < INVENTED_CONSTANT || value->kind > INVENTED_FUNCTION)
+            continue;
+        const Token *after = use_following_call(at);
+        bool is_whole = use_is_member(at) || token_is_any(use_preceding(at), "( , = == != return ? : * >");
+        if (is_whole && token_is_any(after, ") , ; == != : [ . ->"))
+            has_changed = value->is_opaque = true;
+    }
+    return has_changed;
+}
+
+static bool flip_template_argument(Repair *repair, const Diagnostic *error)
+{
+    static const char *const signs[] = {"must be a type", "must be an expression", "invalid explicitly-specified argument"};
+    if (!mentions_any(error, signs, COUNT_OF(signs)))
+        return false;
+    for (const Token *at = error->token, *end = use_following(at); at < end; at++) {
+        Invention *argument = invention_at(repair, at);
+        if (argument && argument->is_doubtful) {
+            argument->kind = argument->kind == INVENTED_TYPE ? INVENTED_CONSTANT : INVENTED_TYPE;
+            argument->is_doubtful = false;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool make_constexpr(Repair *repair, const Diagnostic *error)
+{
+    const char *note = diagnostic_mention(error, "non-constexpr function '");
+    const char *name = note ? diagnostic_quoted(repair->arena, strstr(note, "non-constexpr"), 0) : NULL;
+    bool has_changed = false;
+    FOR_EACH (entry, repair->inventions.list) {
+        Invention *function = *entry;
+        if (name && function->kind == INVENTED_FUNCTION && !function->is_constexpr && strcspn(name, "<") == strlen(function->name) &&
+            text_starts_with(name, function->name))
+            has_changed = function->is_constexpr = true;
+    }
+    return has_changed;
+}
+
+// What was taken for a function is a macro, since it is given a type or an expression with no value.
+static bool accept_macro_argument(Repair *repair, const Diagnostic *error)
+{
+    static const char *const signs[] = {"does not refer to a value", "unexpected type name", "for function-style cast"};
+    Invention *callee = invention_at(repair, error->token);
+    if (callee && callee->kind == INVENTED_FUNCTION && !*callee->scope && text_starts_with(error->message, "no matching function")) {
+        callee->kind = INVENTED_MACRO;
+        callee->text = "(...) (__VA_ARGS__, 0)";
+        return true;
+    }
+    const Token *opener = mentions_any(error, signs, COUNT_OF(signs)) ? token_opener(error->token) : NULL;
+    callee = opener && token_is(opener, "(") ? invention_at(repair, opener - 1) : NULL;
+    if (!callee)
+        return false;
+    uint64_t bit = 1, before = callee->dropped_arguments;
+    for (const Token *end = use_argument_end(opener + 1); end < error->token && token_is(end, ","); end = use_argument_end(end + 1))
+        bit <<= 1;
+    callee->dropped_arguments |= bit;
+    return callee->dropped_arguments != before;
+}
+
+bool repair_revise(Repair *repair, const Diagnostic *error)
+{
+    if (!repair->inventions.list.count)
+        return false;
+    if (withdraw_on_clash(repair, error) || widen_type(repair, error->message) || make_constexpr(repair, error))
+        return true;
+    FOR_EACH (note, error->notes)
+        if (widen_type(repair, note->message))
+            return true;
+    return error->token && (flip_template_argument(repair, error) || accept_macro_argument(repair, error) ||
+                            widen_values(repair, error));
+}

@@ -1,0 +1,260 @@
+// Indexes the names in the user's files, and reads the tokens around each use.
+#include "frontend/repair/usage.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "support/text.h"
+
+bool token_is_type_keyword(const Token *token)
+{
+    return token_is_any(token, "void bool char short int long float double signed unsigned auto size_t");
+}
+
+bool token_is_specifier(const Token *token)
+{
+    return token_is_type_keyword(token) ||
+           token_is_any(token, "static inline extern constexpr typedef using template struct class union enum "
+                               "namespace typename virtual explicit friend register __global__ __device__ "
+                               "__host__ __shared__ __constant__ __forceinline__ __noinline__ __inline__");
+}
+
+bool token_is_identifier(const Token *token)
+{
+    return token->kind == TOKEN_NAME && !token_is_specifier(token) &&
+           !token_is_any(token, "if else for while do switch case default return break continue goto new delete "
+                                "throw sizeof and or not xor const volatile operator this true false nullptr "
+                                "public private protected __restrict__ __restrict override final noexcept");
+}
+
+bool token_looks_like_macro(const Token *token)
+{
+    unsigned capitals = 0;
+    for (uint32_t i = 0; token->kind == TOKEN_NAME && i < token->length; i++) {
+        if (islower((unsigned char)token->text[i]))
+            return false;
+        capitals += isupper((unsigned char)token->text[i]) != 0;
+    }
+    return capitals >= 2;
+}
+
+static void index_names(Usage *usage, const TokenList *tokens)
+{
+    Arena *arena = usage->sources->arena;
+    FOR_EACH (token, *tokens) {
+        if (token->kind != TOKEN_NAME)
+            continue;
+        void **slot = map_slot(arena, &usage->tokens_by_name, token->text, token->length);
+        if (!*slot)
+            *slot = ARENA_NEW(arena, TokenPointers);
+        VECTOR_PUSH(arena, *(TokenPointers *)*slot, token);
+    }
+}
+
+static TokenPointers uses_of_bytes(Usage *usage, const char *name, size_t length)
+{
+    for (; usage->indexed_count < usage->sources->list.count; usage->indexed_count++) {
+        const Source *source = usage->sources->list.items[usage->indexed_count];
+        index_names(usage, &source->tokens.code);
+        index_names(usage, &source->tokens.directives);
+    }
+    const TokenPointers *uses = map_get(&usage->tokens_by_name, name, length);
+    return uses ? *uses : (TokenPointers){0};
+}
+
+TokenPointers usage_of(Usage *usage, const char *name)
+{
+    return uses_of_bytes(usage, name, strlen(name));
+}
+
+bool usage_is_defined_macro(Usage *usage, const char *name)
+{
+    TokenPointers uses = usage_of(usage, name);
+    FOR_EACH (use, uses)
+        if (token_is(*use - 1, "define"))
+            return true;
+    return false;
+}
+
+const Token *use_following(const Token *name)
+{
+    const Token *closer = token_angle_closer(name + 1);
+    return closer ? closer + 1 : name + 1;
+}
+
+const Token *use_following_call(const Token *name)
+{
+    const Token *following = use_following(name);
+    if (!token_is(following, "("))
+        return following;
+    const Token *closer = token_closer(following);
+    return closer + (closer->kind != TOKEN_END);
+}
+
+const Token *use_preceding(const Token *name)
+{
+    const Token *at = name - 1;
+    while (token_is(at, "::"))
+        at -= token_is_identifier(at - 1) ? 2 : 1;
+    return at;
+}
+
+bool use_is_member(const Token *name)
+{
+    return token_is_any(name - 1 - token_is(name - 1, "template"), ". ->");
+}
+
+bool use_starts_statement(const Token *name)
+{
+    const Token *before = use_preceding(name);
+    if (token_is(before, ")")) {
+        const Token *opener = token_opener(before);
+        return opener->kind != TOKEN_END && (token_is_any(opener - 1, "if for while") || before->line < name->line);
+    }
+    return before->kind == TOKEN_END || token_is_any(before, "; { } else do") ||
+           (before->line < name->line && (token_is(before, ":") || token_looks_like_macro(before)));
+}
+
+static bool is_cast(const Token *before, const Token *after)
+{
+    if (token_is(before, "<"))
+        return token_is_any(before - 1, "static_cast reinterpret_cast const_cast dynamic_cast");
+    if (!token_is(before, "(") || !token_is(after, ")"))
+        return false;
+    bool opens_operand = before[-1].kind == TOKEN_PUNCTUATION || token_is(before - 1, "return");
+    return opens_operand && (token_is_identifier(after + 1) || after[1].kind == TOKEN_NUMBER || token_is(after + 1, "("));
+}
+
+bool use_is_type(const Token *name)
+{
+    const Token *before = use_preceding(name), *after = use_following(name);
+    if (token_is(after, "::"))
+        return false;
+    if (token_is_any(before, "typename struct class enum new typedef public private protected") ||
+        (token_is(before, "const") && !token_is_any(after, "= ; , )")) || is_cast(before, after))
+        return true;
+    if (token_is(before, "=") && before[-1].kind != TOKEN_END && token_is(before - 2, "using"))
+        return true;
+    if (token_is_identifier(after) || token_is_any(after, "const volatile operator"))
+        return after->line == name->line || use_starts_statement(name);
+    if (!token_is_any(after, "* & &&"))
+        return false;
+    if (token_is_any(after + 1, ") , > const __restrict__ __restrict") || (token_is(after, "*") && token_is(after + 1, "*")))
+        return true;
+    return token_is_identifier(after + 1) && token_is_any(after + 2, "= ; , [") &&
+           (use_starts_statement(name) || token_is_specifier(before));
+}
+
+static bool is_unary(const Token *sign)
+{
+    return (sign[-1].kind == TOKEN_PUNCTUATION && !token_is_any(sign - 1, ") ]")) || token_is(sign - 1, "return");
+}
+
+bool use_is_structured(const Token *name, const Token *following)
+{
+    const Token *before = use_preceding(name);
+    return token_is_any(following, ". -> [ (") || (token_is(before, "*") && is_unary(before));
+}
+
+bool use_is_written(const Token *name)
+{
+    const Token *before = use_preceding(name);
+    return token_is_any(name + 1, "= += -= *= /= |= &= ^= ++ --") || token_is_any(before, "++ --") ||
+           (token_is(before, "&") && is_unary(before));
+}
+
+bool use_is_in_function(const Token *token)
+{
+    for (const Token *opener = token; (opener = token_opener(opener))->kind != TOKEN_END;) {
+        if (!token_is(opener, "{"))
+            continue;
+        const Token *at = opener - 1;
+        while (at->kind == TOKEN_NAME && !token_is_any(at, "namespace struct class union enum"))
+            at--;
+        if (token_is_any(at, ") ] -> ="))
+            return true;
+    }
+    return false;
+}
+
+const Token *use_argument_end(const Token *start)
+{
+    const Token *at = start;
+    for (; at->kind != TOKEN_END && !token_is_any(at, ", )"); at += at->kind != TOKEN_END) {
+        const Token *closer = at[-1].kind == TOKEN_NAME ? token_angle_closer(at) : NULL;
+        at = closer ? closer : token_closer(at);
+    }
+    return at;
+}
+
+static bool is_declarator(const Token *name)
+{
+    const Token *before = name - 1;
+    if (token_is_any(before, "struct class union enum namespace"))
+        return token_is_any(name + 1, "{ :");
+    if (token_is(before, "using"))
+        return token_is(name + 1, "=");
+    if (!token_is_any(name + 1, "( = ; , [ ) {"))
+        return false;
+    if (token_is_any(before, "* &"))
+        return token_is_type_keyword(before - 1) || (token_is_identifier(before - 1) && use_is_type(before - 1));
+    return token_is_type_keyword(before) || token_is_any(before, "__restrict__ const") ||
+           (token_is_identifier(before) && !token_is_any(before, "define undef ifdef ifndef"));
+}
+
+bool usage_looks_declared(const TokenPointers *uses)
+{
+    FOR_EACH (use, *uses)
+        if (is_declarator(*use))
+            return true;
+    return false;
+}
+
+// Looks only until the variable's name is declared again, which it is in most kernels.
+static bool variable_needs_class(const Token *variable, bool is_pointer)
+{
+    enum { FARTHEST_USE = 5000 };
+    bool is_array = is_pointer || token_is(variable + 1, "[");
+    for (const Token *at = variable + 1; at->kind != TOKEN_END && at - variable < FARTHEST_USE; at++) {
+        if (at->length != variable->length || memcmp(at->text, variable->text, at->length) != 0)
+            continue;
+        if (is_declarator(at))
+            return false;
+        const Token *after = at + 1;
+        while (is_array && token_is(after, "[") && token_closer(after)->kind != TOKEN_END)
+            after = token_closer(after) + 1;
+        if (token_is_any(after, ". -> ["))
+            return true;
+    }
+    return false;
+}
+
+static bool needs_class(Usage *usage, const TokenPointers *uses, int depth)
+{
+    FOR_EACH (use, *uses) {
+        const Token *before = use_preceding(*use), *after = use_following(*use), *alias = NULL;
+        if (after != *use + 1 || token_is(after, "::") || token_is_any(before, "public private protected struct class"))
+            return true;
+        bool is_pointer = false;
+        for (; token_is_any(after, "* & && const volatile __restrict__ __restrict"); after++)
+            is_pointer |= token_is(after, "*");
+        const Token *arguments = after + token_is_identifier(after);
+        if (token_is_any(arguments, "( {") && token_is(use_argument_end(arguments + 1), ",") && use_is_in_function(*use))
+            return true;
+        if (token_is(before, "=") && token_is(after, ";") && token_is_identifier(before - 1))
+            alias = before - 1;
+        else if (token_is(before, "typedef") && token_is_identifier(after))
+            alias = after;
+        else if (token_is_identifier(after) && variable_needs_class(after, is_pointer))
+            return true;
+        TokenPointers alias_uses = alias && depth > 0 ? uses_of_bytes(usage, alias->text, alias->length) : (TokenPointers){0};
+        if (alias_uses.count && needs_class(usage, &alias_uses, depth - 1))
+            return true;
+    }
+    return false;
+}
+
+bool usage_needs_class(Usage *usage, const TokenPointers *uses)
+{
+    return needs_class(usage, uses, 1);
+}

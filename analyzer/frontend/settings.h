@@ -1,0 +1,35 @@
+// A parse request's flags, sorted by what they affect.
+#ifndef TPCHECK_FRONTEND_SETTINGS_H
+#define TPCHECK_FRONTEND_SETTINGS_H
+
+#include "frontend/parse.h"
+
+typedef struct {
+    const char *architecture;
+    int standard;                 // 17, 20, 23 or 26
+    const char *toolkit_includes; // NULL when the stand-in headers serve
+    const char *clang_resources;
+    int toolkit_version;
+    StringList quote_folders, user_folders, library_folders, forced_includes;
+    StringList system_macros; // -D and -U that system headers may read, as directives
+    StringList user_macros;   // the others, which are left out of precompiled headers so that more share one
+    StringList other_flags;
+    bool has_per_thread_default_stream;
+} Settings;
+
+Settings settings_from_request(Arena *arena, const ParseRequest *request);
+
+// Whether a macro's name is of a kind that configures the toolkit's, the standard library's or a
+// well-known library's headers.
+bool settings_is_system_macro(const char *name);
+
+// Clang's arguments for the system headers alone.
+StringList settings_system_arguments(Arena *arena, const Settings *settings);
+
+// The folders of system headers that the arguments lead clang to, near enough.
+StringList settings_system_folders(Arena *arena, const Settings *settings);
+
+// The macros by which code recognizes nvcc, as directives.
+const char *settings_nvcc_macros(Arena *arena, const Settings *settings);
+
+#endif

@@ -1,0 +1,97 @@
+// Loads the user's files, and patches their text in place.
+#include "frontend/sources.h"
+
+#include <string.h>
+
+#include "support/text.h"
+
+static char *patched_at(Arena *arena, Source *source, const Token *token)
+{
+    if (!source->patched)
+        source->patched = text_copy_bytes(arena, source->text.bytes, source->text.size);
+    return source->patched + (token->text - source->text.bytes);
+}
+
+void source_overwrite(Arena *arena, Source *source, const Token *first, const Token *last, const char *text)
+{
+    for (const Token *token = first; token <= last; token++)
+        if (token == first || !memchr(token->text, '\n', token->length))
+            memset(patched_at(arena, source, token), ' ', token->length);
+    for (char *at = patched_at(arena, source, first); *text;)
+        *at++ = *text++;
+}
+
+static void join_triple(Arena *arena, Source *source, const Token *first)
+{
+    if (first[2].text == first->text + 2 || first[2].line != first->line)
+        return;
+    char *start = patched_at(arena, source, first);
+    memset(start, ' ', (size_t)(first[2].text + 1 - first->text));
+    memset(start, first->text[0], 3);
+}
+
+// nvcc takes `<< <` and `>> >` for a launch's brackets, and Visual Studio's formatter writes them so.
+static void join_launch_brackets(Arena *arena, Source *source, const TokenList *tokens)
+{
+    bool is_open = false;
+    FOR_EACH (token, *tokens) {
+        if (token->kind != TOKEN_PUNCTUATION)
+            continue;
+        if (token_is_triple(token, "<") && !token_is(token - 1, "operator")) {
+            join_triple(arena, source, token);
+            is_open = true;
+        } else if (is_open && token_is_triple(token, ">") && token_is(token + 3, "(")) {
+            join_triple(arena, source, token);
+            is_open = false;
+        }
+    }
+}
+
+void source_reset(Arena *arena, Source *source)
+{
+    if (source->patched)
+        memcpy(source->patched, source->text.bytes, source->text.size);
+    join_launch_brackets(arena, source, &source->tokens.code);
+    join_launch_brackets(arena, source, &source->tokens.directives);
+}
+
+Source *sources_load(Sources *sources, const char *path, const char **error)
+{
+    Source *source = map_get_text(&sources->by_path, path);
+    if (source)
+        return source;
+    SourceText text;
+    if (!source_text_read(sources->arena, path, &text, error))
+        return NULL;
+    source = ARENA_NEW(sources->arena, Source);
+    *source = (Source){path, text, tokens_read(sources->arena, text.bytes, text.size), NULL};
+    source_reset(sources->arena, source);
+    map_put_text(sources->arena, &sources->by_path, path, source);
+    VECTOR_PUSH(sources->arena, sources->list, source);
+    return source;
+}
+
+static const Token *find_token(const TokenList *tokens, const char *start)
+{
+    size_t low = 0, high = tokens->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (tokens->items[middle].text <= start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    // An end marker may share its place with the token before or after it.
+    for (; low > 0 && tokens->items[low - 1].text == start; low--)
+        if (tokens->items[low - 1].kind != TOKEN_END)
+            return &tokens->items[low - 1];
+    return NULL;
+}
+
+const Token *source_token_at(const Source *source, size_t offset)
+{
+    if (offset >= source->text.size)
+        return NULL;
+    const Token *token = find_token(&source->tokens.code, source->text.bytes + offset);
+    return token ? token : find_token(&source->tokens.directives, source->text.bytes + offset);
+}

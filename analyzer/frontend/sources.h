@@ -1,0 +1,35 @@
+// The user's files of one translation unit: their text, their tokens, and what libclang is shown instead.
+#ifndef TPCHECK_FRONTEND_SOURCES_H
+#define TPCHECK_FRONTEND_SOURCES_H
+
+#include "frontend/tokens.h"
+#include "support/map.h"
+#include "support/source_text.h"
+
+typedef struct {
+    const char *path; // with links resolved
+    SourceText text;
+    Tokens tokens;
+    char *patched; // the text with some bytes overwritten, so that nothing moves; or NULL
+} Source;
+
+typedef struct {
+    Arena *arena;
+    Map by_path;
+    VECTOR(Source *) list;
+} Sources;
+
+// Reads a file once. The path has its links resolved. Returns NULL, and sets the error, if it cannot be read.
+Source *sources_load(Sources *sources, const char *path, const char **error);
+
+// Overwrites the tokens from the first to the last with the text and then spaces. The text must fit in
+// the first token.
+void source_overwrite(Arena *arena, Source *source, const Token *first, const Token *last, const char *text);
+
+// Drops the patches, but for those that every parse needs.
+void source_reset(Arena *arena, Source *source);
+
+// The token that starts at this byte, or NULL.
+const Token *source_token_at(const Source *source, size_t offset);
+
+#endif

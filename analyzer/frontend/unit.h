@@ -1,0 +1,39 @@
+// The inside of a parsed unit, shared by the parse, its report and the audit.
+#ifndef TPCHECK_FRONTEND_UNIT_H
+#define TPCHECK_FRONTEND_UNIT_H
+
+#include "frontend/includes.h"
+#include "frontend/parsed_unit.h"
+#include "frontend/precompiled.h"
+#include "frontend/repair/repair.h"
+
+struct ParsedUnit {
+    Arena *arena;
+    ParseRequest request;
+    Settings settings;
+    MemoryFiles built_in;
+    Sources sources;
+    Source *main_source;
+    Includes includes;
+    Repair repair;
+    const char *header_folder; // in the cache, or temporary; or NULL
+    const Precompiled *precompiled;
+    const char *preface; // what is included before the file, and is not precompiled
+    CXIndex index;
+
+    // Of the latest parse:
+    CXTranslationUnit clang;
+    CXFile invented_file;
+    Diagnostics errors;
+    Map user_paths;
+
+    ParseReport report;
+};
+
+// The user's file that the handle stands for, or NULL.
+Source *unit_source(ParsedUnit *unit, CXFile file);
+
+// Fills in the report once the last parse is done.
+void unit_write_report(ParsedUnit *unit);
+
+#endif

@@ -30,7 +30,8 @@ static const char *line_key(Arena *arena, const char *path, unsigned line)
 static void note_lowered(Audit *audit, Location location)
 {
     if (location.path)
-        map_put_text(audit->arena, &audit->lowered_lines, line_key(audit->arena, location.path, location.line), audit);
+        map_put_text(audit->arena, &audit->lowered_lines,
+                     line_key(audit->arena, location.path, location.line), audit);
 }
 
 // `group.sync()` and `cg::sync(group)`.
@@ -38,7 +39,8 @@ static bool is_group_sync(const Token *name)
 {
     if (!token_is(name, "sync"))
         return false;
-    return use_is_member(name) ? token_is(name + 2, ")") : token_is(name - 1, "::") && !token_is(name + 2, ")");
+    return use_is_member(name) ? token_is(name + 2, ")")
+                               : token_is(name - 1, "::") && !token_is(name + 2, ")");
 }
 
 static bool is_copy(const Token *name)
@@ -50,12 +52,14 @@ static bool is_copy(const Token *name)
 
 static bool is_site(const Token *name)
 {
-    if (name->kind != TOKEN_NAME || !token_is(name + 1, "(") || (name->text[0] != '_' && name->text[0] != 'c' && name->text[0] != 's'))
+    if (name->kind != TOKEN_NAME || !token_is(name + 1, "(") ||
+        (name->text[0] != '_' && name->text[0] != 'c' && name->text[0] != 's'))
         return false;
     const Token *before = use_preceding(name);
     bool is_declared = token_is(name - 1, "define") || token_is_any(before, "void int cudaError_t CUresult");
-    return !is_declared && (is_copy(name) || is_group_sync(name) ||
-                            token_is_any(name, "__syncthreads __syncthreads_and __syncthreads_or __syncthreads_count"));
+    return !is_declared &&
+           (is_copy(name) || is_group_sync(name) ||
+            token_is_any(name, "__syncthreads __syncthreads_and __syncthreads_or __syncthreads_count"));
 }
 
 static const Lines *skipped_around(Audit *audit, unsigned line)
@@ -108,11 +112,12 @@ static const char *explain_disabled(Audit *audit, Lines skipped, unsigned line)
     text_append(&text, "the preprocessor skips it, %s '#", is_else ? "in the #else of" : "under");
     bool tests_architecture = false;
     for (const Token *at = directive; at->kind != TOKEN_END; at++) {
-        text_append(&text, "%.*s%s", (int)at->length, at->text, at[1].kind == TOKEN_END || token_touches_next(at) ? "" : " ");
+        text_append(&text, "%.*s%s", (int)at->length, at->text,
+                    at[1].kind == TOKEN_END || token_touches_next(at) ? "" : " ");
         tests_architecture |= token_is(at, "__CUDA_ARCH__");
         bool is_negated = token_is(at - 1, "!") || token_is(directive, "ifndef");
-        if (at != directive && at->kind == TOKEN_NAME && !token_is(at, "defined") && !undefined && !is_negated &&
-            !macro_definition(&audit->unit->includes.macros, at))
+        if (at != directive && at->kind == TOKEN_NAME && !token_is(at, "defined") && !undefined &&
+            !is_negated && !macro_definition(&audit->unit->includes.macros, at))
             undefined = at;
     }
     text_append(&text, "' (line %u)", directive->line);
@@ -166,7 +171,8 @@ static const char *explain_lost(Audit *audit, const ParseProblem *error)
 static bool explain(Audit *audit, const Token *name, bool in_macro, AuditSite *site)
 {
     const Lines *skipped = skipped_around(audit, name->line);
-    CXSourceLocation place = clang_getLocationForOffset(audit->unit->clang, audit->file, (unsigned)(name->text - audit->source->text.bytes));
+    CXSourceLocation place = clang_getLocationForOffset(audit->unit->clang, audit->file,
+                                                        (unsigned)(name->text - audit->source->text.bytes));
     CXCursor cursor = clang_getCursor(audit->unit->clang, place);
     enum CXCursorKind kind = clang_getCursorKind(cursor);
     bool is_parsed = clang_isExpression(kind) || kind == CXCursor_OverloadedDeclRef;
@@ -178,11 +184,13 @@ static bool explain(Audit *audit, const Token *name, bool in_macro, AuditSite *s
     }
     site->status = AUDIT_UNUSED;
     if (in_macro || kind == CXCursor_MacroExpansion) {
-        site->reason = in_macro ? "it is in a macro that no checked code expands" : "a macro of that name replaces it";
+        site->reason =
+            in_macro ? "it is in a macro that no checked code expands" : "a macro of that name replaces it";
         return true;
     }
     CXFile callee_file;
-    clang_getFileLocation(clang_getCursorLocation(clang_getCursorReferenced(cursor)), &callee_file, NULL, NULL, NULL);
+    clang_getFileLocation(clang_getCursorLocation(clang_getCursorReferenced(cursor)), &callee_file, NULL,
+                          NULL, NULL);
     if (is_parsed && kind != CXCursor_OverloadedDeclRef && parsed_user_path(audit->unit, callee_file))
         return false;
     const ParseProblem *error = error_within(audit, function_around(name), name->line);
@@ -192,7 +200,8 @@ static bool explain(Audit *audit, const Token *name, bool in_macro, AuditSite *s
         site->status = AUDIT_LOST;
         site->reason = explain_lost(audit, error);
     } else {
-        site->reason = is_parsed ? "no instantiation of its template runs it" : "the macro that it is given to drops it";
+        site->reason =
+            is_parsed ? "no instantiation of its template runs it" : "the macro that it is given to drops it";
     }
     return true;
 }
@@ -204,11 +213,15 @@ static void audit_tokens(Audit *audit, const TokenList *tokens, bool in_macro)
         if (!is_site(name))
             continue;
         AuditSite site = {{path, name->line, name->column, name->line, name->column + name->length},
-                          is_copy(name) ? AUDIT_COPY : AUDIT_BARRIER, AUDIT_CHECKED, token_text(audit->arena, name), NULL};
+                          is_copy(name) ? AUDIT_COPY : AUDIT_BARRIER,
+                          AUDIT_CHECKED,
+                          token_text(audit->arena, name),
+                          NULL};
         // A call's location is its start, which for `group\n.sync()` is on an earlier line.
         const Token *start = use_is_member(name) && name[-2].kind != TOKEN_END ? name - 2 : name;
         if (map_get_text(&audit->lowered_lines, line_key(audit->arena, path, name->line)) ||
-            map_get_text(&audit->lowered_lines, line_key(audit->arena, path, start->line)) || explain(audit, name, in_macro, &site))
+            map_get_text(&audit->lowered_lines, line_key(audit->arena, path, start->line)) ||
+            explain(audit, name, in_macro, &site))
             VECTOR_PUSH(audit->arena, audit->sites, site);
     }
 }

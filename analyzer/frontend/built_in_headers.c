@@ -27,8 +27,10 @@ static void add_aliases(Arena *arena, MemoryFiles *files, const char *table, boo
         const char *name = strtok_r(line, " \t", &state), *target = strtok_r(NULL, " \t", &state);
         if (!name || !target || *name == '#' || !is_served(target, has_toolkit))
             continue;
-        const char *path = text_format(arena, BUILT_IN_ROOT "/%.*s/%s", (int)strcspn(target, "/"), target, name);
-        VECTOR_PUSH(arena, *files, memory_file(path, text_format(arena, "#include \"" BUILT_IN_ROOT "/%s\"\n", target)));
+        const char *path =
+            text_format(arena, BUILT_IN_ROOT "/%.*s/%s", (int)strcspn(target, "/"), target, name);
+        VECTOR_PUSH(arena, *files,
+                    memory_file(path, text_format(arena, "#include \"" BUILT_IN_ROOT "/%s\"\n", target)));
     }
 }
 
@@ -38,8 +40,9 @@ MemoryFiles built_in_headers(Arena *arena, bool has_toolkit)
     for (const EmbeddedFile *file = stand_in_headers; file->name; file++) {
         if (text_equal(file->name, "aliases.txt"))
             add_aliases(arena, &files, file->text, has_toolkit);
-        else if (is_served(file->name, has_toolkit))
-            VECTOR_PUSH(arena, files, memory_file(text_format(arena, BUILT_IN_ROOT "/%s", file->name), file->text));
+        else if (file->name[0] != '.' && is_served(file->name, has_toolkit))
+            VECTOR_PUSH(arena, files,
+                        memory_file(text_format(arena, BUILT_IN_ROOT "/%s", file->name), file->text));
     }
     return files;
 }

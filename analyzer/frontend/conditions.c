@@ -46,7 +46,8 @@ static int64_t read_name(Reader *reader, const Token *name)
         const Token *argument = reader->at + 1;
         reader->at = token_closer(reader->at);
         take(reader);
-        return token_is(name, "__has_include") && reader->table->has_include(reader->table->context, argument);
+        return token_is(name, "__has_include") &&
+               reader->table->has_include(reader->table->context, argument);
     }
     const Token *definition = macro_definition(reader->table, name), *resume = reader->at;
     if (!definition)
@@ -74,7 +75,10 @@ static int64_t read_operand(Reader *reader)
     } else if (token_is_any(token, "! ~ - +")) {
         uint64_t operand = (uint64_t)read_operand(reader);
         char sign = token->text[0];
-        value = (int64_t)(sign == '!' ? !operand : sign == '~' ? ~operand : sign == '-' ? 0 - operand : operand);
+        value = (int64_t)(sign == '!'   ? !operand
+                          : sign == '~' ? ~operand
+                          : sign == '-' ? 0 - operand
+                                        : operand);
     }
     reader->depth--;
     return value;
@@ -89,7 +93,8 @@ static bool is_shift(const Token *token)
 static int precedence(const Token *token)
 {
     enum { SHIFT = 8 };
-    static const char *const levels[] = {"", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "", "+ -", "* / %"};
+    static const char *const levels[] = {"",      "||",        "&&", "|",   "^",    "&",
+                                         "== !=", "< > <= >=", "",   "+ -", "* / %"};
     if (is_shift(token))
         return SHIFT;
     for (int level = 1; level < (int)COUNT_OF(levels); level++)

@@ -16,9 +16,17 @@ static Diagnostic copy_error(Arena *arena, CXDiagnostic error)
     for (unsigned i = 0; i < count && i < MOST_NOTES; i++) {
         CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
         VECTOR_PUSH(arena, copy.notes,
-                    (DiagnosticNote){clang_text(arena, clang_getDiagnosticSpelling(note)), clang_getDiagnosticLocation(note)});
+                    (DiagnosticNote){clang_text(arena, clang_getDiagnosticSpelling(note)),
+                                     clang_getDiagnosticLocation(note)});
     }
     return copy;
+}
+
+// Stand-ins and inventions have no bodies, and repair leaves a pragma open. Neither drops any code.
+static bool is_our_doing(const char *message)
+{
+    return strstr(message, "is used but not defined in this translation unit") ||
+           strstr(message, "force_cuda_host_device");
 }
 
 Diagnostics diagnostics_read(Arena *arena, CXTranslationUnit unit)
@@ -26,17 +34,22 @@ Diagnostics diagnostics_read(Arena *arena, CXTranslationUnit unit)
     Diagnostics errors = {0};
     // clang_getDiagnostic() would rebuild the whole set at each call.
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
-    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count && errors.count < MOST_ERRORS; i++) {
+    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count && errors.count < MOST_ERRORS;
+         i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            VECTOR_PUSH(arena, errors, copy_error(arena, diagnostic));
+        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
+            continue;
+        Diagnostic error = copy_error(arena, diagnostic);
+        if (!is_our_doing(error.message))
+            VECTOR_PUSH(arena, errors, error);
     }
     return errors;
 }
 
 const char *diagnostic_quoted(Arena *arena, const char *message, int index)
 {
-    for (const char *start, *end; (start = strchr(message, '\'')) && (end = strchr(start + 1, '\'')); message = end + 1)
+    for (const char *start, *end; (start = strchr(message, '\'')) && (end = strchr(start + 1, '\''));
+         message = end + 1)
         if (index-- == 0)
             return text_copy_bytes(arena, start + 1, (size_t)(end - start - 1));
     return NULL;

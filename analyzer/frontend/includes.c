@@ -47,7 +47,8 @@ static const char *look_in_any(Includes *includes, const StringList *folders, co
 
 static bool is_built_in(Includes *includes, const char *folder, const char *name)
 {
-    return map_get_text(&includes->built_in, text_format(includes->arena, BUILT_IN_ROOT "/%s/%s", folder, name));
+    return map_get_text(&includes->built_in,
+                        text_format(includes->arena, BUILT_IN_ROOT "/%s/%s", folder, name));
 }
 
 // As the flags lead clang, but for the stand-ins of libraries.
@@ -65,10 +66,12 @@ static Header locate(Includes *includes, const char *name, bool is_quoted)
         return (Header){HEADER_SYSTEM, NULL};
     path = look_in_any(includes, &includes->system_folders, name);
     if (!path)
-        return (Header){is_built_in(includes, "prelude/overrides", name) ? HEADER_SYSTEM : HEADER_MISSING, NULL};
+        return (Header){is_built_in(includes, "prelude/overrides", name) ? HEADER_SYSTEM : HEADER_MISSING,
+                        NULL};
     // A distribution's toolkit lies in /usr/include, among everything else.
-    bool is_toolkits = path_below(path, settings->toolkit_includes) &&
-                       (!text_equal(settings->toolkit_includes, "/usr/include") || text_starts_with(name, "cu"));
+    bool is_toolkits =
+        path_below(path, settings->toolkit_includes) &&
+        (!text_equal(settings->toolkit_includes, "/usr/include") || text_starts_with(name, "cu"));
     return (Header){is_toolkits ? HEADER_TOOLKIT : HEADER_SYSTEM, NULL};
 }
 
@@ -95,7 +98,8 @@ static const char *forward_to_repository(Includes *includes, const char *name)
         return NULL;
     map_put_text(arena, &includes->forwarded, name, text_copy(arena, path));
     VECTOR_PUSH(arena, includes->forwarders,
-                memory_file(text_format(arena, FOUND_FOLDER "/%s", name), text_format(arena, "#include \"%s\"\n", path)));
+                memory_file(text_format(arena, FOUND_FOLDER "/%s", name),
+                            text_format(arena, "#include \"%s\"\n", path)));
     note_include_folder(includes, path, name);
     return path;
 }
@@ -114,22 +118,25 @@ static bool is_worth_precompiling(const char *name, HeaderKind kind)
 {
     static const char *const libraries[] = {"torch/", "ATen/",    "c10/",  "pybind11/", "boost/",
                                             "Eigen/", "cutlass/", "cute/", "opencv2/",  "gtest/"};
-    static const char *const in_prelude[] = {"cuda_runtime", "cuda.h",   "device_",  "vector_", "driver_",
-                                             "builtin_",     "host_def", "math_",    "crt/",    "cuda_profiler"};
-    static const char *const c_wrappers[] = {"cstd", "cstring", "cmath", "cassert", "cfloat", "climits",
-                                             "ctime", "cctype", "cerrno", "cinttypes", "new"};
+    static const char *const in_prelude[] = {"cuda_runtime", "cuda.h",       "device_",  "vector_",
+                                             "driver_",      "builtin_",     "host_def", "math_",
+                                             "crt/",         "cuda_profiler"};
+    static const char *const c_wrappers[] = {"cstd",  "cstring", "cmath",  "cassert",   "cfloat", "climits",
+                                             "ctime", "cctype",  "cerrno", "cinttypes", "new"};
     if (strpbrk(name, ">\\") || strstr(name, "..") || strstr(name, "GL") || strstr(name, "_interop"))
         return false;
     if (kind == HEADER_TOOLKIT)
         return !starts_with_any(name, in_prelude, COUNT_OF(in_prelude));
     if (starts_with_any(name, libraries, COUNT_OF(libraries)))
         return true;
-    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")] && !starts_with_any(name, c_wrappers, COUNT_OF(c_wrappers));
+    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")] &&
+           !starts_with_any(name, c_wrappers, COUNT_OF(c_wrappers));
 }
 
 static void add_library_header(Includes *includes, const char *name)
 {
-    static const char *const newer[] = {"bit", "concepts", "span", "ranges", "numbers", "source_location", "compare"};
+    static const char *const newer[] = {"bit",     "concepts",        "span",   "ranges",
+                                        "numbers", "source_location", "compare"};
     for (size_t i = 0; i < COUNT_OF(newer); i++)
         includes->wants_newer_standard |= text_equal(name, newer[i]);
     if (string_list_contains(&includes->library_headers, name))
@@ -141,7 +148,8 @@ static void add_library_header(Includes *includes, const char *name)
             last++;
         if (macro_definition(&includes->macros, first) == *pending)
             VECTOR_PUSH(includes->arena, includes->library_macros,
-                        text_copy_bytes(includes->arena, first->text, (size_t)(last->text + last->length - first->text)));
+                        text_copy_bytes(includes->arena, first->text,
+                                        (size_t)(last->text + last->length - first->text)));
     }
     includes->pending_macros.count = 0;
 }
@@ -197,15 +205,18 @@ static void define(Includes *includes, const Token *directive, const Source *sou
     if (name->kind != TOKEN_NAME)
         return;
     bool is_definition = token_is(directive, "define");
-    map_put(includes->arena, &includes->macros.macros, name->text, name->length, is_definition ? (void *)directive : NULL);
+    map_put(includes->arena, &includes->macros.macros, name->text, name->length,
+            is_definition ? (void *)directive : NULL);
     if (!is_definition || !source || !settings_is_system_macro(token_text(includes->arena, name)))
         return;
     const Token *first = tokens_next_directive(&source->tokens, NULL);
-    bool is_guard = token_is_any(first, "ifndef if") && tokens_next_directive(&source->tokens, first) == directive &&
-                    source->tokens.code.items[1].line > name->line &&
-                    VECTOR_LAST(source->tokens.directives).line >= (&VECTOR_LAST(source->tokens.code) - 1)->line;
+    bool is_guard =
+        token_is_any(first, "ifndef if") && tokens_next_directive(&source->tokens, first) == directive &&
+        source->tokens.code.items[1].line > name->line &&
+        VECTOR_LAST(source->tokens.directives).line >= (&VECTOR_LAST(source->tokens.code) - 1)->line;
     // nvcc includes the runtime's header first, so the choice of stream comes too late there as well.
-    if (!is_guard && token_macro_body(directive) == name + 1 && !token_is(name, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))
+    if (!is_guard && token_macro_body(directive) == name + 1 &&
+        !token_is(name, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))
         VECTOR_PUSH(includes->arena, includes->pending_macros, directive);
 }
 

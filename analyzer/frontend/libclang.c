@@ -22,7 +22,8 @@ static const char *loaded_library(Arena *arena)
         void *object;
     } address = {clang_getClangVersion};
     Dl_info library;
-    return dladdr(address.object, &library) && library.dli_fname ? path_resolve(arena, "/", library.dli_fname) : NULL;
+    return dladdr(address.object, &library) && library.dli_fname ? path_resolve(arena, "/", library.dli_fname)
+                                                                 : NULL;
 }
 
 static bool has_cuda_wrapper(Arena *arena, const char *folder)
@@ -38,8 +39,8 @@ const char *libclang_resource_folder(Arena *arena)
     const char *homes[] = {loaded_library(arena), path_of_program(arena)};
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
         for (size_t j = 0; homes[i] && j < COUNT_OF(layouts); j++) {
-            const char *folder =
-                path_resolve(arena, path_folder(arena, homes[i]), text_format(arena, "%s/%ld", layouts[j], major));
+            const char *folder = path_resolve(arena, path_folder(arena, homes[i]),
+                                              text_format(arena, "%s/%ld", layouts[j], major));
             if (has_cuda_wrapper(arena, folder))
                 return folder;
         }

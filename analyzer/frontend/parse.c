@@ -30,7 +30,8 @@ static const char *base_text(ParsedUnit *unit)
     if (unit->settings.toolkit_includes)
         text_append(&text, "#include \"" BUILT_IN_ROOT "/prelude/toolkit.h\"\n");
     else
-        text_append(&text, "%s#include <cuda_runtime.h>\n", settings_nvcc_macros(unit->arena, &unit->settings));
+        text_append(&text, "%s#include <cuda_runtime.h>\n",
+                    settings_nvcc_macros(unit->arena, &unit->settings));
     return text_string(&text);
 }
 
@@ -39,10 +40,12 @@ static void precompile(ParsedUnit *unit)
 {
     Arena *arena = unit->arena;
     const char *base = base_text(unit), *libraries = includes_library_text(&unit->includes);
-    PrecompiledStore store = {unit->header_folder, settings_system_arguments(arena, &unit->settings), &unit->built_in,
-                              .skips_bodies = unit->settings.toolkit_includes != NULL};
+    PrecompiledStore store = {unit->header_folder, settings_system_arguments(arena, &unit->settings),
+                              &unit->built_in, .skips_bodies = unit->settings.toolkit_includes != NULL};
     const Precompiled *first = store.folder ? precompiled_obtain(arena, &store, NULL, base) : NULL;
-    const Precompiled *second = first && *libraries && !first->missing_name ? precompiled_obtain(arena, &store, first, libraries) : NULL;
+    const Precompiled *second = first && *libraries && !first->missing_name
+                                    ? precompiled_obtain(arena, &store, first, libraries)
+                                    : NULL;
     unit->precompiled = second ? second : first;
 
     // Only the user's code may take clang for nvcc: the toolkit's headers would use nvcc's built-ins.
@@ -60,12 +63,16 @@ static void prepare(ParsedUnit *unit)
 {
     unit->settings = settings_from_request(unit->arena, &unit->request);
     unit->built_in = built_in_headers(unit->arena, unit->settings.toolkit_includes != NULL);
-    unit->includes = (Includes){.arena = unit->arena, .settings = &unit->settings, .sources = &unit->sources,
-                                .report = &unit->report, .repository = {.arena = unit->arena, .root = unit->request.repository}};
+    unit->includes = (Includes){.arena = unit->arena,
+                                .settings = &unit->settings,
+                                .sources = &unit->sources,
+                                .report = &unit->report,
+                                .repository = {.arena = unit->arena, .root = unit->request.repository}};
     includes_follow(&unit->includes, &unit->built_in, unit->main_source);
     if (unit->includes.wants_newer_standard && unit->settings.standard < 20)
         unit->settings.standard = 20;
-    unit->repair = (Repair){.arena = unit->arena, .usage = {.sources = &unit->sources}, .macros = &unit->includes.macros};
+    unit->repair = (Repair){
+        .arena = unit->arena, .usage = {.sources = &unit->sources}, .macros = &unit->includes.macros};
     precompile(unit);
 }
 
@@ -100,13 +107,16 @@ static MemoryFiles files_for(ParsedUnit *unit)
     FOR_EACH (file, unit->includes.forwarders)
         VECTOR_PUSH(arena, files, *file);
     VECTOR_PUSH(arena, files, memory_file(PREFACE, unit->preface));
-    VECTOR_PUSH(arena, files, memory_file(INVENTED_HEADER, inventions_header(arena, &unit->repair.inventions)));
+    VECTOR_PUSH(arena, files,
+                memory_file(INVENTED_HEADER, inventions_header(arena, &unit->repair.inventions)));
     inventions_patch(&unit->repair.inventions, &unit->repair.usage);
     // Serving even unpatched text keeps clang's offsets true to our tokens while an editor saves the file.
     FOR_EACH (entry, unit->sources.list) {
         const Source *source = *entry;
         VECTOR_PUSH(arena, files,
-                    (struct CXUnsavedFile){source->path, source->patched ? source->patched : source->text.bytes, source->text.size});
+                    (struct CXUnsavedFile){source->path,
+                                           source->patched ? source->patched : source->text.bytes,
+                                           source->text.size});
     }
     return files;
 }
@@ -128,7 +138,8 @@ static bool parse_once(ParsedUnit *unit)
                                  CXTranslationUnit_DetailedPreprocessingRecord);
     if (!unit->clang)
         return false;
-    unit->invented_file = unit->repair.inventions.list.count ? clang_getFile(unit->clang, INVENTED_HEADER) : NULL;
+    unit->invented_file =
+        unit->repair.inventions.list.count ? clang_getFile(unit->clang, INVENTED_HEADER) : NULL;
     clang_getInclusions(unit->clang, load_included_file, unit);
     unit->errors = diagnostics_read(unit->arena, unit->clang);
     FOR_EACH (error, unit->errors) {
@@ -160,7 +171,8 @@ static bool find_more_headers(ParsedUnit *unit, size_t served_count)
 // A unit with no kernel, barrier or call of the runtime holds nothing that repair could win back.
 static bool has_anything_at_stake(const ParsedUnit *unit)
 {
-    static const char *const signs[] = {"__sync", "sync", "Sync", "Async", "<<<", "threadIdx", "cudaMemcpy", "cudaFree", "__global__"};
+    static const char *const signs[] = {"__sync",    "sync",       "Sync",     "Async",     "<<<",
+                                        "threadIdx", "cudaMemcpy", "cudaFree", "__global__"};
     FOR_EACH (source, unit->sources.list)
         for (size_t i = 0; i < COUNT_OF(signs); i++)
             if (memmem((*source)->text.bytes, (*source)->text.size, signs[i], strlen(signs[i])))
@@ -176,8 +188,8 @@ static bool parse_and_repair(ParsedUnit *unit)
             return false;
         if (round == MOST_PARSES)
             return true;
-        if (!find_more_headers(unit, served_count) &&
-            !(unit->errors.count && has_anything_at_stake(unit) && repair_learn(&unit->repair, &unit->errors)))
+        if (!find_more_headers(unit, served_count) && !(unit->errors.count && has_anything_at_stake(unit) &&
+                                                        repair_learn(&unit->repair, &unit->errors)))
             return true;
     }
 }
@@ -215,8 +227,10 @@ static bool parse_with_fallbacks(ParsedUnit *unit)
 {
     prepare(unit);
     if (unit->settings.toolkit_includes && unit->precompiled && unit->precompiled->missing_name) {
-        add_problem(unit, text_format(unit->arena, "using built-in headers: the toolkit's need '%s', which is not installed",
-                                      unit->precompiled->missing_name));
+        add_problem(unit,
+                    text_format(unit->arena,
+                                "using built-in headers: the toolkit's need '%s', which is not installed",
+                                unit->precompiled->missing_name));
         unit->request.toolkit = NULL;
         prepare(unit);
     }
@@ -230,7 +244,9 @@ static bool parse_with_fallbacks(ParsedUnit *unit)
     }
     if (!unit->request.architecture)
         return false;
-    add_problem(unit, text_format(unit->arena, "libclang does not know the architecture %s; using the default", unit->request.architecture));
+    add_problem(unit,
+                text_format(unit->arena, "libclang does not know the architecture %s; using the default",
+                            unit->request.architecture));
     unit->request.architecture = NULL;
     prepare(unit);
     return parse_with_memory(unit);
@@ -249,7 +265,8 @@ ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **e
     unit->main_source = sources_load(&unit->sources, path_resolve(arena, "/", request->path), error);
     if (!unit->main_source)
         return NULL;
-    // The toolkit's function bodies are skipped only in a precompiled header, so it gets one even with no cache.
+    // The toolkit's function bodies are skipped only in a precompiled header, so it gets one even with no
+    // cache.
     unit->header_folder = cached_header_folder(arena, request->cache_directory);
     const char *temporary = !unit->header_folder && request->toolkit ? folder_create_temporary(arena) : NULL;
     if (temporary)

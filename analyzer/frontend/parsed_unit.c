@@ -1,8 +1,6 @@
 // Answers questions about a parsed file, and writes its report.
 #include "frontend/unit.h"
 
-#include <string.h>
-
 #include "frontend/clang_text.h"
 #include "support/path.h"
 
@@ -103,15 +101,16 @@ void unit_write_report(ParsedUnit *unit)
     Map seen = {0};
     FOR_EACH (error, unit->errors) {
         ParseProblem problem = describe_error(unit, error);
-        const char *key = text_format(unit->arena, "%s:%u:%s", problem.location.path ? problem.location.path : "",
-                                      problem.location.line, problem.message);
-        // Repair leaves its pragma open on purpose.
-        if (map_get_text(&seen, key) || strstr(problem.message, "force_cuda_host_device"))
+        const char *key =
+            text_format(unit->arena, "%s:%u:%s", problem.location.path ? problem.location.path : "",
+                        problem.location.line, problem.message);
+        if (map_get_text(&seen, key))
             continue;
         map_put_text(unit->arena, &seen, key, unit);
         VECTOR_PUSH(unit->arena, report->problems, problem);
     }
     FOR_EACH (invention, unit->repair.inventions.list)
         if ((*invention)->kind != INVENTED_NOTHING && !text_equal((*invention)->scope, MEMBER_SCOPE))
-            VECTOR_PUSH(unit->arena, report->invented_names, invention_qualified_name(unit->arena, *invention));
+            VECTOR_PUSH(unit->arena, report->invented_names,
+                        invention_qualified_name(unit->arena, *invention));
 }

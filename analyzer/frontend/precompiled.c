@@ -25,7 +25,8 @@ typedef struct {
     bool is_extension;
 } Entry;
 
-static const char *key_for(Arena *arena, const PrecompiledStore *store, const Precompiled *base, const char *text)
+static const char *key_for(Arena *arena, const PrecompiledStore *store, const Precompiled *base,
+                           const char *text)
 {
     Record record = record_writer(arena);
     StringList parts = {0};
@@ -86,7 +87,8 @@ static bool load(Entry *entry)
     if (!cache_entry_read(entry->arena, entry->inputs_path, &reader))
         return false;
     describe(&reader, entry);
-    if (reader.is_damaged || !text_equal(entry->inputs_key, hash_of_stamps(entry->arena, &entry->header.files)) ||
+    if (reader.is_damaged ||
+        !text_equal(entry->inputs_key, hash_of_stamps(entry->arena, &entry->header.files)) ||
         !text_equal(entry->header.content_key, hash_of_file(entry->arena, entry->header.path)))
         return false;
     cache_touch(entry->header.path);
@@ -156,7 +158,11 @@ const Precompiled *precompiled_obtain(Arena *arena, const PrecompiledStore *stor
 {
     const char *stem = text_format(arena, "%s/%s", store->folder, key_for(arena, store, base, text));
     Entry *entry = ARENA_NEW(arena, Entry);
-    *entry = (Entry){arena, {.path = text_format(arena, "%s.pch", stem)}, text_format(arena, "%s.inputs", stem), NULL, base != NULL};
+    *entry = (Entry){arena,
+                     {.path = text_format(arena, "%s.pch", stem)},
+                     text_format(arena, "%s.inputs", stem),
+                     NULL,
+                     base != NULL};
     if (!load(entry)) {
         const char *lock_path = text_format(arena, "%s.lock", stem);
         int lock = open(lock_path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600);

@@ -16,9 +16,9 @@ enum { OLDEST_STANDARD = 17, STAND_IN_VERSION = 12080 };
 bool settings_is_system_macro(const char *name)
 {
     static const char *const prefixes[] = {
-        "_",       "CUDA_API",  "CUDA_NO",  "CUDA_FORCE", "CUDA_ENABLE", "CUDART_", "CUB_",   "THRUST_",
-        "CCCL_",   "LIBCUDACXX", "NVTX_",   "CUBLAS_",    "TORCH_",      "C10_",    "AT_",    "ATEN_",
-        "CAFFE2_", "PYBIND11_", "Py_",      "EIGEN_",     "BOOST_",      "CUTLASS_", "CUTE_", "QUALIFIERS",
+        "_",       "CUDA_API",   "CUDA_NO", "CUDA_FORCE", "CUDA_ENABLE", "CUDART_",  "CUB_",  "THRUST_",
+        "CCCL_",   "LIBCUDACXX", "NVTX_",   "CUBLAS_",    "TORCH_",      "C10_",     "AT_",   "ATEN_",
+        "CAFFE2_", "PYBIND11_",  "Py_",     "EIGEN_",     "BOOST_",      "CUTLASS_", "CUTE_", "QUALIFIERS",
     };
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (text_starts_with(name, prefixes[i]))
@@ -33,12 +33,14 @@ static void add_macro(Arena *arena, Settings *settings, const char *value, bool 
     const char *directive = text_format(arena, "#undef %.*s\n", (int)strcspn(name, "("), name);
     // The blank line absorbs a backslash at the value's end.
     if (is_definition)
-        directive = text_format(arena, "%s#define %s %.*s\n\n", directive, name, (int)strcspn(body, "\r\n"), body);
+        directive =
+            text_format(arena, "%s#define %s %.*s\n\n", directive, name, (int)strcspn(body, "\r\n"), body);
     // The toolkit's headers would rename every call to its per-thread variant.
     bool selects_stream = text_equal(name, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
     if (selects_stream)
         settings->has_per_thread_default_stream = is_definition;
-    StringList *list = settings_is_system_macro(name) && !selects_stream ? &settings->system_macros : &settings->user_macros;
+    StringList *list =
+        settings_is_system_macro(name) && !selects_stream ? &settings->system_macros : &settings->user_macros;
     VECTOR_PUSH(arena, *list, directive);
 }
 
@@ -58,7 +60,8 @@ static void add_folder(Arena *arena, Settings *settings, const char *value, bool
     bool is_installed = strstr(folder, "/site-packages/") || strstr(folder, "/dist-packages/") ||
                         path_below(folder, "/usr/include") || path_below(folder, "/usr/local/include");
     // An installed PyTorch cannot be parsed on top of the stand-ins for the standard library.
-    if (!settings->toolkit_includes && (strstr(folder, "/torch/include") || strstr(folder, "/include/python3")))
+    if (!settings->toolkit_includes &&
+        (strstr(folder, "/torch/include") || strstr(folder, "/include/python3")))
         return;
     StringList *list = is_system || is_installed ? &settings->library_folders : &settings->user_folders;
     if (!string_list_contains(list, folder))
@@ -97,7 +100,8 @@ static void read_flag(Arena *arena, Settings *settings, const StringList *flags,
         add_macro(arena, settings, value, false);
     else if ((value = option_value(flags, index, "-I")))
         add_folder(arena, settings, value, false);
-    else if ((value = option_value(flags, index, "-isystem")) || (value = option_value(flags, index, "-idirafter")))
+    else if ((value = option_value(flags, index, "-isystem")) ||
+             (value = option_value(flags, index, "-idirafter")))
         add_folder(arena, settings, value, true);
     else if ((value = option_value(flags, index, "-iquote")))
         VECTOR_PUSH(arena, settings->quote_folders, value);
@@ -137,10 +141,21 @@ StringList settings_system_arguments(Arena *arena, const Settings *settings)
     // Naming the folders here, rather than with --cuda-path, serves toolkits that are only headers. Without
     // a version of 9.2 or later, clang turns a launch into a call that no header declares.
     static const char *const always[] = {
-        "-xcuda",          "--cuda-device-only", "-nocudainc",      "-nocudalib",
-        "--cuda-path-ignore-env", "-Xclang",     "-target-sdk-version=12.4", "-ferror-limit=0",
-        "-Wno-everything", "-fno-spell-checking", "-fgnu-keywords", "-ftemplate-backtrace-limit=1",
-        "-fbracket-depth=1024", "-Xclang",       "-fno-pch-timestamp",
+        "-xcuda",
+        "--cuda-device-only",
+        "-nocudainc",
+        "-nocudalib",
+        "--cuda-path-ignore-env",
+        "-Xclang",
+        "-target-sdk-version=12.4",
+        "-ferror-limit=0",
+        "-Wno-everything",
+        "-fno-spell-checking",
+        "-fgnu-keywords",
+        "-ftemplate-backtrace-limit=1",
+        "-fbracket-depth=1024",
+        "-Xclang",
+        "-fno-pch-timestamp",
     };
     StringList list = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++)

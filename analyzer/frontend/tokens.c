@@ -216,7 +216,8 @@ bool token_is_any(const Token *token, const char *words)
 
 bool token_touches_next(const Token *token)
 {
-    return token->kind != TOKEN_END && token[1].kind != TOKEN_END && token->text + token->length == token[1].text;
+    return token->kind != TOKEN_END && token[1].kind != TOKEN_END &&
+           token->text + token->length == token[1].text;
 }
 
 const char *token_text(Arena *arena, const Token *token)

@@ -38,8 +38,8 @@ static StringList matches(Arena *arena, const char *pattern)
 
 const char *toolkit_include_folder(Arena *arena, const char *root)
 {
-    static const char *const layouts[] = {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include",
-                                          "targets/aarch64-linux/include"};
+    static const char *const layouts[] = {"include", "targets/x86_64-linux/include",
+                                          "targets/sbsa-linux/include", "targets/aarch64-linux/include"};
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         const char *folder = text_format(arena, "%s/%s", root, layouts[i]);
         if (has_file(arena, folder, "cuda_runtime.h") && has_file(arena, folder, "crt/host_defines.h"))
@@ -79,7 +79,8 @@ static StringList candidate_roots(Arena *arena)
         if (nvcc)
             VECTOR_PUSH(arena, roots, path_folder(arena, path_folder(arena, nvcc)));
     }
-    static const char *const usual[] = {"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-*", "/usr/lib/cuda", "/usr"};
+    static const char *const usual[] = {"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-*", "/usr/lib/cuda",
+                                        "/usr"};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         StringList found = matches(arena, usual[i]);
         while (found.count) // the newest first
@@ -90,8 +91,8 @@ static StringList candidate_roots(Arena *arena)
 
 StringList toolkit_host_folders(Arena *arena)
 {
-    static const char *const patterns[] = {"/usr/include/c++/*", "/usr/local/include", "/usr/include/*-linux-gnu",
-                                           "/usr/include"};
+    static const char *const patterns[] = {"/usr/include/c++/*", "/usr/local/include",
+                                           "/usr/include/*-linux-gnu", "/usr/include"};
     StringList folders = {0};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         StringList found = matches(arena, patterns[i]);
@@ -127,12 +128,14 @@ const char *toolkit_find(Arena *arena, const char *requested, const char **error
         if (!reason)
             return root;
         if (!passed_over)
-            passed_over = text_format(arena, "using built-in headers, not the CUDA toolkit in %s: %s", root, reason);
+            passed_over =
+                text_format(arena, "using built-in headers, not the CUDA toolkit in %s: %s", root, reason);
     }
     if (passed_over)
         *notice = passed_over;
     else if (requested)
-        *error = text_format(arena, "%s is not a CUDA toolkit: it has no include/cuda_runtime.h with crt/ beside it",
+        *error = text_format(arena,
+                             "%s is not a CUDA toolkit: it has no include/cuda_runtime.h with crt/ beside it",
                              requested);
     return NULL;
 }

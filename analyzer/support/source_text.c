@@ -37,7 +37,8 @@ static size_t write_utf8(char *out, uint32_t point)
 
 static uint32_t unit_at(const unsigned char *bytes, Encoding encoding)
 {
-    return encoding == BIG_ENDIAN_16 ? (uint32_t)bytes[0] << 8 | bytes[1] : (uint32_t)bytes[1] << 8 | bytes[0];
+    return encoding == BIG_ENDIAN_16 ? (uint32_t)bytes[0] << 8 | bytes[1]
+                                     : (uint32_t)bytes[1] << 8 | bytes[0];
 }
 
 static SourceText from_utf16(Arena *arena, const unsigned char *bytes, size_t size, Encoding encoding)

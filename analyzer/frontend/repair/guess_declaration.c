@@ -15,14 +15,16 @@ typedef struct {
     bool has_template_arguments;
 } Evidence;
 
-static bool declare(Inventions *inventions, Usage *usage, const char *scope, const char *name, Hint hint, int depth);
+static bool declare(Inventions *inventions, Usage *usage, const char *scope, const char *name, Hint hint,
+                    int depth);
 
 static bool is_template_argument(const Token *name)
 {
     enum { LONGEST_LOOK = 60 };
     if (!token_is_any(use_preceding(name), "< ,") || !token_is_any(use_following(name), ", >"))
         return false;
-    for (const Token *at = name; name - at < LONGEST_LOOK && at->kind != TOKEN_END && !token_is_any(at, "; { }"); at--) {
+    for (const Token *at = name;
+         name - at < LONGEST_LOOK && at->kind != TOKEN_END && !token_is_any(at, "; { }"); at--) {
         const Token *closer = at[-1].kind == TOKEN_NAME ? token_angle_closer(at) : NULL;
         if (closer && closer > name)
             return true;
@@ -53,7 +55,8 @@ static Evidence gather(const TokenPointers *uses)
         found.is_written |= use_is_written(name);
         found.is_structured |= use_is_structured(name, end);
         found.is_label |= token_is(before, "case");
-        found.result_is_passed |= end != after && token_is_any(before, "= ( , return") && token_is_any(end, "; , )");
+        found.result_is_passed |= end != after && token_is_any(before, "= ( , return") &&
+                                  (token_is_any(end, "; , )") || token_is_triple(end, ">"));
         found.is_value |= !is_template_argument(name) && !token_is(before, "using") &&
                           !(token_is(before, "(") && token_is(before - 1, "sizeof"));
     }
@@ -107,31 +110,38 @@ static void classify(Invention *invention, Usage *usage, const TokenPointers *us
         invention->is_opaque = found.is_structured;
     } else {
         invention->is_doubtful = uses->count && !found.is_value;
-        invention->kind = invention->is_doubtful && is_spelt_like_type(invention->name) ? INVENTED_TYPE : INVENTED_CONSTANT;
+        invention->kind =
+            invention->is_doubtful && is_spelt_like_type(invention->name) ? INVENTED_TYPE : INVENTED_CONSTANT;
         invention->text = found.is_label ? "label" : NULL;
     }
 }
 
 // Each level would otherwise cost a parse. A namespace that the files reopen has members of their own.
-static void declare_members(Inventions *inventions, Usage *usage, const Invention *owner, const TokenPointers *uses, int depth)
+static void declare_members(Inventions *inventions, Usage *usage, const Invention *owner,
+                            const TokenPointers *uses, int depth)
 {
     Arena *arena = usage->sources->arena;
-    FOR_EACH (use, *uses)
+    bool is_scope = owner->kind == INVENTED_NAMESPACE || owner->kind == INVENTED_TYPE;
+    TokenPointers selectors =
+        owner->kind == INVENTED_TYPE ? usage_selectors(usage, uses) : (TokenPointers){0};
+    FOR_EACH (use, *uses) {
         if (token_is(use_preceding(*use), "namespace") && !token_is(use_preceding(*use) - 1, "using"))
             return;
-    bool is_scope = owner->kind == INVENTED_NAMESPACE || owner->kind == INVENTED_TYPE;
-    FOR_EACH (use, *uses) {
-        const Token *after = is_scope ? use_following(*use) : use_following_call(*use);
-        if (!token_is_any(after, is_scope ? "::" : ". ->"))
+        VECTOR_PUSH(arena, selectors, is_scope ? use_following(*use) : use_following_call(*use));
+    }
+    FOR_EACH (selector, selectors) {
+        bool is_static = token_is(*selector, "::");
+        if (!token_is_any(*selector, ". ->") && !(is_static && is_scope))
             continue;
-        const Token *member = after + 1 + token_is(after + 1, "template");
+        const Token *member = *selector + 1 + token_is(*selector + 1, "template");
         if (token_is_identifier(member) && !token_is(member, owner->name))
-            declare(inventions, usage, is_scope ? invention_qualified_name(arena, owner) : MEMBER_SCOPE,
+            declare(inventions, usage, is_static ? invention_qualified_name(arena, owner) : MEMBER_SCOPE,
                     token_text(arena, member), HINT_NONE, depth + 1);
     }
 }
 
-static bool declare(Inventions *inventions, Usage *usage, const char *scope, const char *name, Hint hint, int depth)
+static bool declare(Inventions *inventions, Usage *usage, const char *scope, const char *name, Hint hint,
+                    int depth)
 {
     Arena *arena = usage->sources->arena;
     bool is_member = text_equal(scope, MEMBER_SCOPE);

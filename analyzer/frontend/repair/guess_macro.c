@@ -9,8 +9,10 @@
 #define EMPTY_CALL "(...)"
 
 // A loop runs as its arguments say, and so varies between threads only if they do.
-#define COUNTING_LOOP "(i, ...) for (int i = __tpcheck_unknown(__VA_ARGS__); i < __tpcheck_unknown(0, ##__VA_ARGS__); i++)"
-#define PLAIN_LOOP "(...) for (int __tpcheck_i = 0; __tpcheck_i < __tpcheck_unknown(__VA_ARGS__); __tpcheck_i++)"
+#define COUNTING_LOOP                                                                                        \
+    "(i, ...) for (int i = __tpcheck_unknown(__VA_ARGS__); i < __tpcheck_unknown(0, ##__VA_ARGS__); i++)"
+#define PLAIN_LOOP                                                                                           \
+    "(...) for (int __tpcheck_i = 0; __tpcheck_i < __tpcheck_unknown(__VA_ARGS__); __tpcheck_i++)"
 
 static bool is_statement_keyword(const Token *token)
 {
@@ -44,8 +46,8 @@ static bool starts_declaration(const Token *token)
 static bool stands_as_attribute(const Token *name, const Token *after)
 {
     const Token *before = name - 1;
-    if (token_is_any(after, "__global__ __device__ __host__ inline __forceinline__") && token_is_identifier(after + 1) &&
-        token_is(after + 2, "("))
+    if (token_is_any(after, "__global__ __device__ __host__ inline __forceinline__") &&
+        token_is_identifier(after + 1) && token_is(after + 2, "("))
         return false; // a result type, before the specifiers
     if (starts_declaration(after) || is_statement_keyword(after))
         return true;
@@ -55,7 +57,8 @@ static bool stands_as_attribute(const Token *name, const Token *after)
         return token_is_identifier(after) && !token_is(after, "final");
     if (token_is_any(before, ") ] const") && !use_starts_statement(name))
         return token_is_any(after, "{ ( override") || (token_is(after, ";") && !use_is_in_function(name));
-    return use_starts_statement(name) && (after->kind == TOKEN_END || token_is(after, "}")) && after->line > name->line;
+    return use_starts_statement(name) && (after->kind == TOKEN_END || token_is(after, "}")) &&
+           after->line > name->line;
 }
 
 // The name of the function that the declaration declares, unless it says where that runs; else NULL.
@@ -118,14 +121,17 @@ static const char *object_text(Usage *usage, const Token *name, const TokenPoint
             !(token_is_identifier(after) && token_is(after + 1, "(") && !token_is_specifier(*use - 1)))
             return NULL;
     }
-    return stands_as_attribute(name, name + 1) ? attribute_text(usage, token_text(usage->sources->arena, name), uses) : NULL;
+    return stands_as_attribute(name, name + 1)
+               ? attribute_text(usage, token_text(usage->sources->arena, name), uses)
+               : NULL;
 }
 
 // Whether the name is new here: the statement that follows uses it, and nothing near has declared it.
 static bool introduces_variable(const Token *name)
 {
     const Token *variable = name + 2;
-    if (!token_is_identifier(variable) || token_looks_like_macro(variable) || !token_is_any(variable + 1, ", )"))
+    if (!token_is_identifier(variable) || token_looks_like_macro(variable) ||
+        !token_is_any(variable + 1, ", )"))
         return false;
     int depth = 0, closed_depth = 0;
     for (const Token *at = name; at->kind != TOKEN_END; at--) {
@@ -135,7 +141,8 @@ static bool introduces_variable(const Token *name)
         if (token_is_any(at, "__global__ __device__"))
             break;
         bool is_same = at->length == variable->length && memcmp(at->text, variable->text, at->length) == 0;
-        if (is_same && depth == closed_depth && (token_is_type_keyword(at - 1) || token_is_identifier(at - 1)) &&
+        if (is_same && depth == closed_depth &&
+            (token_is_type_keyword(at - 1) || token_is_identifier(at - 1)) &&
             !token_is(token_opener(at) - (token_opener(at)->kind != TOKEN_END), "for"))
             return false;
     }
@@ -144,7 +151,8 @@ static bool introduces_variable(const Token *name)
 
 static const char *statement_text(const char *spelling, const Token *name, const Token *after)
 {
-    bool says_loop = strcasestr(spelling, "loop") || strcasestr(spelling, "for") || strcasestr(spelling, "each");
+    bool says_loop =
+        strcasestr(spelling, "loop") || strcasestr(spelling, "for") || strcasestr(spelling, "each");
     if (token_is(after, "{") || (says_loop && !token_is(after, "}")))
         return introduces_variable(name) ? COUNTING_LOOP : PLAIN_LOOP;
     // Arguments with a call in them are a statement, whose semicolon the macro supplies.
@@ -162,7 +170,8 @@ static const char *call_text(const char *spelling, const Token *name, const Toke
     const Token *after = use_following_call(name);
     bool starts = use_starts_statement(name);
     if (use_is_in_function(name)) {
-        if (starts && (after->kind == TOKEN_NAME || token_is_any(after, "{ }")) && !token_is_any(after, "and or"))
+        if (starts && (after->kind == TOKEN_NAME || token_is_any(after, "{ }")) &&
+            !token_is_any(after, "and or"))
             return statement_text(spelling, name, after);
         return token_is_specifier(name - 1) && after->kind == TOKEN_NAME ? EMPTY_CALL : NULL;
     }
@@ -171,7 +180,9 @@ static const char *call_text(const char *spelling, const Token *name, const Toke
     if (token_is(after, "(") && (token_is_type_keyword(name - 1) || token_is_identifier(name - 1)))
         return "(name, ...) name";
     if (starts || stands_as_attribute(name, after))
-        return strcasestr(spelling, "bounds") && !token_is(name + 2, ")") ? "(...) __launch_bounds__(__VA_ARGS__)" : EMPTY_CALL;
+        return strcasestr(spelling, "bounds") && !token_is(name + 2, ")")
+                   ? "(...) __launch_bounds__(__VA_ARGS__)"
+                   : EMPTY_CALL;
     return NULL;
 }
 
@@ -183,7 +194,8 @@ bool guess_macro(Inventions *inventions, Usage *usage, const Token *name)
         inventions_find(arena, inventions, "", macro.name))
         return false;
     TokenPointers uses = inventions_uses(usage, "", macro.name);
-    if (token_is(name + 1, "(") && use_starts_statement(name) && inventions_block_argument(name + 1) && use_is_in_function(name)) {
+    if (token_is(name + 1, "(") && use_starts_statement(name) && inventions_block_argument(name + 1) &&
+        use_is_in_function(name)) {
         macro.kind = INVENTED_BLOCK_MACRO;
         macro.text = "(...) { __VA_ARGS__; }";
     } else if (token_is(name + 1, "(") && !token_is(name - 1, "]")) {

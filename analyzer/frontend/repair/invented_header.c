@@ -21,23 +21,23 @@ static const char opaque_start[] =
     "template <class... A> " BOTH "int __tpcheck_unknown(A...);\n"
     "struct __tpcheck_opaque {\n"
     "__tpcheck_opaque() = default;\n"
-    "template <class... A> " BOTH "constexpr __tpcheck_opaque(A...) {}\n"
-    BOTH "constexpr operator int() const { return 256; }\n"
-    "template <class T, typename __tpcheck_unless<__is_arithmetic(T) || __is_base_of(__tpcheck_opaque, T)>::type = 0>\n"
-    BOTH "operator T() const;\n"
+    "template <class... A> " BOTH "constexpr __tpcheck_opaque(A...) {}\n" BOTH
+    "constexpr operator int() const { return 256; }\n"
+    "template <class T, typename __tpcheck_unless<__is_arithmetic(T) || __is_base_of(__tpcheck_opaque, "
+    "T)>::type = 0>\n" BOTH "operator T() const;\n"
     "template <class A> " BOTH "__tpcheck_opaque &operator[](A) const;\n"
-    "template <class... A> " BOTH "__tpcheck_opaque &operator()(A...) const;\n"
-    BOTH "__tpcheck_opaque &operator*() const;\n"
-    BOTH "__tpcheck_opaque *operator->() const;\n"
-    BOTH "__tpcheck_opaque *begin() const;\n"
-    BOTH "__tpcheck_opaque *end() const;\n"
-    "#define __TPCHECK_STEP(sign) " BOTH "__tpcheck_opaque &operator sign(); " BOTH "__tpcheck_opaque operator sign(int);\n"
+    "template <class... A> " BOTH "__tpcheck_opaque &operator()(A...) const;\n" BOTH
+    "__tpcheck_opaque &operator*() const;\n" BOTH "__tpcheck_opaque *operator->() const;\n" BOTH
+    "__tpcheck_opaque *begin() const;\n" BOTH "__tpcheck_opaque *end() const;\n"
+    "#define __TPCHECK_STEP(sign) " BOTH "__tpcheck_opaque &operator sign(); " BOTH
+    "__tpcheck_opaque operator sign(int);\n"
     "#define __TPCHECK_ASSIGN(sign) template <class A> " BOTH "__tpcheck_opaque &operator sign(A);\n"
-    "__TPCHECK_ASSIGN(+=) __TPCHECK_ASSIGN(-=) __TPCHECK_ASSIGN(*=) __TPCHECK_ASSIGN(/=) __TPCHECK_ASSIGN(|=)\n"
+    "__TPCHECK_ASSIGN(+=) __TPCHECK_ASSIGN(-=) __TPCHECK_ASSIGN(*=) __TPCHECK_ASSIGN(/=) "
+    "__TPCHECK_ASSIGN(|=)\n"
     "__TPCHECK_ASSIGN(&=) __TPCHECK_ASSIGN(^=) __TPCHECK_ASSIGN(<<=) __TPCHECK_ASSIGN(>>=)\n"
     "__TPCHECK_STEP(++) __TPCHECK_STEP(--)\n"
-    "template <class A, typename __tpcheck_unless<__is_arithmetic(A)>::type = 0>\n"
-    BOTH "__tpcheck_opaque &operator<<(const A &) const;\n";
+    "template <class A, typename __tpcheck_unless<__is_arithmetic(A)>::type = 0>\n" BOTH
+    "__tpcheck_opaque &operator<<(const A &) const;\n";
 
 static const char opaque_end[] = "};\n"
                                  "#define __TPCHECK_PASTE(a, b) a##b\n"
@@ -58,7 +58,8 @@ static void write_type(Writer *writer, const Invention *type)
         return;
     }
     text_append(&writer->text,
-                "struct %s : __tpcheck_opaque {\n%s() = default;\ntemplate <class... A> " BOTH "constexpr %s(A...) {}\n",
+                "struct %s : __tpcheck_opaque {\n%s() = default;\ntemplate <class... A> " BOTH
+                "constexpr %s(A...) {}\n",
                 type->name, type->name, type->name);
     write_scope(writer, invention_qualified_name(writer->text.arena, type), true);
     text_append(&writer->text, "};\n");
@@ -70,7 +71,8 @@ static void write_member(Writer *writer, const Invention *member)
     if (member->kind == INVENTED_FUNCTION)
         text_append(&writer->text, "template <class... A> " BOTH "%s %s(A...) const;\n", type, member->name);
     else // a class cannot hold itself but as a static member
-        text_append(&writer->text, "%s%s %s;\n", member->is_opaque ? "static __device__ " : "", type, member->name);
+        text_append(&writer->text, "%s%s %s;\n", member->is_opaque ? "static __device__ " : "", type,
+                    member->name);
 }
 
 static void write_declaration(Writer *writer, const Invention *invention, bool in_class)
@@ -88,8 +90,8 @@ static void write_declaration(Writer *writer, const Invention *invention, bool i
         write_type(writer, invention);
         break;
     case INVENTED_CONSTANT:
-        text_append(text, "static constexpr %s%s %s = %d;\n", invention->is_opaque ? "__device__ " : "", type, name,
-                    ANY_VALUE + (invention->text ? ++writer->label_count : 0));
+        text_append(text, "static constexpr %s%s %s = %d;\n", invention->is_opaque ? "__device__ " : "", type,
+                    name, ANY_VALUE + (invention->text ? ++writer->label_count : 0));
         break;
     case INVENTED_VARIABLE:
         text_append(text, "%s __device__ %s %s;\n", in_class ? "static" : "extern", type, name);
@@ -135,7 +137,8 @@ const char *inventions_header(Arena *arena, const Inventions *inventions)
     FOR_EACH (entry, inventions->list) {
         const Invention *invention = *entry;
         if (invention->kind == INVENTED_MACRO || invention->kind == INVENTED_BLOCK_MACRO) {
-            text_append(text, "#ifndef %s\n#define %s%s\n#endif\n", invention->name, invention->name, invention->text);
+            text_append(text, "#ifndef %s\n#define %s%s\n#endif\n", invention->name, invention->name,
+                        invention->text);
         } else if (*invention->scope && !text_equal(invention->scope, MEMBER_SCOPE) &&
                    !is_invented_scope(arena, inventions, invention->scope)) {
             text_append(text, "namespace %s {\n", invention->scope);

@@ -36,14 +36,16 @@ TokenPointers inventions_uses(Usage *usage, const char *scope, const char *name)
     bool is_imported = false;
     FOR_EACH (use, all) {
         const Token *before = *use - 1 - token_is(*use - 1, "template");
-        bool has_qualifier = token_is(before, "::") && (token_is_identifier(before - 1) || token_is(before - 1, ">"));
+        bool has_qualifier =
+            token_is(before, "::") && (token_is_identifier(before - 1) || token_is(before - 1, ">"));
         if (use_is_member(*use))
             VECTOR_PUSH(arena, members, *use);
         else if (has_qualifier && *scope && token_is(before - 1, innermost))
             VECTOR_PUSH(arena, exact, *use);
         else if (has_qualifier)
             VECTOR_PUSH(arena, qualified, *use);
-        else if (before->kind == TOKEN_END || before[-1].kind != TOKEN_END || !token_is_any(before, "define undef ifdef ifndef"))
+        else if (before->kind == TOKEN_END || before[-1].kind != TOKEN_END ||
+                 !token_is_any(before, "define undef ifdef ifndef"))
             VECTOR_PUSH(arena, plain, *use);
         is_imported |= has_qualifier && token_is(use_preceding(*use), "using");
     }
@@ -127,7 +129,8 @@ static void patch_use(Usage *usage, const Invention *invention, const Token *nam
     if (!token_is(following, "("))
         return;
     drop_type_arguments(usage, following, invention->dropped_arguments);
-    const Token *block = invention->kind == INVENTED_BLOCK_MACRO ? inventions_block_argument(following) : NULL;
+    const Token *block =
+        invention->kind == INVENTED_BLOCK_MACRO ? inventions_block_argument(following) : NULL;
     if (block)
         overwrite(usage, following + 1, block - 1, "");
 }

@@ -35,10 +35,10 @@ typedef struct {
 typedef struct {
     VECTOR(Invention *) list;
     Map by_name;
-    bool has_base_class;          // so that a class of the user's may have opaque members too
-    bool runs_on_both_sides;      // every function may be called from the host and from the device
-    bool allows_shared_objects;   // a __shared__ variable may have a constructor
-    StringList causes;            // the names at the errors that led to those two
+    bool has_base_class;        // so that a class of the user's may have opaque members too
+    bool runs_on_both_sides;    // every function may be called from the host and from the device
+    bool allows_shared_objects; // a __shared__ variable may have a constructor
+    StringList causes;          // the names at the errors that led to those two
 } Inventions;
 
 Invention *inventions_find(Arena *arena, const Inventions *inventions, const char *scope, const char *name);

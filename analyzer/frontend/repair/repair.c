@@ -34,7 +34,8 @@ static const Wording wordings[] = {
 static bool is_plain_name(const char *name, const char *also)
 {
     for (const char *at = name; *at; at++)
-        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", *at) && !strchr(also, *at))
+        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", *at) &&
+            !strchr(also, *at))
             return false;
     return *name;
 }
@@ -58,9 +59,12 @@ static const char *scope_of_member(Repair *repair, const Diagnostic *error)
     if (strstr(error->message, "' in namespace '"))
         return is_plain_name(owner, ":") ? owner : NULL;
     Invention *type = inventions_find(repair->arena, &repair->inventions, "", owner);
-    bool is_opaque = text_equal(owner, "__tpcheck_opaque") || (type && type->kind == INVENTED_TYPE && type->is_opaque);
+    bool is_opaque =
+        text_equal(owner, "__tpcheck_opaque") || (type && type->kind == INVENTED_TYPE && type->is_opaque);
     if (error->token && use_is_member(error->token))
-        return is_opaque || (has_opaque_class(&repair->inventions) && repair->inventions.has_base_class) ? MEMBER_SCOPE : NULL;
+        return is_opaque || (has_opaque_class(&repair->inventions) && repair->inventions.has_base_class)
+                   ? MEMBER_SCOPE
+                   : NULL;
     return is_opaque && type ? owner : NULL;
 }
 
@@ -82,7 +86,8 @@ static Unknown read_unknown(Repair *repair, const Diagnostic *error)
         if (!wording->is_quoted && (!error->token || !token_is_identifier(error->token)))
             return none;
         if (!wording->is_quoted)
-            return (Unknown){written_scope(repair->arena, error->token), token_text(repair->arena, error->token), wording->hint};
+            return (Unknown){written_scope(repair->arena, error->token),
+                             token_text(repair->arena, error->token), wording->hint};
         const char *name = diagnostic_quoted(repair->arena, error->message, 0);
         const char *scope = strstr(error->message, "' in ") ? scope_of_member(repair, error) : "";
         return name && scope && is_plain_name(name, "") ? (Unknown){scope, name, wording->hint} : none;
@@ -132,7 +137,8 @@ static bool is_macro_argument(Repair *repair, const TokenPointers *uses)
     FOR_EACH (use, *uses) {
         if (!token_is(*use - 1, "(") || (*use)[-2].kind != TOKEN_NAME)
             continue;
-        const Invention *callee = inventions_find(repair->arena, &repair->inventions, "", token_text(repair->arena, *use - 2));
+        const Invention *callee =
+            inventions_find(repair->arena, &repair->inventions, "", token_text(repair->arena, *use - 2));
         if (callee && callee->kind == INVENTED_MACRO)
             return true;
     }
@@ -165,9 +171,9 @@ static bool switch_on(Repair *repair, bool *setting, const Diagnostic *error)
 // nvcc only warns of these, or never sees them in the pass where they would be wrong.
 static bool relax_dialect(Repair *repair, const Diagnostic *error)
 {
-    static const char *const wrong_side[] = {"call to __device__ function from __host__ function",
-                                             "call to __host__ function from __", "reference to __host__ function",
-                                             "reference to __device__ function"};
+    static const char *const wrong_side[] = {
+        "call to __device__ function from __host__ function", "call to __host__ function from __",
+        "reference to __host__ function", "reference to __device__ function"};
     if (strstr(error->message, "initialization is not supported for __shared__"))
         return switch_on(repair, &repair->inventions.allows_shared_objects, error);
     for (size_t i = 0; i < COUNT_OF(wrong_side); i++)
@@ -181,7 +187,8 @@ bool repair_learn(Repair *repair, const Diagnostics *errors)
     size_t first_new = repair->inventions.list.count;
     Diagnostics others = {0};
     FOR_EACH (error, *errors)
-        if (!error->token || repair->inventions.list.count >= MOST_INVENTIONS || !blame_macro(repair, error, first_new))
+        if (!error->token || repair->inventions.list.count >= MOST_INVENTIONS ||
+            !blame_macro(repair, error, first_new))
             VECTOR_PUSH(repair->arena, others, *error);
     bool has_new_macros = repair->inventions.list.count > first_new, has_changed = has_new_macros;
     FOR_EACH (error, others)

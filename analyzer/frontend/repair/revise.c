@@ -37,8 +37,8 @@ static bool is_in_invented_header(Arena *arena, CXSourceLocation location)
 
 static bool withdraw_on_clash(Repair *repair, const Diagnostic *error)
 {
-    static const char *const clashes[] = {"redefinition", "redeclaration", "conflicts with", "conflicting types",
-                                          "previously declared", "is ambiguous"};
+    static const char *const clashes[] = {"redefinition",      "redeclaration",       "conflicts with",
+                                          "conflicting types", "previously declared", "is ambiguous"};
     bool involves_invention = false;
     FOR_EACH (note, error->notes)
         involves_invention |= is_in_invented_header(repair->arena, note->location);
@@ -64,8 +64,9 @@ static const char *bare_type(Arena *arena, const char *type)
 // In "from 'real_t *' (aka 'int *') to 'float *'", the other type says what the invented one must be.
 static const char *expected_type(Arena *arena, const char *message, const char *own)
 {
-    static const char *const known[] = {"float", "double", "unsigned int", "size_t", "unsigned long", "long",
-                                        "cudaStream_t", "cudaEvent_t", "cudaError_t", "cudaMemcpyKind", "dim3"};
+    static const char *const known[] = {"float",         "double",         "unsigned int", "size_t",
+                                        "unsigned long", "long",           "cudaStream_t", "cudaEvent_t",
+                                        "cudaError_t",   "cudaMemcpyKind", "dim3"};
     const char *other = NULL;
     for (int i = 0; (other = diagnostic_quoted(arena, message, i)); i++)
         for (size_t j = 0; j < COUNT_OF(known); j++)
@@ -82,8 +83,10 @@ static bool widen_type(Repair *repair, const char *message)
                        strstr(message, "is not a pointer") || strstr(message, "called object type") ||
                        strstr(message, "indirection requires") || strstr(message, "invalid range");
     const char *quoted = NULL;
-    for (int i = 0; (is_mismatch || wants_class) && (quoted = diagnostic_quoted(repair->arena, message, i)); i++) {
-        Invention *type = inventions_find(repair->arena, &repair->inventions, "", bare_type(repair->arena, quoted));
+    for (int i = 0; (is_mismatch || wants_class) && (quoted = diagnostic_quoted(repair->arena, message, i));
+         i++) {
+        Invention *type =
+            inventions_find(repair->arena, &repair->inventions, "", bare_type(repair->arena, quoted));
         if (!type || type->kind != INVENTED_TYPE || type->is_opaque || type->text)
             continue;
         type->text = is_mismatch ? expected_type(repair->arena, message, quoted) : NULL;
@@ -103,9 +106,16 @@ static const Token *statement_start(const Token *token)
 // An int was given where a pointer, a handle or an enumeration belongs.
 static bool widen_values(Repair *repair, const Diagnostic *error)
 {
-    static const char *const signs[] = {"from 'int'", "from 'const int'", "of type 'int'", "of type 'const int'",
-                                        "base type 'int'", "base type 'const int'", "incompatible type 'int'",
-                                        "incompatible type 'const int'", "pointer and integer", "subscripted value",
+    static const char *const signs[] = {"from 'int'",
+                                        "from 'const int'",
+                                        "of type 'int'",
+                                        "of type 'const int'",
+                                        "base type 'int'",
+                                        "base type 'const int'",
+                                        "incompatible type 'int'",
+                                        "incompatible type 'const int'",
+                                        "pointer and integer",
+                                        "subscripted value",
                                         "indirection requires"};
     if (!mentions_any(error, signs, COUNT_OF(signs)))
         return false;
@@ -114,7 +124,8 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
     const char *ordinal = note ? strstr(note, " for ") : NULL;
     if (ordinal && token_is(opener, "(")) {
         first = opener + 1;
-        for (long i = strtol(ordinal + strlen(" for "), NULL, 10); i > 1 && token_is(use_argument_end(first), ","); i--)
+        for (long i = strtol(ordinal + strlen(" for "), NULL, 10);
+             i > 1 && token_is(use_argument_end(first), ","); i--)
             first = use_argument_end(first) + 1;
         end = use_argument_end(first);
     }
@@ -125,7 +136,7 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
             continue;
         const Token *after = use_following_call(at);
         bool is_whole = use_is_member(at) || token_is_any(use_preceding(at), "( , = == != return ? : * >");
-        if (is_whole && token_is_any(after, ") , ; == != : [ . ->"))
+        if (is_whole && (token_is_any(after, ") , ; == != : [ . ->") || token_is_triple(after, ">")))
             has_changed = value->is_opaque = true;
     }
     return has_changed;
@@ -133,7 +144,8 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
 
 static bool flip_template_argument(Repair *repair, const Diagnostic *error)
 {
-    static const char *const signs[] = {"must be a type", "must be an expression", "invalid explicitly-specified argument"};
+    static const char *const signs[] = {"must be a type", "must be an expression",
+                                        "invalid explicitly-specified argument"};
     if (!mentions_any(error, signs, COUNT_OF(signs)))
         return false;
     for (const Token *at = error->token, *end = use_following(at); at < end; at++) {
@@ -154,8 +166,8 @@ static bool make_constexpr(Repair *repair, const Diagnostic *error)
     bool has_changed = false;
     FOR_EACH (entry, repair->inventions.list) {
         Invention *function = *entry;
-        if (name && function->kind == INVENTED_FUNCTION && !function->is_constexpr && strcspn(name, "<") == strlen(function->name) &&
-            text_starts_with(name, function->name))
+        if (name && function->kind == INVENTED_FUNCTION && !function->is_constexpr &&
+            strcspn(name, "<") == strlen(function->name) && text_starts_with(name, function->name))
             has_changed = function->is_constexpr = true;
     }
     return has_changed;
@@ -164,9 +176,11 @@ static bool make_constexpr(Repair *repair, const Diagnostic *error)
 // What was taken for a function is a macro, since it is given a type or an expression with no value.
 static bool accept_macro_argument(Repair *repair, const Diagnostic *error)
 {
-    static const char *const signs[] = {"does not refer to a value", "unexpected type name", "for function-style cast"};
+    static const char *const signs[] = {"does not refer to a value", "unexpected type name",
+                                        "for function-style cast"};
     Invention *callee = invention_at(repair, error->token);
-    if (callee && callee->kind == INVENTED_FUNCTION && !*callee->scope && text_starts_with(error->message, "no matching function")) {
+    if (callee && callee->kind == INVENTED_FUNCTION && !*callee->scope &&
+        text_starts_with(error->message, "no matching function")) {
         callee->kind = INVENTED_MACRO;
         callee->text = "(...) (__VA_ARGS__, 0)";
         return true;
@@ -176,7 +190,8 @@ static bool accept_macro_argument(Repair *repair, const Diagnostic *error)
     if (!callee)
         return false;
     uint64_t bit = 1, before = callee->dropped_arguments;
-    for (const Token *end = use_argument_end(opener + 1); end < error->token && token_is(end, ","); end = use_argument_end(end + 1))
+    for (const Token *end = use_argument_end(opener + 1); end < error->token && token_is(end, ",");
+         end = use_argument_end(end + 1))
         bit <<= 1;
     callee->dropped_arguments |= bit;
     return callee->dropped_arguments != before;
@@ -186,7 +201,8 @@ bool repair_revise(Repair *repair, const Diagnostic *error)
 {
     if (!repair->inventions.list.count)
         return false;
-    if (withdraw_on_clash(repair, error) || widen_type(repair, error->message) || make_constexpr(repair, error))
+    if (withdraw_on_clash(repair, error) || widen_type(repair, error->message) ||
+        make_constexpr(repair, error))
         return true;
     FOR_EACH (note, error->notes)
         if (widen_type(repair, note->message))

@@ -14,17 +14,19 @@ bool token_is_type_keyword(const Token *token)
 bool token_is_specifier(const Token *token)
 {
     return token_is_type_keyword(token) ||
-           token_is_any(token, "static inline extern constexpr typedef using template struct class union enum "
-                               "namespace typename virtual explicit friend register __global__ __device__ "
-                               "__host__ __shared__ __constant__ __forceinline__ __noinline__ __inline__");
+           token_is_any(token,
+                        "static inline extern constexpr typedef using template struct class union enum "
+                        "namespace typename virtual explicit friend register __global__ __device__ "
+                        "__host__ __shared__ __constant__ __forceinline__ __noinline__ __inline__");
 }
 
 bool token_is_identifier(const Token *token)
 {
     return token->kind == TOKEN_NAME && !token_is_specifier(token) &&
-           !token_is_any(token, "if else for while do switch case default return break continue goto new delete "
-                                "throw sizeof and or not xor const volatile operator this true false nullptr "
-                                "public private protected __restrict__ __restrict override final noexcept");
+           !token_is_any(token,
+                         "if else for while do switch case default return break continue goto new delete "
+                         "throw sizeof and or not xor const volatile operator this true false nullptr "
+                         "public private protected __restrict__ __restrict override final noexcept");
 }
 
 bool token_looks_like_macro(const Token *token)
@@ -109,7 +111,8 @@ bool use_starts_statement(const Token *name)
     const Token *before = use_preceding(name);
     if (token_is(before, ")")) {
         const Token *opener = token_opener(before);
-        return opener->kind != TOKEN_END && (token_is_any(opener - 1, "if for while") || before->line < name->line);
+        return opener->kind != TOKEN_END &&
+               (token_is_any(opener - 1, "if for while") || before->line < name->line);
     }
     return before->kind == TOKEN_END || token_is_any(before, "; { } else do") ||
            (before->line < name->line && (token_is(before, ":") || token_looks_like_macro(before)));
@@ -122,7 +125,8 @@ static bool is_cast(const Token *before, const Token *after)
     if (!token_is(before, "(") || !token_is(after, ")"))
         return false;
     bool opens_operand = before[-1].kind == TOKEN_PUNCTUATION || token_is(before - 1, "return");
-    return opens_operand && (token_is_identifier(after + 1) || after[1].kind == TOKEN_NUMBER || token_is(after + 1, "("));
+    return opens_operand &&
+           (token_is_identifier(after + 1) || after[1].kind == TOKEN_NUMBER || token_is(after + 1, "("));
 }
 
 bool use_is_type(const Token *name)
@@ -139,7 +143,8 @@ bool use_is_type(const Token *name)
         return after->line == name->line || use_starts_statement(name);
     if (!token_is_any(after, "* & &&"))
         return false;
-    if (token_is_any(after + 1, ") , > const __restrict__ __restrict") || (token_is(after, "*") && token_is(after + 1, "*")))
+    if (token_is_any(after + 1, ") , > const __restrict__ __restrict") ||
+        (token_is(after, "*") && token_is(after + 1, "*")))
         return true;
     return token_is_identifier(after + 1) && token_is_any(after + 2, "= ; , [") &&
            (use_starts_statement(name) || token_is_specifier(before));
@@ -147,7 +152,8 @@ bool use_is_type(const Token *name)
 
 static bool is_unary(const Token *sign)
 {
-    return (sign[-1].kind == TOKEN_PUNCTUATION && !token_is_any(sign - 1, ") ]")) || token_is(sign - 1, "return");
+    return (sign[-1].kind == TOKEN_PUNCTUATION && !token_is_any(sign - 1, ") ]")) ||
+           token_is(sign - 1, "return");
 }
 
 bool use_is_structured(const Token *name, const Token *following)
@@ -197,7 +203,8 @@ static bool is_declarator(const Token *name)
     if (!token_is_any(name + 1, "( = ; , [ ) {"))
         return false;
     if (token_is_any(before, "* &"))
-        return token_is_type_keyword(before - 1) || (token_is_identifier(before - 1) && use_is_type(before - 1));
+        return token_is_type_keyword(before - 1) ||
+               (token_is_identifier(before - 1) && use_is_type(before - 1));
     return token_is_type_keyword(before) || token_is_any(before, "__restrict__ const") ||
            (token_is_identifier(before) && !token_is_any(before, "define undef ifdef ifndef"));
 }
@@ -211,7 +218,7 @@ bool usage_looks_declared(const TokenPointers *uses)
 }
 
 // Looks only until the variable's name is declared again, which it is in most kernels.
-static bool variable_needs_class(const Token *variable, bool is_pointer)
+static void find_selectors(Arena *arena, const Token *variable, bool is_pointer, TokenPointers *selectors)
 {
     enum { FARTHEST_USE = 5000 };
     bool is_array = is_pointer || token_is(variable + 1, "[");
@@ -219,42 +226,62 @@ static bool variable_needs_class(const Token *variable, bool is_pointer)
         if (at->length != variable->length || memcmp(at->text, variable->text, at->length) != 0)
             continue;
         if (is_declarator(at))
-            return false;
+            return;
         const Token *after = at + 1;
         while (is_array && token_is(after, "[") && token_closer(after)->kind != TOKEN_END)
             after = token_closer(after) + 1;
         if (token_is_any(after, ". -> ["))
-            return true;
+            VECTOR_PUSH(arena, *selectors, after);
     }
-    return false;
 }
 
-static bool needs_class(Usage *usage, const TokenPointers *uses, int depth)
+// What the type declares, after any `*` and `&`.
+static const Token *declarator_of(const Token *type, bool *is_pointer)
+{
+    const Token *after = use_following(type);
+    for (; token_is_any(after, "* & && const volatile __restrict__ __restrict"); after++)
+        *is_pointer |= token_is(after, "*");
+    return after;
+}
+
+TokenPointers usage_selectors(Usage *usage, const TokenPointers *uses)
+{
+    TokenPointers selectors = {0};
+    FOR_EACH (use, *uses) {
+        bool is_pointer = false;
+        const Token *variable = declarator_of(*use, &is_pointer);
+        if (token_is_identifier(variable))
+            find_selectors(usage->sources->arena, variable, is_pointer, &selectors);
+    }
+    return selectors;
+}
+
+static bool needs_class(Usage *usage, const TokenPointers *uses, bool follows_aliases)
 {
     FOR_EACH (use, *uses) {
-        const Token *before = use_preceding(*use), *after = use_following(*use), *alias = NULL;
-        if (after != *use + 1 || token_is(after, "::") || token_is_any(before, "public private protected struct class"))
-            return true;
         bool is_pointer = false;
-        for (; token_is_any(after, "* & && const volatile __restrict__ __restrict"); after++)
-            is_pointer |= token_is(after, "*");
+        const Token *before = use_preceding(*use), *after = declarator_of(*use, &is_pointer), *alias = NULL;
+        if (use_following(*use) != *use + 1 || token_is(after, "::") ||
+            token_is_any(before, "public private protected struct class"))
+            return true;
         const Token *arguments = after + token_is_identifier(after);
-        if (token_is_any(arguments, "( {") && token_is(use_argument_end(arguments + 1), ",") && use_is_in_function(*use))
+        if (token_is_any(arguments, "( {") && token_is(use_argument_end(arguments + 1), ",") &&
+            use_is_in_function(*use))
             return true;
-        if (token_is(before, "=") && token_is(after, ";") && token_is_identifier(before - 1))
+        if (token_is(before, "=") && token_is(after, ";"))
             alias = before - 1;
-        else if (token_is(before, "typedef") && token_is_identifier(after))
+        else if (token_is(before, "typedef"))
             alias = after;
-        else if (token_is_identifier(after) && variable_needs_class(after, is_pointer))
-            return true;
-        TokenPointers alias_uses = alias && depth > 0 ? uses_of_bytes(usage, alias->text, alias->length) : (TokenPointers){0};
-        if (alias_uses.count && needs_class(usage, &alias_uses, depth - 1))
+        if (!alias || !follows_aliases || !token_is_identifier(alias))
+            continue;
+        TokenPointers alias_uses = uses_of_bytes(usage, alias->text, alias->length);
+        if (needs_class(usage, &alias_uses, false))
             return true;
     }
-    return false;
+    return usage_selectors(usage, uses).count;
 }
 
 bool usage_needs_class(Usage *usage, const TokenPointers *uses)
 {
-    return needs_class(usage, uses, 1);
+    return needs_class(usage, uses, true);
 }

@@ -16,11 +16,15 @@ TokenPointers usage_of(Usage *usage, const char *name);
 
 bool usage_is_defined_macro(Usage *usage, const char *name);
 
-// Whether the files seem to declare the name themselves, so that it may be unknown only through another error.
+// Whether the files seem to declare the name themselves, so that it may be unknown only through another
+// error.
 bool usage_looks_declared(const TokenPointers *uses);
 
 // Whether the type, an alias of it or a variable of it is used in a way that a number could not be.
 bool usage_needs_class(Usage *usage, const TokenPointers *uses);
+
+// Each `.`, `->` and `[` that follows a variable of the type, or an element of an array of it.
+TokenPointers usage_selectors(Usage *usage, const TokenPointers *uses);
 
 // The token after the name and its template arguments.
 const Token *use_following(const Token *name);

@@ -22,7 +22,8 @@ static const char *seal(Arena *arena, const char *bytes, size_t size)
 
 void cache_touch(const char *path)
 {
-    utimensat(AT_FDCWD, path, NULL, 0);
+    const struct timespec times[] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
+    utimensat(AT_FDCWD, path, times, 0);
 }
 
 bool cache_entry_read(Arena *arena, const char *path, Record *reader)

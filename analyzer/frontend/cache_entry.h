@@ -12,7 +12,7 @@ bool cache_entry_read(Arena *arena, const char *path, Record *reader);
 
 bool cache_entry_write(Arena *arena, const char *path, const Record *writer);
 
-// Keeps a file from being evicted as unused.
+// Keeps a file from being evicted as unused. Only its access time changes, since clang checks the other.
 void cache_touch(const char *path);
 
 #endif

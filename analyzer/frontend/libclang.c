@@ -6,10 +6,11 @@
 #include <string.h>
 
 #include "frontend/clang_text.h"
+#include "frontend/parse.h"
 #include "support/files.h"
 #include "support/path.h"
 
-const char *libclang_version(Arena *arena)
+const char *parse_library_version(Arena *arena)
 {
     return clang_text(arena, clang_getClangVersion());
 }
@@ -34,7 +35,7 @@ static bool has_cuda_wrapper(Arena *arena, const char *folder)
 const char *libclang_resource_folder(Arena *arena)
 {
     static const char *const layouts[] = {"clang", "../lib/clang", "../lib/tpcheck/clang"};
-    const char *number = strstr(libclang_version(arena), "version ");
+    const char *number = strstr(parse_library_version(arena), "version ");
     long major = number ? strtol(number + strlen("version "), NULL, 10) : 0;
     const char *homes[] = {loaded_library(arena), path_of_program(arena)};
     for (size_t i = 0; i < COUNT_OF(homes); i++) {

@@ -4,8 +4,6 @@
 
 #include "frontend/built_in_headers.h"
 
-const char *libclang_version(Arena *arena);
-
 // The folder whose include/ has libclang's own headers, or NULL.
 const char *libclang_resource_folder(Arena *arena);
 

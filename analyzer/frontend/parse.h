@@ -20,6 +20,9 @@ typedef struct ParsedUnit ParsedUnit;
 ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **error);
 void parse_release(ParsedUnit *unit);
 
+// Names the loaded libclang, for --version and for the keys of caches.
+const char *parse_library_version(Arena *arena);
+
 typedef enum { PROBLEM_MISSING_INCLUDE, PROBLEM_ERROR } ProblemKind;
 
 typedef struct {

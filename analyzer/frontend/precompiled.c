@@ -16,6 +16,7 @@
 #include "frontend/clang_text.h"
 #include "frontend/diagnostics.h"
 #include "frontend/libclang.h"
+#include "frontend/parse.h"
 
 typedef struct {
     Arena *arena;
@@ -30,7 +31,7 @@ static const char *key_for(Arena *arena, const PrecompiledStore *store, const Pr
 {
     Record record = record_writer(arena);
     StringList parts = {0};
-    VECTOR_PUSH(arena, parts, libclang_version(arena));
+    VECTOR_PUSH(arena, parts, parse_library_version(arena));
     VECTOR_PUSH(arena, parts, store->folder); // an extension names its base by its path
     VECTOR_PUSH(arena, parts, base ? base->content_key : "");
     VECTOR_PUSH(arena, parts, text);
@@ -56,7 +57,9 @@ static const char *hash_of_file(Arena *arena, const char *path)
     close(descriptor);
     if (bytes == MAP_FAILED)
         return NULL;
-    const char *hash = cache_hash(arena, bytes, (size_t)status.st_size);
+    // An extension records when its base was written, and clang refuses any other.
+    const char *hash = text_format(arena, "%s-%lld", cache_hash(arena, bytes, (size_t)status.st_size),
+                                   (long long)status.st_mtim.tv_sec);
     munmap(bytes, (size_t)status.st_size);
     return hash;
 }

@@ -154,8 +154,7 @@ StringList settings_system_arguments(Arena *arena, const Settings *settings)
         "-fgnu-keywords",
         "-ftemplate-backtrace-limit=1",
         "-fbracket-depth=1024",
-        "-Xclang",
-        "-fno-pch-timestamp",
+
     };
     StringList list = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++)

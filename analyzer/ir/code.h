@@ -10,7 +10,7 @@ typedef int Register;
 enum { NO_REGISTER = -1 };
 
 typedef enum {
-    CODE_COMPUTE,      // operator over the operands; OP_PARAMETER gives the argument `number`
+    CODE_COMPUTE,      // operation over the operands; OP_PARAMETER gives the argument `number`
     CODE_LOAD,         // address
     CODE_STORE,        // address, value
     CODE_ATOMIC,       // address, other operands; name tells which
@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct {
     Opcode opcode;
-    Operator operator;
+    Operator operation;
     Scalar type;
     bool is_volatile;
     bool is_collective; // a CODE_SYNC whose result needs every member's contribution
@@ -69,10 +69,12 @@ typedef struct Function {
     const char *symbol;       // a kernel's mangled name, or NULL
     Location location;
     bool is_kernel, runs_on_device, runs_on_host;
-    bool is_pattern;                // a template with its parameters left open
-    const struct Function *pattern; // the template that this instantiates, if that was lowered
-    bool is_lambda;                 // the first parameter is the closure
-    int64_t maximum_threads;        // from __launch_bounds__, or 0
+    bool is_pattern;                  // a template with its parameters left open
+    const struct Function *pattern;   // the template that this instantiates, if that was lowered
+    const struct Function *enclosing; // the function around a lambda
+    bool is_lambda;                   // the first parameter is the closure
+    int64_t maximum_threads;          // from __launch_bounds__, or 0
+    unsigned thread_axes, block_axes; // a bit for each axis of the launch that the code names
     // A method's object comes first. An aggregate result is written through an extra, last parameter.
     VECTOR(Parameter) parameters;
     VECTOR(Instruction) instructions;

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct Value {
     int id; // the index in Graph.values; above those of its operands, but for a loop phi's second
-    Operator operator;
+    Operator operation;
     Scalar type;
     int operand_count;
     struct Value **operands;
@@ -68,6 +68,7 @@ struct Effect {
     int operand_count;
     Value **operands;
     Value *result; // NULL when there is none
+    int64_t size;  // the bytes that an access touches
     const Block *block;
     const Frame *frame;
     Location location;

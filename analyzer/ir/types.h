@@ -23,6 +23,9 @@ typedef struct {
 #define LONG_SCALAR ((Scalar){SCALAR_INTEGER, 8, false})
 #define POINTER_SCALAR ((Scalar){SCALAR_POINTER, 8, true})
 
+// The number as a value of that type would hold it.
+int64_t scalar_wrap(Scalar type, int64_t number);
+
 // Addresses are integers that count bytes: `&p[i].field` is p + i * size + offset.
 typedef enum {
     OP_CONSTANT,     // number

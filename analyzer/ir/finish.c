@@ -1,0 +1,106 @@
+// The last steps of flattening: traps become assumptions, dead values go, and everything is numbered.
+#include "ir/dominators.h"
+#include "ir/flattener.h"
+
+// A trap ends the whole launch, so a path into one is no way around a barrier.
+static void assume_no_traps(Flattener *flattener)
+{
+    Graph *graph = flattener->graph;
+    bool *is_doomed = ARENA_ARRAY(flattener->scratch, bool, graph->blocks.count);
+    for (size_t i = graph->blocks.count; i > 0; i--) {
+        const Block *block = graph->blocks.items[i - 1];
+        is_doomed[i - 1] = block->ending != END_RETURN;
+        for (int next = 0; next < block->successor_count; next++)
+            is_doomed[i - 1] &= is_doomed[block->successors[next]->id];
+    }
+    if (is_doomed[0])
+        return;
+    size_t kept = 0;
+    FOR_EACH (each, graph->blocks) {
+        Block *block = *each;
+        if (is_doomed[block->id])
+            continue;
+        graph->blocks.items[kept++] = block;
+        if (block->ending != END_BRANCH ||
+            is_doomed[block->successors[0]->id] == is_doomed[block->successors[1]->id])
+            continue;
+        bool fails_if_true = is_doomed[block->successors[0]->id];
+        Value *condition = block->condition;
+        if (fails_if_true)
+            condition = value_compute(&flattener->values, (Value){.operation = OP_NOT, .type = BOOL_SCALAR},
+                                      &condition, 1);
+        Effect assumption = {
+            .kind = EFFECT_ASSUME, .operand_count = 1, .block = block, .frame = block->frame};
+        assumption.operands = arena_copy(flattener->arena, &condition, sizeof(Value *));
+        VECTOR_PUSH(flattener->arena, block->effects,
+                    arena_copy(flattener->arena, &assumption, sizeof assumption));
+        block->successors[0] = block->successors[fails_if_true];
+        block->successor_count = 1;
+        block->ending = END_JUMP;
+        block->condition = NULL;
+    }
+    graph->blocks.count = kept;
+}
+
+static void keep_live_values(Flattener *flattener)
+{
+    Graph *graph = flattener->graph;
+    bool *is_live = ARENA_ARRAY(flattener->scratch, bool, flattener->values.all.count);
+    ValueList work = {0};
+    FOR_EACH (block, graph->blocks) {
+        VECTOR_PUSH(flattener->scratch, work, (*block)->ending == END_BRANCH ? (*block)->condition : NULL);
+        FOR_EACH (effect, (*block)->effects) {
+            VECTOR_PUSH(flattener->scratch, work, (*effect)->result);
+            for (int i = 0; i < (*effect)->operand_count; i++)
+                VECTOR_PUSH(flattener->scratch, work, (*effect)->operands[i]);
+        }
+    }
+    while (work.count) {
+        Value *value = work.items[--work.count];
+        if (!value || is_live[value->id])
+            continue;
+        is_live[value->id] = true;
+        for (int i = 0; i < value->operand_count; i++)
+            VECTOR_PUSH(flattener->scratch, work, value->operands[i]);
+    }
+    FOR_EACH (value, flattener->values.all) {
+        if (!is_live[(*value)->id])
+            continue;
+        (*value)->id = (int)graph->values.count;
+        VECTOR_PUSH(flattener->arena, graph->values, *value);
+        if ((*value)->operation == OP_PHI)
+            VECTOR_PUSH(flattener->arena, ((Block *)(*value)->block)->phis, *value);
+    }
+}
+
+// While a loop was run, each of its phis was taken to keep the base that it started with.
+static void settle_bases(Graph *graph)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH (each, graph->values) {
+            Value *value = *each;
+            bool is_settled = value->operation == OP_PHI && value->base == value;
+            Value *base = is_settled ? value : value_find_base(value);
+            changed |= base && base != value->base;
+            value->base = base ? base : value->base;
+        }
+    }
+}
+
+void finish_graph(Flattener *flattener)
+{
+    Graph *graph = flattener->graph;
+    if (graph->on_device)
+        assume_no_traps(flattener);
+    FOR_EACH (block, graph->blocks) {
+        (*block)->id = (int)(block - graph->blocks.items);
+        FOR_EACH (effect, (*block)->effects)
+            (*effect)->id = graph->effect_count++;
+    }
+    FOR_EACH (loop, graph->loops)
+        (*loop)->id = (int)(loop - graph->loops.items);
+    keep_live_values(flattener);
+    settle_bases(graph);
+    find_dominators(flattener->scratch, graph);
+}

@@ -1,0 +1,250 @@
+// Flattening control flow: running blocks in order, joining edges, and entering calls.
+#include "ir/flattener.h"
+
+Block *start_block(Flattener *flattener)
+{
+    Block *block = ARENA_NEW(flattener->arena, Block);
+    *block =
+        (Block){.id = (int)flattener->graph->blocks.count, .loop = flattener->loop, .ending = END_RETURN};
+    block->frame = flattener->activation ? flattener->activation->frame : NULL;
+    VECTOR_PUSH(flattener->arena, flattener->graph->blocks, block);
+    return flattener->block = block;
+}
+
+// Operands that are NULL were never written, so they may as well be the one value that was.
+static Value *merge_values(Flattener *flattener, Value **operands, size_t count, Scalar type,
+                           bool keeps_absence)
+{
+    Value *only = NULL;
+    bool differs = false;
+    for (size_t i = 0; i < count; i++) {
+        differs |= (operands[i] && only && operands[i] != only) || (!operands[i] && keeps_absence);
+        only = operands[i] ? operands[i] : only;
+    }
+    if (!differs || !only)
+        return only;
+    for (size_t i = 0; i < count; i++)
+        if (!operands[i])
+            operands[i] =
+                value_shared(&flattener->values, (Value){.operation = OP_UNDEFINED, .type = type}, NULL, 0);
+    Value phi = {.operation = OP_PHI, .type = type, .block = flattener->block, .loop = flattener->loop};
+    return value_fresh(&flattener->values, phi, operands, count);
+}
+
+static void merge_slot(Flattener *flattener, const EdgeList *edges, int number, Value **operands)
+{
+    const Slot slot = flattener->slots.items[number];
+    Value *merged = NULL;
+    if (slot_is_version(flattener, number)) {
+        merged = new_version(flattener);
+    } else {
+        for (size_t i = 0; i < edges->count; i++)
+            operands[i] = memory_read_slot(flattener, &edges->items[i].state, number);
+        merged = merge_values(flattener, operands, edges->count, slot.type, slot.kind == SLOT_INDEXED);
+        const Variable *variable = value_variable(slot.address);
+        if (merged && merged->operation == OP_PHI && !merged->variable && variable)
+            merged->variable = variable->name;
+    }
+    state_set(flattener->scratch, &flattener->state, number, merged);
+}
+
+Value *join_edges(Flattener *flattener, EdgeList *list, bool needs_block)
+{
+    EdgeList edges = *list;
+    list->count = 0;
+    flattener->block = NULL;
+    if (!edges.count)
+        return NULL;
+    Edge *first = edges.items;
+    flattener->state = edges.count == 1 ? first->state : state_fork(&first->state);
+    if (edges.count == 1 && !needs_block && first->from->ending == END_JUMP &&
+        first->from->loop == flattener->loop) {
+        flattener->block = first->from;
+        return first->returned;
+    }
+    Block *block = start_block(flattener);
+    Value **operands = ARENA_ARRAY(flattener->scratch, Value *, edges.count);
+    IndexList slots = {0};
+    FOR_EACH (edge, edges) {
+        edge->from->successors[edge->successor] = block;
+        VECTOR_PUSH(flattener->arena, block->predecessors, edge->from);
+        if (edge != first)
+            state_differences(flattener->scratch, &edge[-1].state, &edge->state, &slots);
+    }
+    FOR_EACH (slot, slots) {
+        if (flattener->slots.items[*slot].merged_at != block)
+            merge_slot(flattener, &edges, *slot, operands);
+        flattener->slots.items[*slot].merged_at = block;
+    }
+    Scalar type = INT_SCALAR;
+    for (size_t i = 0; i < edges.count; i++) {
+        operands[i] = edges.items[i].returned;
+        type = operands[i] && !value_is_constant(operands[i], NULL) ? operands[i]->type : type;
+    }
+    return merge_values(flattener, operands, edges.count, type, false);
+}
+
+static void end_block(Flattener *flattener, Ending ending, const Location *location)
+{
+    Block *block = flattener->block;
+    block->ending = ending;
+    block->successor_count = ending == END_BRANCH ? 2 : ending == END_JUMP;
+    block->location = location;
+    block->frame = flattener->activation->frame;
+}
+
+static void add_edge(Flattener *flattener, int from, int target, Edge edge)
+{
+    Activation *activation = flattener->activation;
+    const Shape *shape = activation->shape;
+    bool returns = target == (int)activation->frame->function->blocks.count;
+    if (returns || shape->ranks[target] > shape->ranks[from] ||
+        (shape->loops[target]->header == target &&
+         code_loop_contains(shape->loops[target], shape->loops[from]))) {
+        VECTOR_PUSH(flattener->scratch, activation->incoming[target], edge);
+        return;
+    }
+    flattener->graph->limit = "a goto leads into the middle of a loop";
+    join_edges(flattener, &(EdgeList){&edge, 1, 1}, true);
+    end_block(flattener, END_TRAP, NULL);
+}
+
+static void run_ending(Flattener *flattener, int index)
+{
+    Activation *activation = flattener->activation;
+    const Function *function = activation->frame->function;
+    const CodeBlock *code = &function->blocks.items[index];
+    Block *block = flattener->block;
+    Value *value = code->value == NO_REGISTER ? NULL : activation->registers[code->value];
+    int64_t constant = 1;
+    if (code->ending == END_TRAP || code->ending == END_THROW) {
+        end_block(flattener, code->ending, code->location);
+    } else if (code->ending == END_RETURN) {
+        end_block(flattener, END_JUMP, code->location);
+        add_edge(flattener, index, (int)function->blocks.count, (Edge){block, 0, flattener->state, value});
+    } else if (code->ending == END_JUMP || !value || value_is_constant(value, &constant)) {
+        const CodeLoop *loop = activation->shape->loops[index];
+        for (int i = 0; code->ending == END_BRANCH && i < 2; i++)
+            if (!code_loop_contains(loop, activation->shape->loops[code->successors[i]]))
+                activation->counted[loop->header] = true;
+        end_block(flattener, END_JUMP, NULL);
+        add_edge(flattener, index, code->successors[!constant], (Edge){block, 0, flattener->state, NULL});
+    } else {
+        end_block(flattener, END_BRANCH, code->location);
+        block->condition = value;
+        State state = state_fork(&flattener->state);
+        for (int i = 0; i < 2; i++)
+            add_edge(flattener, index, code->successors[i], (Edge){block, i, state, NULL});
+    }
+    flattener->block = NULL;
+}
+
+// The first block, the loop's header or the function's entry, has been started by the caller.
+void run_region(Flattener *flattener, const CodeLoop *loop)
+{
+    Activation *activation = flattener->activation;
+    const Function *function = activation->frame->function;
+    FOR_EACH (index, loop->members) {
+        bool is_inner = activation->shape->loops[*index] != loop;
+        if (index != loop->members.items)
+            join_edges(flattener, &activation->incoming[*index], false);
+        if (flattener->block && is_inner) {
+            run_loop(flattener, activation->shape->loops[*index]);
+            continue;
+        }
+        const CodeBlock *code = &function->blocks.items[*index];
+        for (size_t i = 0; flattener->block && i < code->instructions.count; i++) {
+            Register result = code->instructions.items[i];
+            activation->registers[result] = run_instruction(flattener, &function->instructions.items[result]);
+        }
+        if (flattener->block)
+            run_ending(flattener, *index);
+    }
+}
+
+static Activation *activate(Flattener *flattener, const Function *function, const Instruction *call)
+{
+    const Frame *caller = flattener->activation ? flattener->activation->frame : NULL;
+    const void *key[] = {caller, call, function};
+    void **known = map_slot(flattener->scratch, &flattener->activations, key, sizeof key);
+    if (*known)
+        return *known;
+    FlattenContext *context = flattener->context;
+    if (!context->shapes[function->index])
+        context->shapes[function->index] = shape_of(context->arena, function);
+    Activation *activation = *known = ARENA_NEW(flattener->scratch, Activation);
+    Frame frame = {caller, function, call ? call->location : NULL, caller ? caller->depth + 1 : 0};
+    activation->frame = arena_copy(flattener->arena, &frame, sizeof frame);
+    activation->shape = context->shapes[function->index];
+    activation->registers = ARENA_ARRAY(flattener->scratch, Value *, function->instructions.count);
+    activation->incoming = ARENA_ARRAY(flattener->scratch, EdgeList, function->blocks.count + 1);
+    activation->counted = ARENA_ARRAY(flattener->scratch, bool, function->blocks.count);
+    void **inlined = map_pair_slot(flattener->scratch, &flattener->inlined, function, NULL);
+    if (!*inlined)
+        VECTOR_PUSH(flattener->arena, flattener->graph->inlined, function);
+    *inlined = activation;
+    return activation;
+}
+
+Value *run_function(Flattener *flattener, const Function *function, const Instruction *call,
+                    Value *const *arguments, size_t count)
+{
+    Activation *caller = flattener->activation, *callee = activate(flattener, function, call);
+    callee->arguments = arguments;
+    callee->argument_count = count;
+    flattener->activation = callee;
+    run_region(flattener, &callee->shape->whole);
+    EdgeList *returns = &callee->incoming[function->blocks.count];
+    FOR_EACH (edge, *returns) {
+        flattener->state = edge->state;
+        memory_release_locals(flattener, callee);
+        edge->state = flattener->state;
+    }
+    Value *result = join_edges(flattener, returns, false);
+    if (!caller && flattener->block)
+        end_block(flattener, END_RETURN, flattener->block->location);
+    flattener->activation = caller;
+    return result;
+}
+
+// A record arrives as the address of a copy, whose fields are the parameter's.
+static Value *incoming_argument(Flattener *flattener, const Parameter *parameter, int64_t index)
+{
+    Value prototype = {.operation = OP_PARAMETER, .number = index, .variable = parameter->name};
+    if (!parameter->is_aggregate) {
+        prototype.type = parameter->fields.count ? parameter->fields.items[0].type : POINTER_SCALAR;
+        return value_shared(&flattener->values, prototype, NULL, 0);
+    }
+    Variable *variable = ARENA_NEW(flattener->arena, Variable);
+    *variable = (Variable){.name = parameter->name, .size = parameter->size, .outlives_function = true};
+    Value address = {.operation = OP_ADDRESS, .type = POINTER_SCALAR};
+    address.object = arena_copy(flattener->arena, &(Object){variable, NULL}, sizeof(Object));
+    Value *copy = value_fresh(&flattener->values, address, NULL, 0);
+    // Arrays too long to be listed among the fields hold unknown values, not undefined ones.
+    Value rest = {.operation = OP_SYMBOL, .type = INT_SCALAR, .name = parameter->name};
+    memory_overwrite(flattener, copy, 0, value_shared(&flattener->values, rest, NULL, 0));
+    FOR_EACH (field, parameter->fields) {
+        prototype.type = field->type;
+        prototype.offset = field->offset;
+        memory_store(flattener, value_offset(&flattener->values, copy, field->offset), field->type,
+                     value_shared(&flattener->values, prototype, NULL, 0));
+    }
+    return copy;
+}
+
+const Graph *flatten(FlattenContext *context, const Function *function, bool on_device)
+{
+    Flattener flattener = {.context = context, .arena = context->arena, .scratch = arena_create()};
+    flattener.values = (ValueTable){.arena = flattener.arena, .scratch = flattener.scratch};
+    flattener.graph = ARENA_NEW(flattener.arena, Graph);
+    *flattener.graph = (Graph){.function = function, .on_device = on_device};
+    start_block(&flattener);
+    ValueList arguments = {0};
+    FOR_EACH (parameter, function->parameters)
+        VECTOR_PUSH(flattener.scratch, arguments,
+                    incoming_argument(&flattener, parameter, (int64_t)arguments.count));
+    run_function(&flattener, function, NULL, arguments.items, arguments.count);
+    finish_graph(&flattener);
+    arena_destroy(flattener.scratch);
+    return flattener.graph;
+}

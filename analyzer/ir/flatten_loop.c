@@ -1,0 +1,208 @@
+// Flattening loops: unrolling short ones, and finding the slots that the others change.
+#include "ir/flattener.h"
+
+enum { MOST_TRIPS_ON_HOST = 8, MOST_TRIPS_ON_DEVICE = 6, MOST_UNROLLED_STEPS = 20000, MOST_UNROLL_DEPTH = 2 };
+
+// What earlier runs of a loop found out, so that nested loops do not start over each time.
+typedef struct {
+    IndexList changed;
+    Map is_changed;
+    bool stays_rolled;
+} LoopMemo;
+
+typedef struct {
+    Block *entry;
+    State state;
+    size_t block_count, loop_count;
+} Checkpoint;
+
+static void roll_back(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint)
+{
+    Activation *activation = flattener->activation;
+    flattener->graph->blocks.count = checkpoint->block_count;
+    flattener->graph->loops.count = checkpoint->loop_count;
+    activation->incoming[code->header].count = 0;
+    FOR_EACH (exit, code->exits) {
+        EdgeList *edges = &activation->incoming[*exit];
+        while (edges->count && (size_t)VECTOR_LAST(*edges).from->id >= checkpoint->block_count)
+            edges->count--;
+    }
+}
+
+static Block *enter(Flattener *flattener, const Checkpoint *checkpoint)
+{
+    checkpoint->entry->ending = END_JUMP;
+    checkpoint->entry->successor_count = 1;
+    join_edges(flattener, &(EdgeList){&(Edge){checkpoint->entry, 0, checkpoint->state, NULL}, 1, 1}, true);
+    return flattener->block;
+}
+
+// On the device, only a loop of shuffles gains: unrolled, it shows which lanes each step combines.
+static bool is_worth_unrolling(const Flattener *flattener, const CodeLoop *code)
+{
+    if (!flattener->graph->on_device)
+        return flattener->unroll_depth < MOST_UNROLL_DEPTH;
+    const Function *function = flattener->activation->frame->function;
+    bool shuffles = false;
+    FOR_EACH (index, code->members)
+        FOR_EACH (result, function->blocks.items[*index].instructions) {
+            const Instruction *instruction = &function->instructions.items[*result];
+            if (instruction->opcode == CODE_SYNC && instruction->number == SYNC_BARRIER)
+                return false;
+            shuffles |= instruction->opcode == CODE_SYNC ||
+                        (instruction->opcode == CODE_CALL && instruction->function &&
+                         flattener->context->shuffles[instruction->function->index]);
+        }
+    return shuffles && code->is_innermost && !flattener->unroll_depth;
+}
+
+static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint, int most_trips)
+{
+    Activation *activation = flattener->activation;
+    EdgeList *back_edges = &activation->incoming[code->header];
+    size_t first_step = flattener->steps;
+    enter(flattener, checkpoint);
+    flattener->unroll_depth++;
+    for (int trip = 0;; trip++) {
+        activation->counted[code->header] = false;
+        run_region(flattener, code);
+        if (!back_edges->count || !activation->counted[code->header] || trip == most_trips ||
+            flattener->steps - first_step > MOST_UNROLLED_STEPS)
+            break;
+        join_edges(flattener, back_edges, false);
+    }
+    flattener->unroll_depth--;
+    bool is_done = !back_edges->count;
+    if (!is_done)
+        roll_back(flattener, code, checkpoint);
+    return is_done;
+}
+
+// Whether the slot keeps its meaning from one trip to the next.
+static bool outlives_trip(const Flattener *flattener, const CodeLoop *code, const Loop *loop, int number)
+{
+    const Slot *slot = &flattener->slots.items[number];
+    if (slot->address->loop && loop_contains(loop, slot->address->loop))
+        return false;
+    const Object *object = slot->region->is_local ? slot->region->base->object : NULL;
+    const Activation *activation = flattener->activation;
+    if (!object || !object->frame || object->frame->depth < activation->frame->depth)
+        return true;
+    if (object->frame != activation->frame)
+        return object->variable->outlives_function && object->frame->depth == activation->frame->depth;
+    return !code_loop_contains(code, activation->shape->loops[object->variable->block]);
+}
+
+static Value *read_or_undefined(Flattener *flattener, const State *state, int number)
+{
+    Value *value = memory_read_slot(flattener, state, number);
+    return value ? value
+                 : value_shared(&flattener->values, (Value){.operation = OP_UNDEFINED, .type = INT_SCALAR},
+                                NULL, 0);
+}
+
+static Value *carry(Flattener *flattener, const Checkpoint *checkpoint, int number)
+{
+    if (slot_is_version(flattener, number))
+        return new_version(flattener);
+    const Slot slot = flattener->slots.items[number];
+    const Variable *variable = value_variable(slot.address);
+    Value *first = read_or_undefined(flattener, &checkpoint->state, number);
+    Value phi = {.operation = OP_PHI, .type = slot.type, .block = flattener->block, .loop = flattener->loop};
+    phi.variable = variable ? variable->name : NULL;
+    phi.location = variable && variable->location.path ? &variable->location : NULL;
+    return value_fresh(&flattener->values, phi, (Value *[]){first, NULL}, 2);
+}
+
+static bool learn_changes(Flattener *flattener, const CodeLoop *code, LoopMemo *memo, const State *at_header)
+{
+    IndexList slots = {0};
+    size_t known = memo->changed.count;
+    state_differences(flattener->scratch, at_header, &flattener->state, &slots);
+    FOR_EACH (slot, slots) {
+        if (!outlives_trip(flattener, code, flattener->loop, *slot) ||
+            map_get(&memo->is_changed, slot, sizeof *slot))
+            continue;
+        map_put(flattener->scratch, &memo->is_changed, slot, sizeof *slot, memo);
+        VECTOR_PUSH(flattener->scratch, memo->changed, *slot);
+    }
+    return memo->changed.count > known;
+}
+
+// Threads leave a loop on different trips, so what they take with them is marked.
+static void mark_exit(Flattener *flattener, const Loop *loop, const State *at_entry, State *state)
+{
+    IndexList slots = {0};
+    state_differences(flattener->scratch, at_entry, state, &slots);
+    FOR_EACH (number, slots) {
+        const Value *address = flattener->slots.items[*number].address;
+        Value *value = state_get(state, *number);
+        if (address->loop && loop_contains(loop, address->loop)) {
+            value = NULL;
+        } else if (value && value->loop && loop_contains(loop, value->loop)) {
+            Value exit = {
+                .operation = OP_LOOP_EXIT, .type = value->type, .exited_loop = loop, .loop = loop->parent};
+            exit.variable = value->variable;
+            value = slot_is_version(flattener, *number) ? new_version(flattener)
+                                                        : value_shared(&flattener->values, exit, &value, 1);
+        }
+        state_set(flattener->scratch, state, *number, value);
+    }
+}
+
+// Returns false when the run showed that the loop changes more than was thought.
+static bool run_rolled(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint,
+                       LoopMemo *memo)
+{
+    Activation *activation = flattener->activation;
+    const Loop *outer = flattener->loop;
+    Loop *loop = ARENA_NEW(flattener->arena, Loop);
+    *loop = (Loop){.parent = outer, .depth = outer ? outer->depth + 1 : 1};
+    VECTOR_PUSH(flattener->arena, flattener->graph->loops, loop);
+    flattener->loop = loop;
+    loop->header = enter(flattener, checkpoint);
+    FOR_EACH (slot, memo->changed)
+        state_set(flattener->scratch, &flattener->state, *slot, carry(flattener, checkpoint, *slot));
+    State at_header = state_fork(&flattener->state);
+    size_t lent_count = flattener->lent_count;
+    run_region(flattener, code);
+    join_edges(flattener, &activation->incoming[code->header], true);
+    Block *latch = loop->latch = flattener->block;
+    bool is_settled =
+        latch && !learn_changes(flattener, code, memo, &at_header) && lent_count == flattener->lent_count;
+    for (size_t i = 0; is_settled && i < memo->changed.count; i++) {
+        int slot = memo->changed.items[i];
+        if (!slot_is_version(flattener, slot))
+            state_get(&at_header, slot)->operands[1] = read_or_undefined(flattener, &flattener->state, slot);
+    }
+    flattener->loop = outer;
+    if (!is_settled) {
+        roll_back(flattener, code, checkpoint);
+        return !latch && unroll(flattener, code, checkpoint, 0);
+    }
+    latch->ending = END_JUMP;
+    latch->successor_count = 1;
+    latch->successors[0] = loop->header;
+    VECTOR_PUSH(flattener->arena, loop->header->predecessors, latch);
+    FOR_EACH (exit, code->exits)
+        FOR_EACH (edge, activation->incoming[*exit])
+            if ((size_t)edge->from->id >= checkpoint->block_count)
+                mark_exit(flattener, loop, &checkpoint->state, &edge->state);
+    return true;
+}
+
+void run_loop(Flattener *flattener, const CodeLoop *code)
+{
+    void **known = map_pair_slot(flattener->scratch, &flattener->loop_memos, flattener->activation, code);
+    LoopMemo *memo = *known = *known ? *known : ARENA_NEW(flattener->scratch, LoopMemo);
+    Checkpoint checkpoint = {flattener->block, state_fork(&flattener->state), flattener->graph->blocks.count,
+                             flattener->graph->loops.count};
+    int most_trips = flattener->graph->on_device ? MOST_TRIPS_ON_DEVICE : MOST_TRIPS_ON_HOST;
+    if (memo->stays_rolled || !is_worth_unrolling(flattener, code) ||
+        !unroll(flattener, code, &checkpoint, most_trips)) {
+        memo->stays_rolled = true;
+        while (!run_rolled(flattener, code, &checkpoint, memo))
+            continue;
+    }
+    flattener->block = NULL;
+}

@@ -1,0 +1,26 @@
+// The order and the loops of a lowered function's blocks.
+#ifndef TPCHECK_IR_SHAPE_H
+#define TPCHECK_IR_SHAPE_H
+
+#include "ir/code.h"
+
+typedef VECTOR(int) IndexList;
+
+typedef struct CodeLoop {
+    int header; // -1 for the whole function
+    struct CodeLoop *parent;
+    IndexList members; // in order: its own blocks, and the headers of the loops directly within it
+    IndexList exits;   // the blocks outside it that it jumps to
+    bool is_innermost;
+} CodeLoop;
+
+typedef struct {
+    CodeLoop whole;
+    CodeLoop **loops; // per block, the innermost loop
+    int *ranks;       // per block, its place in reverse postorder; -1 when nothing reaches it
+} Shape;
+
+const Shape *shape_of(Arena *arena, const Function *function);
+bool code_loop_contains(const CodeLoop *outer, const CodeLoop *inner);
+
+#endif

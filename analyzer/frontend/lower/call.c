@@ -1,0 +1,165 @@
+// Emitting calls: how arguments and results are passed, and what a callee out of sight may do with them.
+#include <string.h>
+
+#include "cuda/host_calls.h"
+#include "frontend/lower/lowering.h"
+
+Operand call_destination(Lowering *lowering, Call *call)
+{
+    const Layout *layout = layout_referred(lowering, call->result);
+    if (call->destination == NO_REGISTER)
+        call->destination = make_temporary(lowering, layout).reg;
+    return make_place(call->destination, layout);
+}
+
+Register call_value(Lowering *lowering, const Call *call, size_t index, int64_t fallback)
+{
+    if (index >= call->arguments.count)
+        return emit_constant(lowering, INT_SCALAR, fallback);
+    return operand_value(lowering, call->arguments.items[index], call->location);
+}
+
+// The declared type that receives an argument, or NULL for the object and where there is none.
+const Layout *call_parameter(Lowering *lowering, const Call *call, size_t index)
+{
+    if (clang_Cursor_isNull(call->declaration) || index < call->has_object)
+        return NULL;
+    CXType type =
+        clang_getArgType(clang_getCursorType(call->declaration), (unsigned)(index - call->has_object));
+    return type.kind == CXType_Invalid ? NULL : layout_decayed(lowering, layout_of(lowering, type));
+}
+
+static Passing pointing_at(const Layout *target, bool is_written)
+{
+    bool is_scalar = target->kind == LAYOUT_SCALAR && !target->is_unknown;
+    bool has_size = !target->is_unknown && !(is_scalar && target->scalar.kind == SCALAR_VOID);
+    return (Passing){.is_address = true,
+                     .is_written = is_written && !target->is_const,
+                     .pointee = is_scalar ? target->scalar : VOID_SCALAR,
+                     .size = has_size ? target->size : 0};
+}
+
+static Register pass_object(Lowering *lowering, const Call *call, Passing *passing)
+{
+    Operand object = call->arguments.items[0];
+    bool is_resolved = !clang_Cursor_isNull(call->declaration);
+    if (object.layout->is_closure)
+        return operand_value(lowering, object, call->location);
+    // A member of an unknown type is presumed to leave it alone, since unknown things stay quiet.
+    *passing = pointing_at(object.layout, is_resolved && !object.layout->is_unknown &&
+                                              !clang_CXXMethod_isConst(call->declaration));
+    int64_t offset = is_resolved ? layout_base_offset(lowering, object.layout,
+                                                      clang_getCursorSemanticParent(call->declaration))
+                                 : 0;
+    return emit_offset(lowering, operand_address(lowering, object), offset > 0 ? offset : 0);
+}
+
+static Register pass_argument(Lowering *lowering, const Call *call, size_t index, Passing *passing)
+{
+    Operand argument = call->arguments.items[index];
+    const Layout *parameter = call_parameter(lowering, call, index);
+    // A function that repair invented takes anything, so its parameters say nothing.
+    if (!parameter || parsed_is_invented(lowering->unit, call->declaration))
+        parameter = layout_decayed(lowering, argument.layout);
+    if (parameter->is_reference) {
+        *passing = pointing_at(layout_element(lowering, parameter), true);
+        return operand_address(lowering, argument);
+    }
+    argument = operand_convert(lowering, argument, parameter, call->location);
+    if (parameter->kind == LAYOUT_RECORD) {
+        *passing = pointing_at(parameter, false);
+        return argument.reg;
+    }
+    if (parameter->scalar.kind == SCALAR_POINTER)
+        *passing = pointing_at(layout_element(lowering, parameter), !parameter->is_closure);
+    return operand_value(lowering, argument, call->location);
+}
+
+static bool never_returns(Lowering *lowering, CXCursor declaration)
+{
+    if (clang_Cursor_isNull(declaration) || clang_getCursorResultType(declaration).kind != CXType_Void)
+        return false;
+    void **text = map_pair_slot(lowering->arena, &lowering->declarations, declaration.data[0], NULL);
+    if (!*text) {
+        CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+        clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+        *text = (void *)take_string(lowering, clang_getCursorPrettyPrinted(declaration, policy));
+        clang_PrintingPolicy_dispose(policy);
+    }
+    return strstr(*text, "noreturn") || strstr(*text, "_Noreturn");
+}
+
+// Accessors such as size(), and arithmetic such as ceil().
+static bool is_pure(const Call *call, const Callee *callee)
+{
+    if (!call->is_library || clang_Cursor_isNull(call->declaration) || !call->arguments.count ||
+        host_call_uses_cuda(call->name))
+        return false;
+    for (size_t i = 0; i < call->arguments.count; i++)
+        if (callee->passing[i].is_written || (callee->passing[i].is_address && !call->has_object))
+            return false;
+    return true;
+}
+
+Operand emit_call(Lowering *lowering, Call *call, Function *function)
+{
+    Callee *callee = ARENA_NEW(lowering->arena, Callee);
+    *callee = (Callee){
+        .name = call->name, .is_library = call->is_library, .is_indirect = call->target != NO_REGISTER};
+    callee->is_method = call->has_object || call->is_constructor;
+    Passing *passing = callee->passing = ARENA_ARRAY(lowering->arena, Passing, call->arguments.count + 2);
+    RegisterList operands = {0};
+    bool builds_result = call->is_constructor || call->result->kind == LAYOUT_RECORD;
+    Passing result_passing = pointing_at(call->result, true);
+    result_passing.is_written = true;
+    result_passing.type = builds_result ? layout_spelling(lowering, call->result) : "";
+    if (call->is_constructor) {
+        *passing++ = result_passing;
+        VECTOR_PUSH(lowering->scratch, operands, call_destination(lowering, call).reg);
+    }
+    bool keeps_memory = !function && host_call_keeps_memory(call->name);
+    for (size_t i = 0; i < call->arguments.count; i++, passing++) {
+        VECTOR_PUSH(lowering->scratch, operands,
+                    i < call->has_object ? pass_object(lowering, call, passing)
+                                         : pass_argument(lowering, call, i, passing));
+        passing->is_written &= !keeps_memory;
+        passing->type = layout_spelling(lowering, call->written.items[i]);
+    }
+    callee->is_pure = !builds_result && is_pure(call, callee);
+    if (builds_result && !call->is_constructor) {
+        *passing++ = result_passing;
+        VECTOR_PUSH(lowering->scratch, operands, call_destination(lowering, call).reg);
+    }
+    if (callee->is_indirect) {
+        passing->type = "";
+        VECTOR_PUSH(lowering->scratch, operands, call->target);
+    }
+    Instruction instruction = {
+        .opcode = CODE_CALL, .function = function, .callee = callee, .location = call->location};
+    instruction.type = builds_result ? VOID_SCALAR : call->result->scalar;
+    Register value = emit(lowering, instruction, operands.items, operands.count);
+    if (!function && never_returns(lowering, call->declaration))
+        emit_end(lowering, END_TRAP, NO_REGISTER, call->location);
+    if (builds_result)
+        return call_destination(lowering, call);
+    if (call->result->is_reference)
+        return make_place(value, layout_element(lowering, call->result));
+    return make_value(value, layout_decayed(lowering, call->result));
+}
+
+Register emit_named_call(Lowering *lowering, const char *name, Scalar result, const Register *arguments,
+                         size_t count, bool writes, const Location *location)
+{
+    Callee *callee = ARENA_NEW(lowering->arena, Callee);
+    *callee =
+        (Callee){.name = name, .is_library = true, .passing = ARENA_ARRAY(lowering->arena, Passing, count)};
+    for (size_t i = 0; i < count; i++) {
+        bool is_address =
+            lowering->body.function->instructions.items[arguments[i]].type.kind == SCALAR_POINTER;
+        callee->passing[i] =
+            (Passing){.is_address = is_address, .is_written = is_address && writes, .type = ""};
+    }
+    return emit(lowering,
+                (Instruction){.opcode = CODE_CALL, .type = result, .callee = callee, .location = location},
+                arguments, count);
+}

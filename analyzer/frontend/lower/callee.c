@@ -1,0 +1,244 @@
+// Working out what a call expression calls, and evaluating its arguments.
+#include <string.h>
+
+#include "frontend/lower/host_library.h"
+#include "frontend/lower/lowering.h"
+
+// After an error, a call survives as an unexposed expression that starts with the function's name.
+bool is_broken_call(Lowering *lowering, CXCursor cursor, CursorList operands)
+{
+    CXCursor first = operands.items[0];
+    if (cursor.kind != CXCursor_UnexposedExpr ||
+        (first.kind != CXCursor_DeclRefExpr && first.kind != CXCursor_MemberRefExpr))
+        return false;
+    CXCursor target = clang_getCursorReferenced(first);
+    if (target.kind != CXCursor_OverloadedDeclRef && !cursor_is_function(target))
+        return false;
+    const Layout *layout = layout_of_value(lowering, cursor);
+    return operands.count > 1 || layout->scalar.kind != SCALAR_POINTER;
+}
+
+void call_add_argument(Lowering *lowering, Call *call, Operand argument, const Layout *written)
+{
+    VECTOR_PUSH(lowering->scratch, call->arguments, argument);
+    VECTOR_PUSH(lowering->scratch, call->written, written);
+}
+
+static CursorList parameters_of(Lowering *lowering, CXCursor declaration)
+{
+    CursorList parameters = {0}, children = cursor_children(lowering, declaration);
+    FOR_EACH (child, children)
+        if (child->kind == CXCursor_ParmDecl)
+            VECTOR_PUSH(lowering->scratch, parameters, *child);
+    return parameters;
+}
+
+static bool accepts(Lowering *lowering, CXCursor candidate, size_t count)
+{
+    CursorList parameters = parameters_of(lowering, candidate);
+    return parameters.count == count ||
+           (parameters.count > count &&
+            !clang_Cursor_isNull(cursor_initializer(lowering, parameters.items[count])));
+}
+
+// In a template, overloads are told apart by their number of parameters or not at all.
+static void resolve_overload(Lowering *lowering, Call *call, CXCursor overloads, size_t count)
+{
+    call->name = cursor_spelling(lowering, overloads);
+    call->is_library = true;
+    size_t fitting = 0;
+    for (unsigned i = 0; i < clang_getNumOverloadedDecls(overloads); i++) {
+        CXCursor candidate = clang_getOverloadedDecl(overloads, i);
+        if (!cursor_is_function(candidate) || !accepts(lowering, candidate, count))
+            continue;
+        call->name = cursor_qualified_name(lowering, candidate);
+        call->is_library &= cursor_is_library(lowering, candidate);
+        call->declaration = fitting++ ? clang_getNullCursor() : candidate;
+    }
+}
+
+static void resolve_callee(Lowering *lowering, Call *call, CXCursor callee, size_t count)
+{
+    CXCursor target = clang_getCursorReferenced(callee);
+    bool is_named = callee.kind == CXCursor_DeclRefExpr || callee.kind == CXCursor_MemberRefExpr;
+    if (is_named && target.kind == CXCursor_OverloadedDeclRef)
+        resolve_overload(lowering, call, target, count);
+    else if (is_named && cursor_is_function(target))
+        call->declaration = target;
+    else if (callee.kind == CXCursor_DeclRefExpr && !clang_isDeclaration(target.kind))
+        call->name = cursor_source(lowering, callee);
+    else if (callee.kind != CXCursor_MemberRefExpr || clang_isDeclaration(target.kind))
+        call->target = lower_value(lowering, callee);
+
+    bool is_static = !clang_Cursor_isNull(call->declaration) && clang_CXXMethod_isStatic(call->declaration);
+    if (callee.kind != CXCursor_MemberRefExpr || call->target != NO_REGISTER)
+        return;
+    Operand object = lower_member_object(lowering, callee);
+    // A group's static methods still need to know which group it is.
+    if (!is_static || object.layout->is_group) {
+        call->has_object = true;
+        call_add_argument(lowering, call, object, object.layout);
+    }
+    if (!*call->name && clang_Cursor_isNull(call->declaration)) {
+        call->is_library = object.layout->is_library;
+        call->name = text_format(lowering->arena, "%s%s%s", call->is_library ? object.layout->name : "",
+                                 call->is_library ? "::" : ".", cursor_last_word(lowering, callee));
+    }
+}
+
+static void add_arguments(Lowering *lowering, Call *call, CursorList arguments)
+{
+    bool is_resolved = !clang_Cursor_isNull(call->declaration);
+    bool object_is_argument = call->has_object && !call->arguments.count;
+    CursorList parameters = {0};
+    size_t wanted = is_resolved ? (size_t)clang_getNumArgTypes(clang_getCursorType(call->declaration)) : 0;
+    for (size_t i = 0; i < arguments.count || (i < wanted && wanted != (size_t)-1); i++) {
+        CXCursor argument = i < arguments.count ? arguments.items[i] : clang_getNullCursor();
+        // A default argument has no children and no place in the source.
+        bool is_default = i >= arguments.count || (argument.kind == CXCursor_UnexposedExpr &&
+                                                   clang_Range_isNull(clang_getCursorExtent(argument)));
+        if (is_default && is_resolved && !object_is_argument) {
+            parameters = parameters.count ? parameters : parameters_of(lowering, call->declaration);
+            CXCursor value = i < parameters.count ? cursor_initializer(lowering, parameters.items[i])
+                                                  : clang_getNullCursor();
+            argument = clang_Cursor_isNull(value) ? argument : value;
+        }
+        if (clang_Cursor_isNull(argument))
+            break;
+        Operand operand = lower_expression(lowering, argument);
+        call_add_argument(lowering, call, operand,
+                          layout_of(lowering, clang_getCursorType(cursor_strip(lowering, argument))));
+    }
+}
+
+static bool is_instance_method(CXCursor declaration)
+{
+    return (declaration.kind == CXCursor_CXXMethod || declaration.kind == CXCursor_ConversionFunction) &&
+           !clang_CXXMethod_isStatic(declaration);
+}
+
+// libclang also names the constructor for a call of the temporary that it builds.
+static bool constructs(Lowering *lowering, CXCursor cursor, CXCursor constructor)
+{
+    CXCursor built = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor)));
+    return layout_of(lowering, clang_getCursorType(cursor))->kind == LAYOUT_ARRAY ||
+           cursor_identity(built) == cursor_identity(clang_getCursorSemanticParent(constructor));
+}
+
+static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
+{
+    Call call = {.cursor = cursor,
+                 .declaration = clang_getNullCursor(),
+                 .name = "",
+                 .destination = destination,
+                 .target = NO_REGISTER};
+    call.location = cursor_location(lowering, cursor);
+    CursorList children = cursor_operands(lowering, cursor), arguments = {0};
+    int count = clang_Cursor_getNumArguments(cursor);
+    for (int i = 0; i < count; i++)
+        VECTOR_PUSH(lowering->scratch, arguments, clang_Cursor_getArgument(cursor, (unsigned)i));
+    for (size_t i = 1; count < 0 && i < children.count; i++)
+        VECTOR_PUSH(lowering->scratch, arguments, children.items[i]);
+
+    CXCursor referenced = clang_getCursorReferenced(cursor);
+    // An overloaded operator lists its first operand before the callee.
+    bool is_operator =
+        count > 0 && children.count > 1 && children.items[0].data[1] == arguments.items[0].data[1];
+    if (referenced.kind == CXCursor_Constructor && constructs(lowering, cursor, referenced)) {
+        call.declaration = referenced;
+        call.is_constructor = true;
+    } else if (children.count) {
+        resolve_callee(lowering, &call, cursor_strip(lowering, children.items[is_operator]), arguments.count);
+        call.has_object |= is_operator && is_instance_method(call.declaration);
+    }
+    call.result = layout_of(lowering, clang_getCursorType(cursor));
+    if (!clang_Cursor_isNull(call.declaration)) {
+        call.name = cursor_qualified_name(lowering, call.declaration);
+        call.is_library = cursor_is_library(lowering, call.declaration);
+        const Layout *declared = layout_of(lowering, clang_getCursorResultType(call.declaration));
+        if (declared->is_reference || (!call.is_constructor && call.result->is_unknown))
+            call.result = declared;
+    }
+    add_arguments(lowering, &call, arguments);
+    return call;
+}
+
+// Copying and assignment that the compiler wrote, and any of it on a type that is a scalar here.
+static bool lower_plain_copy(Lowering *lowering, Call *call, Operand *result)
+{
+    CXCursor declaration = call->declaration;
+    if (clang_Cursor_isNull(declaration))
+        return false;
+    bool is_assignment = clang_CXXMethod_isCopyAssignmentOperator(declaration) ||
+                         clang_CXXMethod_isMoveAssignmentOperator(declaration);
+    bool copies = clang_CXXConstructor_isCopyConstructor(declaration) ||
+                  clang_CXXConstructor_isMoveConstructor(declaration);
+    bool is_plain = call->is_library || clang_CXXMethod_isDefaulted(declaration);
+    bool is_invented = parsed_is_invented(lowering->unit, declaration);
+    bool converts = call->arguments.count == 1 &&
+                    (is_invented || (call->result->is_group && call->arguments.items[0].layout->is_group)) &&
+                    (call->is_constructor || declaration.kind == CXCursor_ConversionFunction);
+    is_assignment |= is_invented && text_ends_with(call->name, "::operator=");
+    if (is_assignment && is_plain && call->arguments.count == 2) {
+        *result = call->arguments.items[0];
+        operand_assign(lowering, *result, call->arguments.items[1], call->location);
+    } else if (converts) {
+        *result =
+            make_unknown(lowering, layout_referred(lowering, call->result),
+                         operand_value(lowering, call->arguments.items[0], call->location), call->location);
+    } else if (copies && is_plain && call->arguments.count) {
+        *result = call_destination(lowering, call);
+        operand_assign(lowering, *result, call->arguments.items[0], call->location);
+    } else if (call->is_constructor && clang_CXXMethod_isDefaulted(declaration)) {
+        *result = call_destination(lowering, call);
+        lower_default_members(lowering, *result, NULL);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+// `T(a, b)` in a template, and a copy that the compiler may leave out, name no constructor.
+static bool lower_unnamed_construction(Lowering *lowering, CXCursor cursor, Register destination,
+                                       Operand *result)
+{
+    CursorList operands = cursor_operands(lowering, cursor);
+    int count = clang_Cursor_getNumArguments(cursor);
+    if (cursor.kind != CXCursor_CallExpr || (count >= 0 && (size_t)count != operands.count) ||
+        clang_getCursorReferenced(cursor).kind == CXCursor_Constructor)
+        return false;
+    const Layout *layout = layout_of_value(lowering, cursor);
+    *result = destination == NO_REGISTER ? make_temporary(lowering, layout) : make_place(destination, layout);
+    lower_initialize_list(lowering, *result, operands, cursor_location(lowering, cursor));
+    return true;
+}
+
+Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
+{
+    const Layout *layout = layout_of_value(lowering, cursor);
+    bool is_integer = layout->scalar.kind == SCALAR_INTEGER || layout->scalar.kind == SCALAR_BOOL;
+    int64_t constant = 0;
+    if (layout->kind == LAYOUT_SCALAR && is_integer && !layout->is_unknown && !layout->is_group &&
+        cursor.kind == CXCursor_CallExpr && cursor_constant(lowering, cursor, &constant))
+        return make_value(emit_constant(lowering, layout->scalar, constant), layout);
+    if (lower_launch_syntax(lowering, cursor))
+        return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
+    Operand result;
+    if (lower_unnamed_construction(lowering, cursor, destination, &result))
+        return result;
+    Call call = read_call(lowering, cursor, destination);
+    const ProjectCalls *own = lowering->project_calls;
+    bool is_declared = string_list_contains(&own->waits, call.name) ||
+                       string_list_contains(&own->pinned_allocators, call.name);
+    Function *function = is_declared || clang_Cursor_isNull(call.declaration)
+                             ? NULL
+                             : request_function(lowering, call.declaration);
+    if (!function || string_list_contains(&own->barriers, call.name)) {
+        cursor_record_site(lowering, cursor);
+        if (lower_device_call(lowering, &call, &result) || lower_launch_call(lowering, &call, &result) ||
+            (call.is_library && host_library_call(lowering, &call, &result)) ||
+            lower_plain_copy(lowering, &call, &result))
+            return result;
+    }
+    return emit_call(lowering, &call, function);
+}

@@ -1,0 +1,252 @@
+// Questions about libclang cursors: children, names, places in the source and constant values.
+#include <ctype.h>
+#include <string.h>
+
+#include "frontend/lower/lowering.h"
+
+typedef struct {
+    Arena *arena;
+    CursorList list;
+    bool only_expressions;
+} Collector;
+
+static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Collector *collector = data;
+    if (!collector->only_expressions || clang_isExpression(cursor.kind))
+        VECTOR_PUSH(collector->arena, collector->list, cursor);
+    return CXChildVisit_Continue;
+}
+
+CursorList cursor_children(Lowering *lowering, CXCursor cursor)
+{
+    Collector collector = {.arena = lowering->scratch};
+    clang_visitChildren(cursor, collect, &collector);
+    return collector.list;
+}
+
+CursorList cursor_operands(Lowering *lowering, CXCursor cursor)
+{
+    Collector collector = {.arena = lowering->scratch, .only_expressions = true};
+    clang_visitChildren(cursor, collect, &collector);
+    return collector.list;
+}
+
+CXCursor cursor_strip(Lowering *lowering, CXCursor cursor)
+{
+    while (cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_UnexposedExpr) {
+        CursorList children = cursor_children(lowering, cursor);
+        if (children.count != 1 || !clang_isExpression(children.items[0].kind))
+            break;
+        cursor = children.items[0];
+    }
+    return cursor;
+}
+
+CXCursor cursor_initializer(Lowering *lowering, CXCursor declaration)
+{
+    if (declaration.kind != CXCursor_FieldDecl)
+        return clang_Cursor_getVarDeclInitializer(declaration);
+    // A field's other expressions are its bit width and what its type holds, and those come before its end.
+    CursorList operands = cursor_operands(lowering, declaration);
+    if (!operands.count || clang_Cursor_isBitField(declaration))
+        return clang_getNullCursor();
+    CXCursor last = VECTOR_LAST(operands);
+    bool ends_declaration = clang_equalLocations(clang_getRangeEnd(clang_getCursorExtent(last)),
+                                                 clang_getRangeEnd(clang_getCursorExtent(declaration)));
+    return ends_declaration ? last : clang_getNullCursor();
+}
+
+// libclang keeps the declaration's own address there, which is what clang_equalCursors compares.
+const void *cursor_identity(CXCursor declaration)
+{
+    return clang_getCanonicalCursor(declaration).data[0];
+}
+
+const char *take_string(Lowering *lowering, CXString string)
+{
+    const char *bytes = clang_getCString(string);
+    const char *copy = bytes && *bytes ? text_copy(lowering->arena, bytes) : "";
+    clang_disposeString(string);
+    return copy;
+}
+
+const char *cursor_spelling(Lowering *lowering, CXCursor cursor)
+{
+    return take_string(lowering, clang_getCursorSpelling(cursor));
+}
+
+const char *cursor_qualified_name(Lowering *lowering, CXCursor declaration)
+{
+    if (!clang_isDeclaration(declaration.kind))
+        return "";
+    void **slot = map_pair_slot(lowering->arena, &lowering->names, declaration.data[0], NULL);
+    if (*slot)
+        return *slot;
+    const char *outer = cursor_qualified_name(lowering, clang_getCursorSemanticParent(declaration));
+    const char *own = cursor_spelling(lowering, declaration);
+    if (declaration.kind == CXCursor_LinkageSpec || !*own || *own == '(' ||
+        clang_Cursor_isInlineNamespace(declaration))
+        return *slot = (void *)outer;
+    int length = (int)(text_starts_with(own, "operator") ? strlen(own) : strcspn(own, "<"));
+    return *slot = (void *)text_format(lowering->arena, "%s%s%.*s", outer, *outer ? "::" : "", length, own);
+}
+
+static const char *file_text(Lowering *lowering, CXFile file, size_t *size)
+{
+    *size = 0;
+    return file ? clang_getFileContents(parsed_clang_unit(lowering->unit), file, size) : NULL;
+}
+
+// libclang gives a dependent member no name, but its location is the name's, inside macros too.
+const char *cursor_last_word(Lowering *lowering, CXCursor cursor)
+{
+    CXSourceRange name = clang_getCursorReferenceNameRange(cursor, CXNameRange_WantSinglePiece, 0);
+    CXFile file = NULL;
+    unsigned start = 0;
+    clang_getSpellingLocation(
+        clang_getRangeEnd(clang_Range_isNull(name) ? clang_getCursorExtent(cursor) : name), &file, NULL, NULL,
+        &start);
+    size_t size = 0, end = start;
+    const char *text = file_text(lowering, file, &size);
+    if (!text || end > size)
+        return "";
+    if (end && text[end - 1] == '>')
+        for (int depth = 0; end && (depth += (text[end - 1] == '>') - (text[end - 1] == '<'), end--, depth);)
+            continue;
+    size_t first = end;
+    while (first && (isalnum((unsigned char)text[first - 1]) || text[first - 1] == '_'))
+        first--;
+    return text_copy_bytes(lowering->arena, text + first, end - first);
+}
+
+const char *cursor_source(Lowering *lowering, CXCursor cursor)
+{
+    CXSourceRange range = clang_getCursorExtent(cursor);
+    CXFile file = NULL, end_file = NULL;
+    unsigned start = 0, end = 0;
+    clang_getFileLocation(clang_getRangeStart(range), &file, NULL, NULL, &start);
+    clang_getFileLocation(clang_getRangeEnd(range), &end_file, NULL, NULL, &end);
+    size_t size = 0;
+    const char *text = file_text(lowering, file, &size);
+    if (!text || file != end_file || end <= start || end > size)
+        return text_format(lowering->arena, "<expression at byte %u>", start);
+    return text_copy_bytes(lowering->arena, text + start, end - start);
+}
+
+static Location *range_location(Lowering *lowering, CXSourceLocation start, CXSourceLocation end)
+{
+    Location *location = ARENA_NEW(lowering->arena, Location);
+    CXFile file = NULL, end_file = NULL;
+    clang_getFileLocation(start, &file, &location->line, &location->column, NULL);
+    clang_getFileLocation(end, &end_file, &location->end_line, &location->end_column, NULL);
+    location->path = file ? parsed_user_path(lowering->unit, file) : NULL;
+    if (file != end_file || location->end_line < location->line ||
+        (location->end_line == location->line && location->end_column <= location->column)) {
+        location->end_line = location->line;
+        location->end_column = location->column + 1;
+    }
+    return location;
+}
+
+const Location *cursor_location(Lowering *lowering, CXCursor cursor)
+{
+    CXSourceRange range = clang_getCursorExtent(cursor);
+    return range_location(lowering, clang_getRangeStart(range), clang_getRangeEnd(range));
+}
+
+const Location *cursor_name_location(Lowering *lowering, CXCursor cursor)
+{
+    CXSourceRange range = clang_Cursor_getSpellingNameRange(cursor, 0, 0);
+    return range_location(lowering, clang_getCursorLocation(cursor), clang_getRangeEnd(range));
+}
+
+const Location *cursor_end_location(Lowering *lowering, CXCursor cursor)
+{
+    CXSourceLocation end = clang_getRangeEnd(clang_getCursorExtent(cursor));
+    Location *location = range_location(lowering, end, end);
+    if (location->column > 1) {
+        location->column--;
+        location->end_column--;
+    }
+    return location;
+}
+
+void cursor_record_site(Lowering *lowering, CXCursor cursor)
+{
+    LoweredSite site = {.location = *cursor_location(lowering, cursor)};
+    CXFile file = NULL;
+    Location *spelling = &site.spelling;
+    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, &spelling->line, &spelling->column,
+                              NULL);
+    spelling->path = file ? parsed_user_path(lowering->unit, file) : NULL;
+    spelling->end_line = spelling->line;
+    spelling->end_column = spelling->column + 1;
+    VECTOR_PUSH(lowering->arena, lowering->module->sites, site);
+}
+
+bool cursor_is_library(Lowering *lowering, CXCursor declaration)
+{
+    CXFile file = NULL;
+    clang_getExpansionLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, NULL);
+    return !file || !parsed_user_path(lowering->unit, file);
+}
+
+bool cursor_is_function(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+           cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+           cursor.kind == CXCursor_ConversionFunction || cursor.kind == CXCursor_FunctionTemplate;
+}
+
+typedef struct {
+    Lowering *lowering;
+    bool found;
+} InventionSearch;
+
+static bool mentions_invention(Lowering *lowering, CXCursor cursor);
+
+static enum CXChildVisitResult find_invention(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    InventionSearch *search = data;
+    if (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_TypeRef)
+        return CXChildVisit_Recurse;
+    Lowering *lowering = search->lowering;
+    CXCursor target = clang_getCursorReferenced(cursor);
+    if (!clang_isDeclaration(target.kind))
+        return CXChildVisit_Continue;
+    // The slot points to itself when the answer is no, and to the lowering when it is yes.
+    void **known = map_pair_slot(lowering->arena, &lowering->inventions, target.data[0], NULL);
+    if (!*known) {
+        *known = known;
+        bool follows = target.kind == CXCursor_VarDecl || target.kind == CXCursor_EnumConstantDecl;
+        if (parsed_is_invented(lowering->unit, target) ||
+            (follows && !cursor_is_library(lowering, target) && mentions_invention(lowering, target)))
+            *known = lowering;
+    }
+    search->found |= *known == lowering;
+    return search->found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+static bool mentions_invention(Lowering *lowering, CXCursor cursor)
+{
+    InventionSearch search = {.lowering = lowering};
+    if (find_invention(cursor, cursor, &search) == CXChildVisit_Recurse)
+        clang_visitChildren(cursor, find_invention, &search);
+    return search.found;
+}
+
+bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(expression);
+    if (!result)
+        return false;
+    bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int;
+    if (is_integer)
+        *value = clang_EvalResult_getAsLongLong(result);
+    clang_EvalResult_dispose(result);
+    // A value that repair made up says nothing about the real one.
+    return is_integer && !mentions_invention(lowering, expression);
+}

@@ -1,0 +1,255 @@
+// C++ types as the IR sees them: scalars, and records and arrays as lists of scalars at byte offsets.
+#include <string.h>
+
+#include "frontend/lower/host_library.h"
+#include "frontend/lower/lowering.h"
+
+enum { MAXIMUM_FIELDS = 96, MAXIMUM_LISTED_ELEMENTS = 16, UNKNOWN_SIZE = 4 };
+
+int64_t layout_template_integer(const Layout *layout, unsigned index)
+{
+    CXCursor declaration = clang_getTypeDeclaration(layout->type);
+    if (clang_Cursor_getNumTemplateArguments(declaration) <= (int)index ||
+        clang_Cursor_getTemplateArgumentKind(declaration, index) != CXTemplateArgumentKind_Integral)
+        return -1;
+    return clang_Cursor_getTemplateArgumentValue(declaration, index);
+}
+
+static void describe_class(Lowering *lowering, Layout *layout)
+{
+    CXCursor declaration = clang_getTypeDeclaration(layout->type);
+    layout->is_unknown = true;
+    if (!clang_isDeclaration(declaration.kind) || declaration.kind == CXCursor_TemplateTypeParameter ||
+        parsed_is_invented(lowering->unit, declaration))
+        return;
+    layout->name = cursor_qualified_name(lowering, declaration);
+    layout->is_library = cursor_is_library(lowering, declaration);
+    if (layout->is_library && device_type_is_group(layout->name)) {
+        int64_t tile = strstr(layout->name, "_tile") ? layout_template_integer(layout, 0) : -1;
+        layout->group = tile > 0 ? (int)tile : device_group_of_type(layout->name);
+        layout->is_group = true;
+        layout->is_unknown = false;
+    } else if (layout->type.kind == CXType_Record) {
+        layout->is_closure = text_starts_with(cursor_spelling(lowering, declaration), "(lambda");
+        layout->is_unknown = !layout->is_closure && clang_Type_getSizeOf(layout->type) < 0;
+        if (layout->is_closure)
+            layout->scalar = POINTER_SCALAR;
+        else if (!layout->is_unknown)
+            layout->kind = LAYOUT_RECORD;
+    }
+    if (layout->is_library)
+        host_library_adjust_layout(lowering, layout);
+}
+
+static void describe(Lowering *lowering, Layout *layout)
+{
+    CXType type = layout->type;
+    if (type.kind == CXType_Enum) {
+        if (parsed_is_invented(lowering->unit, clang_getTypeDeclaration(type)))
+            layout->is_unknown = true;
+        else
+            layout->scalar =
+                layout_of(lowering, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)))->scalar;
+    } else if (type.kind == CXType_Void) {
+        layout->scalar = VOID_SCALAR;
+    } else if (type.kind == CXType_Bool) {
+        layout->scalar = BOOL_SCALAR;
+    } else if (type.kind >= CXType_Char_U && type.kind <= CXType_Int128) {
+        layout->scalar = (Scalar){SCALAR_INTEGER, (uint8_t)layout->size, type.kind <= CXType_UInt128};
+    } else if ((type.kind >= CXType_Float && type.kind <= CXType_LongDouble) || type.kind == CXType_Half ||
+               type.kind == CXType_Float16 || type.kind == CXType_BFloat16) {
+        layout->scalar = (Scalar){SCALAR_FLOAT, (uint8_t)layout->size, false};
+    } else if (type.kind == CXType_Pointer || type.kind == CXType_NullPtr ||
+               type.kind == CXType_FunctionProto) {
+        layout->scalar = POINTER_SCALAR;
+    } else if (type.kind == CXType_LValueReference || type.kind == CXType_RValueReference) {
+        layout->scalar = POINTER_SCALAR;
+        layout->is_reference = true;
+        layout->size = 8;
+    } else if (clang_getArrayElementType(type).kind != CXType_Invalid) {
+        layout->kind = LAYOUT_ARRAY;
+        layout->scalar = POINTER_SCALAR;
+        layout->count = clang_getArraySize(type) > 0 ? clang_getArraySize(type) : 0;
+        // A row of unknown length still has to hold the indices beneath it.
+        layout->size = layout_element(lowering, layout)->size * (layout->count ? layout->count : 4096);
+    } else {
+        describe_class(lowering, layout);
+    }
+}
+
+const Layout *layout_of(Lowering *lowering, CXType type)
+{
+    type = clang_getCanonicalType(type);
+    void **slot = map_pair_slot(lowering->arena, &lowering->layouts, type.data[0], NULL);
+    if (*slot)
+        return *slot;
+    Layout *layout = *slot = ARENA_NEW(lowering->arena, Layout);
+    *layout = (Layout){.type = type, .scalar = INT_SCALAR, .size = UNKNOWN_SIZE, .name = ""};
+    if (type.kind == CXType_Invalid) {
+        layout->is_unknown = true;
+        return layout;
+    }
+    // libclang crashes when asked for the size of a placeholder type.
+    bool has_size = type.kind != CXType_Unexposed && type.kind != CXType_Overload && type.kind != CXType_Auto;
+    if (has_size && clang_Type_getSizeOf(type) > 0)
+        layout->size = clang_Type_getSizeOf(type);
+    if (type.kind == CXType_Void)
+        layout->size = 1;
+    layout->is_const = clang_isConstQualifiedType(type);
+    layout->is_volatile = clang_isVolatileQualifiedType(type);
+    describe(lowering, layout);
+    return layout;
+}
+
+const Layout *layout_element(Lowering *lowering, const Layout *layout)
+{
+    if (!layout->element) {
+        CXType element = clang_getArrayElementType(layout->type);
+        if (element.kind == CXType_Invalid)
+            element = clang_getPointeeType(layout->type);
+        ((Layout *)layout)->element = layout_of(lowering, element);
+    }
+    return layout->element;
+}
+
+const Layout *layout_decayed(Lowering *lowering, const Layout *layout)
+{
+    if (layout->kind != LAYOUT_ARRAY)
+        return layout;
+    if (!layout->decayed) {
+        Layout *pointer = ARENA_NEW(lowering->arena, Layout);
+        *pointer = (Layout){.type = layout->type, .scalar = POINTER_SCALAR, .size = 8, .name = ""};
+        pointer->element = layout_element(lowering, layout);
+        ((Layout *)layout)->decayed = pointer;
+    }
+    return layout->decayed;
+}
+
+const Layout *layout_referred(Lowering *lowering, const Layout *layout)
+{
+    return layout->is_reference ? layout_element(lowering, layout) : layout;
+}
+
+// libclang reports a parameter that was written as an array with that type, though it is a pointer.
+const Layout *layout_of_value(Lowering *lowering, CXCursor expression)
+{
+    return layout_decayed(lowering,
+                          layout_referred(lowering, layout_of(lowering, clang_getCursorType(expression))));
+}
+
+const char *layout_spelling(Lowering *lowering, const Layout *layout)
+{
+    if (!layout->spelling)
+        ((Layout *)layout)->spelling = take_string(lowering, clang_getTypeSpelling(layout->type));
+    return layout->spelling;
+}
+
+typedef struct {
+    Arena *arena;
+    CursorList members;
+} MemberCollector;
+
+static enum CXVisitorResult collect_member(CXCursor member, CXClientData data)
+{
+    MemberCollector *collector = data;
+    VECTOR_PUSH(collector->arena, collector->members, member);
+    return CXVisit_Continue;
+}
+
+CursorList layout_members(Lowering *lowering, const Layout *layout)
+{
+    MemberCollector collector = {.arena = lowering->scratch};
+    if (layout->type.kind == CXType_Record) {
+        clang_visitCXXBaseClasses(layout->type, collect_member, &collector);
+        clang_Type_visitFields(layout->type, collect_member, &collector);
+    }
+    return collector.members;
+}
+
+static int64_t direct_offset(Lowering *lowering, const Layout *layout, CXCursor member)
+{
+    void **slot = map_pair_slot(lowering->arena, &lowering->offsets, member.data[0], NULL);
+    if (!*slot) {
+        int64_t bits = member.kind == CXCursor_FieldDecl
+                           ? clang_Cursor_getOffsetOfField(member)
+                           : clang_getOffsetOfBase(clang_getTypeDeclaration(layout->type), member);
+        // Bit fields may share a byte, so those that start inside one get an unknown place.
+        int64_t offset = bits < 0 || bits % 8 ? -1 : bits / 8;
+        *slot = arena_copy(lowering->arena, &offset, sizeof offset);
+    }
+    return *(int64_t *)*slot;
+}
+
+// Anonymous structs and unions are searched like base classes.
+int64_t layout_base_offset(Lowering *lowering, const Layout *derived, CXCursor base_class)
+{
+    if (derived->kind != LAYOUT_RECORD)
+        return -1;
+    if (cursor_identity(clang_getTypeDeclaration(derived->type)) == cursor_identity(base_class))
+        return 0;
+    CursorList members = layout_members(lowering, derived);
+    FOR_EACH (member, members) {
+        CXType type = clang_getCursorType(*member);
+        if (member->kind == CXCursor_FieldDecl &&
+            !clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type)))
+            continue;
+        int64_t inner = layout_base_offset(lowering, layout_of(lowering, type), base_class);
+        int64_t outer = inner < 0 ? -1 : direct_offset(lowering, derived, *member);
+        if (outer >= 0)
+            return outer + inner;
+    }
+    return -1;
+}
+
+int64_t layout_member_offset(Lowering *lowering, const Layout *layout, CXCursor member)
+{
+    if (layout->kind != LAYOUT_RECORD)
+        return -1;
+    if (member.kind != CXCursor_FieldDecl)
+        return direct_offset(lowering, layout, member);
+    int64_t outer = layout_base_offset(lowering, layout, clang_getCursorSemanticParent(member));
+    int64_t inner = outer < 0 ? -1 : direct_offset(lowering, layout, member);
+    return inner < 0 ? -1 : outer + inner;
+}
+
+static void add_part(Lowering *lowering, Contents *whole, const Layout *part, int64_t offset)
+{
+    const Contents *contents = layout_contents(lowering, part);
+    whole->is_partial |=
+        contents->is_partial || whole->fields.count + contents->fields.count > MAXIMUM_FIELDS;
+    FOR_EACH (field, contents->fields) {
+        // The members of a union overlap; the first one stands for them.
+        const Field *last = whole->fields.count ? &VECTOR_LAST(whole->fields) : NULL;
+        if (whole->fields.count < MAXIMUM_FIELDS &&
+            (!last || last->offset + last->type.size <= offset + field->offset))
+            VECTOR_PUSH(lowering->arena, whole->fields, (Field){offset + field->offset, field->type});
+    }
+    FOR_EACH (array, contents->arrays)
+        VECTOR_PUSH(lowering->arena, whole->arrays, (ByteRange){offset + array->offset, array->size});
+}
+
+const Contents *layout_contents(Lowering *lowering, const Layout *layout)
+{
+    if (layout->contents)
+        return layout->contents;
+    Contents *contents = ARENA_NEW(lowering->arena, Contents);
+    ((Layout *)layout)->contents = contents;
+    if (layout->kind == LAYOUT_SCALAR) {
+        VECTOR_PUSH(lowering->arena, contents->fields, (Field){0, layout->scalar});
+    } else if (layout->kind == LAYOUT_ARRAY) {
+        const Layout *element = layout_element(lowering, layout);
+        contents->is_partial = !layout->count || layout->count > MAXIMUM_LISTED_ELEMENTS;
+        for (int64_t i = 0; !contents->is_partial && i < layout->count; i++)
+            add_part(lowering, contents, element, i * element->size);
+        contents->arrays.count = 0;
+        VECTOR_PUSH(lowering->arena, contents->arrays, (ByteRange){0, layout->size});
+    } else {
+        CursorList members = layout_members(lowering, layout);
+        FOR_EACH (member, members) {
+            int64_t offset = direct_offset(lowering, layout, *member);
+            if (offset >= 0)
+                add_part(lowering, contents, layout_of(lowering, clang_getCursorType(*member)), offset);
+        }
+    }
+    return contents;
+}

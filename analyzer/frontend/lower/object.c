@@ -1,0 +1,264 @@
+// The lives of objects: initialization, destruction, new and delete.
+#include "frontend/lower/host_library.h"
+#include "frontend/lower/lowering.h"
+
+static void store_zeros(Lowering *lowering, Operand target, const Location *location)
+{
+    int64_t fill = text_equal(target.layout->name, "dim3");
+    FOR_EACH (field, layout_contents(lowering, target.layout)->fields)
+        emit_store(lowering, field->type, emit_offset(lowering, target.reg, field->offset),
+                   emit_constant(lowering, field->type, fill), location);
+}
+
+// `.name = value` is an unexposed expression that starts with the member.
+static bool lower_designated(Lowering *lowering, Operand target, CXCursor item)
+{
+    CursorList children =
+        item.kind == CXCursor_UnexposedExpr ? cursor_children(lowering, item) : (CursorList){0};
+    if (children.count != 2 || children.items[0].kind != CXCursor_MemberRef)
+        return false;
+    lower_initialize_member(lowering, target, clang_getCursorReferenced(children.items[0]),
+                            children.items[1]);
+    return true;
+}
+
+static void initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next);
+
+// Braces may be left out around an inner aggregate, which then takes as many items as it needs.
+static void initialize_part(Lowering *lowering, Operand part, CursorList items, size_t *next)
+{
+    CXCursor item = items.items[*next];
+    const Layout *given = layout_of(lowering, clang_getCursorType(item));
+    bool is_plain = part.layout->kind == LAYOUT_ARRAY ||
+                    (part.layout->kind == LAYOUT_RECORD && clang_isPODType(part.layout->type));
+    if (is_plain && given->kind == LAYOUT_SCALAR && item.kind != CXCursor_InitListExpr &&
+        !given->is_unknown) {
+        size_t before = *next;
+        initialize_parts(lowering, part, items, next);
+        if (*next > before)
+            return;
+    }
+    lower_initialize(lowering, part, items.items[(*next)++]);
+}
+
+static void initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next)
+{
+    if (target.layout->kind == LAYOUT_ARRAY) {
+        const Layout *element = layout_element(lowering, target.layout);
+        for (int64_t i = 0; *next < items.count && (i < target.layout->count || !target.layout->count); i++)
+            initialize_part(lowering,
+                            make_place(emit_offset(lowering, target.reg, i * element->size), element), items,
+                            next);
+        return;
+    }
+    CursorList members = layout_members(lowering, target.layout);
+    FOR_EACH (member, members) {
+        if (*next == items.count)
+            return;
+        if (lower_designated(lowering, target, items.items[*next]))
+            ++*next;
+        else
+            initialize_part(lowering, operand_member(lowering, target, *member), items, next);
+    }
+}
+
+void lower_initialize_list(Lowering *lowering, Operand target, CursorList items, const Location *location)
+{
+    const Layout *first = items.count == 1 ? layout_of(lowering, clang_getCursorType(items.items[0])) : NULL;
+    bool copies = first && first->kind == LAYOUT_RECORD && text_equal(first->name, target.layout->name);
+    if (first && (copies || target.layout->kind == LAYOUT_SCALAR)) {
+        lower_initialize(lowering, target, items.items[0]);
+    } else if (items.count && target.layout->kind == LAYOUT_SCALAR) {
+        RegisterList values = {0};
+        FOR_EACH (item, items)
+            VECTOR_PUSH(lowering->scratch, values, lower_value(lowering, *item));
+        operand_fill(lowering, target,
+                     emit_opaque(lowering, target.layout->scalar, "<list>", values.items, values.count),
+                     location);
+    } else {
+        store_zeros(lowering, target, location);
+        lower_default_members(lowering, target, NULL);
+        size_t next = 0;
+        initialize_parts(lowering, target, items, &next);
+    }
+}
+
+// The expression that builds the object, so that a record is built in place rather than copied.
+static CXCursor strip_wrappers(Lowering *lowering, CXCursor cursor, const Layout *layout)
+{
+    while (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
+           cursor.kind == CXCursor_CXXFunctionalCastExpr) {
+        CursorList operands = cursor_operands(lowering, cursor);
+        if (operands.count != 1)
+            break;
+        const Layout *inner = layout_of(lowering, clang_getCursorType(operands.items[0]));
+        if (inner->kind != LAYOUT_RECORD || inner->size != layout->size ||
+            !text_equal(inner->name, layout->name))
+            break;
+        cursor = operands.items[0];
+    }
+    return cursor;
+}
+
+void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer)
+{
+    const Layout *layout = target.layout;
+    const Location *location = cursor_location(lowering, initializer);
+    if (layout->kind == LAYOUT_RECORD)
+        initializer = strip_wrappers(lowering, initializer, layout);
+    CXType given = clang_getCursorType(initializer);
+    // In a template, `T x(a, b)` has a list with no type.
+    bool is_list = initializer.kind == CXCursor_InitListExpr ||
+                   initializer.kind == CXCursor_CXXParenListInitExpr ||
+                   (initializer.kind == CXCursor_UnexposedExpr && given.kind == CXType_Invalid);
+    if (layout->is_reference) {
+        emit_store(lowering, POINTER_SCALAR, target.reg,
+                   operand_address(lowering, lower_expression(lowering, initializer)), location);
+    } else if (is_list) {
+        if (enter_nesting(lowering)) {
+            lower_initialize_list(lowering, target, cursor_operands(lowering, initializer), location);
+            lowering->body.depth--;
+        }
+    } else if (layout->kind != LAYOUT_SCALAR && initializer.kind == CXCursor_CallExpr) {
+        Operand result = lower_call(lowering, initializer, target.reg);
+        if (result.reg != target.reg)
+            operand_assign(lowering, target, result, location);
+    } else {
+        Operand value = lower_expression(lowering, initializer);
+        if (text_equal(layout->name, "dim3") && value.layout->kind == LAYOUT_SCALAR &&
+            !value.layout->is_unknown) {
+            store_zeros(lowering, target, location);
+            target.layout = lowering->integer;
+        }
+        operand_assign(lowering, target, value, location);
+    }
+}
+
+void lower_initialize_member(Lowering *lowering, Operand object, CXCursor member, CXCursor initializer)
+{
+    lower_initialize(lowering, operand_member(lowering, object, member), initializer);
+}
+
+static bool is_listed(const CursorList *list, CXCursor member)
+{
+    if (list)
+        FOR_EACH (item, *list)
+            if (item->data[0] == member.data[0])
+                return true;
+    return false;
+}
+
+typedef struct {
+    enum CXCursorKind kind;
+    CXCursor found;
+} MethodSearch;
+
+static enum CXVisitorResult find_method(CXCursor method, CXClientData data)
+{
+    MethodSearch *search = data;
+    if (method.kind != search->kind ||
+        (method.kind == CXCursor_Constructor && !clang_CXXConstructor_isDefaultConstructor(method)))
+        return CXVisit_Continue;
+    search->found = method;
+    return CXVisit_Break;
+}
+
+// Calls the user's own default constructor or destructor, if the class has one.
+static bool call_special_member(Lowering *lowering, Operand object, enum CXCursorKind kind,
+                                const Location *location)
+{
+    MethodSearch search = {kind, clang_getNullCursor()};
+    clang_visitCXXMethods(object.layout->type, find_method, &search);
+    if (clang_Cursor_isNull(search.found) || clang_CXXMethod_isDefaulted(search.found))
+        return false;
+    Call call = {.cursor = clang_getNullCursor(),
+                 .declaration = search.found,
+                 .location = location,
+                 .has_object = true,
+                 .result = lowering->integer,
+                 .destination = NO_REGISTER,
+                 .target = NO_REGISTER};
+    call.name = cursor_qualified_name(lowering, search.found);
+    call_add_argument(lowering, &call, object, object.layout);
+    emit_call(lowering, &call, request_function(lowering, search.found));
+    return true;
+}
+
+void lower_default_members(Lowering *lowering, Operand object, const CursorList *skipped)
+{
+    if (object.layout->kind != LAYOUT_RECORD || object.layout->is_library ||
+        clang_isPODType(object.layout->type) || !enter_nesting(lowering))
+        return;
+    CursorList members = layout_members(lowering, object.layout);
+    FOR_EACH (member, members) {
+        bool is_field = member->kind == CXCursor_FieldDecl;
+        if (is_listed(skipped, is_field ? *member : clang_getTypeDeclaration(clang_getCursorType(*member))))
+            continue;
+        CXCursor initializer = is_field ? cursor_initializer(lowering, *member) : clang_getNullCursor();
+        const Layout *layout = layout_of(lowering, clang_getCursorType(*member));
+        if (!clang_Cursor_isNull(initializer)) {
+            // The initializer's `this` is the object under construction.
+            Body *body = &lowering->body;
+            Operand outer = body->constructed;
+            body->constructed = object;
+            lower_initialize_member(lowering, object, *member, initializer);
+            body->constructed = outer;
+        } else if (layout->kind == LAYOUT_RECORD && !layout->is_library && !clang_isPODType(layout->type)) {
+            Operand part = operand_member(lowering, object, *member);
+            if (!call_special_member(lowering, part, CXCursor_Constructor, NULL))
+                lower_default_members(lowering, part, NULL);
+        }
+    }
+    lowering->body.depth--;
+}
+
+void lower_destroy(Lowering *lowering, Operand object, const Location *location)
+{
+    const Layout *layout = object.layout;
+    if (layout->is_library)
+        host_library_destroy(lowering, object, location);
+    if (layout->kind != LAYOUT_RECORD || layout->is_library || clang_isPODType(layout->type))
+        return;
+    call_special_member(lowering, object, CXCursor_Destructor, location);
+    CursorList members = layout_members(lowering, layout);
+    for (size_t i = members.count; i > 0; i--)
+        if (layout_of(lowering, clang_getCursorType(members.items[i - 1]))->kind == LAYOUT_RECORD)
+            lower_destroy(lowering, operand_member(lowering, object, members.items[i - 1]), location);
+}
+
+Operand lower_new(Lowering *lowering, CXCursor cursor)
+{
+    const Layout *pointer = layout_of_value(lowering, cursor), *element = layout_element(lowering, pointer);
+    CursorList operands = cursor_operands(lowering, cursor);
+    CXCursor initializer = clang_getNullCursor();
+    Register size = emit_constant(lowering, LONG_SCALAR, element->size), address = NO_REGISTER;
+    FOR_EACH (operand, operands) {
+        const Layout *layout = layout_of_value(lowering, *operand);
+        if (operand == operands.items && layout->scalar.kind == SCALAR_POINTER &&
+            layout_element(lowering, layout)->scalar.kind == SCALAR_VOID)
+            address = lower_value(lowering, *operand);
+        else if (layout->scalar.kind == SCALAR_INTEGER && layout->kind == LAYOUT_SCALAR && layout->size == 8)
+            size = emit_binary(lowering, OP_MULTIPLY, LONG_SCALAR, lower_value(lowering, *operand), size);
+        else if (layout == element)
+            initializer = *operand;
+    }
+    if (address == NO_REGISTER)
+        address = emit_named_call(lowering, "operator new", POINTER_SCALAR, &size, 1, false,
+                                  cursor_location(lowering, cursor));
+    if (!clang_Cursor_isNull(initializer))
+        lower_initialize(lowering, make_place(address, element), initializer);
+    return make_value(address, pointer);
+}
+
+Operand lower_delete(Lowering *lowering, CXCursor cursor)
+{
+    CursorList operands = cursor_operands(lowering, cursor);
+    if (operands.count != 1)
+        return lower_unknown(lowering, cursor);
+    const Location *location = cursor_location(lowering, cursor);
+    Operand pointer = lower_expression(lowering, operands.items[0]);
+    Register address = operand_value(lowering, pointer, location);
+    lower_destroy(lowering, make_place(address, layout_element(lowering, pointer.layout)), location);
+    return make_value(emit_named_call(lowering, "operator delete", VOID_SCALAR, &address, 1, false, location),
+                      lowering->integer);
+}

@@ -1,0 +1,219 @@
+// Variables: declaring them, finding them by name, and ending their lives.
+#include "frontend/lower/lowering.h"
+
+Variable *new_variable(Lowering *lowering, const char *name, const Layout *layout)
+{
+    Variable *variable = ARENA_NEW(lowering->arena, Variable);
+    variable->name = name;
+    variable->size =
+        layout->is_unknown || (layout->kind == LAYOUT_ARRAY && !layout->count) ? 0 : layout->size;
+    variable->is_scalar = layout->kind == LAYOUT_SCALAR;
+    variable->block = lowering->body.block;
+    const Contents *contents = layout_contents(lowering, layout);
+    variable->arrays.items = contents->arrays.items;
+    variable->arrays.count = contents->arrays.count;
+    return variable;
+}
+
+static Binding *new_binding(Lowering *lowering, CXCursor declaration, const Layout *layout)
+{
+    Binding *binding = ARENA_NEW(lowering->arena, Binding);
+    binding->layout = layout_referred(lowering, layout);
+    binding->is_reference = layout->is_reference;
+    *map_pair_slot(lowering->arena, &lowering->bindings, cursor_identity(declaration), NULL) = binding;
+    return binding;
+}
+
+static Variable *attach_variable(Lowering *lowering, Binding *binding, CXCursor declaration,
+                                 const Layout *layout)
+{
+    Variable *variable = new_variable(lowering, cursor_spelling(lowering, declaration), layout);
+    variable->location = *cursor_name_location(lowering, declaration);
+    binding->variable = variable;
+    return variable;
+}
+
+Binding *bind_local(Lowering *lowering, CXCursor declaration, const Layout *layout)
+{
+    Binding *binding = new_binding(lowering, declaration, layout);
+    attach_variable(lowering, binding, declaration, layout);
+    binding->owner = lowering->body.function;
+    binding->capture_offset = CLOSURE_THIS_OFFSET + ++lowering->capture_count * 8;
+    return binding;
+}
+
+static Storage storage_of(Lowering *lowering, CXCursor declaration)
+{
+    Storage storage = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1 ? STORAGE_STATIC : STORAGE_LOCAL;
+    if (!clang_Cursor_hasAttrs(declaration))
+        return storage;
+    CursorList children = cursor_children(lowering, declaration);
+    FOR_EACH (child, children) {
+        const char *annotation =
+            child->kind == CXCursor_AnnotateAttr ? cursor_spelling(lowering, *child) : "";
+        if (child->kind == CXCursor_CUDASharedAttr || text_equal(annotation, "shared"))
+            return STORAGE_SHARED;
+        if (text_equal(annotation, "managed"))
+            return STORAGE_MANAGED;
+        if (storage == STORAGE_STATIC &&
+            (child->kind == CXCursor_CUDADeviceAttr || child->kind == CXCursor_CUDAConstantAttr))
+            storage = STORAGE_DEVICE;
+    }
+    return storage;
+}
+
+static bool bind_constant(Lowering *lowering, CXCursor declaration, CXCursor expression, const Layout *layout)
+{
+    bool is_integer = layout->scalar.kind == SCALAR_INTEGER || layout->scalar.kind == SCALAR_BOOL;
+    int64_t value = 0;
+    if (!layout->is_const || layout->kind != LAYOUT_SCALAR || !is_integer ||
+        clang_Cursor_isNull(expression) || !cursor_constant(lowering, expression, &value))
+        return false;
+    new_binding(lowering, declaration, layout)->constant = scalar_wrap(layout->scalar, value);
+    return true;
+}
+
+static void bind_global(Lowering *lowering, CXCursor declaration, const Layout *layout)
+{
+    static const struct {
+        const char *name;
+        Operator builtin;
+    } builtins[] = {
+        {"threadIdx", OP_THREAD_INDEX},
+        {"blockIdx", OP_BLOCK_INDEX},
+        {"blockDim", OP_BLOCK_SIZE},
+        {"gridDim", OP_GRID_SIZE},
+    };
+    Variable *variable =
+        attach_variable(lowering, new_binding(lowering, declaration, layout), declaration, layout);
+    variable->storage = storage_of(lowering, declaration);
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (text_equal(cursor_qualified_name(lowering, declaration), builtins[i].name)) {
+            variable->storage = STORAGE_BUILTIN;
+            variable->builtin = builtins[i].builtin;
+        }
+}
+
+const Binding *find_binding(Lowering *lowering, CXCursor declaration)
+{
+    return map_get_pair(&lowering->bindings, cursor_identity(declaration), NULL);
+}
+
+Operand binding_place(Lowering *lowering, const Binding *binding)
+{
+    Body *body = &lowering->body;
+    if (binding->owner && binding->owner != body->function) {
+        Register capture = emit_offset(lowering, body->first_argument, binding->capture_offset);
+        return make_place(emit_load(lowering, POINTER_SCALAR, capture, NULL), binding->layout);
+    }
+    Register address = emit_address(lowering, binding->variable);
+    return make_place(binding->is_reference ? emit_load(lowering, POINTER_SCALAR, address, NULL) : address,
+                      binding->layout);
+}
+
+// A constant whose value is out of reach is still spelt out where it can be: `N / 2` in a template, or a
+// dim3.
+static bool lower_constant_use(Lowering *lowering, CXCursor declaration, const Layout *layout,
+                               Operand *result)
+{
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    CXCursor initializer =
+        cursor_initializer(lowering, clang_Cursor_isNull(definition) ? declaration : definition);
+    if (!layout->is_const || layout->kind == LAYOUT_ARRAY || layout->scalar.kind == SCALAR_POINTER ||
+        clang_Cursor_isNull(initializer) || cursor_is_library(lowering, declaration) ||
+        lowering->body.constant_depth >= 4)
+        return false;
+    lowering->body.constant_depth++;
+    *result = make_temporary(lowering, layout);
+    lower_initialize(lowering, *result, initializer);
+    lowering->body.constant_depth--;
+    return true;
+}
+
+Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaration)
+{
+    const Binding *binding = find_binding(lowering, declaration);
+    const Layout *layout = binding ? binding->layout : layout_of(lowering, clang_getCursorType(declaration));
+    if (!binding && declaration.kind == CXCursor_VarDecl &&
+        !parsed_is_invented(lowering->unit, declaration)) {
+        Operand spelt;
+        if (!bind_constant(lowering, declaration, use, layout) &&
+            clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1) {
+            if (lower_constant_use(lowering, declaration, layout, &spelt))
+                return spelt;
+            bind_global(lowering, declaration, layout);
+        }
+        binding = find_binding(lowering, declaration);
+    }
+    if (binding && !binding->variable)
+        return make_value(emit_constant(lowering, layout->scalar, binding->constant), layout);
+    if (binding &&
+        (!binding->owner || binding->owner == lowering->body.function || lowering->body.function->is_lambda))
+        return binding_place(lowering, binding);
+    layout = layout_decayed(lowering, layout_referred(lowering, layout));
+    return make_unknown(lowering, layout,
+                        emit_symbol(lowering, layout->scalar, cursor_spelling(lowering, declaration)), NULL);
+}
+
+void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand whole)
+{
+    CursorList members = layout_members(lowering, whole.layout),
+               names = cursor_children(lowering, declaration);
+    size_t index = 0;
+    while (index < members.count && members.items[index].kind != CXCursor_FieldDecl)
+        index++;
+    FOR_EACH (name, names) {
+        if (name->kind != CXCursor_UnexposedDecl)
+            continue;
+        const Layout *layout = layout_referred(lowering, layout_of(lowering, clang_getCursorType(*name)));
+        Operand part = index < members.count ? operand_member(lowering, whole, members.items[index]) : whole;
+        Register digest = operand_value(lowering, part, NULL);
+        if (index++ >= members.count)
+            part = make_value(
+                emit_opaque(lowering, layout->scalar, cursor_spelling(lowering, *name), &digest, 1),
+                lowering->integer);
+        operand_assign(lowering, binding_place(lowering, bind_local(lowering, *name, layout)), part, NULL);
+    }
+}
+
+void lower_declaration(Lowering *lowering, CXCursor declaration)
+{
+    if (declaration.kind == CXCursor_UnexposedDecl && *cursor_spelling(lowering, declaration) == '[') {
+        CursorList operands = cursor_operands(lowering, declaration);
+        if (operands.count)
+            bind_structured_names(lowering, declaration, lower_expression(lowering, VECTOR_LAST(operands)));
+    }
+    if (declaration.kind == CXCursor_StructDecl || declaration.kind == CXCursor_ClassDecl)
+        request_functions_within(lowering, declaration);
+    if (declaration.kind != CXCursor_VarDecl)
+        return;
+    const Layout *layout = layout_of(lowering, clang_getCursorType(declaration));
+    CXCursor initializer = cursor_initializer(lowering, declaration);
+    if (bind_constant(lowering, declaration, initializer, layout))
+        return;
+    Storage storage = storage_of(lowering, declaration);
+    if (storage == STORAGE_SHARED || (storage != STORAGE_LOCAL && !layout->is_const)) {
+        bind_global(lowering, declaration, layout);
+        return;
+    }
+    const Binding *binding = bind_local(lowering, declaration, layout);
+    if (!clang_Cursor_isNull(initializer))
+        lower_initialize(lowering, make_place(emit_address(lowering, binding->variable), layout),
+                         initializer);
+    if (!binding->is_reference && storage == STORAGE_LOCAL)
+        VECTOR_PUSH(lowering->scratch, lowering->body.live, binding);
+}
+
+void leave_scopes(Lowering *lowering, size_t live_count, const Location *location)
+{
+    for (size_t i = lowering->body.live.count; i > live_count; i--) {
+        const Binding *binding = lowering->body.live.items[i - 1];
+        if (binding == lowering->body.returned ||
+            (binding->layout->kind != LAYOUT_RECORD && !lowering->body.function->runs_on_host))
+            continue;
+        Operand object = binding_place(lowering, binding);
+        lower_destroy(lowering, object, location);
+        if (lowering->body.function->runs_on_host)
+            emit(lowering, (Instruction){.opcode = CODE_END_OF_LIFE, .location = location}, &object.reg, 1);
+    }
+}

@@ -32,7 +32,7 @@ target_link_libraries(tpcheck_support PUBLIC Dependency::xxHash Dependency::Jans
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS analyzer/*/*.c analyzer/analysis/*/*.c analyzer/frontend/*/*.c
      rules/*.c)
-list(FILTER analyzer_sources EXCLUDE REGEX "analyzer/(support/[^/]*|cli/main\\.c)$")
+list(FILTER analyzer_sources EXCLUDE REGEX "analyzer/(support/[^/]*|cli/main\\.c|project/engine\\.c)$")
 add_library(tpcheck_analyzer STATIC ${analyzer_sources})
 target_include_directories(tpcheck_analyzer PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(tpcheck_analyzer PRIVATE CLANG_RESOURCE_DIR="${LibClang_RESOURCE_DIR}")
@@ -41,10 +41,19 @@ target_link_libraries(tpcheck_analyzer PUBLIC tpcheck_support LibClang::LibClang
 tpcheck_embed(tpcheck_analyzer rule_pages "${PROJECT_SOURCE_DIR}/rules" "*.md")
 tpcheck_embed(tpcheck_analyzer stand_in_headers "${PROJECT_SOURCE_DIR}/analyzer/cuda/headers" "*")
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/analyzer/cli/main.c")
-  add_executable(tpcheck analyzer/cli/main.c)
-  target_link_libraries(tpcheck PRIVATE tpcheck_analyzer)
-endif()
+# The program loads libclang, through this module, only when it has to parse (analyzer/project/engine.h).
+add_library(tpcheck_engine MODULE analyzer/project/engine.c)
+target_link_libraries(tpcheck_engine PRIVATE tpcheck_analyzer)
+target_link_options(tpcheck_engine PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+set_target_properties(tpcheck_engine PROPERTIES OUTPUT_NAME tpcheck-engine PREFIX ""
+                                                LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+find_package(Threads REQUIRED)
+target_link_libraries(tpcheck_analyzer PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+add_executable(tpcheck analyzer/cli/main.c)
+target_link_libraries(tpcheck PRIVATE tpcheck_analyzer)
+target_link_options(tpcheck PRIVATE LINKER:--as-needed)
+add_dependencies(tpcheck tpcheck_engine)
 
 if(TPCHECK_TESTS)
   enable_testing()

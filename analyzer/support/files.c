@@ -14,6 +14,7 @@
 
 #include "support/path.h"
 #include "support/text.h"
+#include "support/words.h"
 
 static char *read_descriptor(Arena *arena, int descriptor, size_t *size)
 {
@@ -134,11 +135,6 @@ bool folder_create(Arena *arena, const char *path, unsigned mode)
     return mkdir(path, mode) == 0 || (errno == EEXIST && file_is_folder(path));
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 bool folder_list(Arena *arena, const char *path, StringList *names)
 {
     *names = (StringList){0};
@@ -149,8 +145,7 @@ bool folder_list(Arena *arena, const char *path, StringList *names)
         if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
             VECTOR_PUSH(arena, *names, text_copy(arena, entry->d_name));
     closedir(folder);
-    if (names->count)
-        qsort((void *)names->items, names->count, sizeof *names->items, compare_names);
+    words_sort(names);
     return true;
 }
 

@@ -1,0 +1,131 @@
+// Checking one translation unit: parse, lower, run the rules, audit.
+#include "project/engine.h"
+
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "frontend/audit.h"
+#include "frontend/lower.h"
+#include "report/duplicates.h"
+
+// Errors after these mostly follow from them.
+enum { MOST_PROBLEMS = 20 };
+
+static void add_new(Arena *arena, StringList *list, StringList additions)
+{
+    Map seen = {0};
+    FOR_EACH (item, additions)
+        if (!map_get_text(&seen, *item)) {
+            map_put_text(arena, &seen, *item, list);
+            VECTOR_PUSH(arena, *list, *item);
+        }
+}
+
+static int add_library(struct dl_phdr_info *library, size_t size, void *text)
+{
+    (void)size;
+    if (library->dlpi_name[0] == '/')
+        text_append(text, "%s%c", library->dlpi_name, '\0');
+    return 0;
+}
+
+static void take_parse_report(Arena *arena, const ParseReport *parsed, UnitResult *result,
+                              Dependencies *dependencies)
+{
+    FOR_EACH (problem, parsed->problems)
+        if (result->problems.count < MOST_PROBLEMS)
+            VECTOR_PUSH(arena, result->problems, (Remark){problem->location, problem->message, false});
+    result->user_files = parsed->user_files;
+    result->include_folders = parsed->include_folders;
+    dependencies->searched_names = parsed->searched_names;
+    add_new(arena, &dependencies->paths, parsed->user_files);
+    add_new(arena, &dependencies->paths, parsed->absent_paths);
+    add_new(arena, &dependencies->paths, parsed->system_files);
+    Text libraries = {.arena = arena};
+    dl_iterate_phdr(add_library, &libraries);
+    for (size_t at = 0; at < libraries.length; at += strlen(libraries.bytes + at) + 1)
+        VECTOR_PUSH(arena, dependencies->paths, libraries.bytes + at);
+}
+
+static void take_audit(Arena *arena, AuditSites sites, UnitResult *result)
+{
+    static const Outcome outcomes[] = {
+        [AUDIT_CHECKED] = OUTCOME_CHECKED,
+        [AUDIT_LOST] = OUTCOME_LOST,
+        [AUDIT_UNUSED] = OUTCOME_UNUSED,
+        [AUDIT_DISABLED] = OUTCOME_DISABLED,
+    };
+    FOR_EACH (site, sites)
+        VECTOR_PUSH(arena, result->sites,
+                    (CoveredSite){site->location, site->kind == AUDIT_COPY ? SUBJECT_COPY : SUBJECT_BARRIER,
+                                  outcomes[site->status],
+                                  site->reason
+                                      ? text_format(arena, "%s was not checked: %s", site->name, site->reason)
+                                      : ""});
+}
+
+static void take_checked_sites(Arena *arena, CheckedSiteList sites, UnitResult *result)
+{
+    Sights sights = {0};
+    FOR_EACH (site, sites)
+        if (sights_add(arena, &sights, *site))
+            VECTOR_PUSH(arena, result->checked_sites, *site);
+    FOR_EACH (site, result->checked_sites)
+        site->sight = sights_at(arena, &sights, site->location);
+}
+
+static const char *print_ir(Arena *arena, Program *program)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    if (!stream)
+        return NULL;
+    program_print(program, stream);
+    fclose(stream);
+    const char *text = text_copy_bytes(arena, bytes, size);
+    free(bytes);
+    return text;
+}
+
+static void run_rules(Arena *arena, const UnitRequest *request, const Module *module, UnitResult *result)
+{
+    RuleContext context = {
+        .arena = arena,
+        .module = module,
+        .program = program_create(arena, module),
+        .project_calls = &request->project_calls,
+        .sync_debug_mode = request->sync_debug_mode,
+        .wants_notes = request->wants_notes,
+        .wants_launches = request->wants_launches,
+        .skipped = request->skipped_rules,
+    };
+    if (request->wants_ir)
+        result->ir = print_ir(arena, context.program);
+    else
+        rules_run(&context);
+    result->findings = context.findings;
+    take_checked_sites(arena, context.checked_sites, result);
+    add_new(arena, &result->launches, context.launches);
+    add_new(arena, &result->limits, module->limits);
+    add_new(arena, &result->limits, program_limits(context.program));
+}
+
+static void check_unit(Arena *arena, const UnitRequest *request, UnitResult *result,
+                       Dependencies *dependencies)
+{
+    const char *error = "it could not be parsed";
+    ParsedUnit *unit = parse_unit(arena, &request->parse, &error);
+    if (!unit) {
+        result->error = error;
+        return;
+    }
+    const Module *module = lower_unit(arena, unit, &request->project_calls);
+    take_audit(arena, audit_unit(arena, unit, module), result);
+    take_parse_report(arena, parse_report(unit), result, dependencies);
+    parse_release(unit);
+    run_rules(arena, request, module, result);
+}
+
+const Engine tpcheck_engine = {TPCHECK_VERSION, check_unit, compile_commands_read, parse_library_version};

@@ -1,0 +1,103 @@
+// From the paths that the user gave to the files that are to be checked.
+#include "project/inputs.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "project/source_scan.h"
+#include "support/files.h"
+#include "support/path.h"
+
+static bool is_new(Project *project, Inputs *inputs, const char *path)
+{
+    if (map_get_text(&inputs->seen, path))
+        return false;
+    map_put_text(project->arena, &inputs->seen, path, inputs);
+    return true;
+}
+
+static void complain(Project *project, const char *path, const char *reason)
+{
+    report_notice(project->report, NOTICE_NOT_CHECKED, (Location){.path = path},
+                  text_format(project->arena, "not checked: %s", reason));
+}
+
+static void add_file(Project *project, Inputs *inputs, const char *path, const char *folder)
+{
+    if (!is_new(project, inputs, path) || project_excludes(project, path))
+        return;
+    if (access(path, R_OK) != 0)
+        complain(project, path, strerror(errno));
+    else if (!file_is_regular(path))
+        complain(project, path, "it is not a regular file");
+    else
+        VECTOR_PUSH(project->arena, inputs->files, (Input){path, folder});
+}
+
+// Build output, caches and installed packages are told by what their tools leave in them.
+static bool is_generated(const StringList *names)
+{
+    static const char *const marks[] = {"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "meson-private"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (string_list_contains(names, marks[i]))
+            return true;
+    return string_list_contains(names, "CMakeCache.txt") && !string_list_contains(names, "CMakeLists.txt");
+}
+
+static bool is_skipped_name(const char *name)
+{
+    return name[0] == '.' || text_equal(name, "CMakeFiles") || text_equal(name, "node_modules") ||
+           text_equal(name, "site-packages") || text_starts_with(name, "bazel-");
+}
+
+static void walk(Project *project, Inputs *inputs, const char *folder, const char *named)
+{
+    Arena *arena = project->arena;
+    StringList names;
+    if (!is_new(project, inputs, folder))
+        return;
+    if (!folder_list(arena, folder, &names)) {
+        const char *reason = strerror(errno);
+        if (!project_excludes(project, folder))
+            complain(project, folder, reason);
+        return;
+    }
+    if (folder != named && is_generated(&names))
+        return;
+    FOR_EACH (name, names) {
+        const char *entry = path_join(arena, folder, *name), *path = entry;
+        struct stat status;
+        if (**name == '.' || lstat(entry, &status) != 0)
+            continue;
+        bool is_link = S_ISLNK(status.st_mode);
+        if (is_link && project_excludes(project, entry))
+            continue;
+        if (is_link)
+            path = path_resolve(arena, folder, *name);
+        FileKind kind = file_kind(*name);
+        if (is_link ? file_is_folder(path) : S_ISDIR(status.st_mode)) {
+            // A link to a folder above would bring in everything beside the one that was named.
+            if (!is_skipped_name(*name) && !path_below(named, path))
+                walk(project, inputs, path, named);
+        } else if (kind == FILE_CUDA_SOURCE || kind == FILE_CUDA_HEADER) {
+            add_file(project, inputs, path, named);
+        } else if (kind != FILE_OTHER && file_is_regular(path) && !project_excludes(project, path)) {
+            const SourceScan *scan = source_scan(arena, &project->scans, path);
+            if (scan->mentions_cuda || scan->is_unreadable)
+                add_file(project, inputs, path, named);
+        }
+    }
+}
+
+void inputs_add(Project *project, Inputs *inputs, const char *name)
+{
+    const char *path = path_resolve(project->arena, project->report->working_directory, name);
+    if (!*name)
+        complain(project, NULL, "a path is empty");
+    else if (file_is_folder(path))
+        walk(project, inputs, path, path);
+    else
+        add_file(project, inputs, path, path_folder(project->arena, path));
+}

@@ -1,0 +1,21 @@
+// From the paths that the user gave to the files that are to be checked.
+#ifndef TPCHECK_PROJECT_INPUTS_H
+#define TPCHECK_PROJECT_INPUTS_H
+
+#include "project/project.h"
+
+typedef struct {
+    const char *path;
+    const char *folder; // the one that the user named, or else the file's own
+} Input;
+
+typedef struct {
+    VECTOR(Input) files;
+    Map seen; // files and folders
+} Inputs;
+
+// Adds a file, or the files below a folder that use CUDA, unless they are excluded. The report gets a notice
+// for whatever cannot be read.
+void inputs_add(Project *project, Inputs *inputs, const char *name);
+
+#endif

@@ -1,0 +1,32 @@
+// The translation units of a run, each with what its worker is to be asked.
+#ifndef TPCHECK_PROJECT_PLAN_H
+#define TPCHECK_PROJECT_PLAN_H
+
+#include "project/database.h"
+
+typedef enum { JOB_WAITING, JOB_CHECKED, JOB_CACHED, JOB_COVERED, JOB_FAILED } JobState;
+
+typedef struct {
+    const char *path, *repository;
+    DatabaseEntry *entry; // its own command, if the build has one
+    bool may_be_covered;  // checking a file that includes it may make checking it alone needless
+    JobState state;
+    CompilerFlags flags;
+    UnitRequest request;
+    UnitResult result;
+} Job;
+
+typedef struct {
+    VECTOR(Job) jobs; // sorted by path
+    Database *database;
+    Map toolkits; // for each that a command names, whether it is usable
+    const char *toolkit;
+} Plan;
+
+// Returns NULL, with a notice, if the settings allow no run at all.
+Plan *plan_create(Project *project);
+
+// Fills in the job's flags and request. That is put off until now because many headers never need them.
+void plan_prepare(Project *project, Plan *plan, Job *job);
+
+#endif

@@ -1,0 +1,38 @@
+// How many of the barriers and copies in the source were analysed, over all translation units.
+#ifndef TPCHECK_REPORT_COVERAGE_H
+#define TPCHECK_REPORT_COVERAGE_H
+
+#include "support/location.h"
+#include "support/map.h"
+#include "support/vector.h"
+
+typedef enum { SUBJECT_BARRIER, SUBJECT_COPY, SUBJECT_COUNT } Subject;
+
+// When translation units differ about a site, the later outcome in this list counts.
+typedef enum { OUTCOME_DISABLED, OUTCOME_UNUSED, OUTCOME_LOST, OUTCOME_CHECKED, OUTCOME_COUNT } Outcome;
+
+typedef struct {
+    Location location;
+    Subject subject;
+    Outcome outcome;
+    const char *explanation; // why it was not checked, and what would help
+} CoveredSite;
+typedef VECTOR(CoveredSite) CoveredSiteList;
+
+typedef struct {
+    CoveredSiteList sites;
+    Map positions;
+    size_t counts[SUBJECT_COUNT][OUTCOME_COUNT];
+} Coverage;
+
+void coverage_add(Arena *arena, Coverage *coverage, CoveredSite site);
+size_t coverage_total(const Coverage *coverage, Subject subject);
+size_t coverage_count(const Coverage *coverage, Outcome outcome);
+
+// "412 of 415 barriers and 7 of 7 copies", or NULL when there is neither.
+const char *coverage_phrase(Arena *arena, const Coverage *coverage);
+
+// The place of a value in a map that is keyed by where locations start.
+void **location_slot(Arena *arena, Map *map, Location location);
+
+#endif

@@ -1,0 +1,79 @@
+// Making one finding of the many that instantiations and translation units give for one place.
+#include "report/duplicates.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool sights_add(Arena *arena, Sights *sights, CheckedSite site)
+{
+    void **slot = location_slot(arena, &sights->best, site.location);
+    bool is_new = !*slot;
+    if (is_new)
+        *slot = ARENA_NEW(arena, Sight);
+    Sight *best = *slot;
+    if (site.sight > *best)
+        *best = site.sight;
+    return is_new;
+}
+
+Sight sights_at(Arena *arena, Sights *sights, Location location)
+{
+    const Sight *best = *location_slot(arena, &sights->best, location);
+    return best ? *best : SIGHT_TEMPLATE;
+}
+
+static int compare_identity(const Finding *left, const Finding *right)
+{
+    int order = location_compare(left->location, right->location);
+    return order ? order : strcmp(left->rule, right->rule);
+}
+
+static int compare_results(const void *left_item, const void *right_item)
+{
+    const Result *left = *(const Result *const *)left_item, *right = *(const Result *const *)right_item;
+    int order = compare_identity(&left->finding, &right->finding);
+    if (!order)
+        order = (int)right->finding.sight - (int)left->finding.sight;
+    if (!order)
+        order = (int)right->finding.level - (int)left->finding.level;
+    return order ? order : (left > right) - (left < right);
+}
+
+// Takes the first `count` of the duplicates, which start with the best.
+static Result merge(Arena *arena, const Result *const *duplicates, size_t count)
+{
+    Result merged = *duplicates[0];
+    merged.finding.remarks = (RemarkList){0};
+    Map owners = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Finding *finding = &duplicates[i]->finding;
+        if (duplicates[i]->unit_sight > merged.unit_sight)
+            merged.unit_sight = duplicates[i]->unit_sight;
+        // What explains a harmless case would only confuse a harmful one.
+        if (finding->level == LEVEL_NOTE && merged.finding.level != LEVEL_NOTE)
+            continue;
+        FOR_EACH (remark, finding->remarks) {
+            void **owner = location_slot(arena, &owners, remark->location);
+            if (*owner && *owner != finding)
+                continue;
+            *owner = (void *)finding;
+            VECTOR_PUSH(arena, merged.finding.remarks, *remark);
+        }
+    }
+    return merged;
+}
+
+void merge_duplicates(Arena *arena, ResultList *results)
+{
+    const Result **order = ARENA_ARRAY(arena, const Result *, results->count);
+    for (size_t i = 0; i < results->count; i++)
+        order[i] = &results->items[i];
+    qsort((void *)order, results->count, sizeof(const Result *), compare_results);
+    ResultList merged = {0};
+    for (size_t first = 0, end = 0; first < results->count; first = end) {
+        while (end < results->count && compare_identity(&order[first]->finding, &order[end]->finding) == 0)
+            end++;
+        VECTOR_PUSH(arena, merged, merge(arena, order + first, end - first));
+    }
+    *results = merged;
+}

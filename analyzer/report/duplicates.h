@@ -1,0 +1,20 @@
+// Making one finding of the many that instantiations and translation units give for one place.
+#ifndef TPCHECK_REPORT_DUPLICATES_H
+#define TPCHECK_REPORT_DUPLICATES_H
+
+#include "report/report.h"
+
+// The best sight with which each location was checked. A zeroed one is empty.
+typedef struct {
+    Map best;
+} Sights;
+
+// Returns whether the location is new.
+bool sights_add(Arena *arena, Sights *sights, CheckedSite site);
+Sight sights_at(Arena *arena, Sights *sights, Location location);
+
+// Sorts by place and rule, and keeps one result of each: that with the best sight, then the highest level,
+// then the first. It gains the related locations of the others.
+void merge_duplicates(Arena *arena, ResultList *results);
+
+#endif

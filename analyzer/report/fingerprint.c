@@ -1,0 +1,134 @@
+// Identities for findings that outlast edits elsewhere in the file.
+#include "report/fingerprint.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "report/comments.h"
+#include "support/utf8.h"
+
+// Braces count as blank because formatters add and remove them.
+static Text squeeze(Arena *arena, Span span)
+{
+    Text text = {.arena = arena};
+    for (size_t at = 0; at < span.length;) {
+        Span comment = next_comment(span, at);
+        for (; span.bytes + at < comment.bytes; at++)
+            if (!isspace((unsigned char)span.bytes[at]) && !strchr("{}\\", span.bytes[at]))
+                text_append_bytes(&text, span.bytes + at, 1);
+        at += comment.length;
+    }
+    return text;
+}
+
+static const char *code_at(Report *report, Location location)
+{
+    enum { LONGEST = 160 };
+    if (!location.path)
+        return "";
+    Text text = squeeze(report->arena, source_span(sources_get(&report->sources, location.path), location));
+    size_t length = text.length < LONGEST ? text.length : LONGEST;
+    return utf8_repair(report->arena, text_copy_bytes(report->arena, text_string(&text), length));
+}
+
+static const char *context_of(Report *report, Location location)
+{
+    enum { LINES = 40, CHARACTERS = 32 };
+    const Source *source = sources_get(&report->sources, location.path);
+    const char *first = source_line(source, location.line > LINES ? location.line - LINES : 1).bytes;
+    const char *middle = source_span(source, location).bytes;
+    const char *last = source_line(source, location.line + LINES).bytes;
+    Text before = squeeze(report->arena, (Span){first, (size_t)(middle - first)});
+    Text after = squeeze(report->arena, (Span){middle, last > middle ? (size_t)(last - middle) : 0});
+    const char *around =
+        text_format(report->arena, "%s%.*s",
+                    text_string(&before) + (before.length > CHARACTERS ? before.length - CHARACTERS : 0),
+                    CHARACTERS, text_string(&after));
+    return text_format(report->arena, "%08" PRIx32, (uint32_t)XXH3_64bits(around, strlen(around)));
+}
+
+Shape shape_of(Report *report, const Finding *finding)
+{
+    Shape shape = {
+        .path = utf8_repair(report->arena, report_repository_path(report, finding->location.path)),
+        .rule = finding->rule,
+        .function = utf8_repair(report->arena, finding->function ? finding->function : ""),
+        .code = code_at(report, finding->location),
+        .cause = "",
+        .context = context_of(report, finding->location),
+    };
+    FOR_EACH (remark, finding->remarks)
+        if (remark->is_cause) {
+            shape.cause = code_at(report, remark->location);
+            break;
+        }
+    return shape;
+}
+
+const char *shape_key(Arena *arena, const Shape *shape)
+{
+    return text_format(arena, "%s\n%s\n%s\n%s\n%s", shape->path, shape->rule, shape->function, shape->code,
+                       shape->cause);
+}
+
+// The hash, a colon, and how often it has come up.
+static const char *count_hash(Arena *arena, Map *counts, uint64_t hash)
+{
+    void **count = map_slot(arena, counts, &hash, sizeof hash);
+    if (!*count)
+        *count = ARENA_NEW(arena, size_t);
+    return text_format(arena, "%" PRIx64 ":%zu", hash, ++*(size_t *)*count);
+}
+
+void fingerprint_results(Report *report)
+{
+    Map counts = {0};
+    FOR_EACH (result, report->results) {
+        Shape shape = shape_of(report, &result->finding);
+        const char *key = shape_key(report->arena, &shape);
+        result->fingerprint = count_hash(report->arena, &counts, XXH3_64bits(key, strlen(key)));
+    }
+}
+
+// GitHub folds the 100 UTF-16 units from the start of the line, blanks left out and each ending as LF.
+// Past the end of the file come one 65535 and then zeros.
+static uint64_t hash_from_line(const Source *source, size_t at)
+{
+    enum { WINDOW = 100, FACTOR = 37, END_OF_FILE = 0xFFFF };
+    uint32_t units[WINDOW + 1] = {0};
+    size_t count = 0;
+    while (count < WINDOW && at < source->size) {
+        uint32_t character = 0;
+        at += utf8_read(source->text + at, source->size - at, &character);
+        if (character == '\r') {
+            at += at < source->size && source->text[at] == '\n';
+            units[count++] = '\n';
+        } else if (character > 0xFFFF) {
+            units[count++] = 0xD800 + ((character - 0x10000) >> 10);
+            units[count++] = 0xDC00 + (character & 0x3FF);
+        } else if (character != ' ' && character != '\t') {
+            units[count++] = character;
+        }
+    }
+    if (count < WINDOW)
+        units[count] = END_OF_FILE;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < WINDOW; i++)
+        hash = hash * FACTOR + units[i];
+    return hash;
+}
+
+const char *fingerprint_line(Sources *sources, const char *path, unsigned line)
+{
+    Source *source = sources_get(sources, path);
+    if (!source->line_hashes.count) {
+        Map counts = {0};
+        FOR_EACH (start, source->line_starts)
+            VECTOR_PUSH(sources->arena, source->line_hashes,
+                        count_hash(sources->arena, &counts, hash_from_line(source, *start)));
+    }
+    return line && line <= source->line_hashes.count ? source->line_hashes.items[line - 1]
+                                                     : VECTOR_LAST(source->line_hashes);
+}

@@ -1,0 +1,26 @@
+// Identities for findings that outlast edits elsewhere in the file.
+#ifndef TPCHECK_REPORT_FINGERPRINT_H
+#define TPCHECK_REPORT_FINGERPRINT_H
+
+#include "report/report.h"
+
+// A finding without its line numbers. Code is spelt without blanks and comments.
+typedef struct {
+    const char *path, *rule, *function;
+    const char *code;    // at the location
+    const char *cause;   // at the first cause
+    const char *context; // a hash of the code around it, which tells findings of the same shape apart
+} Shape;
+
+Shape shape_of(Report *report, const Finding *finding);
+
+// Equal for shapes that differ at most in their context.
+const char *shape_key(Arena *arena, const Shape *shape);
+
+// Gives each result a fingerprint of its own.
+void fingerprint_results(Report *report);
+
+// The value that GitHub computes as primaryLocationLineHash.
+const char *fingerprint_line(Sources *sources, const char *path, unsigned line);
+
+#endif

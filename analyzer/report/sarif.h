@@ -1,0 +1,31 @@
+// What the writer of SARIF shares with the code that reads it back. docs/sarif.md describes the format.
+#ifndef TPCHECK_REPORT_SARIF_H
+#define TPCHECK_REPORT_SARIF_H
+
+#include "report/json.h"
+#include "report/report.h"
+
+enum { SARIF_PROPERTIES_VERSION = 1 };
+
+extern const char *const sarif_subject_names[SUBJECT_COUNT];
+extern const char *const sarif_outcome_names[OUTCOME_COUNT];
+json_t *sarif_coverage(const Coverage *coverage);
+
+void sarif_add_verdict(Arena *arena, json_t *object, const Verdict *verdict);
+
+// Finding.replay, or a launch, with its version and translation unit and with paths as SARIF has them.
+json_t *sarif_replay(Report *report, const char *replay, const Origin *origin);
+
+// What merging needs to know of a run that is one shard.
+json_t *sarif_shard(Report *report);
+
+// Joins the logs of several runs. The report gets their coverage, and a notice for each file that is no such
+// log and each shard that is missing.
+json_t *sarif_merge(Report *report, const StringList *paths);
+
+json_t *sarif_notification(Report *report, const Notice *notice);
+
+// A path as SARIF has it: percent-encoded, and relative to the repository if it lies within.
+const char *sarif_uri(const Report *report, const char *path);
+
+#endif

@@ -1,0 +1,18 @@
+// The output formats. Each writer returns the whole text.
+#ifndef TPCHECK_REPORT_WRITERS_H
+#define TPCHECK_REPORT_WRITERS_H
+
+#include "report/report.h"
+
+const char *write_text(Report *report, bool in_color);
+const char *write_sarif(Report *report);
+const char *write_github(Report *report);
+const char *write_gitlab(Report *report);
+
+// One line for a terminal, with its ending.
+const char *write_notice(Report *report, const Notice *notice, bool in_color);
+
+// "confirmed on the GPU: ...", or NULL for a result that tpverify was not asked about.
+const char *verdict_sentence(Arena *arena, const Verdict *verdict);
+
+#endif

@@ -1,0 +1,20 @@
+// Splitting text into words, and finding the word that someone meant.
+#ifndef TPCHECK_SUPPORT_WORDS_H
+#define TPCHECK_SUPPORT_WORDS_H
+
+#include "support/vector.h"
+
+// Splits at blanks and removes quotes and backslashes as a shell does, but expands nothing. Returns false if
+// a quote is left open; the words are added all the same.
+bool words_split(Arena *arena, const char *text, StringList *words);
+
+// Splits at commas, except in double quotes and after a backslash, as nvcc does. Empty items are left out.
+StringList words_split_list(Arena *arena, const char *text);
+
+// The candidate that takes the fewest edits; NULL only if there is none.
+const char *words_nearest(Arena *arena, const char *word, const StringList *candidates);
+
+// Sorts by bytes.
+void words_sort(StringList *words);
+
+#endif

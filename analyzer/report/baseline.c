@@ -19,16 +19,16 @@ static const char *read_entries(Arena *arena, const json_t *document, Baseline *
     if (!json_is_integer(version) || !json_is_array(findings))
         return "not a baseline: it needs a 'version' and 'findings'; write one with --write-baseline";
     for (size_t i = 0; i < json_array_size(findings); i++) {
-        Shape shape = {0};
+        Signature signature = {0};
         json_error_t fault;
-        if (json_unpack_ex(json_array_get(findings, i), &fault, 0, ENTRY_FORMAT, "path", &shape.path, "rule",
-                           &shape.rule, "function", &shape.function, "code", &shape.code, "cause",
-                           &shape.cause, "context", &shape.context) != 0)
+        if (json_unpack_ex(json_array_get(findings, i), &fault, 0, ENTRY_FORMAT, "path", &signature.path,
+                           "rule", &signature.rule, "function", &signature.function, "code", &signature.code,
+                           "cause", &signature.cause, "context", &signature.context) != 0)
             return text_format(arena, "finding %zu of the baseline is damaged: %s", i + 1, fault.text);
         VECTOR_PUSH(arena, *baseline,
-                    (Shape){text_copy(arena, shape.path), text_copy(arena, shape.rule),
-                            text_copy(arena, shape.function), text_copy(arena, shape.code),
-                            text_copy(arena, shape.cause), text_copy(arena, shape.context)});
+                    (Signature){text_copy(arena, signature.path), text_copy(arena, signature.rule),
+                                text_copy(arena, signature.function), text_copy(arena, signature.code),
+                                text_copy(arena, signature.cause), text_copy(arena, signature.context)});
     }
     return NULL;
 }
@@ -46,11 +46,11 @@ bool baseline_read(Report *report, const char *path, Baseline *baseline)
     return !error;
 }
 
-// How many entries are left with the shape, in this context or in any.
-static size_t *entries_left(Arena *arena, Map *counts, const Shape *shape, bool in_context)
+// How many entries are left with the signature, in this context or in any.
+static size_t *entries_left(Arena *arena, Map *counts, const Signature *signature, bool in_context)
 {
     const char *key =
-        text_format(arena, "%s\n%s", shape_key(arena, shape), in_context ? shape->context : "*");
+        text_format(arena, "%s\n%s", signature_key(arena, signature), in_context ? signature->context : "*");
     void **count = map_slot(arena, counts, key, strlen(key));
     if (!*count)
         *count = ARENA_NEW(arena, size_t);
@@ -71,9 +71,9 @@ size_t baseline_apply(Report *report, const Baseline *baseline)
     for (int pass = 0; pass < 2; pass++) {
         ResultList left = {0};
         FOR_EACH (result, report->results) {
-            Shape shape = shape_of(report, &result->finding);
-            size_t *exact = entries_left(arena, &counts, &shape, true);
-            size_t *any = entries_left(arena, &counts, &shape, false);
+            Signature signature = signature_of(report, &result->finding);
+            size_t *exact = entries_left(arena, &counts, &signature, true);
+            size_t *any = entries_left(arena, &counts, &signature, false);
             if (*any && (pass || *exact)) {
                 *exact -= *exact > 0;
                 --*any;
@@ -86,12 +86,12 @@ size_t baseline_apply(Report *report, const Baseline *baseline)
     return total - report->results.count;
 }
 
-static const char *entry_line(Arena *arena, Shape shape)
+static const char *entry_line(Arena *arena, Signature signature)
 {
     return dump_json(arena,
-                     json_pack(ENTRY_FORMAT, "path", shape.path, "rule", shape.rule, "function",
-                               shape.function, "code", shape.code, "cause", shape.cause, "context",
-                               shape.context),
+                     json_pack(ENTRY_FORMAT, "path", signature.path, "rule", signature.rule, "function",
+                               signature.function, "code", signature.code, "cause", signature.cause,
+                               "context", signature.context),
                      0);
 }
 
@@ -102,7 +102,7 @@ const char *baseline_write(Report *report, const Baseline *kept)
     FOR_EACH (entry, *kept)
         VECTOR_PUSH(arena, lines, entry_line(arena, *entry));
     FOR_EACH (result, report->results)
-        VECTOR_PUSH(arena, lines, entry_line(arena, shape_of(report, &result->finding)));
+        VECTOR_PUSH(arena, lines, entry_line(arena, signature_of(report, &result->finding)));
     words_sort(&lines);
     Text text = {.arena = arena};
     text_append(&text, "{\n  \"version\": %d,\n  \"findings\": [\n", BASELINE_VERSION);

@@ -4,7 +4,7 @@
 
 #include "report/fingerprint.h"
 
-typedef VECTOR(Shape) Baseline;
+typedef VECTOR(Signature) Baseline;
 
 // Returns false, with a notice that says why, for a file that is no baseline.
 bool baseline_read(Report *report, const char *path, Baseline *baseline);

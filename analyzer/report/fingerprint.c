@@ -49,9 +49,9 @@ static const char *context_of(Report *report, Location location)
     return text_format(report->arena, "%08" PRIx32, (uint32_t)XXH3_64bits(around, strlen(around)));
 }
 
-Shape shape_of(Report *report, const Finding *finding)
+Signature signature_of(Report *report, const Finding *finding)
 {
-    Shape shape = {
+    Signature signature = {
         .path = utf8_repair(report->arena, report_repository_path(report, finding->location.path)),
         .rule = finding->rule,
         .function = utf8_repair(report->arena, finding->function ? finding->function : ""),
@@ -61,16 +61,16 @@ Shape shape_of(Report *report, const Finding *finding)
     };
     FOR_EACH (remark, finding->remarks)
         if (remark->is_cause) {
-            shape.cause = code_at(report, remark->location);
+            signature.cause = code_at(report, remark->location);
             break;
         }
-    return shape;
+    return signature;
 }
 
-const char *shape_key(Arena *arena, const Shape *shape)
+const char *signature_key(Arena *arena, const Signature *signature)
 {
-    return text_format(arena, "%s\n%s\n%s\n%s\n%s", shape->path, shape->rule, shape->function, shape->code,
-                       shape->cause);
+    return text_format(arena, "%s\n%s\n%s\n%s\n%s", signature->path, signature->rule, signature->function,
+                       signature->code, signature->cause);
 }
 
 // The hash, a colon, and how often it has come up.
@@ -86,8 +86,8 @@ void fingerprint_results(Report *report)
 {
     Map counts = {0};
     FOR_EACH (result, report->results) {
-        Shape shape = shape_of(report, &result->finding);
-        const char *key = shape_key(report->arena, &shape);
+        Signature signature = signature_of(report, &result->finding);
+        const char *key = signature_key(report->arena, &signature);
         result->fingerprint = count_hash(report->arena, &counts, XXH3_64bits(key, strlen(key)));
     }
 }

@@ -10,12 +10,12 @@ typedef struct {
     const char *code;    // at the location
     const char *cause;   // at the first cause
     const char *context; // a hash of the code around it, which tells findings of the same shape apart
-} Shape;
+} Signature;
 
-Shape shape_of(Report *report, const Finding *finding);
+Signature signature_of(Report *report, const Finding *finding);
 
-// Equal for shapes that differ at most in their context.
-const char *shape_key(Arena *arena, const Shape *shape);
+// Equal for signatures that differ at most in their context.
+const char *signature_key(Arena *arena, const Signature *signature);
 
 // Gives each result a fingerprint of its own.
 void fingerprint_results(Report *report);

@@ -349,7 +349,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *, CUfunction, void **arguments, 
 CUresult cuLaunchHostFunc(CUstream, CUhostFn, void *data);
 }
 
-// The form before CUDA 13.
+// The forms of older toolkits.
+CUresult cuMemGetInfo(unsigned *available, unsigned *total);
 CUresult cuCtxCreate(CUcontext *, unsigned flags, CUdevice);
 typedef struct CUctxCreateParams_st {
     void *execAffinityParams;

@@ -14,6 +14,7 @@
 
 #include "cuda_runtime_api.h"
 #include "cuda_runtime_graphs.h"
+#include "cuda_runtime_interop.h"
 #include "cuda_runtime_textures.h"
 #include "device_functions.h"
 #include "math_functions.h"

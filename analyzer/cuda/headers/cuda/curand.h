@@ -4,6 +4,8 @@
 
 #include "cuda_runtime.h"
 
+#define CURAND_H_
+
 typedef struct curandGenerator_st *curandGenerator_t;
 typedef enum curandStatus {
     CURAND_STATUS_SUCCESS,
@@ -37,6 +39,10 @@ typedef enum curandOrdering {
     CURAND_ORDERING_PSEUDO_DEFAULT,
     CURAND_ORDERING_QUASI_DEFAULT = 201
 } curandOrdering_t;
+typedef enum curandDirectionVectorSet {
+    CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+    CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103
+} curandDirectionVectorSet_t;
 typedef unsigned curandDirectionVectors32_t[32];
 typedef unsigned long long curandDirectionVectors64_t[64];
 
@@ -49,6 +55,8 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t, unsigned lo
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t, unsigned long long);
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t, curandOrdering_t);
 curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t, unsigned);
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t **, curandDirectionVectorSet_t);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t **, curandDirectionVectorSet_t);
 curandStatus_t curandGenerate(curandGenerator_t, unsigned *to, size_t count);
 curandStatus_t curandGenerateUniform(curandGenerator_t, float *to, size_t count);
 curandStatus_t curandGenerateUniformDouble(curandGenerator_t, double *to, size_t count);

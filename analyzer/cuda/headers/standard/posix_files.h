@@ -86,7 +86,7 @@ int mlock(const void *, size_t);
 int munlock(const void *, size_t);
 int shm_open(const char *, int, mode_t);
 int shm_unlink(const char *);
-pid_t fork(), getpid();
+pid_t fork(), getpid(), getppid();
 __attribute__((noreturn)) void _exit(int);
 unsigned sleep(unsigned);
 int usleep(unsigned);

@@ -67,7 +67,11 @@ template <size_t _Size> using make_index_sequence = make_integer_sequence<size_t
 template <class... _Types> using index_sequence_for = make_index_sequence<sizeof...(_Types)>;
 
 template <class _Tp> struct tuple_size;
-template <class _Tp> struct tuple_size<const _Tp> : tuple_size<_Tp> {};
+// Structured bindings ask this of every type, so it must have no value, and no error, for the others.
+template <class _Tp, class _Void = void> struct __const_tuple_size {};
+template <class _Tp> struct __const_tuple_size<_Tp, void_t<decltype(tuple_size<_Tp>::value)>>
+    : tuple_size<_Tp> {};
+template <class _Tp> struct tuple_size<const _Tp> : __const_tuple_size<_Tp> {};
 template <class _Tp> inline constexpr size_t tuple_size_v = tuple_size<_Tp>::value;
 template <size_t _Index, class _Tp> struct tuple_element;
 template <size_t _Index, class _Tp> using tuple_element_t = typename tuple_element<_Index, _Tp>::type;

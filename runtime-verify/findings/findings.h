@@ -1,0 +1,66 @@
+// Findings as tpverify reads them from SARIF (docs/sarif.md), and writes them back with verdicts.
+#ifndef TPVERIFY_FINDINGS_FINDINGS_H
+#define TPVERIFY_FINDINGS_FINDINGS_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "runtime-verify/findings/verdict.h"
+#include "runtime-verify/ptx/sites.h"
+
+typedef enum {
+    FINDING_UNREADABLE, // its verdict already says why
+    FINDING_BARRIER,
+    FINDING_WARP,
+    FINDING_CROSS_BLOCK,
+    FINDING_GRID_LAUNCH,
+    FINDING_GRID_DIVERGENCE,
+    FINDING_GRID_SPIN,
+    FINDING_LAUNCH, // no finding, but a launch to run as a control
+    FINDING_PENDING_COPY,
+    FINDING_PAGEABLE_COPY,
+    FINDING_IMPLICIT_SYNC,
+} FindingKind;
+
+typedef struct {
+    FindingKind kind;
+    json_t *result; // NULL for a launch
+    json_t *replay;
+    LineList sites;  // where the harm is: the barrier, the read, the use or release, the call
+    LineList causes; // the write or the copy
+    bool has_ticket, is_release;
+    Verdict verdict;
+} Finding;
+
+typedef struct {
+    json_t *sarif;
+    const char *root; // where relative paths start
+    VECTOR(Finding) list;
+} Findings;
+
+// Returns NULL, or what is wrong with the file. The root may be NULL.
+const char *findings_read(Arena *arena, const char *path, const char *root, bool with_launches,
+                          Findings *findings);
+void findings_close(Findings *findings);
+
+bool finding_is_host(const Finding *finding);
+
+// A member's text, or the fallback if it is no string.
+const char *member_text(const json_t *object, const char *name, const char *fallback);
+json_int_t member_integer(const json_t *object, const char *name);
+
+// Adds the accesses and spins that the finding needs probed.
+void finding_plan(Arena *arena, const Finding *finding, ProbePlan *plan);
+
+// The verdict that the file already held, or not-run.
+Verdict finding_earlier_verdict(Arena *arena, const Finding *finding);
+
+// On failure, errno says why.
+bool findings_write(Arena *arena, const Findings *findings, const char *path);
+
+void findings_print(Arena *arena, const Findings *findings, FILE *stream);
+
+// 1 if there is a warning or an error, whatever its verdict, or if a control showed a fault; else 0.
+int findings_exit_status(const Findings *findings);
+
+#endif

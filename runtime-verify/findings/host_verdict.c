@@ -1,0 +1,93 @@
+// Judges a host finding by what was seen in the user's program, and words the evidence.
+#include "runtime-verify/findings/host_verdict.h"
+
+bool host_evidence_confirms(const HostEvidence *seen)
+{
+    return seen->pending || seen->unsynchronized || seen->waited_milliseconds || seen->held_back ||
+           seen->broke_capture;
+}
+
+static Verdict call_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
+{
+    const char *call = text_copy_bytes(arena, seen->call, sizeof seen->call);
+    if (seen->broke_capture)
+        return VERDICT(arena, VERDICT_CONFIRMED, "%s at line %u broke the stream capture", call, line);
+    if (seen->waited_milliseconds)
+        return VERDICT(arena, VERDICT_CONFIRMED,
+                       "%s at line %u made the host wait %u ms, for streams that were held back for %d ms",
+                       call, line, seen->waited_milliseconds, HOLD_MILLISECONDS);
+    if (seen->held_back)
+        return VERDICT(
+            arena, VERDICT_CONFIRMED,
+            "%s at line %u went to the legacy stream, and held an idle stream back behind a busy one", call,
+            line);
+    if (!seen->calls)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED, "the program made no CUDA call at line %u", line);
+    return VERDICT(
+        arena, VERDICT_NOT_REPRODUCED,
+        "line %u made %s, %u behind a held stream; none waited, held a stream back or broke a capture", line,
+        verdict_quantity(arena, seen->calls, "call", "calls"), seen->holds);
+}
+
+static Verdict pageable_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
+{
+    const char *until =
+        seen->unsynchronized ? text_format(arena, "line %u", seen->reached_line) : "the program ended";
+    return VERDICT(
+        arena, VERDICT_CONFIRMED,
+        "the copy at line %u (%llu bytes) used pageable memory, and no synchronize came before %s; the "
+        "call %s, and no stale data was seen",
+        line, seen->bytes, until, seen->blocked ? "blocked until its stream was free" : "did not block");
+}
+
+static Verdict copy_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen, bool has_ended)
+{
+    unsigned line = finding->causes.items[0].line;
+    bool is_about_memory = finding->kind == FINDING_PAGEABLE_COPY;
+    const char *copies = verdict_quantity(arena, seen->calls, "copy", "copies");
+    if (seen->pending)
+        return VERDICT(
+            arena, VERDICT_CONFIRMED,
+            "%u of %s from line %u (%llu bytes) %s still pending when line %u ran, with the stream held "
+            "back for %d ms",
+            seen->pending, copies, line, seen->bytes, seen->pending == 1 ? "was" : "were", seen->reached_line,
+            HOLD_MILLISECONDS);
+    if (seen->unsynchronized || (is_about_memory && seen->uncovered && has_ended))
+        return pageable_verdict(arena, line, seen);
+    if (!seen->calls)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED, "the program made no asynchronous copy at line %u",
+                       line);
+    if (is_about_memory && !seen->pageable)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED, "line %u made %s, and the memory was not pageable",
+                       line, copies);
+    if (is_about_memory)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED,
+                       "line %u made %s of pageable memory, and %u blocked; %s", line,
+                       verdict_quantity(arena, seen->pageable, "copy", "copies"), seen->blocked,
+                       seen->uncovered ? "the program was cut short" : "a synchronize came in time");
+    if (!seen->reached)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED, "line %u made %s, but line %u did not run afterwards",
+                       line, copies, finding->sites.items[0].line);
+    return VERDICT(arena, VERDICT_NOT_REPRODUCED, "line %u made %s, and none was pending when line %u ran",
+                   line, copies, seen->reached_line);
+}
+
+Verdict host_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen, bool has_ended)
+{
+    bool is_call = finding->kind == FINDING_IMPLICIT_SYNC;
+    SourceLine first = is_call ? finding->sites.items[0] : finding->causes.items[0];
+    if (!seen->has_code)
+        return VERDICT(
+            arena, VERDICT_NOT_RUN,
+            "the program has no line table for %s:%u; build it with 'tpverify nvcc', or with -g -O0",
+            first.path, first.line);
+    Verdict verdict =
+        is_call ? call_verdict(arena, first.line, seen) : copy_verdict(arena, finding, seen, has_ended);
+    verdict_count(&verdict, "calls", seen->calls);
+    if (!is_call) {
+        verdict_count(&verdict, "pending", seen->pending);
+        verdict_count(&verdict, "pageable", seen->pageable);
+        verdict_count(&verdict, "blocked", seen->blocked);
+    }
+    return verdict;
+}

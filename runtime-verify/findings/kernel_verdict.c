@@ -1,0 +1,223 @@
+// Judges a kernel's finding by what the probes recorded, and words the evidence.
+#include "runtime-verify/findings/kernel_verdict.h"
+
+#include "support/path.h"
+
+typedef struct {
+    Arena *arena;
+    const Finding *finding;
+    const Records *records;
+    uint64_t fences; // that ran
+} Judge;
+
+// The kinds of site that speak to each kind of finding, and what the user calls them.
+static const struct {
+    unsigned sites;
+    const char *noun, *when_clean;
+} subjects[] = {
+    [FINDING_BARRIER] = {1 << SITE_BARRIER, "barrier of the whole block", "always with the whole block"},
+    [FINDING_WARP] = {1 << SITE_WARP, "warp intrinsic", "always with the lanes that the mask named"},
+    [FINDING_CROSS_BLOCK] = {1 << SITE_READ, "load of global memory",
+                             "and none read what another block wrote"},
+    [FINDING_GRID_LAUNCH] = {1 << SITE_TRAP | 1 << SITE_BARRIER, "grid.sync()",
+                             "and the launch did not fail"},
+    [FINDING_GRID_DIVERGENCE] = {1 << SITE_BARRIER | 1 << SITE_SPIN, "grid.sync()",
+                                 "always with the whole grid"},
+    [FINDING_GRID_SPIN] = {1 << SITE_SPIN, "poll of global memory",
+                           "and none was left waiting for a block that had not started"},
+    [FINDING_LAUNCH] = {~0U, "barrier, warp intrinsic or global access", "and no probe saw a fault"},
+};
+
+static bool is_subject(const Judge *judge, const Site *site)
+{
+    return subjects[judge->finding->kind].sites >> site->kind & 1 &&
+           (judge->finding->kind == FINDING_LAUNCH || lines_find(&site->frames, &judge->finding->sites));
+}
+
+static const char *line_name(const Judge *judge, SourceLine line)
+{
+    const LineList *own = &judge->finding->sites;
+    const char *home = own->count
+                           ? own->items[0].path
+                           : member_text(json_object_get(judge->finding->replay, "kernel"), "file", "");
+    if (path_is_named(line.path, home))
+        return text_format(judge->arena, "line %u", line.line);
+    return text_format(judge->arena, "%s:%u", path_name(line.path), line.line);
+}
+
+static const char *site_name(const Judge *judge, const Site *site)
+{
+    const SourceLine *line = lines_find(&site->frames, &judge->finding->sites);
+    line = line ? line : lines_find(&site->frames, &judge->finding->causes);
+    line = line ? line : site->frames.items;
+    return line ? line_name(judge, *line) : "a line of the toolkit";
+}
+
+// One line can be several sites, by being called from several places or by being unrolled.
+static const char *other_name(const Judge *judge, const Site *site, const Fault *fault)
+{
+    if (fault->other_site >= judge->records->sites.count)
+        return "another site";
+    const Site *other = &judge->records->sites.items[fault->other_site];
+    const char *name = site_name(judge, other);
+    if (!text_equal(name, site_name(judge, site)))
+        return name;
+    FOR_EACH (frame, other->frames)
+        if (!lines_find(&(LineList){frame, 1, 1}, &site->frames))
+            return text_format(judge->arena, "%s by way of %s", name, line_name(judge, *frame));
+    return text_format(judge->arena, "%s on another trip or call", name);
+}
+
+static Verdict barrier_evidence(const Judge *judge, const Site *site, const Fault *fault)
+{
+    Text text = {.arena = judge->arena};
+    text_append(&text, "%u of %u threads of block %u arrived at %s", fault->arrived, fault->expected,
+                fault->block, site_name(judge, site));
+    unsigned elsewhere = fault->live - fault->arrived - fault->other;
+    if (fault->other)
+        text_append(&text, "; %u %s at %s", fault->other, fault->other == 1 ? "was" : "were",
+                    other_name(judge, site, fault));
+    if (elsewhere)
+        text_append(&text, "; %u %s at other barriers", elsewhere, elsewhere == 1 ? "was" : "were");
+    if (fault->live < fault->expected)
+        text_append(&text, "; %u had left the kernel", fault->expected - fault->live);
+    return (Verdict){VERDICT_CONFIRMED,
+                     text_string(&text),
+                     {{"block", fault->block}, {"expected", fault->expected}, {"arrived", fault->arrived}}};
+}
+
+static Verdict warp_evidence(const Judge *judge, const Site *site, const Fault *fault, FaultKind kind)
+{
+    Text text = {.arena = judge->arena};
+    text_append(
+        &text, "in warp %u of block %u the mask at %s named %s (0x%08x) and %d came (0x%08x)", fault->warp,
+        fault->block, site_name(judge, site),
+        verdict_quantity(judge->arena, (uint64_t)__builtin_popcount(fault->expected), "lane", "lanes"),
+        fault->expected, __builtin_popcount(fault->arrived), fault->arrived);
+    int outside = __builtin_popcount(fault->arrived & ~fault->expected),
+        others = __builtin_popcount(fault->other);
+    if (kind == FAULT_SOURCE)
+        text_append(&text, "; the shuffle read lane %u, which was gone", fault->other);
+    else if (kind == FAULT_EXITED)
+        text_append(&text, "; the rest left the kernel without calling it");
+    else if (outside)
+        text_append(&text, "; %d of those %s not in the mask", outside, outside == 1 ? "was" : "were");
+    else
+        text_append(&text, "; %d %s at %s", others, others == 1 ? "was" : "were",
+                    other_name(judge, site, fault));
+    return (Verdict){VERDICT_CONFIRMED,
+                     text_string(&text),
+                     {{"block", fault->block},
+                      {"warp", fault->warp},
+                      {"mask", fault->expected},
+                      {"lanes", fault->arrived}}};
+}
+
+static Verdict access_evidence(const Judge *judge, const Site *site, const Fault *fault)
+{
+    const Finding *finding = judge->finding;
+    if (fault->other_site >= judge->records->sites.count)
+        return (Verdict){0};
+    const Site *write = &judge->records->sites.items[fault->other_site];
+    // A control has no analysis behind it to say that the fence is in the wrong place.
+    if (finding->kind == FINDING_LAUNCH ? judge->fences > 0 : !lines_find(&write->frames, &finding->causes))
+        return (Verdict){0};
+    Verdict verdict =
+        VERDICT(judge->arena, VERDICT_CONFIRMED,
+                "block %u wrote address 0x%llx at %s, and block %u read it at %s in the same launch%s",
+                fault->other, (unsigned long long)fault->address, site_name(judge, write), fault->block,
+                site_name(judge, site), finding->has_ticket && !judge->fences ? "; no fence ran" : "");
+    verdict_count(&verdict, "writer", fault->other);
+    verdict_count(&verdict, "reader", fault->block);
+    return verdict;
+}
+
+static Verdict spin_evidence(const Judge *judge, const Site *site, const Fault *fault)
+{
+    // With every block running, a hand-made spin may be waiting for data that was only made up.
+    if (fault->arrived >= fault->expected && judge->finding->kind != FINDING_GRID_DIVERGENCE)
+        return (Verdict){0};
+    Verdict verdict = VERDICT(
+        judge->arena, VERDICT_CONFIRMED,
+        "block %u was still waiting at %s after %d ms, when %u of %u blocks had started", fault->block,
+        site_name(judge, site), SPIN_LIMIT_MILLISECONDS, fault->arrived, fault->expected);
+    verdict_count(&verdict, "started", fault->arrived);
+    verdict_count(&verdict, "blocks", fault->expected);
+    return verdict;
+}
+
+static Verdict evidence_of(const Judge *judge, const Site *site, const Fault *fault, FaultKind kind)
+{
+    switch (site->kind) {
+    case SITE_BARRIER:
+        return judge->finding->kind == FINDING_GRID_LAUNCH ? (Verdict){0}
+                                                           : barrier_evidence(judge, site, fault);
+    case SITE_WARP:
+        return warp_evidence(judge, site, fault, kind);
+    case SITE_READ:
+        return access_evidence(judge, site, fault);
+    case SITE_SPIN:
+        return spin_evidence(judge, site, fault);
+    case SITE_TRAP:
+        return VERDICT(judge->arena, VERDICT_CONFIRMED,
+                       "the launch failed: grid.sync() at %s trapped, since the launch was not cooperative",
+                       site_name(judge, site));
+    default:
+        return (Verdict){0};
+    }
+}
+
+// The gravest kind of fault first, and of those one at the finding's own line if there is any.
+static Verdict find_fault(const Judge *judge)
+{
+    const SiteList *sites = &judge->records->sites;
+    LineList own = {judge->finding->sites.items, judge->finding->sites.count ? 1 : 0, 0};
+    Verdict found = {0};
+    for (FaultKind kind = 0; kind < FAULT_KINDS && !found.evidence; kind++) {
+        FOR_EACH (site, *sites) {
+            const Fault *fault = records_fault(judge->records, (size_t)(site - sites->items), kind);
+            if (!fault->is_written || !is_subject(judge, site))
+                continue;
+            Verdict verdict = evidence_of(judge, site, fault, kind);
+            if (verdict.evidence && lines_find(&site->frames, &own))
+                return verdict;
+            found = found.evidence ? found : verdict;
+        }
+    }
+    return found;
+}
+
+Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *records)
+{
+    Judge judge = {arena, finding, records, 0};
+    uint64_t probed = 0, arrivals = 0;
+    bool has_write = finding->kind != FINDING_CROSS_BLOCK;
+    FOR_EACH (site, records->sites) {
+        uint64_t count = records_arrivals(records, (size_t)(site - records->sites.items));
+        judge.fences += site->kind == SITE_FENCE ? count : 0;
+        has_write |= site->kind == SITE_WRITE && lines_find(&site->frames, &finding->causes);
+        if (is_subject(&judge, site)) {
+            probed++;
+            arrivals += count;
+        }
+    }
+    const char *place = finding->sites.count ? line_name(&judge, finding->sites.items[0]) : "the kernel";
+    if (!probed)
+        return VERDICT(arena, VERDICT_NOT_RUN, "%s yields no %s in the PTX", place,
+                       subjects[finding->kind].noun);
+    if (!has_write)
+        return VERDICT(arena, VERDICT_NOT_RUN, "%s yields no store to global memory in the PTX",
+                       line_name(&judge, finding->causes.items[0]));
+    if (finding->kind == FINDING_LAUNCH)
+        place = verdict_quantity(arena, probed, "site", "sites");
+    Verdict verdict = find_fault(&judge);
+    if (!verdict.evidence && arrivals)
+        verdict =
+            VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads came to %s %s, %s", place,
+                    verdict_quantity(arena, arrivals, "time", "times"), subjects[finding->kind].when_clean);
+    else if (!verdict.evidence)
+        verdict = VERDICT(arena, VERDICT_NOT_REPRODUCED, "no thread came to %s", place);
+    verdict_count(&verdict, "sites", probed);
+    verdict_count(&verdict, "arrivals", arrivals);
+    return verdict;
+}

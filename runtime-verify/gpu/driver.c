@@ -1,0 +1,25 @@
+// The CUDA driver, loaded at run time so that everything starts on a machine without one.
+#include "runtime-verify/gpu/driver.h"
+
+#include <dlfcn.h>
+
+#define QUOTE(name) #name
+#define LOAD_CALL(name)                                                                                      \
+    *(void **)&driver->name = dlsym(library, QUOTE(name));                                                   \
+    if (!driver->name)                                                                                       \
+        return "the NVIDIA driver is too old: it lacks " QUOTE(name);
+
+const char *driver_load(Driver *driver)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    if (!library)
+        return "there is no NVIDIA driver (libcuda.so.1 was not found)";
+    DRIVER_CALLS(LOAD_CALL)
+    return NULL;
+}
+
+const char *driver_error(const Driver *driver, CUresult result)
+{
+    const char *text = NULL;
+    return driver->cuGetErrorString(result, &text) == CUDA_SUCCESS && text ? text : "unknown error";
+}

@@ -1,0 +1,209 @@
+// What each driver call that matters here does, read from the parameters that CUPTI hands over.
+#include "runtime-verify/inject/calls.h"
+
+#include <cupti.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "support/text.h"
+
+// Observed: the driver stages an upload of pageable memory up to this size without waiting.
+enum { STAGED_BYTES = 1 << 20 };
+
+typedef enum { LAYOUT_FLAT, LAYOUT_2D, LAYOUT_3D, LAYOUT_BATCH, LAYOUT_CONFIGURATION } Layout;
+
+// Offsets among the parameters, plus one; 0 means that the call has no such parameter.
+struct CallShape {
+    const char *name;
+    CallKind kind;
+    unsigned char stream, object, target, source, bytes;
+    Layout layout; // for all but flat, the first parameter points to the rest
+};
+
+// clang-format off
+#define AT(call, member) (offsetof(call##_params, member) + 1)
+#define STREAM(call) .stream = AT(call, hStream)
+#define PLAIN(call, what) {#call, .kind = (what)}
+#define ON_STREAM(call, what) {#call, what, STREAM(call)}
+#define ON_EVENT(call, what) {#call, what, .object = AT(call, hEvent)}
+#define ON_BOTH(call, what) {#call, what, STREAM(call), .object = AT(call, hEvent)}
+#define COPY(call, ...) {#call, CALL_COPY, .bytes = AT(call, ByteCount), __VA_ARGS__}
+#define SET(call) {#call, CALL_SET, .target = AT(call, dstDevice)}
+
+static const CallShape shapes[] = {
+    PLAIN(cuCtxSynchronize, CALL_WAIT_CONTEXT),
+    PLAIN(cuCtxSynchronize_v2, CALL_WAIT_CONTEXT),
+    ON_STREAM(cuStreamSynchronize, CALL_WAIT_STREAM),
+    ON_EVENT(cuEventSynchronize, CALL_WAIT_EVENT),
+    {"cuMemFree_v2", CALL_FREE, .target = AT(cuMemFree_v2, dptr)},
+    {"cuMemFreeHost", CALL_FREE_HOST, .target = AT(cuMemFreeHost, p)},
+    {"cuMemHostUnregister", CALL_FREE_HOST, .target = AT(cuMemHostUnregister, p)},
+    COPY(cuMemcpy, .target = AT(cuMemcpy, dst), .source = AT(cuMemcpy, src)),
+    COPY(cuMemcpyHtoD_v2, .source = AT(cuMemcpyHtoD_v2, srcHost)),
+    COPY(cuMemcpyDtoH_v2, .target = AT(cuMemcpyDtoH_v2, dstHost)),
+    COPY(cuMemcpyHtoA_v2, .source = AT(cuMemcpyHtoA_v2, srcHost)),
+    COPY(cuMemcpyAtoH_v2, .target = AT(cuMemcpyAtoH_v2, dstHost)),
+    PLAIN(cuMemcpyDtoD_v2, CALL_COPY),
+    PLAIN(cuMemcpyPeer, CALL_COPY),
+    COPY(cuMemcpyAsync, .target = AT(cuMemcpyAsync, dst), .source = AT(cuMemcpyAsync, src), STREAM(cuMemcpyAsync)),
+    COPY(cuMemcpyHtoDAsync_v2, .source = AT(cuMemcpyHtoDAsync_v2, srcHost), STREAM(cuMemcpyHtoDAsync_v2)),
+    COPY(cuMemcpyDtoHAsync_v2, .target = AT(cuMemcpyDtoHAsync_v2, dstHost), STREAM(cuMemcpyDtoHAsync_v2)),
+    COPY(cuMemcpyHtoAAsync_v2, .source = AT(cuMemcpyHtoAAsync_v2, srcHost), STREAM(cuMemcpyHtoAAsync_v2)),
+    COPY(cuMemcpyAtoHAsync_v2, .target = AT(cuMemcpyAtoHAsync_v2, dstHost), STREAM(cuMemcpyAtoHAsync_v2)),
+    ON_STREAM(cuMemcpyDtoDAsync_v2, CALL_COPY),
+    {"cuMemcpy2D_v2", CALL_COPY, .layout = LAYOUT_2D},
+    {"cuMemcpy2DUnaligned_v2", CALL_COPY, .layout = LAYOUT_2D},
+    {"cuMemcpy2DAsync_v2", CALL_COPY, STREAM(cuMemcpy2DAsync_v2), .layout = LAYOUT_2D},
+    {"cuMemcpy3D_v2", CALL_COPY, .layout = LAYOUT_3D},
+    {"cuMemcpy3DAsync_v2", CALL_COPY, STREAM(cuMemcpy3DAsync_v2), .layout = LAYOUT_3D},
+#if CUDA_VERSION >= 13000
+    {"cuMemcpyBatchAsync_v2", CALL_COPY, STREAM(cuMemcpyBatchAsync_v2), .layout = LAYOUT_BATCH},
+#endif
+    SET(cuMemsetD8_v2), SET(cuMemsetD16_v2), SET(cuMemsetD32_v2),
+    SET(cuMemsetD2D8_v2), SET(cuMemsetD2D16_v2), SET(cuMemsetD2D32_v2),
+    ON_STREAM(cuMemsetD8Async, CALL_SET),
+    ON_STREAM(cuMemsetD32Async, CALL_SET),
+    ON_STREAM(cuMemsetD2D8Async, CALL_SET),
+    {"cuLaunchKernel", CALL_LAUNCH, STREAM(cuLaunchKernel), .object = AT(cuLaunchKernel, f)},
+    {"cuLaunchCooperativeKernel", CALL_LAUNCH, STREAM(cuLaunchCooperativeKernel),
+     .object = AT(cuLaunchCooperativeKernel, f)},
+    {"cuLaunchKernelEx", CALL_LAUNCH, .object = AT(cuLaunchKernelEx, f), .layout = LAYOUT_CONFIGURATION},
+    ON_STREAM(cuGraphLaunch, CALL_LAUNCH),
+    PLAIN(cuMemAlloc_v2, CALL_ALLOCATE), PLAIN(cuMemAllocPitch_v2, CALL_ALLOCATE),
+    PLAIN(cuMemAllocManaged, CALL_ALLOCATE), PLAIN(cuMemAllocHost_v2, CALL_ALLOCATE),
+    PLAIN(cuMemHostAlloc, CALL_ALLOCATE), PLAIN(cuMemHostRegister_v2, CALL_ALLOCATE),
+    ON_STREAM(cuStreamQuery, CALL_QUERY_STREAM),
+    ON_EVENT(cuEventQuery, CALL_QUERY_EVENT),
+    ON_BOTH(cuEventRecord, CALL_RECORD_EVENT),
+    ON_BOTH(cuEventRecordWithFlags, CALL_RECORD_EVENT),
+    ON_BOTH(cuStreamWaitEvent, CALL_FOLLOW_EVENT),
+    ON_STREAM(cuStreamBeginCapture_v2, CALL_BEGIN_CAPTURE),
+    ON_STREAM(cuStreamEndCapture, CALL_END_CAPTURE),
+    ON_STREAM(cuStreamDestroy_v2, CALL_DESTROY_STREAM),
+    PLAIN(cuCtxDestroy_v2, CALL_DESTROY_CONTEXT),
+    PLAIN(cuDevicePrimaryCtxRelease, CALL_DESTROY_CONTEXT), PLAIN(cuDevicePrimaryCtxRelease_v2, CALL_DESTROY_CONTEXT),
+    PLAIN(cuDevicePrimaryCtxReset, CALL_DESTROY_CONTEXT), PLAIN(cuDevicePrimaryCtxReset_v2, CALL_DESTROY_CONTEXT),
+};
+// clang-format on
+
+static bool is_per_thread(const char *name)
+{
+    return text_ends_with(name, "_ptsz") || text_ends_with(name, "_ptds");
+}
+
+const CallShape *call_shape(const char *name)
+{
+    size_t length = strlen(name) - (is_per_thread(name) ? strlen("_ptsz") : 0);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        if (strlen(shapes[i].name) == length && strncmp(shapes[i].name, name, length) == 0)
+            return &shapes[i];
+    return NULL;
+}
+
+CallKind call_shape_kind(const CallShape *shape)
+{
+    return shape->kind;
+}
+
+static void *word_at(const void *parameters, unsigned char place)
+{
+    void *word = NULL;
+    if (place)
+        memcpy((void *)&word, (const char *)parameters + place - 1, sizeof word);
+    return word;
+}
+
+static uint64_t address_of(CUmemorytype type, const void *host, CUdeviceptr device)
+{
+    return type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : type == CU_MEMORYTYPE_UNIFIED ? device : 0;
+}
+
+static void read_layout(Layout layout, const void *parameters, Call *call)
+{
+    const void *first = layout == LAYOUT_FLAT ? NULL : word_at(parameters, 1);
+    if (!first)
+        return;
+    if (layout == LAYOUT_2D) {
+        const CUDA_MEMCPY2D *copy = first;
+        call->target = address_of(copy->dstMemoryType, copy->dstHost, copy->dstDevice);
+        call->source = address_of(copy->srcMemoryType, copy->srcHost, copy->srcDevice);
+        call->bytes = copy->WidthInBytes * copy->Height;
+    } else if (layout == LAYOUT_3D) {
+        const CUDA_MEMCPY3D *copy = first;
+        call->target = address_of(copy->dstMemoryType, copy->dstHost, copy->dstDevice);
+        call->source = address_of(copy->srcMemoryType, copy->srcHost, copy->srcDevice);
+        call->bytes = copy->WidthInBytes * copy->Height * copy->Depth;
+    } else if (layout == LAYOUT_CONFIGURATION) {
+        call->stream = ((const CUlaunchConfig *)first)->hStream;
+        call->names_stream = true;
+    } else {
+#if CUDA_VERSION >= 13000
+        // A batch's first copy stands for all.
+        const cuMemcpyBatchAsync_v2_params *batch = parameters;
+        if (batch->count && batch->srcs && batch->sizes) {
+            call->target = batch->dsts[0];
+            call->source = batch->srcs[0];
+            call->bytes = batch->sizes[0];
+        }
+#endif
+    }
+}
+
+Call call_read(const CallShape *shape, const char *name, const void *parameters)
+{
+    Call call = {.kind = shape->kind,
+                 .name = name,
+                 .stream = word_at(parameters, shape->stream),
+                 .names_stream = shape->stream != 0,
+                 .object = word_at(parameters, shape->object),
+                 .target = (uintptr_t)word_at(parameters, shape->target),
+                 .source = (uintptr_t)word_at(parameters, shape->source),
+                 .bytes = (uintptr_t)word_at(parameters, shape->bytes)};
+    read_layout(shape->layout, parameters, &call);
+    if (!call.stream)
+        call.stream = is_per_thread(name) ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
+    return call;
+}
+
+static MemoryKind kind_of(const Driver *driver, uint64_t address)
+{
+    CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE};
+    unsigned type = 0;
+    CUmemoryPool pool = NULL;
+    void *answers[] = {&type, (void *)&pool};
+    if (!address || driver->cuPointerGetAttributes(COUNT_OF(questions), questions, answers, address))
+        return MEMORY_DEVICE;
+    return type == CU_MEMORYTYPE_HOST ? MEMORY_PINNED
+           : !type                    ? MEMORY_PAGEABLE
+           : pool                     ? MEMORY_POOL
+                                      : MEMORY_DEVICE;
+}
+
+void call_find_memory(const Driver *driver, Call *call)
+{
+    call->target_kind = kind_of(driver, call->target);
+    call->source_kind = kind_of(driver, call->source);
+}
+
+bool call_waits(const Call *call)
+{
+    bool to_host = call->target_kind >= MEMORY_PINNED, from_host = call->source_kind >= MEMORY_PINNED;
+    switch (call->kind) {
+    case CALL_WAIT_CONTEXT:
+    case CALL_WAIT_STREAM:
+    case CALL_WAIT_EVENT:
+        return true;
+    case CALL_FREE:
+    case CALL_FREE_HOST:
+        return call->target && call->target_kind != MEMORY_POOL;
+    case CALL_SET:
+        return to_host;
+    case CALL_COPY:
+        if (!call->names_stream)
+            return call->bytes && (to_host || from_host);
+        return call->bytes && ((to_host && from_host) || call->target_kind == MEMORY_PAGEABLE ||
+                               (call->source_kind == MEMORY_PAGEABLE && call->bytes > STAGED_BYTES));
+    default:
+        return false;
+    }
+}

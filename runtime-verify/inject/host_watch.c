@@ -1,0 +1,206 @@
+// Gathers the evidence for host findings.
+//
+// A flagged copy goes behind a hold on its stream and arms a breakpoint at the flagged use, which asks
+// whether the copy is still pending. A flagged call runs with the program's streams held, to see whether it
+// waits.
+#include "runtime-verify/inject/host_watch.h"
+
+#include <string.h>
+
+#include "runtime-verify/gpu/child.h"
+#include "runtime-verify/inject/breakpoints.h"
+#include "runtime-verify/inject/order.h"
+#include "runtime-verify/inject/process.h"
+#include "runtime-verify/inject/streams.h"
+#include "runtime-verify/inject/watched_code.h"
+
+// Per finding, so that one which does not reproduce costs the program a few seconds at most.
+enum { HOLD_LIMIT = 16, COPY_LIMIT = 64 };
+
+// A copy that no synchronize has covered.
+typedef struct {
+    Followers followers;
+    CUevent done; // NULL if the driver was finished with the host's buffer on return
+    bool is_pageable;
+} OpenCopy;
+
+typedef struct {
+    VECTOR(OpenCopy) copies;
+    bool awaits_use;
+} Tracker;
+
+// One of each for each of the session's watches.
+static WatchedCode *codes;
+static Tracker *trackers;
+
+static _Thread_local struct {
+    Stack stack;              // empty unless the call is at a watched line
+    double start, held_until; // 0 if nothing was held
+    bool held_blocking_stream;
+    CUstreamCaptureStatus capture;
+} current;
+
+static bool is_copy_of_host(const Call *call)
+{
+    return call->kind == CALL_COPY && call->names_stream &&
+           (call->target_kind >= MEMORY_PINNED || call->source_kind >= MEMORY_PINNED);
+}
+
+static bool is_watching(const Session *session, size_t index, const Call *call)
+{
+    const Watch *watch = &session->watches[index];
+    return !host_evidence_confirms(&watch->seen) &&
+           (watch->kind == FINDING_IMPLICIT_SYNC || is_copy_of_host(call)) &&
+           watched_code_is_calling(&codes[index], &current.stack);
+}
+
+static void hold_streams(const Call *call, bool holds_others)
+{
+    double until = clock_seconds() + HOLD_MILLISECONDS / 1e3;
+    HeldStreams held = holds_others ? streams_hold_recent(until) : (HeldStreams){0};
+    // Holding the legacy stream would hold every other, and hide whether the call does.
+    if (call->stream != CU_STREAM_LEGACY || !held.any_blocking)
+        held.any |= streams_hold(call->stream, until);
+    current.held_until = held.any ? until : 0;
+    current.held_blocking_stream = held.any_blocking;
+}
+
+void host_watch_before_call(const Call *call)
+{
+    Process *process = process_get();
+    Session *session = process->session;
+    if (!codes) {
+        codes = ARENA_ARRAY(process->arena, WatchedCode, session->watch_count);
+        trackers = ARENA_ARRAY(process->arena, Tracker, session->watch_count);
+    }
+    current.stack.count = 0;
+    current.held_until = 0;
+    watched_code_update(process->arena, session, codes);
+    if (call->kind > CALL_QUERY_EVENT)
+        return;
+    call_site_read_stack(&current.stack);
+    bool is_watched = false, holds = false, holds_others = false;
+    for (size_t i = 0; i < session->watch_count; i++) {
+        if (!is_watching(session, i, call))
+            continue;
+        bool may_hold = session->watches[i].seen.holds < HOLD_LIMIT;
+        is_watched = true;
+        holds |= may_hold;
+        holds_others |= may_hold && session->watches[i].kind == FINDING_IMPLICIT_SYNC;
+    }
+    current.stack.count = is_watched ? current.stack.count : 0;
+    current.capture = is_watched ? streams_capture_status() : CU_STREAM_CAPTURE_STATUS_NONE;
+    if (holds && current.capture == CU_STREAM_CAPTURE_STATUS_NONE)
+        hold_streams(call, holds_others);
+    current.start = clock_seconds();
+}
+
+static void judge_use(Watch *watch, Tracker *tracker, unsigned line)
+{
+    tracker->awaits_use = false;
+    if (host_evidence_confirms(&watch->seen))
+        return;
+    watch->seen.reached++;
+    watch->seen.reached_line = line;
+    FOR_EACH (copy, tracker->copies) {
+        if (watch->kind == FINDING_PENDING_COPY && copy->done &&
+            process_get()->driver.cuEventQuery(copy->done) == CUDA_ERROR_NOT_READY)
+            watch->seen.pending++;
+        else if (copy->is_pageable)
+            watch->seen.unsynchronized++;
+    }
+}
+
+// A copy that is done at the first use is done at every later one, so one hit for each copy is enough.
+static void on_use(uintptr_t address)
+{
+    Session *session = process_get()->session;
+    process_enter();
+    for (size_t i = 0; i < session->watch_count; i++)
+        FOR_EACH (use, codes[i].uses)
+            if (use->address == address && trackers[i].awaits_use)
+                judge_use(&session->watches[i], &trackers[i], use->line);
+    process_leave();
+}
+
+static void open_copy(size_t index, const Call *call, bool has_waited)
+{
+    Process *process = process_get();
+    HostEvidence *seen = &process->session->watches[index].seen;
+    Tracker *tracker = &trackers[index];
+    bool is_pageable = call->target_kind == MEMORY_PAGEABLE || call->source_kind == MEMORY_PAGEABLE;
+    seen->bytes = call->bytes;
+    seen->pageable += is_pageable;
+    seen->blocked += is_pageable && has_waited;
+    if (tracker->copies.count < COPY_LIMIT) {
+        // A pageable download is in flight only where the driver was seen not to block.
+        bool may_be_in_flight =
+            !is_pageable || (call->target_kind == MEMORY_PAGEABLE && current.held_until && !has_waited);
+        VECTOR_PUSH(process->arena, tracker->copies,
+                    (OpenCopy){order_start(call->stream, streams_is_blocking(call->stream)),
+                               may_be_in_flight ? streams_mark(call->stream) : NULL, is_pageable});
+        seen->uncovered += is_pageable;
+    }
+    tracker->awaits_use = true;
+    FOR_EACH (use, codes[index].uses)
+        if (!breakpoint_arm(use->address, on_use))
+            snprintf(process->session->problem, sizeof process->session->problem,
+                     "the system allows no breakpoint in the program's code");
+}
+
+static void close_copies(HostEvidence *seen, Tracker *tracker, const Call *call)
+{
+    bool is_blocking = call->kind == CALL_DESTROY_STREAM || streams_is_blocking(call->stream);
+    size_t kept = 0;
+    FOR_EACH (copy, tracker->copies) {
+        if (!order_advance(&copy->followers, call, is_blocking)) {
+            tracker->copies.items[kept++] = *copy;
+            continue;
+        }
+        seen->uncovered -= copy->is_pageable;
+        if (copy->done)
+            process_get()->driver.cuEventDestroy(copy->done);
+    }
+    tracker->copies.count = kept;
+}
+
+static void judge_call(HostEvidence *seen, const Call *call, double end, bool has_waited)
+{
+    bool is_legacy_work = call->stream == CU_STREAM_LEGACY && call->result == CUDA_SUCCESS &&
+                          (call->kind == CALL_COPY || call->kind == CALL_SET || call->kind == CALL_LAUNCH);
+    if (current.capture == CU_STREAM_CAPTURE_STATUS_ACTIVE)
+        seen->broke_capture = streams_capture_status() == CU_STREAM_CAPTURE_STATUS_INVALIDATED ||
+                              call->result == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED ||
+                              call->result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+    else if (has_waited)
+        seen->waited_milliseconds = (unsigned)((end - current.start) * 1e3) + 1;
+    else if (is_legacy_work && current.held_until && current.held_blocking_stream)
+        seen->held_back = streams_idle_one_waits(current.held_until - HOLD_MILLISECONDS / 2e3);
+    const char *name = call->kind == CALL_LAUNCH ? "the launch" : call->name;
+    snprintf(seen->call, sizeof seen->call, "%.*s", (int)strcspn(name, "_"), name);
+}
+
+void host_watch_after_call(const Call *call)
+{
+    Session *session = process_get()->session;
+    double end = clock_seconds();
+    // Setting the holds up may itself have used most of their time.
+    bool has_waited =
+        current.held_until && end >= current.held_until && end - current.start > HOLD_MILLISECONDS / 2e3;
+    for (size_t i = 0; i < session->watch_count; i++) {
+        HostEvidence *seen = &session->watches[i].seen;
+        if (call->kind == CALL_DESTROY_CONTEXT)
+            trackers[i].copies.count = 0;
+        else if (call->result == CUDA_SUCCESS && trackers[i].copies.count)
+            close_copies(seen, &trackers[i], call);
+        if (!current.stack.count || !is_watching(session, i, call))
+            continue;
+        seen->calls++;
+        seen->holds += current.held_until > 0;
+        if (session->watches[i].kind == FINDING_IMPLICIT_SYNC)
+            judge_call(seen, call, end, has_waited);
+        else if (call->result == CUDA_SUCCESS && current.capture == CU_STREAM_CAPTURE_STATUS_NONE)
+            open_copy(i, call, has_waited);
+    }
+    streams_note(call);
+}

@@ -1,0 +1,33 @@
+// Keeps track of the program's streams, and holds them back so that a race goes the bad way.
+// Call these between process_enter and process_leave.
+#ifndef TPVERIFY_INJECT_STREAMS_H
+#define TPVERIFY_INJECT_STREAMS_H
+
+#include "runtime-verify/inject/calls.h"
+
+// Takes each call that has returned.
+void streams_note(const Call *call);
+
+bool streams_is_blocking(CUstream stream);
+
+// The state of the latest capture that has begun and not ended.
+CUstreamCaptureStatus streams_capture_status(void);
+
+// Later work on the stream starts no sooner than this time of clock_seconds. A capturing stream is left
+// alone.
+bool streams_hold(CUstream stream, double until);
+
+typedef struct {
+    bool any, any_blocking;
+} HeldStreams;
+
+// Holds the streams that the program used last, but for the legacy one.
+HeldStreams streams_hold_recent(double until);
+
+// Whether work on an idle blocking stream is still waiting at that time.
+bool streams_idle_one_waits(double until);
+
+// Marks the stream's work so far; NULL on failure.
+CUevent streams_mark(CUstream stream);
+
+#endif

@@ -1,0 +1,76 @@
+// Where the lines of the host findings are in the running program.
+#include "runtime-verify/inject/watched_code.h"
+
+#include <link.h>
+
+typedef struct {
+    const char *name;
+    uintptr_t base;
+} LoadedObject;
+
+typedef struct {
+    Arena *arena;
+    bool is_started;
+    VECTOR(LoadedObject) fresh;
+} Listing;
+
+static Map known_objects;
+static unsigned long long known_loads;
+
+// Only lists: the loader's lock is held here.
+static int list_object(struct dl_phdr_info *object, size_t size, void *argument)
+{
+    (void)size;
+    Listing *listing = argument;
+    if (!listing->is_started && object->dlpi_adds == known_loads)
+        return 1;
+    listing->is_started = true;
+    known_loads = object->dlpi_adds;
+    if (!map_get_text(&known_objects, object->dlpi_name)) {
+        char *name = text_copy(listing->arena, object->dlpi_name);
+        map_put_text(listing->arena, &known_objects, name, name);
+        VECTOR_PUSH(listing->arena, listing->fresh, (LoadedObject){name, object->dlpi_addr});
+    }
+    return 0;
+}
+
+static void add_lines(Arena *arena, const char *table, uintptr_t base, Watch *watch, WatchedCode *code)
+{
+    for (const WatchedLine *line = watch->lines; line < watch->lines + watch->line_count; line++) {
+        CodeRanges ranges = binutils_find_line(arena, table, line);
+        FOR_EACH (range, ranges) {
+            if (line->is_call)
+                VECTOR_PUSH(arena, code->calls, (CodeRange){base + range->start, base + range->end, false});
+            else if (range->starts_statement && range->end > range->start)
+                VECTOR_PUSH(arena, code->uses, (UseAddress){base + range->start, line->line});
+        }
+    }
+    if (code->calls.count && (code->uses.count || watch->kind != FINDING_PENDING_COPY))
+        watch->seen.has_code = true;
+}
+
+void watched_code_update(Arena *arena, Session *session, WatchedCode *codes)
+{
+    Listing listing = {.arena = arena};
+    dl_iterate_phdr(list_object, &listing);
+    FOR_EACH (object, listing.fresh) {
+        Arena *scratch = arena_create();
+        const char *path = binutils_object_path(scratch, object->name);
+        const char *table =
+            *object->name && binutils_is_system(path) ? "" : binutils_line_table(scratch, path);
+        if (!table)
+            snprintf(session->problem, sizeof session->problem, "readelf was not found; install binutils");
+        for (size_t i = 0; table && *table && i < session->watch_count; i++)
+            add_lines(arena, table, object->base, &session->watches[i], &codes[i]);
+        arena_destroy(scratch);
+    }
+}
+
+bool watched_code_is_calling(const WatchedCode *code, const Stack *stack)
+{
+    FOR_EACH (range, code->calls)
+        for (size_t i = 0; i < stack->count; i++)
+            if (stack->addresses[i] >= range->start && stack->addresses[i] < range->end)
+                return true;
+    return false;
+}

@@ -1,0 +1,204 @@
+// The PTX of each probe.
+//
+// A barrier becomes a non-aligned barrier.red that counts the threads which are where the last barrier
+// predicted (%tpv_next). All threads share that prediction, so a full count proves that the whole block is at
+// this barrier; on any other count all of them take the slow path, wherever they are.
+#include "runtime-verify/ptx/emit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime-verify/ptx/records.h"
+
+static size_t number_of(const Emitter *emitter, const Site *site)
+{
+    return (size_t)(site - emitter->sites.items);
+}
+
+void emit_prologue(Emitter *emitter, const PtxFunction *function)
+{
+    text_append(&emitter->text,
+                "\n.reg .pred %%tpv_p, %%tpv_q, %%tpv_first;\n"
+                ".reg .b32 %%tpv_a, %%tpv_b, %%tpv_c, %%tpv_next, %%tpv_threads;\n"
+                ".reg .b64 %%tpv_records, %%tpv_counter, %%tpv_counters, %%tpv_x, %%tpv_y, %%tpv_since;\n"
+                "mov.u32 %%tpv_a, %%ntid.x; mov.u32 %%tpv_b, %%ntid.y; mov.u32 %%tpv_c, %%ntid.z;\n"
+                "mul.lo.u32 %%tpv_a, %%tpv_a, %%tpv_b; mul.lo.u32 %%tpv_threads, %%tpv_a, %%tpv_c;\n"
+                "mov.u32 %%tpv_a, %%tid.x; mov.u32 %%tpv_b, %%tid.y; mov.u32 %%tpv_c, %%tid.z;\n"
+                "or.b32 %%tpv_a, %%tpv_a, %%tpv_b; or.b32 %%tpv_a, %%tpv_a, %%tpv_c;\n"
+                "setp.eq.u32 %%tpv_first, %%tpv_a, 0;\n"
+                "mov.u32 %%tpv_a, %%ctaid.x; and.b32 %%tpv_a, %%tpv_a, %d;\n"
+                "mov.u64 %%tpv_counters, " RECORDS_SYMBOL "%s+%zu;\n"
+                "mad.wide.u32 %%tpv_counters, %%tpv_a, %zu, %%tpv_counters;\n"
+                "mov.u64 %%tpv_since, 0; mov.u32 %%tpv_next, %d;\n",
+                COUNTER_STRIPES - 1, emitter->id, records_counters_offset(emitter->sites.count),
+                emitter->sites.count * sizeof(uint64_t),
+                function->is_kernel ? predict_barrier(emitter->predictor, 0) : NO_SITE);
+    if (function->is_kernel && emitter->counts_blocks)
+        text_append(&emitter->text,
+                    "cvta.global.u64 %%tpv_records, " RECORDS_SYMBOL "%s;\n"
+                    "@%%tpv_first call tpv_start, (%%tpv_records);\n",
+                    emitter->id);
+}
+
+void emit_after_call(Emitter *emitter)
+{
+    text_append(&emitter->text, "\nmov.u32 %%tpv_next, %d;", NO_SITE);
+}
+
+// Every slow path takes the records, the site's counter and the site first.
+static void emit_call(Emitter *emitter, const Site *site, const char *callee, const char *arguments)
+{
+    size_t number = number_of(emitter, site);
+    text_append(&emitter->text,
+                "cvta.global.u64 %%tpv_records, " RECORDS_SYMBOL "%s;\n"
+                "add.u64 %%tpv_counter, %%tpv_counters, %zu; cvta.global.u64 %%tpv_counter, %%tpv_counter;\n"
+                "call %s, (%%tpv_records, %%tpv_counter, %zu%s);\n",
+                emitter->id, number * sizeof(uint64_t), callee, number, arguments);
+}
+
+static void emit_count(Emitter *emitter, const Site *site, const char *guard, const char *amount)
+{
+    text_append(&emitter->text, "%s red.global.add.u64 [%%tpv_counters+%zu], %s;\n", guard,
+                number_of(emitter, site) * sizeof(uint64_t), amount);
+}
+
+// Leaves the vote in %tpv_q. "All true" is counted as "none false", which needs no count of the live threads.
+static void emit_vote(Emitter *emitter, const char *opcode, const char *predicate)
+{
+    bool is_negated = *predicate == '!';
+    text_append(&emitter->text, "%s.pred %%tpv_q, %s; selp.u32 %%tpv_b, 1, 0, %%tpv_q;\n",
+                is_negated != ptx_opcode_has(opcode, "and") ? "not" : "mov", predicate + is_negated);
+}
+
+static void emit_vote_result(Emitter *emitter, const char *opcode, const char *result)
+{
+    if (ptx_opcode_has(opcode, "popc"))
+        text_append(&emitter->text, "mov.u32 %s, %%tpv_a;\n", result);
+    else
+        text_append(&emitter->text, "setp.%s.u32 %s, %%tpv_a, 0;\n",
+                    ptx_opcode_has(opcode, "and") ? "eq" : "ne", result);
+}
+
+static void emit_barrier(Emitter *emitter, const Site *site)
+{
+    Text *text = &emitter->text;
+    size_t number = number_of(emitter, site);
+    const char *opcode = site->statement->opcode;
+    StringList operands = ptx_split_operands(text->arena, site->statement);
+    bool votes = ptx_opcode_has(opcode, "red");
+    if (emitter->meets_warps) {
+        text_append(text,
+                    "activemask.b32 %%tpv_a; setp.eq.u32 %%tpv_p, %%tpv_a, -1; @%%tpv_p bra $tpv_met%zu;\n",
+                    number);
+        emit_call(emitter, site, "(%tpv_a), tpv_warp",
+                  text_format(text->arena, ", %d, -1, 0, 0", MEET_BLOCK_BARRIER));
+        text_append(text, "$tpv_met%zu:\n", number);
+    }
+    if (votes)
+        emit_vote(emitter, opcode, operands.items[2]);
+    size_t following = (size_t)(site->statement - site->function->statements.items) + 1;
+    text_append(text,
+                "setp.eq.u32 %%tpv_p, %%tpv_next, %zu; barrier.red.popc.u32 %%tpv_a, 0, %%tpv_p;\n"
+                "mov.u32 %%tpv_next, %d; mov.u64 %%tpv_since, 0;\n"
+                "setp.eq.u32 %%tpv_p, %%tpv_a, %%tpv_threads; @%%tpv_p bra.uni $tpv_fast%zu;\n",
+                number, predict_barrier(emitter->predictor, following), number);
+    emit_call(emitter, site, "(%tpv_a), tpv_barrier",
+              text_format(text->arena, ", %zu, %u, %s", emitter->first_site, emitter->bits,
+                          votes ? "%tpv_b" : "0"));
+    text_append(text,
+                "setp.lt.s32 %%tpv_p, %%tpv_a, 0; @%%tpv_p mov.u32 %%tpv_next, %d;\n"
+                "and.b32 %%tpv_a, %%tpv_a, 0xffff; bra.uni $tpv_passed%zu;\n"
+                "$tpv_fast%zu: cvt.u64.u32 %%tpv_x, %%tpv_a;\n",
+                NO_SITE, number, number);
+    emit_count(emitter, site, "@%tpv_first", "%tpv_x");
+    text_append(text, "%s$tpv_passed%zu:\n", votes ? "barrier.red.popc.u32 %tpv_a, 0, %tpv_q;\n" : "",
+                number);
+    if (votes)
+        emit_vote_result(emitter, opcode, operands.items[0]);
+}
+
+static unsigned meeting_of(const char *opcode)
+{
+    static const char *const shuffles[] = {"up", "down", "bfly", "idx"};
+    if (ptx_opcode_is(opcode, "bar"))
+        return MEET_WARP_BARRIER;
+    for (unsigned i = 0; i < COUNT_OF(shuffles); i++)
+        if (ptx_opcode_is(opcode, "shfl") && ptx_opcode_has(opcode, shuffles[i]))
+            return MEET_SHUFFLE_UP + i;
+    unsigned sum = 0;
+    for (; *opcode; opcode++)
+        sum = (sum * 31 + (unsigned char)*opcode) % 1000003;
+    return MEET_OTHER + sum;
+}
+
+// A whole warp that runs together under the full mask has nothing to show, and skips the meeting.
+static void emit_warp_intrinsic(Emitter *emitter, const Site *site)
+{
+    Text *text = &emitter->text;
+    size_t number = number_of(emitter, site);
+    const char *opcode = site->statement->opcode;
+    StringList operands = ptx_split_operands(text->arena, site->statement);
+    bool is_shuffle = ptx_opcode_is(opcode, "shfl");
+    text_append(text,
+                "mov.b32 %%tpv_c, %s; activemask.b32 %%tpv_a;\n"
+                "setp.ne.u32 %%tpv_p, %%tpv_a, -1; @%%tpv_p bra $tpv_meet%zu;\n"
+                "setp.eq.u32 %%tpv_p, %%tpv_c, -1; vote.sync.all.pred %%tpv_p, %%tpv_p, -1;\n"
+                "@!%%tpv_p bra $tpv_meet%zu;\n"
+                "mov.u32 %%tpv_a, %%laneid; setp.eq.u32 %%tpv_p, %%tpv_a, 0;\n",
+                VECTOR_LAST(operands), number, number);
+    emit_count(emitter, site, "@%tpv_p", "32");
+    text_append(text, "bra $tpv_met%zu;\n$tpv_meet%zu: mov.b32 %%tpv_a, %s; mov.b32 %%tpv_b, %s;\n", number,
+                number, is_shuffle ? operands.items[2] : "0", is_shuffle ? operands.items[3] : "0");
+    emit_call(emitter, site, "(%tpv_c), tpv_warp",
+              text_format(text->arena, ", %u, %%tpv_c, %%tpv_a, %%tpv_b", meeting_of(opcode)));
+    text_append(text, "$tpv_met%zu: %s ", number, opcode);
+    for (size_t i = 0; i + 1 < operands.count; i++)
+        text_append(text, "%s, ", operands.items[i]);
+    text_append(text, "%%tpv_c;\n");
+}
+
+static void emit_access(Emitter *emitter, const Site *site)
+{
+    const char *opcode = site->statement->opcode, *type = strrchr(opcode, '.');
+    unsigned elements = ptx_opcode_has(opcode, "v8") ? 8 : ptx_opcode_has(opcode, "v4") ? 4 : 1;
+    elements = ptx_opcode_has(opcode, "v2") ? 2 : elements;
+    unsigned long bits = type ? strtoul(type + strcspn(type, "0123456789"), NULL, 10) : 0;
+    const char *base = strchr(site->statement->operands, '[') + 1, *rest = base + strcspn(base, "+-]");
+    text_append(&emitter->text, "mov.u64 %%tpv_x, %.*s; add.s64 %%tpv_x, %%tpv_x, %lld;\n",
+                (int)(rest - base), base, strtoll(rest + (*rest == '+'), NULL, 0));
+    if (ptx_opcode_has(opcode, "global"))
+        text_append(&emitter->text, "cvta.global.u64 %%tpv_x, %%tpv_x;\n");
+    text_append(&emitter->text, "cvta.global.u64 %%tpv_y, tpv_accesses_%s;\n", emitter->id);
+    emit_call(emitter, site, "tpv_access",
+              text_format(emitter->text.arena, ", %%tpv_y, %u, %d, %%tpv_x, %u, %lu", site->channel,
+                          site->kind == SITE_WRITE, elements, bits / 8));
+}
+
+void emit_probes(Emitter *emitter, const Site *sites, size_t count)
+{
+    const PtxStatement *statement = sites->statement;
+    size_t number = number_of(emitter, sites);
+    if (statement->guard) {
+        bool is_negated = *statement->guard == '!';
+        text_append(&emitter->text, "@%s%s bra $tpv_skip%zu;\n", is_negated ? "" : "!",
+                    statement->guard + is_negated, number);
+    }
+    for (const Site *site = sites; site < sites + count; site++) {
+        if (site->kind == SITE_BARRIER)
+            emit_barrier(emitter, site);
+        else if (site->kind == SITE_WARP)
+            emit_warp_intrinsic(emitter, site);
+        else if (site->kind == SITE_SPIN)
+            emit_call(emitter, site, "(%tpv_since), tpv_spin", ", %tpv_since");
+        else if (site->kind == SITE_TRAP)
+            emit_call(emitter, site, "tpv_trap", "");
+        else if (site->kind == SITE_FENCE)
+            emit_count(emitter, site, "", "1");
+        else
+            emit_access(emitter, site);
+    }
+    if (sites->kind != SITE_BARRIER && sites->kind != SITE_WARP)
+        text_append(&emitter->text, "%s %s;\n", statement->opcode, statement->operands);
+    if (statement->guard)
+        text_append(&emitter->text, "$tpv_skip%zu:\n", number);
+}

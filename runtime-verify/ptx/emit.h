@@ -1,0 +1,27 @@
+// The PTX of each probe: a fast path in line, and a call into device/probes.cu for the rest.
+#ifndef TPVERIFY_PTX_EMIT_H
+#define TPVERIFY_PTX_EMIT_H
+
+#include "runtime-verify/ptx/predict.h"
+
+typedef struct {
+    Text text;
+    const char *id; // ends the module's symbols
+    SiteList sites;
+    // For the function being written:
+    Predictor *predictor;
+    size_t first_site; // with `bits`, spans every barrier that a block could be at
+    unsigned bits;
+    bool meets_warps; // some lanes could be in a warp intrinsic's probe while others are at a barrier
+    bool counts_blocks;
+} Emitter;
+
+void emit_prologue(Emitter *emitter, const PtxFunction *function);
+
+// Writes the probes of `count` sites that share an instruction, with the instruction or what replaces it.
+void emit_probes(Emitter *emitter, const Site *sites, size_t count);
+
+// A callee's barriers make the caller's guess stale.
+void emit_after_call(Emitter *emitter);
+
+#endif

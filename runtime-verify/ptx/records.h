@@ -1,0 +1,21 @@
+// A host's copy of what one module's probes recorded.
+#ifndef TPVERIFY_PTX_RECORDS_H
+#define TPVERIFY_PTX_RECORDS_H
+
+#include "runtime-verify/device/records.h"
+#include "runtime-verify/ptx/sites.h"
+
+typedef struct {
+    SiteList sites;
+    char *bytes; // records_size(sites.count) of them
+} Records;
+
+size_t records_counters_offset(size_t site_count);
+size_t records_size(size_t site_count);
+
+Fault *records_fault(const Records *records, size_t site, FaultKind kind);
+
+// How many times a thread came to the site.
+uint64_t records_arrivals(const Records *records, size_t site);
+
+#endif

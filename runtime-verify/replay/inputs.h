@@ -1,0 +1,60 @@
+// Makes up a kernel's arguments and data from a finding's witness.
+#ifndef TPVERIFY_REPLAY_INPUTS_H
+#define TPVERIFY_REPLAY_INPUTS_H
+
+#include <stdint.h>
+
+#include "runtime-verify/findings/findings.h"
+
+enum { PATTERN_COUNT = 8, PARAMETER_BYTES = 32768 };
+
+typedef enum { FIELD_INTEGER, FIELD_FLOAT, FIELD_POINTER } FieldKind;
+
+typedef struct {
+    const char *name; // its argument's
+    size_t argument, offset, size;
+    FieldKind kind;
+    bool has_value;
+    int64_t value;
+    const char *pointee; // its type, as far as it is known
+    int buffer;          // which one a pointer points to, or -1 for null
+} Field;
+
+// An integer that the witness needs in a buffer.
+typedef struct {
+    int buffer;
+    int64_t byte, value;
+    size_t size;
+} Planted;
+
+typedef struct {
+    unsigned grid[3], block[3];
+    bool is_cooperative, has_fixed_grid;
+    int64_t shared_bytes; // -1 when unknown
+    size_t argument_count;
+    VECTOR(Field) fields;
+    StringList buffers; // each one's pointee
+    VECTOR(Planted) planted;
+} Inputs;
+
+// One launch: the witness as it is, or changed in one way.
+typedef struct {
+    unsigned pattern;     // 0 for zeros
+    const Field *rounded; // an integer to round up to a multiple of 32, or NULL
+    bool raises_grid;     // beyond what the GPU holds at once
+} Attempt;
+
+// Returns NULL, or what is wrong with the replay.
+const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs);
+
+int64_t inputs_rounded(int64_t value);
+
+// Writes one argument's bytes, given each buffer's address.
+void inputs_write_argument(const Inputs *inputs, Attempt attempt, size_t argument, const uint64_t *buffers,
+                           char *bytes);
+
+// Fills a buffer. One that holds pointers gets the spare address in each.
+void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
+                 size_t size);
+
+#endif

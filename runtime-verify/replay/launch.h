@@ -1,0 +1,34 @@
+// Launches a probed kernel in a child process, attempt after attempt, until one confirms the finding or
+// fails.
+#ifndef TPVERIFY_REPLAY_LAUNCH_H
+#define TPVERIFY_REPLAY_LAUNCH_H
+
+#include "runtime-verify/ptx/instrument.h"
+#include "runtime-verify/replay/inputs.h"
+
+typedef VECTOR(Attempt) AttemptList;
+
+typedef struct {
+    const Finding *finding;
+    Inputs inputs;
+    Instrumented module;
+    const char *cubin; // its bytes
+    const char *symbol;
+    bool has_dynamic_shared;
+    unsigned seconds; // for each launch
+} Launch;
+
+typedef enum { LAUNCH_ENDED, LAUNCH_NOT_STARTED, LAUNCH_FAULTED, LAUNCH_OVERRAN } LaunchEnd;
+
+typedef struct {
+    LaunchEnd end;
+    size_t last;          // the attempt that it ended with
+    size_t completed;     // attempts that ran to their end
+    unsigned raised_grid; // the blocks launched, if the last attempt raised them
+    char problem[256];
+    Verdict verdict; // on all that the probes recorded
+} LaunchResult;
+
+LaunchResult launch_attempts(Arena *arena, const Launch *launch, const Attempt *attempts, size_t count);
+
+#endif

@@ -131,9 +131,9 @@ static const char *explain_disabled(Audit *audit, Lines skipped, unsigned line)
 // The lines of the outermost function around the token, with its head.
 static Lines function_around(const Token *token)
 {
-    const Token *body = token;
-    for (const Token *opener = token; use_is_in_function(opener);)
-        body = opener = token_opener(opener);
+    const Token *body = use_function_body(token);
+    if (!body)
+        return (Lines){token->line, token->line};
     const Token *head = body;
     while (head[-1].kind != TOKEN_END && !token_is_any(head - 1, "; { }"))
         head--;

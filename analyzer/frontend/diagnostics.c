@@ -22,11 +22,10 @@ static Diagnostic copy_error(Arena *arena, CXDiagnostic error)
     return copy;
 }
 
-// Stand-ins and inventions have no bodies, and repair leaves a pragma open. Neither drops any code.
+// Stand-ins and inventions have no bodies, which drops no code.
 static bool is_our_doing(const char *message)
 {
-    return strstr(message, "is used but not defined in this translation unit") ||
-           strstr(message, "force_cuda_host_device");
+    return strstr(message, "is used but not defined in this translation unit");
 }
 
 Diagnostics diagnostics_read(Arena *arena, CXTranslationUnit unit)
@@ -72,4 +71,24 @@ const char *diagnostic_mention(const Diagnostic *diagnostic, const char *text)
         if (strstr(note->message, text))
             return note->message;
     return NULL;
+}
+
+const char *diagnostic_bare_type(Arena *arena, const char *type)
+{
+    if (!type)
+        return "";
+    while (text_starts_with(type, "const ") || text_starts_with(type, "volatile ") ||
+           text_starts_with(type, "struct ") || text_starts_with(type, "class "))
+        type = strchr(type, ' ') + 1;
+    size_t length = strcspn(type, "*&[(");
+    while (length && type[length - 1] == ' ')
+        length--;
+    return text_copy_bytes(arena, type, length);
+}
+
+bool diagnostic_is_type_as_value(const Diagnostic *diagnostic)
+{
+    const char *message = diagnostic->message;
+    return strstr(message, "does not refer to a value") || strstr(message, "unexpected type name") ||
+           strstr(message, "for function-style cast");
 }

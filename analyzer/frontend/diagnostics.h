@@ -32,4 +32,9 @@ const char *diagnostic_missing_include(Arena *arena, const Diagnostic *diagnosti
 // The first of the message and its notes that holds the text, or NULL.
 const char *diagnostic_mention(const Diagnostic *diagnostic, const char *text);
 
+// The name in a quoted type: "const struct Cell *" gives "Cell". NULL gives "".
+const char *diagnostic_bare_type(Arena *arena, const char *type);
+
+bool diagnostic_is_type_as_value(const Diagnostic *diagnostic);
+
 #endif

@@ -169,8 +169,9 @@ static void follow_name(Includes *includes, const char *name, bool is_quoted)
         header.path = forward_to_repository(includes, name);
     if (header.path)
         follow_path(includes, header.path);
-    else if ((header.kind != HEADER_MISSING || is_built_in(includes, "libraries", name)) &&
-             is_worth_precompiling(name, header.kind))
+    else if (header.kind == HEADER_MISSING && !is_built_in(includes, "libraries", name))
+        includes->has_missing_header = true;
+    else if (is_worth_precompiling(name, header.kind))
         add_library_header(includes, name);
 }
 

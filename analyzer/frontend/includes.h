@@ -27,7 +27,7 @@ typedef struct {
     StringList library_headers; // well-known ones, which are safe to include ahead of the user's code
     StringList library_macros;  // the user's directives that may configure those
     TokenPointers pending_macros;
-    bool wants_newer_standard;
+    bool wants_newer_standard, has_missing_header;
 } Includes;
 
 // The caller has set the members up to `repository`.

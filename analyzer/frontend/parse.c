@@ -15,7 +15,7 @@
 
 #define PREFACE BUILT_IN_ROOT "/preface.h"
 
-enum { MOST_PARSES = 8 };
+enum { MOST_PARSES = 9 };
 
 static void add_problem(ParsedUnit *unit, const char *message)
 {
@@ -28,7 +28,8 @@ static const char *base_text(ParsedUnit *unit)
     FOR_EACH (directive, unit->settings.system_macros)
         text_append(&text, "%s", *directive);
     if (unit->settings.toolkit_includes)
-        text_append(&text, "#include \"" BUILT_IN_ROOT "/prelude/toolkit.h\"\n");
+        text_append(&text, "#define __TPCHECK_TOOLKIT %d\n#include \"" BUILT_IN_ROOT "/prelude/toolkit.h\"\n",
+                    unit->settings.toolkit_version);
     else
         text_append(&text, "%s#include <cuda_runtime.h>\n",
                     settings_nvcc_macros(unit->arena, &unit->settings));
@@ -127,7 +128,7 @@ static void load_included_file(CXFile file, CXSourceLocation *stack, unsigned de
     unit_source(unit, file);
 }
 
-static bool parse_once(ParsedUnit *unit)
+static bool parse_once(ParsedUnit *unit, bool instantiates)
 {
     clang_disposeTranslationUnit(unit->clang);
     StringList arguments = arguments_for(unit);
@@ -135,7 +136,8 @@ static bool parse_once(ParsedUnit *unit)
     unit->report.parse_count++;
     unit->user_paths = (Map){0};
     unit->clang = libclang_parse(unit->index, unit->main_source->path, &arguments, &files,
-                                 CXTranslationUnit_DetailedPreprocessingRecord);
+                                 instantiates ? CXTranslationUnit_DetailedPreprocessingRecord
+                                              : CXTranslationUnit_Incomplete);
     if (!unit->clang)
         return false;
     unit->invented_file =
@@ -180,17 +182,34 @@ static bool has_anything_at_stake(const ParsedUnit *unit)
     return false;
 }
 
+static bool has_many_templates(ParsedUnit *unit)
+{
+    enum { MANY = 16 };
+    return usage_of(&unit->repair.usage, "template").count >= MANY;
+}
+
+// Instantiation can cost a hundred times the rest, and most unknown names show without it. So a unit of many
+// templates is repaired as far as it goes on parses that leave it out.
 static bool parse_and_repair(ParsedUnit *unit)
 {
+    bool instantiates = !unit->includes.has_missing_header || !has_many_templates(unit),
+         has_skimmed = !instantiates;
     for (int round = 1;; round++) {
         size_t served_count = unit->sources.list.count;
-        if (!parse_once(unit))
+        instantiates |= round == MOST_PARSES;
+        if (!parse_once(unit, instantiates))
             return false;
         if (round == MOST_PARSES)
             return true;
-        if (!find_more_headers(unit, served_count) && !(unit->errors.count && has_anything_at_stake(unit) &&
-                                                        repair_learn(&unit->repair, &unit->errors)))
+        bool has_changed =
+            find_more_headers(unit, served_count) ||
+            (unit->errors.count && has_anything_at_stake(unit) && repair_learn(&unit->repair, &unit->errors));
+        if (!has_changed && instantiates)
             return true;
+        if (!has_changed)
+            instantiates = true;
+        else if (!has_skimmed && round > 1 && has_many_templates(unit))
+            instantiates = false, has_skimmed = true;
     }
 }
 
@@ -212,7 +231,7 @@ static bool parse_with_memory(ParsedUnit *unit)
 {
     const char *path = unit->header_folder ? memory_path(unit) : NULL, *errors_key = NULL;
     if (path && repair_recall(&unit->repair, path, &errors_key)) {
-        if (parse_once(unit) && text_equal(errors_key, repair_errors_key(unit->arena, &unit->errors)))
+        if (parse_once(unit, true) && text_equal(errors_key, repair_errors_key(unit->arena, &unit->errors)))
             return true;
         unit->repair.inventions = (Inventions){0};
     }

@@ -104,7 +104,8 @@ void unit_write_report(ParsedUnit *unit)
         const char *key =
             text_format(unit->arena, "%s:%u:%s", problem.location.path ? problem.location.path : "",
                         problem.location.line, problem.message);
-        if (map_get_text(&seen, key))
+        // nvcc only warns when a function for both sides calls one for the host.
+        if (map_get_text(&seen, key) || text_ends_with(problem.message, "in __host__ __device__ function"))
             continue;
         map_put_text(unit->arena, &seen, key, unit);
         VECTOR_PUSH(unit->arena, report->problems, problem);

@@ -71,6 +71,7 @@ Source *sources_load(Sources *sources, const char *path, const char **error)
     return source;
 }
 
+// The last token that starts at the byte or before it.
 static const Token *find_token(const TokenList *tokens, const char *start)
 {
     size_t low = 0, high = tokens->count;
@@ -81,17 +82,15 @@ static const Token *find_token(const TokenList *tokens, const char *start)
         else
             high = middle;
     }
-    // An end marker may share its place with the token before or after it.
-    for (; low > 0 && tokens->items[low - 1].text == start; low--)
-        if (tokens->items[low - 1].kind != TOKEN_END)
-            return &tokens->items[low - 1];
-    return NULL;
+    while (low > 0 && tokens->items[low - 1].kind == TOKEN_END)
+        low--;
+    return low ? &tokens->items[low - 1] : NULL;
 }
 
 const Token *source_token_at(const Source *source, size_t offset)
 {
-    if (offset >= source->text.size)
-        return NULL;
-    const Token *token = find_token(&source->tokens.code, source->text.bytes + offset);
-    return token ? token : find_token(&source->tokens.directives, source->text.bytes + offset);
+    const char *start = source->text.bytes + (offset < source->text.size ? offset : source->text.size);
+    const Token *code = find_token(&source->tokens.code, start),
+                *directive = find_token(&source->tokens.directives, start);
+    return !code || (directive && directive->text > code->text) ? directive : code;
 }

@@ -29,7 +29,7 @@ void source_overwrite(Arena *arena, Source *source, const Token *first, const To
 // Drops the patches, but for those that every parse needs.
 void source_reset(Arena *arena, Source *source);
 
-// The token that starts at this byte, or NULL.
+// The last token that starts at this byte or before it, or NULL.
 const Token *source_token_at(const Source *source, size_t offset);
 
 #endif

@@ -112,7 +112,7 @@ static void classify(Invention *invention, Usage *usage, const TokenPointers *us
         invention->is_doubtful = uses->count && !found.is_value;
         invention->kind =
             invention->is_doubtful && is_spelt_like_type(invention->name) ? INVENTED_TYPE : INVENTED_CONSTANT;
-        invention->text = found.is_label ? "label" : NULL;
+        invention->is_label = found.is_label;
     }
 }
 

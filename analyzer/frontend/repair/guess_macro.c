@@ -56,7 +56,7 @@ static bool stands_as_attribute(const Token *name, const Token *after)
     if (token_is_type_keyword(before) || token_is_any(before, "struct class"))
         return token_is_identifier(after) && !token_is(after, "final");
     if (token_is_any(before, ") ] const") && !use_starts_statement(name))
-        return token_is_any(after, "{ ( override") || (token_is(after, ";") && !use_is_in_function(name));
+        return token_is_any(after, "{ ( override") || (token_is(after, ";") && !use_function_body(name));
     return use_starts_statement(name) && (after->kind == TOKEN_END || token_is(after, "}")) &&
            after->line > name->line;
 }
@@ -113,7 +113,7 @@ static const char *object_text(Usage *usage, const Token *name, const TokenPoint
     if (name[-1].kind == TOKEN_LITERAL || name[1].kind == TOKEN_LITERAL)
         return token_is(name + 1, "extern") ? EMPTY : " \"\"";
     if (use_starts_statement(name) && token_is(name + 1, "{"))
-        return use_is_in_function(name) ? " if (__tpcheck_unknown())" : " extern \"C++\"";
+        return use_function_body(name) ? " if (__tpcheck_unknown())" : " extern \"C++\"";
     // One use as an attribute settles it if no other use is plainly an expression or a type.
     FOR_EACH (use, *uses) {
         const Token *after = *use + 1;
@@ -169,7 +169,7 @@ static const char *call_text(const char *spelling, const Token *name, const Toke
             return NULL;
     const Token *after = use_following_call(name);
     bool starts = use_starts_statement(name);
-    if (use_is_in_function(name)) {
+    if (use_function_body(name)) {
         if (starts && (after->kind == TOKEN_NAME || token_is_any(after, "{ }")) &&
             !token_is_any(after, "and or"))
             return statement_text(spelling, name, after);
@@ -195,7 +195,7 @@ bool guess_macro(Inventions *inventions, Usage *usage, const Token *name)
         return false;
     TokenPointers uses = inventions_uses(usage, "", macro.name);
     if (token_is(name + 1, "(") && use_starts_statement(name) && inventions_block_argument(name + 1) &&
-        use_is_in_function(name)) {
+        use_function_body(name)) {
         macro.kind = INVENTED_BLOCK_MACRO;
         macro.text = "(...) { __VA_ARGS__; }";
     } else if (token_is(name + 1, "(") && !token_is(name - 1, "]")) {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "frontend/built_in_headers.h"
 #include "support/text.h"
 
 #define BOTH "__host__ __device__ "
@@ -11,37 +12,10 @@
 // survives division by the warp's size. Constants that may be case labels must differ.
 enum { ANY_VALUE = 256 };
 
-// Arithmetic goes through the one conversion to int, so that it stays built-in arithmetic. Functions take
-// their arguments by value: an unknown call that took references would be presumed to write to them.
-static const char opaque_start[] =
-    "#pragma clang system_header\n"
-    "struct __tpcheck_opaque;\n"
-    "template <bool> struct __tpcheck_unless {};\n"
-    "template <> struct __tpcheck_unless<false> { typedef int type; };\n"
-    "template <class... A> " BOTH "int __tpcheck_unknown(A...);\n"
-    "struct __tpcheck_opaque {\n"
-    "__tpcheck_opaque() = default;\n"
-    "template <class... A> " BOTH "constexpr __tpcheck_opaque(A...) {}\n" BOTH
-    "constexpr operator int() const { return 256; }\n"
-    "template <class T, typename __tpcheck_unless<__is_arithmetic(T) || __is_base_of(__tpcheck_opaque, "
-    "T)>::type = 0>\n" BOTH "operator T() const;\n"
-    "template <class A> " BOTH "__tpcheck_opaque &operator[](A) const;\n"
-    "template <class... A> " BOTH "__tpcheck_opaque &operator()(A...) const;\n" BOTH
-    "__tpcheck_opaque &operator*() const;\n" BOTH "__tpcheck_opaque *operator->() const;\n" BOTH
-    "__tpcheck_opaque *begin() const;\n" BOTH "__tpcheck_opaque *end() const;\n"
-    "#define __TPCHECK_STEP(sign) " BOTH "__tpcheck_opaque &operator sign(); " BOTH
-    "__tpcheck_opaque operator sign(int);\n"
-    "#define __TPCHECK_ASSIGN(sign) template <class A> " BOTH "__tpcheck_opaque &operator sign(A);\n"
-    "__TPCHECK_ASSIGN(+=) __TPCHECK_ASSIGN(-=) __TPCHECK_ASSIGN(*=) __TPCHECK_ASSIGN(/=) "
-    "__TPCHECK_ASSIGN(|=)\n"
-    "__TPCHECK_ASSIGN(&=) __TPCHECK_ASSIGN(^=) __TPCHECK_ASSIGN(<<=) __TPCHECK_ASSIGN(>>=)\n"
-    "__TPCHECK_STEP(++) __TPCHECK_STEP(--)\n"
-    "template <class A, typename __tpcheck_unless<__is_arithmetic(A)>::type = 0>\n" BOTH
-    "__tpcheck_opaque &operator<<(const A &) const;\n";
-
-static const char opaque_end[] = "};\n"
-                                 "#define __TPCHECK_PASTE(a, b) a##b\n"
-                                 "#define __TPCHECK_UNIQUE(n) __TPCHECK_PASTE(unnamed_function_, n)\n";
+// The class that stands for all unknown ones. It stays open for the invented members.
+static const char opaque_start[] = "#pragma clang system_header\n"
+                                   "#include \"" BUILT_IN_ROOT "/prelude/opaque.h\"\n"
+                                   "struct __tpcheck_opaque {\n__TPCHECK_OPAQUE_MEMBERS\n";
 
 typedef struct {
     Text text;
@@ -90,8 +64,9 @@ static void write_declaration(Writer *writer, const Invention *invention, bool i
         write_type(writer, invention);
         break;
     case INVENTED_CONSTANT:
-        text_append(text, "static constexpr %s%s %s = %d;\n", invention->is_opaque ? "__device__ " : "", type,
-                    name, ANY_VALUE + (invention->text ? ++writer->label_count : 0));
+        text_append(text, "static constexpr %s%s %s{%d};\n", invention->is_opaque ? "__device__ " : "", type,
+                    name,
+                    invention->is_flag ? 1 : ANY_VALUE + (invention->is_label ? ++writer->label_count : 0));
         break;
     case INVENTED_VARIABLE:
         text_append(text, "%s __device__ %s %s;\n", in_class ? "static" : "extern", type, name);
@@ -99,7 +74,7 @@ static void write_declaration(Writer *writer, const Invention *invention, bool i
     case INVENTED_FUNCTION:
         text_append(text, "template <class... A> %s" BOTH "%s%s %s(A...)", storage,
                     invention->is_constexpr ? "constexpr " : "", type, name);
-        text_append(text, invention->is_constexpr ? " { return %d; }\n" : ";\n", ANY_VALUE);
+        text_append(text, invention->is_constexpr ? " { return %s(%d); }\n" : ";\n", type, ANY_VALUE);
         break;
     case INVENTED_KERNEL:
         text_append(text, "template <class... A> %s__global__ void %s(A...);\n", storage, name);
@@ -131,7 +106,7 @@ const char *inventions_header(Arena *arena, const Inventions *inventions)
         FOR_EACH (member, inventions->list)
             if (text_equal((*member)->scope, MEMBER_SCOPE) && (*member)->kind != INVENTED_NOTHING)
                 write_member(&writer, *member);
-        text_append(text, "%s", opaque_end);
+        text_append(text, "};\ntemplate <class... A> " BOTH "int __tpcheck_unknown(A...);\n");
         write_scope(&writer, "", false);
     }
     FOR_EACH (entry, inventions->list) {
@@ -148,7 +123,6 @@ const char *inventions_header(Arena *arena, const Inventions *inventions)
     }
     if (inventions->allows_shared_objects)
         text_append(text, "#undef __shared__\n#define __shared__ __attribute__((annotate(\"shared\")))\n");
-    if (inventions->runs_on_both_sides)
-        text_append(text, "#pragma clang force_cuda_host_device begin\n");
+
     return text_string(text);
 }

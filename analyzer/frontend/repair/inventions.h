@@ -26,6 +26,8 @@ typedef struct {
     InventionKind kind;
     bool is_opaque;    // the type, the value or the result is a class that allows anything, not an int
     bool is_constexpr; // of a function
+    bool is_label;     // a constant that must differ from the other case labels
+    bool is_flag;      // a constant that must fit a bool or an enumeration
     bool is_doubtful;  // a template argument, which may as well be a type as a constant
     bool has_template_arguments;
     uint64_t dropped_arguments; // a bit for each argument that is a type
@@ -35,10 +37,10 @@ typedef struct {
 typedef struct {
     VECTOR(Invention *) list;
     Map by_name;
-    bool has_base_class;        // so that a class of the user's may have opaque members too
-    bool runs_on_both_sides;    // every function may be called from the host and from the device
+    bool has_base_class; // so that a class of the user's may have opaque members too
+
     bool allows_shared_objects; // a __shared__ variable may have a constructor
-    StringList causes;          // the names at the errors that led to those two
+    StringList causes;          // the names at the errors that led to that
 } Inventions;
 
 Invention *inventions_find(Arena *arena, const Inventions *inventions, const char *scope, const char *name);

@@ -77,6 +77,8 @@ static void describe_invention(Record *record, Invention *invention)
     RECORD_MEMBER(record, invention->kind, INVENTED_BLOCK_MACRO);
     RECORD_MEMBER(record, invention->is_opaque, 1);
     RECORD_MEMBER(record, invention->is_constexpr, 1);
+    RECORD_MEMBER(record, invention->is_label, 1);
+    RECORD_MEMBER(record, invention->is_flag, 1);
     RECORD_MEMBER(record, invention->has_template_arguments, 1);
     RECORD_MEMBER(record, invention->dropped_arguments, UINT64_MAX);
     record_optional_string(record, &invention->text);
@@ -87,7 +89,7 @@ static void describe(Record *record, Repair *repair, const char **uses, const ch
     Inventions *inventions = &repair->inventions;
     record_string(record, uses);
     record_string(record, errors);
-    RECORD_MEMBER(record, inventions->runs_on_both_sides, 1);
+
     RECORD_MEMBER(record, inventions->allows_shared_objects, 1);
     record_strings(record, &inventions->causes);
     uint64_t count = record_number(record, inventions->list.count, UINT16_MAX);

@@ -77,9 +77,41 @@ static const char *written_scope(Arena *arena, const Token *name)
     return text_string(&scope);
 }
 
+// A class that is declared and never defined, since its definition is in a header that is missing.
+static Unknown read_incomplete(Repair *repair, const char *mention)
+{
+    const char *type = diagnostic_bare_type(repair->arena, diagnostic_quoted(repair->arena, mention, 0));
+    if (!is_plain_name(type, ":") || text_equal(type, "void") || text_starts_with(type, "std::"))
+        return (Unknown){0};
+    const char *colon = strrchr(type, ':'), *name = colon ? colon + 1 : type;
+    TokenPointers uses = usage_of(&repair->usage, name);
+    if (!uses.count || usage_looks_declared(&uses))
+        return (Unknown){0};
+    return (Unknown){colon ? text_copy_bytes(repair->arena, type, (size_t)(colon - 1 - type)) : "", name,
+                     HINT_CLASS};
+}
+
+// Clang gives up on `NAME(float, 4)` before it looks for the name.
+static Unknown read_callee_of_type(Repair *repair, const Token *argument)
+{
+    const Token *opener = token_opener(argument);
+    if (!token_is(opener, "(") || !token_is_identifier(opener - 1) ||
+        use_preceding(opener - 1) != opener - 2 || use_is_member(opener - 1) ||
+        macro_definition(repair->macros, opener - 1))
+        return (Unknown){0};
+    const char *name = token_text(repair->arena, opener - 1);
+    TokenPointers uses = usage_of(&repair->usage, name);
+    return usage_looks_declared(&uses) ? (Unknown){0} : (Unknown){"", name, HINT_NONE};
+}
+
 static Unknown read_unknown(Repair *repair, const Diagnostic *error)
 {
     Unknown none = {0};
+    const char *incomplete = strstr(error->message, "incomplete type '");
+    if (incomplete)
+        return read_incomplete(repair, incomplete);
+    if (error->token && diagnostic_is_type_as_value(error))
+        return read_callee_of_type(repair, error->token);
     for (const Wording *wording = wordings; wording < wordings + COUNT_OF(wordings); wording++) {
         if (!text_starts_with(error->message, wording->start))
             continue;
@@ -155,31 +187,21 @@ static bool declare_unknown(Repair *repair, const Diagnostic *error, bool is_las
         if (usage_looks_declared(&uses) || is_macro_argument(repair, &uses))
             return false;
     }
-    repair->inventions.has_base_class |= unknown.hint == HINT_CLASS;
+    repair->inventions.has_base_class |=
+        text_equal(error->message, "expected class name") ||
+        (error->token && token_is_any(use_preceding(error->token), "public private protected"));
     return guess_declaration(&repair->inventions, &repair->usage, unknown.scope, unknown.name, unknown.hint);
 }
 
-static bool switch_on(Repair *repair, bool *setting, const Diagnostic *error)
+// nvcc only warns of a __shared__ object with a constructor.
+static bool allow_shared_objects(Repair *repair, const Diagnostic *error)
 {
-    if (*setting)
+    if (repair->inventions.allows_shared_objects || !error->token ||
+        !strstr(error->message, "initialization is not supported for __shared__"))
         return false;
     VECTOR_PUSH(repair->arena, repair->inventions.causes, token_text(repair->arena, error->token));
-    *setting = true;
+    repair->inventions.allows_shared_objects = true;
     return true;
-}
-
-// nvcc only warns of these, or never sees them in the pass where they would be wrong.
-static bool relax_dialect(Repair *repair, const Diagnostic *error)
-{
-    static const char *const wrong_side[] = {
-        "call to __device__ function from __host__ function", "call to __host__ function from __",
-        "reference to __host__ function", "reference to __device__ function"};
-    if (strstr(error->message, "initialization is not supported for __shared__"))
-        return switch_on(repair, &repair->inventions.allows_shared_objects, error);
-    for (size_t i = 0; i < COUNT_OF(wrong_side); i++)
-        if (diagnostic_mention(error, wrong_side[i]))
-            return switch_on(repair, &repair->inventions.runs_on_both_sides, error);
-    return false;
 }
 
 bool repair_learn(Repair *repair, const Diagnostics *errors)
@@ -190,14 +212,11 @@ bool repair_learn(Repair *repair, const Diagnostics *errors)
         if (!error->token || repair->inventions.list.count >= MOST_INVENTIONS ||
             !blame_macro(repair, error, first_new))
             VECTOR_PUSH(repair->arena, others, *error);
-    bool has_new_macros = repair->inventions.list.count > first_new, has_changed = has_new_macros;
+    bool has_changed = repair->inventions.list.count > first_new;
     FOR_EACH (error, others)
-        has_changed |= repair_revise(repair, error);
-    FOR_EACH (error, others) {
+        has_changed |= repair_revise(repair, error) || allow_shared_objects(repair, error);
+    FOR_EACH (error, others)
         has_changed |= declare_unknown(repair, error, false);
-        // A macro that was just invented may be all that kept a function from the device.
-        has_changed |= error->token && !has_new_macros && relax_dialect(repair, error);
-    }
     if (has_changed)
         return true;
     FOR_EACH (error, others)

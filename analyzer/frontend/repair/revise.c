@@ -50,17 +50,6 @@ static bool withdraw_on_clash(Repair *repair, const Diagnostic *error)
     return true;
 }
 
-// The type that a quoted one is made from: "const real_t *" gives "real_t".
-static const char *bare_type(Arena *arena, const char *type)
-{
-    while (text_starts_with(type, "const ") || text_starts_with(type, "volatile "))
-        type = strchr(type, ' ') + 1;
-    size_t length = strcspn(type, "*&[(");
-    while (length && type[length - 1] == ' ')
-        length--;
-    return text_copy_bytes(arena, type, length);
-}
-
 // In "from 'real_t *' (aka 'int *') to 'float *'", the other type says what the invented one must be.
 static const char *expected_type(Arena *arena, const char *message, const char *own)
 {
@@ -70,7 +59,8 @@ static const char *expected_type(Arena *arena, const char *message, const char *
     const char *other = NULL;
     for (int i = 0; (other = diagnostic_quoted(arena, message, i)); i++)
         for (size_t j = 0; j < COUNT_OF(known); j++)
-            if (text_equal(bare_type(arena, other), known[j]) && !strchr(other, '*') == !strchr(own, '*'))
+            if (text_equal(diagnostic_bare_type(arena, other), known[j]) &&
+                !strchr(other, '*') == !strchr(own, '*'))
                 return known[j];
     return NULL;
 }
@@ -85,8 +75,8 @@ static bool widen_type(Repair *repair, const char *message)
     const char *quoted = NULL;
     for (int i = 0; (is_mismatch || wants_class) && (quoted = diagnostic_quoted(repair->arena, message, i));
          i++) {
-        Invention *type =
-            inventions_find(repair->arena, &repair->inventions, "", bare_type(repair->arena, quoted));
+        Invention *type = inventions_find(repair->arena, &repair->inventions, "",
+                                          diagnostic_bare_type(repair->arena, quoted));
         if (!type || type->kind != INVENTED_TYPE || type->is_opaque || type->text)
             continue;
         type->text = is_mismatch ? expected_type(repair->arena, message, quoted) : NULL;
@@ -142,18 +132,27 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
     return has_changed;
 }
 
-static bool flip_template_argument(Repair *repair, const Diagnostic *error)
+// An invented constant may be too large for a bool, or no enumerator, or else a type after all.
+static bool adapt_template_argument(Repair *repair, const Diagnostic *error)
 {
     static const char *const signs[] = {"must be a type", "must be an expression",
-                                        "invalid explicitly-specified argument"};
+                                        "invalid explicitly-specified argument", "cannot be narrowed",
+                                        "is not implicitly convertible"};
     if (!mentions_any(error, signs, COUNT_OF(signs)))
         return false;
-    for (const Token *at = error->token, *end = use_following(at); at < end; at++) {
-        Invention *argument = invention_at(repair, at);
-        if (argument && argument->is_doubtful) {
-            argument->kind = argument->kind == INVENTED_TYPE ? INVENTED_CONSTANT : INVENTED_TYPE;
-            argument->is_doubtful = false;
-            return true;
+    bool may_be_value = !diagnostic_mention(error, "must be a type");
+    const Token *end = use_following(error->token);
+    // The latest arguments come first: that is where flags are.
+    for (int pass = !may_be_value; pass < 2; pass++) {
+        for (const Token *at = end - 1; at >= error->token; at--) {
+            Invention *argument = invention_at(repair, at);
+            if (argument && pass == 0 && argument->kind == INVENTED_CONSTANT && !argument->is_flag)
+                return argument->is_flag = argument->is_opaque = true;
+            if (argument && pass == 1 && argument->is_doubtful) {
+                argument->kind = argument->kind == INVENTED_TYPE ? INVENTED_CONSTANT : INVENTED_TYPE;
+                argument->is_doubtful = argument->is_opaque = false;
+                return true;
+            }
         }
     }
     return false;
@@ -161,23 +160,53 @@ static bool flip_template_argument(Repair *repair, const Diagnostic *error)
 
 static bool make_constexpr(Repair *repair, const Diagnostic *error)
 {
-    const char *note = diagnostic_mention(error, "non-constexpr function '");
-    const char *name = note ? diagnostic_quoted(repair->arena, strstr(note, "non-constexpr"), 0) : NULL;
+    static const char *const signs[] = {"constant expression", "variable length array",
+                                        "variable-length array", "invalid explicitly-specified argument"};
+    if (!mentions_any(error, signs, COUNT_OF(signs)))
+        return false;
     bool has_changed = false;
-    FOR_EACH (entry, repair->inventions.list) {
-        Invention *function = *entry;
-        if (name && function->kind == INVENTED_FUNCTION && !function->is_constexpr &&
-            strcspn(name, "<") == strlen(function->name) && text_starts_with(name, function->name))
+    for (const Token *at = statement_start(error->token); at->kind != TOKEN_END && !token_is_any(at, "; {");
+         at++) {
+        Invention *function = invention_at(repair, at);
+        if (function && function->kind == INVENTED_FUNCTION && !function->is_constexpr)
             has_changed = function->is_constexpr = true;
     }
     return has_changed;
 }
 
+static bool place_on_device(Repair *repair, const Token *token)
+{
+    const Token *body = use_function_body(token);
+    for (const Token *at = statement_start(body ? body : token);
+         at->kind != TOKEN_END && !token_is_any(at, "( ; {"); at++) {
+        Invention *macro = invention_at(repair, at);
+        if (macro && macro->kind == INVENTED_MACRO && !*macro->text) {
+            macro->text = " __host__ __device__";
+            return true;
+        }
+    }
+    return false;
+}
+
+// A macro that was taken for a harmless attribute is what puts its function on the device.
+static bool correct_side(Repair *repair, const Diagnostic *error)
+{
+    if (diagnostic_mention(error, "function from __host__ function") ||
+        text_ends_with(error->message, "' in __host__ function"))
+        return place_on_device(repair, error->token);
+    if (!diagnostic_mention(error, "to __host__ function") || error->token->kind != TOKEN_NAME)
+        return false;
+    TokenPointers uses = usage_of(&repair->usage, token_text(repair->arena, error->token));
+    FOR_EACH (use, uses)
+        if (!use_function_body(*use) && place_on_device(repair, *use))
+            return true;
+    return false;
+}
+
 // What was taken for a function is a macro, since it is given a type or an expression with no value.
 static bool accept_macro_argument(Repair *repair, const Diagnostic *error)
 {
-    static const char *const signs[] = {"does not refer to a value", "unexpected type name",
-                                        "for function-style cast"};
+
     Invention *callee = invention_at(repair, error->token);
     if (callee && callee->kind == INVENTED_FUNCTION && !*callee->scope &&
         text_starts_with(error->message, "no matching function")) {
@@ -185,7 +214,7 @@ static bool accept_macro_argument(Repair *repair, const Diagnostic *error)
         callee->text = "(...) (__VA_ARGS__, 0)";
         return true;
     }
-    const Token *opener = mentions_any(error, signs, COUNT_OF(signs)) ? token_opener(error->token) : NULL;
+    const Token *opener = diagnostic_is_type_as_value(error) ? token_opener(error->token) : NULL;
     callee = opener && token_is(opener, "(") ? invention_at(repair, opener - 1) : NULL;
     if (!callee)
         return false;
@@ -201,12 +230,12 @@ bool repair_revise(Repair *repair, const Diagnostic *error)
 {
     if (!repair->inventions.list.count)
         return false;
-    if (withdraw_on_clash(repair, error) || widen_type(repair, error->message) ||
-        make_constexpr(repair, error))
+    if (withdraw_on_clash(repair, error) || widen_type(repair, error->message))
         return true;
     FOR_EACH (note, error->notes)
         if (widen_type(repair, note->message))
             return true;
-    return error->token && (flip_template_argument(repair, error) || accept_macro_argument(repair, error) ||
+    return error->token && (make_constexpr(repair, error) || adapt_template_argument(repair, error) ||
+                            correct_side(repair, error) || accept_macro_argument(repair, error) ||
                             widen_values(repair, error));
 }

@@ -93,11 +93,23 @@ const Token *use_following_call(const Token *name)
     return closer + (closer->kind != TOKEN_END);
 }
 
+// The name before the template arguments that this `>` closes, or NULL.
+static const Token *template_before(const Token *closer)
+{
+    enum { LONGEST_LIST = 100 };
+    for (const Token *at = closer; closer - at < LONGEST_LIST && at->kind != TOKEN_END; at--)
+        if (at[-1].kind == TOKEN_NAME && token_angle_closer(at) == closer)
+            return at - 1;
+    return NULL;
+}
+
 const Token *use_preceding(const Token *name)
 {
     const Token *at = name - 1;
-    while (token_is(at, "::"))
-        at -= token_is_identifier(at - 1) ? 2 : 1;
+    for (at -= token_is(at, "template"); token_is(at, "::"); at -= token_is(at, "template")) {
+        const Token *qualifier = token_is(at - 1, ">") ? template_before(at - 1) : at - 1;
+        at = qualifier && token_is_identifier(qualifier) ? qualifier - 1 : at - 1;
+    }
     return at;
 }
 
@@ -159,7 +171,9 @@ static bool is_unary(const Token *sign)
 bool use_is_structured(const Token *name, const Token *following)
 {
     const Token *before = use_preceding(name);
-    return token_is_any(following, ". -> [ (") || (token_is(before, "*") && is_unary(before));
+    bool is_stream =
+        token_is(following, "<") && token_is(following + 1, "<") && following[2].kind == TOKEN_LITERAL;
+    return is_stream || token_is_any(following, ". -> [ (") || (token_is(before, "*") && is_unary(before));
 }
 
 bool use_is_written(const Token *name)
@@ -169,18 +183,24 @@ bool use_is_written(const Token *name)
            (token_is(before, "&") && is_unary(before));
 }
 
-bool use_is_in_function(const Token *token)
+const Token *use_function_body(const Token *token)
 {
+    const Token *body = NULL;
     for (const Token *opener = token; (opener = token_opener(opener))->kind != TOKEN_END;) {
         if (!token_is(opener, "{"))
             continue;
         const Token *at = opener - 1;
         while (at->kind == TOKEN_NAME && !token_is_any(at, "namespace struct class union enum"))
             at--;
+        // A macro's arguments may stand in a class's head.
+        if (token_is(at, ")") && token_opener(at)->kind != TOKEN_END &&
+            token_opener(at)[-1].kind != TOKEN_END &&
+            token_is_any(token_opener(at) - 2, "struct class union"))
+            continue;
         if (token_is_any(at, ") ] -> ="))
-            return true;
+            body = opener;
     }
-    return false;
+    return body;
 }
 
 const Token *use_argument_end(const Token *start)
@@ -197,11 +217,13 @@ static bool is_declarator(const Token *name)
 {
     const Token *before = name - 1;
     if (token_is_any(before, "struct class union enum namespace"))
-        return token_is_any(name + 1, "{ :");
+        return token_is_any(name + 1, "{ : =");
     if (token_is(before, "using"))
         return token_is(name + 1, "=");
     if (!token_is_any(name + 1, "( = ; , [ ) {"))
         return false;
+    if (token_is(before, ">"))
+        return template_before(before);
     if (token_is_any(before, "* &"))
         return token_is_type_keyword(before - 1) ||
                (token_is_identifier(before - 1) && use_is_type(before - 1));
@@ -266,7 +288,7 @@ static bool needs_class(Usage *usage, const TokenPointers *uses, bool follows_al
             return true;
         const Token *arguments = after + token_is_identifier(after);
         if (token_is_any(arguments, "( {") && token_is(use_argument_end(arguments + 1), ",") &&
-            use_is_in_function(*use))
+            use_function_body(*use))
             return true;
         if (token_is(before, "=") && token_is(after, ";"))
             alias = before - 1;

@@ -42,7 +42,8 @@ bool use_is_type(const Token *name);
 bool use_is_structured(const Token *name, const Token *following);
 bool use_is_written(const Token *name);
 bool use_starts_statement(const Token *name);
-bool use_is_in_function(const Token *token);
+// The `{` of the outermost function around the token, or NULL.
+const Token *use_function_body(const Token *token);
 
 // The `,` or `)` that ends the argument which starts here.
 const Token *use_argument_end(const Token *start);

@@ -4,7 +4,15 @@
 
 #include "/tpcheck-built-in/prelude/built_in_variables.h"
 
+// CUDA 13 dropped these members of cudaDeviceProp. Another member's name is the only way into the struct.
+#if __TPCHECK_TOOLKIT >= 13000
+#define luidDeviceNodeMask                                                                                   \
+    luidDeviceNodeMask;                                                                                      \
+    int clockRate, computeMode, cooperativeMultiDeviceLaunch, deviceOverlap, kernelExecTimeoutEnabled,       \
+        maxTexture1DLinear, memoryClockRate, singleToDoublePrecisionPerfRatio
+#endif
 #include <__clang_cuda_runtime_wrapper.h>
+#undef luidDeviceNodeMask
 
 // The C API shows neither the arguments of launch_bounds nor the managed attribute.
 #undef __launch_bounds__

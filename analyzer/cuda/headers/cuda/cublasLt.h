@@ -5,9 +5,15 @@
 #include "cublas_v2.h"
 
 typedef struct cublasLtContext *cublasLtHandle_t;
-typedef struct cublasLtMatmulDescOpaque_t *cublasLtMatmulDesc_t;
-typedef struct cublasLtMatrixLayoutOpaque_t *cublasLtMatrixLayout_t;
-typedef struct cublasLtMatmulPreferenceOpaque_t *cublasLtMatmulPreference_t;
+typedef struct cublasLtMatmulDescOpaque_t {
+    uint64_t data[32];
+} * cublasLtMatmulDesc_t;
+typedef struct cublasLtMatrixLayoutOpaque_t {
+    uint64_t data[32];
+} * cublasLtMatrixLayout_t;
+typedef struct cublasLtMatmulPreferenceOpaque_t {
+    uint64_t data[32];
+} * cublasLtMatmulPreference_t;
 struct cublasLtMatmulAlgo_t {
     uint64_t data[8];
 };
@@ -64,6 +70,10 @@ enum cublasLtOrder_t { CUBLASLT_ORDER_COL, CUBLASLT_ORDER_ROW, CUBLASLT_ORDER_CO
 extern "C" {
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *);
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t);
+cublasStatus_t cublasLtMatmulDescInit(cublasLtMatmulDesc_t, cublasComputeType_t, cudaDataType);
+cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t, cudaDataType, uint64_t rows, uint64_t columns,
+                                        int64_t stride);
+cublasStatus_t cublasLtMatmulPreferenceInit(cublasLtMatmulPreference_t);
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *, cublasComputeType_t, cudaDataType);
 cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t, cublasLtMatmulDescAttributes_t,
                                               const void *, size_t);

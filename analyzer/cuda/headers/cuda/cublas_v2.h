@@ -53,7 +53,7 @@ typedef enum {
     CUBLAS_COMPUTE_32I = 72,
     CUBLAS_COMPUTE_32F_FAST_16F = 74,
     CUBLAS_COMPUTE_32F_FAST_16BF,
-    CUBLAS_COMPUTE_32F_FAST_TF32
+    CUBLAS_COMPUTE_32F_FAST_TF32 = 77
 } cublasComputeType_t;
 
 #define __BLAS(name, ...) cublasStatus_t cublas##name(cublasHandle_t handle, __VA_ARGS__)

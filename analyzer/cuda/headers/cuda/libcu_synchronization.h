@@ -29,6 +29,12 @@ template <class _Tp, thread_scope _Scope = thread_scope_system> struct atomic_re
 };
 void atomic_thread_fence(memory_order, thread_scope = thread_scope_system);
 
+namespace std {
+template <class _Tp> using atomic = cuda::atomic<_Tp>;
+template <class _Tp> using atomic_ref = cuda::atomic_ref<_Tp>;
+using cuda::atomic_thread_fence;
+} // namespace std
+
 struct __no_completion {};
 template <thread_scope _Scope, class _Completion = __no_completion> class barrier {
     uint64_t __state;

@@ -1,4 +1,4 @@
-// What PyTorch offers inside kernels: atomics, warp operations and rounding.
+// What PyTorch offers inside kernels: atomics, rounding and wide loads.
 #ifndef __STAND_IN_ATEN_KERNELS_H
 #define __STAND_IN_ATEN_KERNELS_H
 
@@ -12,19 +12,6 @@ template <class _Tp> __device__ void gpuAtomicAddNoReturn(_Tp *address, std::com
 __device__ c10::Half atomicAdd(c10::Half *address, c10::Half value);
 __device__ c10::BFloat16 atomicAdd(c10::BFloat16 *address, c10::BFloat16 value);
 __device__ void atomicAdd(int64_t *address, int64_t value);
-
-__device__ unsigned ACTIVE_MASK();
-__device__ void WARP_SYNC(unsigned mask = 0xffffffff);
-__device__ unsigned WARP_BALLOT(int predicate, unsigned mask = 0xffffffff);
-template <class _Tp>
-__device__ _Tp WARP_SHFL(_Tp value, int lane, int width = 32, unsigned mask = 0xffffffff);
-template <class _Tp>
-__device__ _Tp WARP_SHFL_UP(_Tp value, unsigned delta, int width = 32, unsigned mask = 0xffffffff);
-template <class _Tp>
-__device__ _Tp WARP_SHFL_DOWN(_Tp value, unsigned delta, int width = 32, unsigned mask = 0xffffffff);
-template <class _Tp>
-__device__ _Tp WARP_SHFL_XOR(_Tp value, int lane_mask, int width = 32, unsigned mask = 0xffffffff);
-template <class _Tp> __device__ _Tp doLdg(const _Tp *address);
 
 namespace at {
 template <class _Tp> __host__ __device__ constexpr _Tp ceil_div(_Tp value, _Tp step) {

@@ -102,8 +102,9 @@ class Tensor {
     TensorOptions options() const;
     MemoryFormat suggest_memory_format() const;
     std::string toString() const;
-    bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const, is_pinned() const,
-        is_complex() const, is_floating_point() const, requires_grad() const,
+    bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const, is_meta() const,
+        is_non_overlapping_and_dense() const, is_pinned() const, is_complex() const,
+        is_floating_point() const, requires_grad() const,
         is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const, is_same(const Tensor &) const,
         is_same_size(const Tensor &) const;
 
@@ -197,8 +198,8 @@ Tensor empty_like(const Tensor &, __OPERANDS), zeros_like(const Tensor &, __OPER
     rand_like(const Tensor &, __OPERANDS), randn_like(const Tensor &, __OPERANDS),
     one_hot(const Tensor &, int64_t classes = -1), linear(const Tensor &, __OPERANDS), min(const Tensor &),
     max(const Tensor &), min(const Tensor &, const Tensor &), max(const Tensor &, const Tensor &);
-Tensor &sum_out(Tensor &, __OPERANDS), &mm_out(Tensor &, __OPERANDS), &bmm_out(Tensor &, __OPERANDS),
-    &matmul_out(Tensor &, __OPERANDS), &addmm_out(Tensor &, __OPERANDS);
+Tensor &sum_out(Tensor &, __OPERANDS), &cumsum_out(Tensor &, __OPERANDS), &mm_out(Tensor &, __OPERANDS),
+    &bmm_out(Tensor &, __OPERANDS), &matmul_out(Tensor &, __OPERANDS), &addmm_out(Tensor &, __OPERANDS);
 std::tuple<Tensor, Tensor> min(const Tensor &, int64_t dimension, bool keep = false),
     max(const Tensor &, int64_t dimension, bool keep = false), sort(const Tensor &, __OPERANDS),
     topk(const Tensor &, __OPERANDS), _unique(const Tensor &, __OPERANDS);
@@ -209,6 +210,7 @@ bool allclose(const Tensor &, const Tensor &, double relative = 1e-5, double abs
               bool equal_nan = false);
 bool is_nonzero(const Tensor &);
 optional<Device> device_of(const Tensor &);
+int64_t numel(const Tensor &), size(const Tensor &, int64_t dimension);
 
 typedef const char *CheckedFrom;
 struct TensorArg {

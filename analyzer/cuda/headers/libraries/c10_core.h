@@ -70,7 +70,8 @@ template <class _First, class _Tp> ArrayRef<_Tp> irange(_First first, _Tp end);
 template <class _Range> int64_t multiply_integers(const _Range &);
 
 typedef int8_t DeviceIndex;
-enum class DeviceType : int8_t { CPU, CUDA, HIP = 6, Meta = 14 };
+enum class DeviceType : int8_t { CPU, CUDA, HIP = 6, Meta = 14, COMPILE_TIME_MAX_DEVICE_TYPES = 21 };
+std::string DeviceTypeName(DeviceType, bool lower_case = false);
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA, kHIP = DeviceType::HIP,
                      kMeta = DeviceType::Meta;
 struct Device {
@@ -79,7 +80,7 @@ struct Device {
     Device(const std::string &);
     DeviceType type() const;
     DeviceIndex index() const;
-    bool has_index() const, is_cuda() const, is_cpu() const;
+    bool has_index() const, is_cuda() const, is_cpu() const, is_meta() const;
     std::string str() const;
     bool operator==(const Device &) const, operator!=(const Device &) const;
 };

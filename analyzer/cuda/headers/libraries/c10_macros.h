@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdint.h>
+#include <string>
 #include <cuda_runtime.h>
 
 #define TORCH_VERSION_MAJOR 2

@@ -2,7 +2,10 @@
 #ifndef __STAND_IN_C10_SCALARS_H
 #define __STAND_IN_C10_SCALARS_H
 
+#include <algorithm>
 #include <cmath>
+#include <complex>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 #include <cuda_bf16.h>
@@ -17,6 +20,12 @@
     std::conditional_t<std::is_integral<_Number>::value, type, _Number> operator operation(type, _Number);   \
     template <class _Number, std::enable_if_t<std::is_arithmetic<_Number>::value, int> = 0>                  \
     std::conditional_t<std::is_integral<_Number>::value, type, _Number> operator operation(_Number, type)
+#define __C10_FLOAT_COMPARISON(type, operation)                                                              \
+    bool operator operation(const type &, const type &);                                                     \
+    template <class _Number, std::enable_if_t<std::is_arithmetic<_Number>::value, int> = 0>                  \
+    bool operator operation(type, _Number);                                                                  \
+    template <class _Number, std::enable_if_t<std::is_arithmetic<_Number>::value, int> = 0>                  \
+    bool operator operation(_Number, type)
 #define __C10_FLOAT(type, storage, ...)                                                                      \
     struct type {                                                                                            \
         storage x;                                                                                           \
@@ -32,7 +41,13 @@
     __C10_FLOAT_OPERATOR(type, +);                                                                           \
     __C10_FLOAT_OPERATOR(type, -);                                                                           \
     __C10_FLOAT_OPERATOR(type, *);                                                                           \
-    __C10_FLOAT_OPERATOR(type, /)
+    __C10_FLOAT_OPERATOR(type, /);                                                                           \
+    __C10_FLOAT_COMPARISON(type, ==);                                                                        \
+    __C10_FLOAT_COMPARISON(type, !=);                                                                        \
+    __C10_FLOAT_COMPARISON(type, <);                                                                         \
+    __C10_FLOAT_COMPARISON(type, <=);                                                                        \
+    __C10_FLOAT_COMPARISON(type, >);                                                                         \
+    __C10_FLOAT_COMPARISON(type, >=)
 #define __C10_COMPLEX_OPERATOR(operation)                                                                    \
     friend complex operator operation(const complex &left, const complex &) { return left; }                 \
     complex &operator operation##=(const complex &)
@@ -116,6 +131,9 @@ template <class _Tp> using opmath_type =
     std::conditional_t<std::is_class<_Tp>::value && sizeof(_Tp) <= 2, float, _Tp>;
 template <class _Tp, bool _OnDevice> using acc_type =
     std::conditional_t<std::is_integral<_Tp>::value, int64_t, opmath_type<_Tp>>;
+template <class _Tp> struct numeric_limits {
+    static __host__ __device__ _Tp lowest(), max(), lower_bound(), upper_bound();
+};
 ScalarType toOpMathType(ScalarType), toAccumulateType(ScalarType, bool on_device);
 } // namespace at
 

@@ -19,6 +19,8 @@ template <class _Tp> struct default_delete { void operator()(remove_extent_t<_Tp
 
 // What unique and shared pointers have in common.
 #define __POINTER_ACCESS(self)                                                                               \
+    friend bool operator==(nullptr_t, const self &pointer) { return !pointer; }                              \
+    friend bool operator!=(nullptr_t, const self &pointer) { return !!pointer; }                             \
     element_type *get() const;                                                                               \
     element_type *operator->() const;                                                                        \
     add_lvalue_reference_t<element_type> operator*() const;                                                  \

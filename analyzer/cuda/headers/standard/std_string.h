@@ -99,6 +99,15 @@ unsigned long long stoull(const string &, size_t * = nullptr, int base = 10);
 float stof(const string &, size_t * = nullptr);
 double stod(const string &, size_t * = nullptr);
 
+inline namespace literals {
+inline namespace string_literals {
+string operator""s(const char *, size_t);
+}
+inline namespace string_view_literals {
+constexpr string_view operator""sv(const char *text, size_t size) { return {text, size}; }
+} // namespace string_view_literals
+} // namespace literals
+
 enum class errc { invalid_argument = 22, result_out_of_range = 34 };
 struct from_chars_result {
     const char *ptr;

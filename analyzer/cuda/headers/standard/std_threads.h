@@ -78,6 +78,12 @@ template <class _Tp> struct future {
     void wait() const;
     bool valid() const;
 };
+template <class> struct packaged_task;
+template <class _Result, class... _Arguments> struct packaged_task<_Result(_Arguments...)> {
+    template <class _Function> explicit packaged_task(_Function &&);
+    future<_Result> get_future();
+    void operator()(_Arguments...);
+};
 template <class _Tp> struct promise {
     future<_Tp> get_future();
     template <class... _Value> void set_value(_Value &&...);

@@ -44,15 +44,6 @@ template <size_t _Index, class _Tp> constexpr _Tp &&get(__tuple_field<_Index, _T
 template <class _Tp, size_t _Index> constexpr const _Tp &get(const __tuple_field<_Index, _Tp> &field) {
     return field.__value;
 }
-template <size_t _Index, class _First, class _Second> constexpr auto &get(pair<_First, _Second> &both) {
-    if constexpr (_Index == 0)
-        return both.first;
-    else
-        return both.second;
-}
-template <size_t _Index, class _First, class _Second> constexpr auto &get(const pair<_First, _Second> &both) {
-    return std::get<_Index>(const_cast<pair<_First, _Second> &>(both));
-}
 
 template <class... _Types> constexpr tuple<decay_t<_Types>...> make_tuple(_Types &&...values) {
     return {std::forward<_Types>(values)...};

@@ -109,6 +109,25 @@ constexpr pair<decay_t<_First>, decay_t<_Second>> make_pair(_First &&first, _Sec
     return {std::forward<_First>(first), std::forward<_Second>(second)};
 }
 
+template <class _First, class _Second> struct tuple_size<pair<_First, _Second>>
+    : integral_constant<size_t, 2> {};
+template <size_t _Index, class _First, class _Second> struct tuple_element<_Index, pair<_First, _Second>> {
+    typedef __type_pack_element<_Index, _First, _Second> type;
+};
+template <size_t _Index, class _First, class _Second> constexpr auto &get(pair<_First, _Second> &both) {
+    if constexpr (_Index == 0)
+        return both.first;
+    else
+        return both.second;
+}
+template <size_t _Index, class _First, class _Second>
+constexpr const auto &get(const pair<_First, _Second> &both) {
+    return std::get<_Index>(const_cast<pair<_First, _Second> &>(both));
+}
+template <size_t _Index, class _First, class _Second> constexpr auto &&get(pair<_First, _Second> &&both) {
+    return static_cast<__type_pack_element<_Index, _First, _Second> &&>(std::get<_Index>(both));
+}
+
 template <class _Tp> constexpr const _Tp &min(const _Tp &left, const _Tp &right) {
     return right < left ? right : left;
 }

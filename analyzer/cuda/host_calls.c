@@ -159,6 +159,7 @@ bool host_call_keeps_memory(const char *name)
     case ACTION_FREE:
     case ACTION_REGISTER:
     case ACTION_UNREGISTER:
+    case ACTION_REVEAL:
     case ACTION_WAIT:
     case ACTION_QUERY:
     case ACTION_RECORD:

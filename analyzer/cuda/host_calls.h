@@ -27,6 +27,7 @@ typedef enum {
     ACTION_FREE,
     ACTION_REGISTER,
     ACTION_UNREGISTER,
+    ACTION_REVEAL, // does nothing but show the kind of its buffer
     ACTION_CREATE_STREAM,
     ACTION_SET_DEVICE,
     ACTION_LAST_ERROR,

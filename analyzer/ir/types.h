@@ -130,11 +130,12 @@ typedef enum { LAUNCH_ORDINARY, LAUNCH_COOPERATIVE, LAUNCH_WITH_ATTRIBUTES } Lau
 
 // How a function whose body is out of sight receives one argument.
 typedef struct {
-    bool is_address;  // a pointer, a reference, or an aggregate, which is passed by its address
-    bool is_written;  // it points to something that is not const
-    Scalar pointee;   // SCALAR_VOID unless it points to a scalar
-    int64_t size;     // of what it points to; 0 when unknown
-    const char *type; // the argument's canonical type as written, before any implicit conversion
+    bool is_address;    // a pointer, a reference, or an aggregate, which is passed by its address
+    bool is_written;    // it points to something that is not const
+    Scalar pointee;     // SCALAR_VOID unless it points to a scalar
+    int64_t size;       // of what it points to; 0 when unknown
+    const char *type;   // the argument's canonical type as written, before any implicit conversion
+    const char *source; // the argument's text, for calls that use CUDA; otherwise NULL
 } Passing;
 
 typedef struct {

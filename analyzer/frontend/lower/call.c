@@ -101,6 +101,18 @@ static bool is_pure(const Call *call, const Callee *callee)
     return true;
 }
 
+// Messages name buffers and streams as the user wrote them.
+static void record_sources(Lowering *lowering, const Call *call, Callee *callee)
+{
+    int count = callee->is_method ? 0 : clang_Cursor_getNumArguments(call->cursor);
+    for (int i = 0; i < count && (size_t)i < call->arguments.count; i++) {
+        const char *source = cursor_source(lowering, clang_Cursor_getArgument(call->cursor, (unsigned)i));
+        // Within a macro's definition, an argument has the text of the macro's whole use.
+        if (*source != '<' && !text_equal(source, cursor_source(lowering, call->cursor)))
+            callee->passing[i].source = source;
+    }
+}
+
 Operand emit_call(Lowering *lowering, Call *call, Function *function)
 {
     Callee *callee = ARENA_NEW(lowering->arena, Callee);
@@ -125,6 +137,8 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
         passing->is_written &= !keeps_memory;
         passing->type = layout_spelling(lowering, call->written.items[i]);
     }
+    if (!function && host_call_uses_cuda(call->name))
+        record_sources(lowering, call, callee);
     callee->is_pure = !builds_result && is_pure(call, callee);
     if (builds_result && !call->is_constructor) {
         *passing++ = result_passing;

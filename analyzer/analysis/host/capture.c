@@ -1,0 +1,84 @@
+// Follows each stream capture to its end, and finds the work that it records and the calls that break it.
+#include "analysis/host/host_facts.h"
+#include "analysis/host/stream_order.h"
+
+enum { RELAXED_MODE = 2 };
+
+typedef struct {
+    Origins *origins;
+    Captures *captures;
+    bool ends_in_sight, is_relaxed;
+} Capture;
+
+static bool breaks_capture(Moment moment, const Capture *capture, const Step *step)
+{
+    const Follower *followers = moment.path->state;
+    if (step->behaviour && step->behaviour->breaks_capture && !capture->is_relaxed)
+        return true;
+    if (step->waits == WAITS_FOR_DEVICE)
+        return step->is_promised;
+    if (step->is_wait_presumed && step->action != ACTION_COPY)
+        return false;
+    bool waits = step->is_promised || step->action == ACTION_QUERY;
+    if (waits && (step->is_stream_unknown || names_follower(moment, followers, step) == ANSWER_YES))
+        return true;
+    bool uses_stream = step->queues_work || (waits && !step->event) || step->action == ACTION_RECORD;
+    return uses_stream && is_legacy_stream(path_stream(moment.walk, moment.path, step)) &&
+           reaches_follower(moment, followers, step) == ANSWER_YES;
+}
+
+static bool visit(Walk *walk, Path *path, const Step *step)
+{
+    const Capture *capture = walk->context;
+    Moment moment = {walk, path, capture->origins};
+    const Follower *followers = path->state;
+    if (step == walk->start ||
+        (step->action == ACTION_END_CAPTURE && names_follower(moment, followers, step)))
+        return false;
+    // A function out of sight that is given the stream may end the capture.
+    if (step->kind == STEP_UNKNOWN_CALL)
+        return capture->ends_in_sight || !is_given_follower(moment, followers, step);
+    if (breaks_capture(moment, capture, step))
+        capture->captures->broken[step->effect->id] = walk->start;
+    else if (step->queues_work && names_follower(moment, followers, step))
+        capture->captures->recorded[step->effect->id] = walk->start;
+    else if (step->action == ACTION_RECORD || step->action == ACTION_ORDER)
+        path->state = followers_after(moment, followers, step);
+    path->rank += path->state != followers;
+    return true;
+}
+
+Captures find_captures(HostGraph *host, Origins *origins)
+{
+    size_t count = (size_t)host->graph->effect_count;
+    Captures captures = {ARENA_ARRAY(host->arena, const Step *, count),
+                         ARENA_ARRAY(host->arena, const Step *, count)};
+    bool ends_in_sight = false;
+    FOR_EACH (step, host->ordering)
+        ends_in_sight |= (*step)->action == ACTION_END_CAPTURE;
+    StepList allocations = {0};
+    FOR_EACH (step, host->steps)
+        if ((*step)->behaviour && (*step)->behaviour->breaks_capture)
+            VECTOR_PUSH(host->arena, allocations, *step);
+    FOR_EACH (step, host->ordering) {
+        if ((*step)->action != ACTION_BEGIN_CAPTURE)
+            continue;
+        const Value *mode = step_argument(*step, ROLE_FLAGS);
+        int64_t number = 0;
+        Capture capture = {origins, &captures, ends_in_sight,
+                           mode && (!value_is_constant(mode, &number) || number == RELAXED_MODE)};
+        Walk walk = {.evaluator = {.host = host, .arena = arena_create()},
+                     .lists = {&host->ordering, &host->work, &allocations},
+                     .avoids_waits = true,
+                     .visit = visit,
+                     .context = &capture};
+        Path path;
+        if (path_start(&walk, *step, 0, &path) || path_start(&walk, *step, ANY_TRIP, &path)) {
+            path.state = first_follower((Moment){&walk, &path, origins}, *step);
+            walk_from(&walk, path);
+        }
+        host->hit_limit |= walk.hit_limit;
+        arena_destroy(walk.evaluator.arena);
+    }
+    return captures;
+}

@@ -1,0 +1,90 @@
+// Runs the host analyses over every flattened host function.
+#include "analysis/host/host_facts.h"
+
+#include "analysis/host/evaluate.h"
+#include "support/text.h"
+
+bool copy_is_misused(const AsyncCopy *copy)
+{
+    return copy && copy->hazards.count > 0 && !copy->hazards.items[0].incidental_wait;
+}
+
+static HostGraph *prepare(Arena *arena, const Module *module, const Graph *graph, const ProjectCalls *calls)
+{
+    HostGraph *host = ARENA_NEW(arena, HostGraph);
+    *host = (HostGraph){.arena = arena,
+                        .graph = graph,
+                        .project_calls = calls,
+                        .is_per_thread = module->per_thread_default_stream,
+                        .terms = {.arena = arena}};
+    find_calls(host);
+    find_flow(host);
+    find_families(host);
+    decode_steps(host);
+    return host;
+}
+
+// A captured copy runs when its graph is launched, which is only known where there is one capture.
+static const Step *launch_of_capture(const HostGraph *host, const Step *capture)
+{
+    FOR_EACH (step, host->ordering)
+        if ((*step)->action == ACTION_BEGIN_CAPTURE && *step != capture)
+            return NULL;
+    for (size_t i = steps_after(&host->work, capture->effect->id); i < host->work.count; i++)
+        if (host->work.items[i]->action == ACTION_LAUNCH_GRAPH)
+            return host->work.items[i];
+    return NULL;
+}
+
+static void analyze(HostFacts *facts, HostGraph *host, Origins *origins)
+{
+    find_waits(origins, host);
+    index_steps(host);
+    find_flow_waits(host);
+    Captures captures = find_captures(host, origins);
+    const Step **stalls = find_pipeline_stalls(host, origins);
+    const Step *last_capture = NULL, *launch = NULL;
+    FOR_EACH (each, host->steps) {
+        const Step *step = *each, *capture = captures.recorded[step->effect->id];
+        if (capture && capture != last_capture)
+            launch = launch_of_capture(host, last_capture = capture);
+        const AsyncCopy *copy = NULL;
+        if (step->action == ACTION_COPY && step->is_asynchronous && step->host_side && (!capture || launch))
+            copy = follow_copy(host, origins, step, capture ? launch : step);
+        if (copy)
+            VECTOR_PUSH(host->arena, facts->copies, copy);
+
+        BlockingCall call = {.step = step, .copy = copy};
+        if ((call.cause = captures.broken[step->effect->id]))
+            call.setting = SETTING_CAPTURE;
+        else if (!capture && (call.cause = stalls[step->effect->id]))
+            call.setting = SETTING_PIPELINE;
+        else if (capture || step->waits == WAITS_FOR_NOTHING)
+            continue;
+        call.uses_legacy_stream =
+            (step->queues_work || step->waits == WAITS_FOR_STREAM || step->action == ACTION_RECORD) &&
+            is_legacy_stream(static_stream(host, step));
+        VECTOR_PUSH(host->arena, facts->blocking_calls, call);
+    }
+}
+
+HostFacts *analyze_host(Arena *arena, const Module *module, Program *program,
+                        const ProjectCalls *project_calls)
+{
+    HostFacts *facts = ARENA_NEW(arena, HostFacts);
+    Origins origins = {.arena = arena};
+    VECTOR(HostGraph *) hosts = {0};
+    GraphList graphs = program_host_graphs(program);
+    FOR_EACH (graph, graphs) {
+        VECTOR_PUSH(arena, hosts, prepare(arena, module, *graph, project_calls));
+        collect_origins(&origins, VECTOR_LAST(hosts));
+    }
+    FOR_EACH (host, hosts) {
+        analyze(facts, *host, &origins);
+        if ((*host)->hit_limit)
+            program_note_limit(
+                program, text_format(arena, "'%s' has too many paths to follow its copies along them all",
+                                     (*host)->graph->function->name));
+    }
+    return facts;
+}

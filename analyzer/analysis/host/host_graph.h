@@ -1,0 +1,125 @@
+// A flattened host function as the host analyses see it: each effect decoded into a step, each value as a
+// term, and the control flow without the paths that end in a failure.
+#ifndef TPCHECK_ANALYSIS_HOST_HOST_GRAPH_H
+#define TPCHECK_ANALYSIS_HOST_HOST_GRAPH_H
+
+#include "analysis/host/terms.h"
+#include "cuda/host_calls.h"
+#include "cuda/project_calls.h"
+
+// The handles of the default streams. A null stream becomes one of them.
+enum { LEGACY_STREAM = 1, PER_THREAD_STREAM = 2 };
+
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_RELEASE, ACCESS_KIND_COUNT } AccessKind;
+
+// Its length is the distance to `end`, or else size * bytes * count, leaving out what is NULL.
+typedef struct {
+    AccessKind kind;
+    const Value *address, *end, *bytes, *count;
+    int64_t size;
+    bool is_presumed; // a function out of sight was given the address
+} Access;
+
+typedef enum { STEP_CALL, STEP_UNKNOWN_CALL, STEP_MEMORY, STEP_END_OF_LIFE } StepKind;
+
+typedef struct Step {
+    const Effect *effect;
+    const void *site; // shared by the copies that unrolling makes of one step
+    StepKind kind;
+    HostAction action;
+    const HostCall *call; // NULL without a row
+    const char *name;     // of the callee, without suffixes
+    VECTOR(Access) accesses;
+
+    const Value *stream, *event; // a NULL stream is the default one
+    bool is_stream_unknown;
+    bool is_per_thread;
+    bool is_asynchronous; // a copy or fill that names its stream
+    bool queues_work;
+
+    Direction direction;
+    bool is_direction_presumed;
+    const Access *host_side; // of a copy between host and device
+    MemoryKind memory;       // of the host side, or what is allocated or freed
+
+    const Behaviour *behaviour; // NULL if the table says nothing
+    WaitScope waits;            // what the host waits for in practice
+    bool is_promised;           // a program may rely on that wait
+    bool is_wait_presumed;      // it depends on something out of sight
+} Step;
+typedef VECTOR(const Step *) StepList; // in the order of the effects
+
+typedef struct Flow {
+    const Block *block;
+    bool is_live;
+    bool takes[2]; // the successors that a path can take
+    const struct Flow *dominator;
+    int predecessor_count;    // live ones, but for a back edge
+    const struct Flow *guard; // the nearest dominator, or itself, that only one side of a test leads to
+    const Step *wait;         // the first wait that it dominates
+    const struct Flow *next;  // where all paths from here meet again, if no other path leads there
+    const struct Flow *far;   // further along that chain, for searching it in logarithmic time
+    int chain_length;
+    int first_effect; // the id of the first effect in or after the block
+} Flow;
+
+// Pointers that may point into the same object.
+typedef struct Family {
+    struct Family *parent, *pointee;
+    StepList steps[ACCESS_KIND_COUNT];
+    bool is_partitioned; // copies use different parts of the object
+} Family;
+
+typedef struct HostGraph {
+    Arena *arena;
+    const Graph *graph;
+    const ProjectCalls *project_calls;
+    bool is_per_thread;
+    Terms terms;
+
+    const HostCall **calls;    // by effect id
+    bool *checks_launch;       // by effect id: a cudaGetLastError right after a launch
+    Flow *flows;               // by block id
+    const Term **static_terms; // by value id, as far as computed
+    bool *depends_on_path;     // by value id
+    bool *is_mutable;          // by value id: a load from memory that the function also changes
+    Family **families;         // by value id
+    Map sites;
+    Map names; // interns the names of opaque functions
+
+    VECTOR(Step *) steps;
+    StepList ordering;     // waits, records, queries, captures and unknown calls
+    StepList work;         // whatever queues work
+    StepList device_waits; // within ordering
+    Map stream_waits;      // from a stream's static term to its StepList
+    bool mixes_legacy;     // some work is on the legacy stream and some is not
+    bool hit_limit;
+} HostGraph;
+
+// flow.c
+void find_flow(HostGraph *host);
+void find_flow_waits(HostGraph *host);
+
+// The furthest block that every path from one block goes on to, with no effect from `limit` on between them.
+const Flow *flow_skip(const Flow *from, int limit);
+
+// memory.c: which loads can be trusted to repeat, and what was stored.
+void find_mutable_loads(HostGraph *host);
+void note_cells(HostGraph *host, const Block *block);
+void find_families(HostGraph *host);
+Family *family_of(const HostGraph *host, const Value *value);
+Family *family_pointee(const Family *family);
+
+// The argument through which a call returns a new pointer or handle, or -1.
+int created_argument(const HostGraph *host, const Effect *effect);
+
+// steps.c
+void find_calls(HostGraph *host);
+void decode_steps(HostGraph *host);
+void index_steps(HostGraph *host);
+const Value *step_argument(const Step *step, Role role);
+
+// The position in a list of the first step after an effect.
+size_t steps_after(const StepList *steps, int effect_id);
+
+#endif

@@ -1,0 +1,253 @@
+// A clue about a pointer is filed under the name of the place that holds it: a variable or a class, and a
+// chain of offsets. Clues that disagree make the place unknown.
+#include "analysis/host/origins.h"
+
+#include <string.h>
+
+#include "analysis/host/evaluate.h"
+#include "support/text.h"
+
+enum { DEEPEST_PLACE = 6, NON_BLOCKING_FLAG = 1 };
+
+// A stronger kind of clue overrides a weaker one.
+typedef enum { STRENGTH_NONE, STRENGTH_USE, STRENGTH_CREATION, STRENGTH_REGISTRATION } Strength;
+
+typedef struct {
+    Strength strength;
+    Origin origin;
+} Clue;
+
+typedef struct {
+    int64_t offset, stride;
+    Clue clue;
+} Element;
+
+// The pointer itself, and the pointers stored in what it points to.
+typedef struct {
+    Clue self;
+    Map fields; // Clue by offset
+    VECTOR(Element *) elements;
+} Place;
+
+// Methods share `this`, and functions share a structure that they are given.
+static const char *parameter_name(Arena *arena, const HostGraph *host, const Value *value)
+{
+    const Function *function = host->graph->function;
+    const char *type = (size_t)value->number < function->parameters.count
+                           ? function->parameters.items[value->number].type
+                           : NULL;
+    if (type && text_starts_with(type, "const "))
+        type += strlen("const ");
+    int length = type ? (int)strcspn(type, "*&") : 0;
+    if (length == 0 || text_starts_with(type, "std::") || text_starts_with(type, "thrust::") ||
+        text_starts_with(type, "void") || (type[length] && strpbrk(type + length + 1, "*&")))
+        return NULL;
+    while (type[length - 1] == ' ' && length > 1)
+        length--;
+    return text_format(arena, "%.*s@%lld", length, type, (long long)value->offset);
+}
+
+// `is_held` asks for the name under which the pointers behind this one are filed.
+static const char *place_name(Origins *origins, HostGraph *host, const Atom *root, bool is_held, int depth)
+{
+    Arena *arena = origins->arena;
+    if (!root || depth == 0)
+        return NULL;
+    const char *name = NULL;
+    if (root->operation == OP_ADDRESS && root->value->object->variable->storage != STORAGE_LOCAL)
+        name = text_format(arena, "%p", (const void *)root->value->object->variable);
+    else if (root->operation == OP_PARAMETER && is_held)
+        name = parameter_name(arena, host, root->value);
+    else if (root->operation == OP_LOAD) {
+        const Term *address = root->operands[0];
+        const char *holder = place_name(origins, host, term_root(address), true, depth - 1);
+        int64_t stride = term_stride(term_offset(&host->terms, address));
+        int64_t offset = stride ? address->constant % stride : address->constant;
+        name = holder ? text_format(arena, "%s+%lld", holder, (long long)offset) : NULL;
+    }
+    return name ? name : text_format(arena, "%p", (const void *)root);
+}
+
+static Place *place_of(Origins *origins, HostGraph *host, const Atom *root, bool is_held)
+{
+    const char *name = place_name(origins, host, root, is_held, DEEPEST_PLACE);
+    if (!name)
+        return NULL;
+    void **slot = map_slot(origins->arena, &origins->places, name, strlen(name));
+    if (!*slot)
+        *slot = ARENA_NEW(origins->arena, Place);
+    return *slot;
+}
+
+static Origin merge(Origin left, Origin right)
+{
+    return left.memory == right.memory && left.stream == right.stream ? left : (Origin){0};
+}
+
+static void weigh(Clue *known, Clue clue)
+{
+    if (clue.strength > known->strength)
+        *known = clue;
+    else if (clue.strength == known->strength)
+        known->origin = merge(known->origin, clue.origin);
+}
+
+static void file_at(Origins *origins, HostGraph *host, const Term *address, Clue clue)
+{
+    Place *place = place_of(origins, host, term_root(address), true);
+    if (!place)
+        return;
+    int64_t stride = term_stride(term_offset(&host->terms, address));
+    if (stride == 0) {
+        void **slot = map_slot(origins->arena, &place->fields, &address->constant, sizeof(int64_t));
+        if (!*slot)
+            *slot = ARENA_NEW(origins->arena, Clue);
+        weigh(*slot, clue);
+        return;
+    }
+    FOR_EACH (element, place->elements)
+        if ((*element)->offset == address->constant && (*element)->stride == stride) {
+            weigh(&(*element)->clue, clue);
+            return;
+        }
+    Element element = {address->constant, stride, clue};
+    VECTOR_PUSH(origins->arena, place->elements, arena_copy(origins->arena, &element, sizeof element));
+}
+
+static void file_about(Origins *origins, HostGraph *host, const Value *pointer, Clue clue)
+{
+    const Atom *root = pointer ? term_root(static_term(host, pointer)) : NULL;
+    if (root && root->operation == OP_LOAD)
+        file_at(origins, host, root->operands[0], clue);
+    else if (root)
+        weigh(&place_of(origins, host, root, false)->self, clue);
+}
+
+// An element of an array is judged by the array's first element, or by the nearest array that a loop filled.
+static Clue clue_at(Origins *origins, HostGraph *host, const Term *address)
+{
+    const Place *place = place_of(origins, host, term_root(address), true);
+    if (!place)
+        return (Clue){0};
+    const Clue *field = map_get(&place->fields, &address->constant, sizeof(int64_t));
+    Clue clue = field ? *field : (Clue){0};
+    const Element *nearest = NULL;
+    FOR_EACH (each, place->elements) {
+        const Element *element = *each;
+        if (element->offset <= address->constant &&
+            (address->constant - element->offset) % element->stride == 0 &&
+            (!nearest || element->offset > nearest->offset))
+            nearest = element;
+    }
+    if (nearest && (!field || nearest->offset == address->constant))
+        weigh(&clue, nearest->clue);
+    return clue;
+}
+
+static Origin variable_origin(const Variable *variable)
+{
+    MemoryKind memory = variable->storage == STORAGE_MANAGED  ? MEMORY_MANAGED
+                        : variable->storage == STORAGE_DEVICE ? MEMORY_DEVICE
+                                                              : MEMORY_PAGEABLE;
+    return (Origin){.memory = memory, .variable = variable};
+}
+
+static Clue clue_for(Origins *origins, HostGraph *host, const Term *pointer, int depth);
+
+static Clue clue_for_choice(Origins *origins, HostGraph *host, const Atom *root, int depth)
+{
+    Clue clue = {0};
+    bool is_select = root->operation == OP_SELECT;
+    for (int i = is_select; i < (is_select ? ATOM_OPERANDS : root->value->operand_count); i++) {
+        const Term *choice = is_select ? root->operands[i] : static_term(host, root->value->operands[i]);
+        const Atom *source = term_root(choice);
+        if (!source || source == root || source->operation == OP_UNDEFINED ||
+            (source->operation == OP_PHI && depth < 3))
+            continue;
+        Clue other = clue_for(origins, host, choice, depth - 1);
+        if (source->operation == OP_PHI && !other.strength)
+            continue;
+        other.strength = STRENGTH_CREATION;
+        weigh(&clue, other);
+    }
+    return clue;
+}
+
+static Clue clue_for(Origins *origins, HostGraph *host, const Term *pointer, int depth)
+{
+    const Atom *root = term_root(pointer);
+    if (!root || depth == 0)
+        return (Clue){0};
+    if (root->operation == OP_LOAD)
+        return clue_at(origins, host, root->operands[0]);
+    Clue clue = place_of(origins, host, root, false)->self;
+    const void *effect = root->operation == OP_RESULT ? root->value->effect : root->identity;
+    const Origin *created = map_get_pair(&origins->created, effect, NULL);
+    if (root->operation == OP_ADDRESS)
+        weigh(&clue, (Clue){STRENGTH_CREATION, variable_origin(root->value->object->variable)});
+    else if (created)
+        weigh(&clue, (Clue){STRENGTH_CREATION, *created});
+    else if (root->operation == OP_SELECT || root->operation == OP_PHI)
+        weigh(&clue, clue_for_choice(origins, host, root, depth));
+    return clue;
+}
+
+Origin origin_of(Origins *origins, HostGraph *host, const Term *pointer)
+{
+    return clue_for(origins, host, pointer, 4).origin;
+}
+
+static void collect_creation(Origins *origins, HostGraph *host, const Step *step)
+{
+    Origin origin = {.memory = step->memory, .step = step};
+    if (step->action == ACTION_CREATE_STREAM) {
+        const Value *flags = step_argument(step, ROLE_FLAGS);
+        int64_t number = 0;
+        if (!flags || value_is_constant(flags, &number))
+            origin.stream = number & NON_BLOCKING_FLAG ? STREAM_NON_BLOCKING : STREAM_BLOCKING;
+    }
+    *map_pair_slot(origins->arena, &origins->created, step->effect, NULL) =
+        arena_copy(origins->arena, &origin, sizeof origin);
+    int argument = created_argument(host, step->effect);
+    if (argument >= 0)
+        file_at(origins, host, static_term(host, step->effect->operands[argument]),
+                (Clue){STRENGTH_CREATION, origin});
+}
+
+static void collect_store(Origins *origins, HostGraph *host, const Effect *store)
+{
+    const Term *content = static_term(host, store->operands[1]);
+    const Atom *root = term_root(content);
+    if (!root)
+        return;
+    Clue clue = clue_for(origins, host, content, 4);
+    // Moving a pointer from one field to another, as a swap does, says nothing until its source is known.
+    if (root->operation == OP_LOAD && !clue.strength)
+        return;
+    clue.strength = clue.strength == STRENGTH_REGISTRATION ? clue.strength : STRENGTH_CREATION;
+    file_at(origins, host, static_term(host, store->operands[0]), clue);
+}
+
+void collect_origins(Origins *origins, HostGraph *host)
+{
+    FOR_EACH (each, host->steps) {
+        const Step *step = *each;
+        Origin origin = {.memory = step->memory, .step = step};
+        const Value *mode = step_argument(step, ROLE_FLAGS);
+        int64_t number = 0;
+        if (step->action == ACTION_ALLOCATE || step->action == ACTION_CREATE_STREAM)
+            collect_creation(origins, host, step);
+        else if (step->action == ACTION_REGISTER || step->action == ACTION_UNREGISTER)
+            file_about(origins, host, step_argument(step, ROLE_BUFFER),
+                       (Clue){STRENGTH_REGISTRATION, origin});
+        else if ((step->action == ACTION_FREE && step->memory != MEMORY_DEVICE) ||
+                 step->action == ACTION_REVEAL)
+            file_about(origins, host, step_argument(step, ROLE_BUFFER), (Clue){STRENGTH_USE, origin});
+        else if (step->action == ACTION_POINTER_MODE)
+            origins->has_device_pointer_mode |= !mode || !value_is_constant(mode, &number) || number != 0;
+    }
+    FOR_EACH (step, host->steps)
+        if ((*step)->effect->kind == EFFECT_STORE &&
+            (*step)->effect->operands[1]->type.kind == SCALAR_POINTER)
+            collect_store(origins, host, (*step)->effect);
+}

@@ -1,0 +1,15 @@
+// Whether two ranges of bytes overlap.
+#ifndef TPCHECK_ANALYSIS_HOST_OVERLAP_H
+#define TPCHECK_ANALYSIS_HOST_OVERLAP_H
+
+#include "analysis/host/conditions.h"
+
+typedef struct {
+    const Term *start, *size;
+} Span;
+
+// Sizes and strides are presumed to be positive and not tiny. A span that moves with a loop stands for all
+// of that loop's trips. Different pointers never overlap.
+Answer spans_overlap(Terms *terms, const Condition *known, Span fixed, Span moving);
+
+#endif

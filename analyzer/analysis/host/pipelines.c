@@ -1,0 +1,217 @@
+// Finds the calls that stall a loop which feeds several streams. A call stalls it if work is in flight before
+// it and more is queued after it, with no wait for everything in between.
+#include "analysis/host/evaluate.h"
+#include "analysis/host/host_facts.h"
+
+enum { LONGEST_SCAN = 256, MOST_STREAMS = 16 };
+
+// The copies of one call that unrolling made, as positions in the timeline.
+typedef struct {
+    size_t first, last;
+} Extent;
+
+typedef struct {
+    HostGraph *host;
+    Origins *origins;
+    StepList timeline; // work, waits and records
+    Extent **sites;    // by position
+    Extent *unrolled;  // by position: the outermost unrolled loop around it
+} Pipelines;
+
+// One call within one loop, which is NULL if it was unrolled.
+typedef struct {
+    const Step *step;
+    size_t position;
+    const Loop *loop;
+    Extent extent;
+    const Term *awaited[MOST_STREAMS];
+    int awaited_count;
+    const Step *work;
+    bool feeds_several, feeds_blocking, switches_device;
+} Window;
+
+static void find_unrolled_loops(Pipelines *pipelines)
+{
+    Arena *arena = pipelines->host->arena;
+    size_t count = pipelines->timeline.count;
+    pipelines->sites = ARENA_ARRAY(arena, Extent *, count);
+    pipelines->unrolled = ARENA_ARRAY(arena, Extent, count);
+    Map sites = {0};
+    for (size_t i = 0; i < count; i++) {
+        void **slot = map_pair_slot(arena, &sites, pipelines->timeline.items[i]->site, NULL);
+        if (!*slot)
+            *slot = arena_copy(arena, &(Extent){i, i}, sizeof(Extent));
+        pipelines->sites[i] = *slot;
+        pipelines->sites[i]->last = i;
+    }
+    for (size_t first = 0; first < count;) {
+        Extent extent = {first, first};
+        for (size_t i = first; i <= extent.last; i++)
+            extent.last = pipelines->sites[i]->last > extent.last ? pipelines->sites[i]->last : extent.last;
+        while (first <= extent.last)
+            pipelines->unrolled[first++] = extent;
+    }
+}
+
+// The loop in which a stream changes, if it is one of several and not merely fetched again.
+static const Loop *changing_loop(HostGraph *host, const Step *step)
+{
+    const Atom *atom = step->stream ? term_atom(static_term(host, step->stream)) : NULL;
+    if (!atom || !host->depends_on_path[step->stream->id] || atom->operation == OP_RESULT)
+        return NULL;
+    return step->stream->loop;
+}
+
+static bool is_on_own_stream(HostGraph *host, const Step *step)
+{
+    const Term *stream = static_stream(host, step);
+    return step->queues_work && stream && !is_default_stream(stream);
+}
+
+static bool drains(Pipelines *pipelines, const Window *window, const Step *step)
+{
+    if (step->action != ACTION_WAIT)
+        return false;
+    HostGraph *host = pipelines->host;
+    if (!step->event) {
+        const Loop *loop = changing_loop(host, step);
+        return step->waits == WAITS_FOR_DEVICE || is_legacy_stream(static_stream(host, step)) ||
+               (loop && !loop_contains(loop, window->step->effect->block->loop));
+    }
+    size_t index = steps_after(&host->ordering, step->effect->id);
+    for (int i = 0; i < LONGEST_SCAN && index-- > 0; i++)
+        if (host->ordering.items[index]->action == ACTION_RECORD &&
+            host->ordering.items[index]->event == step->event)
+            return is_legacy_stream(static_stream(host, host->ordering.items[index]));
+    return false;
+}
+
+static void note_work(Pipelines *pipelines, Window *window, const Step *step, bool is_earlier_trip)
+{
+    HostGraph *host = pipelines->host;
+    const Term *stream = static_stream(host, step),
+               *first = window->work ? static_stream(host, window->work) : stream;
+    const Loop *loop = changing_loop(host, step);
+    if (loop && loop_contains(loop, window->step->effect->block->loop))
+        window->feeds_several |= loop == window->loop && is_earlier_trip;
+    else
+        window->feeds_several |= loop != NULL;
+    const Atom *atom = term_atom(stream);
+    window->feeds_several |=
+        first != stream && atom && atom->operation != OP_RESULT && !(atom->traits & TRAIT_DOUBTFUL);
+    window->feeds_blocking |= origin_of(pipelines->origins, host, stream).stream != STREAM_NON_BLOCKING;
+    window->work = window->work ? window->work : step;
+}
+
+static bool is_awaited(const Window *window, const Term *stream)
+{
+    for (int i = 0; i < window->awaited_count; i++)
+        if (window->awaited[i] == stream)
+            return true;
+    return false;
+}
+
+static void look_back(Pipelines *pipelines, Window *window)
+{
+    HostGraph *host = pipelines->host;
+    bool is_earlier_trip = false;
+    size_t position = window->position;
+    for (int i = 0; i < LONGEST_SCAN; i++) {
+        if (position == window->extent.first) {
+            if (!window->loop || is_earlier_trip)
+                return;
+            is_earlier_trip = true;
+            position = window->extent.last + 1;
+            // The same expression names another stream on the trip before.
+            for (int j = 0; j < window->awaited_count; j++)
+                if (term_atom(window->awaited[j])->value &&
+                    host->depends_on_path[term_atom(window->awaited[j])->value->id])
+                    window->awaited[j--] = window->awaited[--window->awaited_count];
+        }
+        const Step *step = pipelines->timeline.items[--position];
+        const Term *stream = static_stream(host, step);
+        window->switches_device |= step->action == ACTION_SET_DEVICE;
+        if (drains(pipelines, window, step))
+            return;
+        if (step->action == ACTION_WAIT && stream && term_atom(stream) &&
+            window->awaited_count < MOST_STREAMS)
+            window->awaited[window->awaited_count++] = stream;
+        else if (is_on_own_stream(host, step) && !is_awaited(window, stream))
+            note_work(pipelines, window, step, is_earlier_trip);
+    }
+}
+
+static bool queues_more(Pipelines *pipelines, Window *window)
+{
+    size_t position = window->position;
+    bool has_more = false;
+    for (int i = 0; i < LONGEST_SCAN && !(has_more && window->feeds_several); i++) {
+        if (position == window->extent.last && !window->loop)
+            break;
+        position = position == window->extent.last ? window->extent.first : position + 1;
+        const Step *step = pipelines->timeline.items[position];
+        if (drains(pipelines, window, step))
+            break;
+        window->switches_device |= step->action == ACTION_SET_DEVICE;
+        if (is_on_own_stream(pipelines->host, step)) {
+            has_more = true;
+            note_work(pipelines, window, step, false);
+        }
+        if (position == window->position)
+            break;
+    }
+    return has_more;
+}
+
+static const Step *stalled_work(Pipelines *pipelines, size_t position, const Loop *loop, Extent extent)
+{
+    const Step *step = pipelines->timeline.items[position];
+    Window window = {.step = step, .position = position, .loop = loop, .extent = extent};
+    look_back(pipelines, &window);
+    if (!window.work || !queues_more(pipelines, &window) || !window.feeds_several)
+        return NULL;
+    // Each GPU has a legacy stream of its own, so only waiting for a result holds up the next one.
+    if (window.switches_device && (step->waits == WAITS_FOR_NOTHING || step->direction == HOST_TO_DEVICE))
+        return NULL;
+    return step->waits != WAITS_FOR_NOTHING || window.feeds_blocking ? window.work : NULL;
+}
+
+static bool can_stall(HostGraph *host, const Step *step)
+{
+    if (step->action == ACTION_WAIT)
+        return false;
+    if (step->waits != WAITS_FOR_NOTHING && !step->is_wait_presumed)
+        return true;
+    return step->queues_work && is_legacy_stream(static_stream(host, step));
+}
+
+static Extent loop_extent(const Pipelines *pipelines, const Loop *loop)
+{
+    const HostGraph *host = pipelines->host;
+    size_t after = (size_t)loop->latch->id + 1;
+    int end = after < host->graph->blocks.count ? host->flows[after].first_effect : host->graph->effect_count;
+    return (Extent){steps_after(&pipelines->timeline, host->flows[loop->header->id].first_effect - 1),
+                    steps_after(&pipelines->timeline, end - 1) - 1};
+}
+
+const Step **find_pipeline_stalls(HostGraph *host, Origins *origins)
+{
+    const Step **stalls = ARENA_ARRAY(host->arena, const Step *, (size_t)host->graph->effect_count);
+    Pipelines pipelines = {.host = host, .origins = origins};
+    FOR_EACH (step, host->steps)
+        if ((*step)->queues_work || (*step)->waits != WAITS_FOR_NOTHING ||
+            (*step)->action == ACTION_SET_DEVICE)
+            VECTOR_PUSH(host->arena, pipelines.timeline, *step);
+    find_unrolled_loops(&pipelines);
+    for (size_t i = 0; i < pipelines.timeline.count; i++) {
+        const Step *step = pipelines.timeline.items[i], *work = NULL;
+        if (!can_stall(host, step))
+            continue;
+        for (const Loop *loop = step->effect->block->loop; loop && !work; loop = loop->parent)
+            work = stalled_work(&pipelines, i, loop, loop_extent(&pipelines, loop));
+        if (!work && pipelines.unrolled[i].first != pipelines.unrolled[i].last)
+            work = stalled_work(&pipelines, i, NULL, pipelines.unrolled[i]);
+        stalls[step->effect->id] = work;
+    }
+    return stalls;
+}

@@ -1,0 +1,370 @@
+// Decodes each effect into a step with the help of the table: its stream, its event and the memory that it
+// touches. What depends on the kind of memory is left to blocking.c.
+#include <string.h>
+
+#include "analysis/host/evaluate.h"
+#include "support/text.h"
+
+static const Behaviour declared_wait = {
+    .blocking = BLOCKS_ALWAYS,
+    .scope = WAITS_FOR_DEVICE,
+    .alternative = "order the dependent work with cudaStreamWaitEvent",
+};
+static const Behaviour no_wait = {0};
+static const HostCall project_wait = {"", ACTION_WAIT, "Q", .behaviour = &declared_wait};
+static const HostCall project_allocator = {"", ACTION_ALLOCATE, "o", &no_wait, .memory = MEMORY_PINNED};
+
+static const HostCall *call_named(const HostGraph *host, const char *name)
+{
+    const ProjectCalls *project = host->project_calls;
+    if (project && string_list_contains(&project->waits, name))
+        return &project_wait;
+    if (project && string_list_contains(&project->pinned_allocators, name))
+        return &project_allocator;
+    return host_call_named(name);
+}
+
+void find_calls(HostGraph *host)
+{
+    size_t count = (size_t)host->graph->effect_count;
+    host->calls = ARENA_ARRAY(host->arena, const HostCall *, count);
+    host->checks_launch = ARENA_ARRAY(host->arena, bool, count);
+    Map rows = {0};
+    bool follows_launch = false;
+    FOR_EACH (block, host->graph->blocks)
+        FOR_EACH (each, (*block)->effects) {
+            const Effect *effect = *each;
+            follows_launch |= effect->kind == EFFECT_LAUNCH;
+            if (effect->kind != EFFECT_CALL)
+                continue;
+            const Callee *callee = effect->instruction->callee;
+            void **slot = map_slot(host->arena, &rows, callee->name, strlen(callee->name));
+            if (!*slot) {
+                const HostCall *row = call_named(host, callee->name);
+                *slot = row ? (void *)row : host;
+            }
+            const HostCall *call = host->calls[effect->id] = *slot == host ? NULL : *slot;
+            host->checks_launch[effect->id] = follows_launch && call && call->action == ACTION_LAST_ERROR;
+            follows_launch &= !call || call->action == ACTION_NONE;
+        }
+}
+
+static int argument_count(const Step *step)
+{
+    return step->effect->operand_count - host_call_field_count(step->call);
+}
+
+static const char *argument_type(const Step *step, int argument)
+{
+    const char *type = step->effect->instruction->callee->passing[argument].type;
+    return type ? type : "";
+}
+
+static const Value *argument_of_type(const Step *step, const char *tag)
+{
+    for (int i = argument_count(step); i-- > 0;) {
+        const char *type = argument_type(step, i);
+        if (strstr(type, tag) && !strstr(type, "**") && !strchr(type, '[') && !strchr(type, '<'))
+            return step->effect->operands[i];
+    }
+    return NULL;
+}
+
+const Value *step_argument(const Step *step, Role role)
+{
+    if (!step->call)
+        return NULL;
+    int count = argument_count(step), argument = host_call_argument(step->call, role);
+    if (argument >= 0)
+        return argument < count ? step->effect->operands[argument] : NULL;
+    for (int i = 0; count >= 0 && count + i < step->effect->operand_count; i++)
+        if (step->call->fields[i].role == role)
+            return step->effect->operands[count + i];
+    return NULL;
+}
+
+static void add_access(HostGraph *host, Step *step, Access access)
+{
+    if (access.address && family_of(host, access.address))
+        VECTOR_PUSH(host->arena, step->accesses, access);
+}
+
+static void add_copy_side(HostGraph *host, Step *step, AccessKind kind, Role role, Role pitch)
+{
+    Access access = {kind, step_argument(step, role), .size = 1, .bytes = step_argument(step, ROLE_BYTES),
+                     .count = step_argument(step, ROLE_COUNT)};
+    // Rows with gaps between them may be one band of a matrix, so only the first is certain.
+    const Value *row_size = step_argument(step, pitch);
+    if (row_size && access.bytes && static_term(host, row_size) == static_term(host, access.bytes))
+        access.count = step_argument(step, ROLE_ROWS);
+    add_access(host, step, access);
+}
+
+static bool is_policy(const char *type)
+{
+    static const char *const marks[] = {
+        "::par_t",          "par_nosync_t", "::seq_t", "execute_on_stream", "execute_with_allocator",
+        "execution_policy", "::tag"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strstr(type, marks[i]))
+            return true;
+    return false;
+}
+
+static void add_listed_accesses(HostGraph *host, Step *step, int first)
+{
+    const Effect *effect = step->effect;
+    for (int i = first; i < effect->operand_count; i++) {
+        Role role = host_call_role(step->call, i - first);
+        const char *type = argument_type(step, i);
+        // A stream's operator<< takes a scalar by value, and prints any pointer but a string's.
+        if (role != ROLE_READ && role != ROLE_WRITTEN && !(role == ROLE_TEXT && strstr(type, "char")))
+            continue;
+        Access access = {role == ROLE_WRITTEN ? ACCESS_WRITE : ACCESS_READ, effect->operands[i], .size = 1};
+        if (i + 1 < effect->operand_count && host_call_role(step->call, i + 1 - first) == ROLE_END)
+            access.end = effect->operands[i + 1];
+        access.bytes = step_argument(step, ROLE_BYTES);
+        access.count = step_argument(step, ROLE_COUNT);
+        add_access(host, step, access);
+    }
+}
+
+// Lowering passes the stream in place of a policy that has one.
+static void decode_algorithm(HostGraph *host, Step *step)
+{
+    const char *first = step->effect->operand_count > 0 ? argument_type(step, 0) : "";
+    bool has_policy = is_policy(first) && !strstr(first, "iterator");
+    bool on_device = has_policy && strstr(first, "cuda");
+    for (int i = 0; !has_policy && i < step->effect->operand_count; i++)
+        on_device |= strstr(argument_type(step, i), "device_ptr") != NULL;
+    add_listed_accesses(host, step, has_policy);
+    if (!on_device) {
+        step->action = ACTION_NONE;
+        step->behaviour = NULL;
+        return;
+    }
+    if (has_policy)
+        step->accesses.count = 0;
+    if (has_policy && strstr(first, "on_stream"))
+        step->stream = step->effect->operands[0];
+    step->queues_work = true;
+}
+
+static void decode_listed_call(HostGraph *host, Step *step)
+{
+    const HostCall *call = step->call;
+    step->action = call->action;
+    step->behaviour = call->behaviour;
+    step->memory = call->memory;
+    step->stream = step_argument(step, ROLE_STREAM);
+    step->event = step_argument(step, ROLE_EVENT);
+    if (host_call_argument(call, ROLE_TYPED_STREAM) >= 0)
+        step->stream = argument_of_type(step, "CUstream_st");
+    if (call == &project_wait)
+        step->event = argument_of_type(step, "CUevent_st");
+    step->is_asynchronous = step->stream || strpbrk(call->roles, "qQ");
+    switch (call->action) {
+    case ACTION_COPY:
+        add_copy_side(host, step, ACCESS_WRITE, ROLE_DESTINATION, ROLE_DESTINATION_PITCH);
+        add_copy_side(host, step, ACCESS_READ, ROLE_SOURCE, ROLE_SOURCE_PITCH);
+        step->queues_work = true;
+        break;
+    case ACTION_FILL:
+    case ACTION_WORK:
+    case ACTION_LAUNCH_GRAPH:
+    case ACTION_HANDLE_WORK:
+    case ACTION_CALLBACK:
+        step->queues_work = true;
+        if (call->action == ACTION_CALLBACK)
+            add_access(host, step, (Access){ACCESS_READ, step_argument(step, ROLE_BUFFER), .size = 1});
+        break;
+    case ACTION_FREE:
+    case ACTION_UNREGISTER:
+        add_access(host, step, (Access){ACCESS_RELEASE, step_argument(step, ROLE_BUFFER), .size = 1});
+        break;
+    case ACTION_ALGORITHM:
+        decode_algorithm(host, step);
+        break;
+    case ACTION_TENSOR:
+    case ACTION_TENSOR_MOVE:
+        step->is_stream_unknown = true;
+        break;
+    case ACTION_WAIT:
+        step->is_stream_unknown = call->behaviour->scope == WAITS_FOR_STREAM && !*call->roles;
+        break;
+    default:
+        add_listed_accesses(host, step, 0);
+        break;
+    }
+}
+
+// A library's function may only keep a pointer, but one that takes an element by reference reads it.
+static void decode_unknown_call(HostGraph *host, Step *step)
+{
+    const Effect *effect = step->effect;
+    const Callee *callee = effect->instruction->callee;
+    step->kind = STEP_UNKNOWN_CALL;
+    for (int i = 0; i < effect->operand_count - callee->is_indirect; i++) {
+        const Passing *passing = &callee->passing[i];
+        bool is_element = passing->pointee.kind != SCALAR_VOID && !strpbrk(argument_type(step, i), "*[");
+        if (!passing->is_address || (callee->is_library && !is_element))
+            continue;
+        AccessKind kind = passing->is_written && !callee->is_library ? ACCESS_WRITE : ACCESS_READ;
+        add_access(host, step, (Access){kind, effect->operands[i], .size = 1, .is_presumed = true});
+    }
+}
+
+static void decode_call(HostGraph *host, Step *step)
+{
+    const char *name = step->effect->instruction->callee->name;
+    step->name =
+        text_copy_bytes(host->arena, name + (*name == '.'), host_call_stem_length(name) - (*name == '.'));
+    step->is_per_thread |= host_call_is_per_thread(name);
+    step->call = host->calls[step->effect->id];
+    if (step->call)
+        decode_listed_call(host, step);
+    else
+        decode_unknown_call(host, step);
+}
+
+static void decode_memory(HostGraph *host, Step *step)
+{
+    const Effect *effect = step->effect;
+    step->kind = STEP_MEMORY;
+    // A volatile or atomic access is meant to meet another agent's.
+    if (effect->kind == EFFECT_ATOMIC || effect->instruction->is_volatile) {
+        step->action = effect->kind == EFFECT_STORE ? ACTION_NONE : ACTION_THREAD;
+        return;
+    }
+    bool is_store = effect->kind == EFFECT_STORE;
+    add_access(host, step,
+               (Access){is_store ? ACCESS_WRITE : ACCESS_READ, effect->operands[0],
+                        .size = effect->size > 0 ? effect->size : 1});
+}
+
+static const void *call_path(Arena *arena, Map *paths, const Frame *frame)
+{
+    if (!frame->caller)
+        return NULL;
+    return (const void *)map_pair_slot(arena, paths, call_path(arena, paths, frame->caller), frame->call);
+}
+
+static void decode(HostGraph *host, const Effect *effect)
+{
+    Step step = {.effect = effect, .is_per_thread = host->is_per_thread, .name = ""};
+    switch (effect->kind) {
+    case EFFECT_CALL:
+        decode_call(host, &step);
+        break;
+    case EFFECT_LAUNCH:
+        step.action = ACTION_WORK;
+        step.stream = effect->operands[LAUNCH_STREAM];
+        step.queues_work = true;
+        break;
+    case EFFECT_LOAD:
+    case EFFECT_STORE:
+    case EFFECT_ATOMIC:
+        decode_memory(host, &step);
+        break;
+    case EFFECT_END_OF_LIFE:
+        step.kind = STEP_END_OF_LIFE;
+        add_access(host, &step, (Access){ACCESS_RELEASE, effect->operands[0], .size = 1});
+        break;
+    default:
+        return;
+    }
+    if (step.kind == STEP_CALL)
+        step.site = (const void *)map_pair_slot(host->arena, &host->sites,
+                                                call_path(host->arena, &host->sites, effect->frame),
+                                                effect->instruction);
+    VECTOR_PUSH(host->arena, host->steps, arena_copy(host->arena, &step, sizeof step));
+}
+
+void decode_steps(HostGraph *host)
+{
+    FOR_EACH (block, host->graph->blocks)
+        if (host->flows[(*block)->id].is_live)
+            FOR_EACH (effect, (*block)->effects)
+                decode(host, *effect);
+}
+
+static bool affects_order(const Step *step)
+{
+    switch (step->action) {
+    case ACTION_QUERY:
+    case ACTION_RECORD:
+    case ACTION_ORDER:
+    case ACTION_CALLBACK:
+    case ACTION_BEGIN_CAPTURE:
+    case ACTION_END_CAPTURE:
+    case ACTION_SET_DEVICE:
+    case ACTION_THREAD:
+        return true;
+    case ACTION_COPY:
+        return !step->is_asynchronous;
+    default:
+        return step->waits != WAITS_FOR_NOTHING ||
+               (step->call && text_ends_with(step->name, "StreamDestroy")) ||
+               (step->kind == STEP_UNKNOWN_CALL && !step->effect->instruction->callee->is_library);
+    }
+}
+
+static void index_accesses(HostGraph *host, const Step *step)
+{
+    FOR_EACH (access, step->accesses) {
+        Family *family = family_of(host, access->address);
+        StepList *list = &family->steps[access->kind];
+        if (list->count == 0 || VECTOR_LAST(*list) != step)
+            VECTOR_PUSH(host->arena, *list, step);
+        if (access != step->host_side)
+            continue;
+        const Term *address = static_term(host, access->address);
+        const Atom *root = term_root(address);
+        family->is_partitioned |=
+            !root || !term_atom(address) || root->operation == OP_PHI || root->operation == OP_SELECT;
+    }
+}
+
+static void index_wait(HostGraph *host, const Step *step)
+{
+    if (step->waits == WAITS_FOR_DEVICE) {
+        VECTOR_PUSH(host->arena, host->device_waits, step);
+        return;
+    }
+    void **slot = map_pair_slot(host->arena, &host->stream_waits, static_stream(host, step), NULL);
+    if (!*slot)
+        *slot = ARENA_NEW(host->arena, StepList);
+    StepList *waits = *slot;
+    VECTOR_PUSH(host->arena, *waits, step);
+}
+
+void index_steps(HostGraph *host)
+{
+    bool has_work[2] = {false, false};
+    FOR_EACH (each, host->steps) {
+        const Step *step = *each;
+        index_accesses(host, step);
+        if (affects_order(step))
+            VECTOR_PUSH(host->arena, host->ordering, step);
+        if (step->is_promised && step->waits != WAITS_FOR_EVENT)
+            index_wait(host, step);
+        if (step->queues_work) {
+            VECTOR_PUSH(host->arena, host->work, step);
+            has_work[is_legacy_stream(static_stream(host, step))] = true;
+        }
+    }
+    host->mixes_legacy = has_work[0] && has_work[1];
+}
+
+size_t steps_after(const StepList *steps, int effect_id)
+{
+    size_t low = 0, high = steps->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (steps->items[middle]->effect->id <= effect_id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,240 @@
+// Handles are compared as terms. Two that cannot be told apart count as the same, so a wait at an unknown
+// index covers the whole array.
+#include "analysis/host/stream_order.h"
+
+#include <string.h>
+
+static Terms *terms_of(Moment moment)
+{
+    return &moment.walk->evaluator.host->terms;
+}
+
+// Created here, passed in, or stored somewhere: as opposed to returned by a call or chosen by a test.
+static bool has_identity(const Atom *atom)
+{
+    if (!atom)
+        return true;
+    bool is_traced = atom->operation == OP_OUTPUT || atom->operation == OP_PARAMETER ||
+                     atom->operation == OP_ADDRESS || atom->operation == OP_LOAD;
+    return is_traced && !(atom->traits & TRAIT_DOUBTFUL);
+}
+
+static Answer same_place(Moment moment, const Term *left, const Term *right)
+{
+    const Atom *left_root = term_root(left), *right_root = term_root(right);
+    if (left_root == right_root) {
+        const Term *distance = term_subtract(terms_of(moment), left, right);
+        return (Answer)(ANSWER_YES - term_is_true(terms_of(moment), moment.path->known, distance));
+    }
+    if (!left_root || !right_root || (left_root->traits & TRAIT_DOUBTFUL) ||
+        (right_root->traits & TRAIT_DOUBTFUL))
+        return ANSWER_MAYBE;
+    if (left_root->operation == OP_LOAD && right_root->operation == OP_LOAD)
+        return same_place(moment, left_root->operands[0], right_root->operands[0]) == ANSWER_NO
+                   ? ANSWER_NO
+                   : ANSWER_MAYBE;
+    // The same handle may have been copied from one array to another.
+    return ANSWER_MAYBE;
+}
+
+static Answer same_handle(Moment moment, const Term *left, const Term *right, bool is_same_family)
+{
+    if (left == right)
+        return ANSWER_YES;
+    const Atom *first = term_atom(left), *second = term_atom(right);
+    if (first && first->operation == OP_SELECT)
+        return same_handle(moment, first->operands[1], right, is_same_family) == ANSWER_NO &&
+                       same_handle(moment, first->operands[2], right, is_same_family) == ANSWER_NO
+                   ? ANSWER_NO
+                   : ANSWER_MAYBE;
+    if (second && second->operation == OP_SELECT)
+        return same_handle(moment, right, left, is_same_family);
+    if (!has_identity(first) || !has_identity(second) || (!first && left->count) || (!second && right->count))
+        return ANSWER_MAYBE;
+    bool loaded[] = {first && first->operation == OP_LOAD, second && second->operation == OP_LOAD};
+    if (!is_same_family || (!loaded[0] && !loaded[1]))
+        return ANSWER_NO;
+    return loaded[0] && loaded[1] ? same_place(moment, first->operands[0], second->operands[0])
+                                  : ANSWER_MAYBE;
+}
+
+static Follower handle_of(Moment moment, const Step *step, bool is_event)
+{
+    const HostGraph *host = moment.walk->evaluator.host;
+    if (is_event)
+        return (Follower){NULL, path_term(moment.walk, moment.path, step->event),
+                          family_of(host, step->event), true};
+    return (Follower){NULL, path_stream(moment.walk, moment.path, step), family_of(host, step->stream),
+                      false};
+}
+
+static Answer is_same(Moment moment, const Follower *follower, Follower other)
+{
+    if (follower->is_event != other.is_event)
+        return ANSWER_NO;
+    if (!other.handle || !follower->handle)
+        return ANSWER_MAYBE;
+    const Term *handle = term_simplify(terms_of(moment), moment.path->known, follower->handle);
+    if (is_default_stream(other.handle) &&
+        term_is_true(terms_of(moment), moment.path->known, handle) == ANSWER_NO)
+        return ANSWER_YES;
+    return same_handle(moment, handle, other.handle, follower->family == other.family);
+}
+
+static Answer is_among(Moment moment, const Follower *followers, Follower other)
+{
+    Answer best = ANSWER_NO;
+    for (; followers && best != ANSWER_YES; followers = followers->next) {
+        Answer answer = is_same(moment, followers, other);
+        best = answer > best ? answer : best;
+    }
+    return best;
+}
+
+// A stream of unknown origin is taken to be a blocking one, as cudaStreamCreate makes them.
+static bool is_blocking(Moment moment, const Term *stream)
+{
+    return !stream ||
+           origin_of(moment.origins, moment.walk->evaluator.host, stream).stream != STREAM_NON_BLOCKING;
+}
+
+static Answer follows_through_legacy(Moment moment, const Follower *followers, const Term *stream)
+{
+    for (; followers; followers = followers->next)
+        if (!followers->is_event && is_legacy_stream(stream) && is_blocking(moment, followers->handle))
+            return ANSWER_YES;
+    return ANSWER_NO;
+}
+
+static bool has_legacy(const Follower *followers)
+{
+    while (followers && (followers->is_event || !is_legacy_stream(followers->handle)))
+        followers = followers->next;
+    return followers != NULL;
+}
+
+static const Follower *with_follower(Moment moment, const Follower *followers, Follower added)
+{
+    for (const Follower *follower = followers; follower; follower = follower->next)
+        if (follower->handle == added.handle && follower->is_event == added.is_event)
+            return followers;
+    added.next = followers;
+    return arena_copy(moment.walk->evaluator.arena, &added, sizeof added);
+}
+
+static const Follower *without_follower(Moment moment, const Follower *followers, Follower removed)
+{
+    if (!followers)
+        return NULL;
+    if (is_same(moment, followers, removed) == ANSWER_YES)
+        return followers->next;
+    const Follower *rest = without_follower(moment, followers->next, removed);
+    return rest == followers->next ? followers : with_follower(moment, rest, *followers);
+}
+
+const Follower *first_follower(Moment moment, const Step *step)
+{
+    return with_follower(moment, NULL, handle_of(moment, step, false));
+}
+
+const Follower *followers_after(Moment moment, const Follower *followers, const Step *step)
+{
+    bool has_event = step->event && (step->action == ACTION_RECORD || step->action == ACTION_ORDER);
+    if (!step->queues_work && !has_event)
+        return followers;
+    Follower stream = handle_of(moment, step, false);
+    // Work on the legacy stream follows every blocking stream, and theirs follows it.
+    if (stream.handle && (follows_through_legacy(moment, followers, stream.handle) ||
+                          (has_legacy(followers) && is_blocking(moment, stream.handle))))
+        followers = with_follower(moment, followers, stream);
+    if (!has_event)
+        return followers;
+    Follower event = handle_of(moment, step, true);
+    if (step->action == ACTION_ORDER)
+        return is_among(moment, followers, event) ? with_follower(moment, followers, stream) : followers;
+    return is_among(moment, followers, stream) ? with_follower(moment, followers, event)
+                                               : without_follower(moment, followers, event);
+}
+
+static bool is_about_event(const Step *step)
+{
+    return step->event && step->action != ACTION_RECORD && step->action != ACTION_ORDER;
+}
+
+Answer names_follower(Moment moment, const Follower *followers, const Step *step)
+{
+    return is_among(moment, followers, handle_of(moment, step, is_about_event(step)));
+}
+
+Answer reaches_follower(Moment moment, const Follower *followers, const Step *step)
+{
+    if (!is_about_event(step) &&
+        follows_through_legacy(moment, followers, path_stream(moment.walk, moment.path, step)))
+        return ANSWER_YES;
+    return names_follower(moment, followers, step);
+}
+
+// Whether a handle was read from an object, or returned by one of its methods.
+static bool comes_from(const Term *handle, const Atom *object)
+{
+    const Atom *atom = handle ? term_root(handle) : NULL;
+    if (!atom || atom == object)
+        return atom != NULL;
+    return atom->operation != OP_SELECT && atom->operands[0] && comes_from(atom->operands[0], object);
+}
+
+bool is_given_follower(Moment moment, const Follower *followers, const Step *step)
+{
+    const Effect *effect = step->effect;
+    for (int i = 0; i < effect->operand_count; i++) {
+        const Family *family = family_of(moment.walk->evaluator.host, effect->operands[i]);
+        const Term *argument = path_term(moment.walk, moment.path, effect->operands[i]);
+        const char *type = effect->instruction->callee->passing[i].type;
+        bool is_event = type && strstr(type, "CUevent_st"), is_stream = type && strstr(type, "CUstream_st");
+        if (is_stream && argument->count == 0)
+            argument =
+                term_constant(terms_of(moment), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
+        if ((is_event || is_stream) &&
+            is_among(moment, followers, (Follower){NULL, argument, family, is_event}))
+            return true;
+        const Family *held = family_pointee(family), *nested = family_pointee(held);
+        for (const Follower *follower = followers; follower; follower = follower->next)
+            if ((term_root(argument) && comes_from(follower->handle, term_root(argument))) ||
+                (follower->family && (follower->family == held || follower->family == nested)))
+                return true;
+    }
+    return false;
+}
+
+static bool is_swept(HostGraph *host, const Value *handle, const Follower *followers, const Loop *loop)
+{
+    if (!handle || !handle->loop || !loop_contains(loop, handle->loop))
+        return false;
+    static_term(host, handle);
+    for (; followers && host->depends_on_path[handle->id]; followers = followers->next)
+        if (followers->family &&
+            (followers->family == family_of(host, handle) || handle->operation != OP_LOAD))
+            return true;
+    return false;
+}
+
+bool sweeps_followers(HostGraph *host, const Follower *followers, const Loop *loop)
+{
+    size_t index = steps_after(&host->ordering, host->flows[loop->header->id].first_effect - 1);
+    for (; index < host->ordering.count; index++) {
+        const Step *step = host->ordering.items[index];
+        if (step->effect->block->id > loop->latch->id)
+            break;
+        if (is_swept(host, step->stream, followers, loop) || is_swept(host, step->event, followers, loop))
+            return true;
+        for (int i = 0; step->kind == STEP_UNKNOWN_CALL && i < step->effect->operand_count; i++)
+            if (step->effect->operands[i]->type.kind == SCALAR_POINTER &&
+                is_swept(host, step->effect->operands[i], followers, loop))
+                return true;
+        // One cudaDeviceSynchronize for each GPU.
+        if (step->waits == WAITS_FOR_DEVICE && index > 0 &&
+            host->ordering.items[index - 1]->action == ACTION_SET_DEVICE)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,40 @@
+// The streams and events that are ordered behind one piece of work, as CUDA orders them.
+#ifndef TPCHECK_ANALYSIS_HOST_STREAM_ORDER_H
+#define TPCHECK_ANALYSIS_HOST_STREAM_ORDER_H
+
+#include "analysis/host/origins.h"
+#include "analysis/host/paths.h"
+
+// A list that paths share. Waiting for any member waits for the work.
+typedef struct Follower {
+    const struct Follower *next;
+    const Term *handle;
+    const Family *family;
+    bool is_event;
+} Follower;
+
+// Where the questions are asked.
+typedef struct {
+    Walk *walk;
+    const Path *path;
+    Origins *origins;
+} Moment;
+
+const Follower *first_follower(Moment moment, const Step *step);
+
+// The followers once the step has queued its work, recorded its event or made its stream wait.
+const Follower *followers_after(Moment moment, const Follower *followers, const Step *step);
+
+// Whether the step's event, or else its stream, is one of the followers.
+Answer names_follower(Moment moment, const Follower *followers, const Step *step);
+
+// The same, or the step uses the legacy stream, which waits for one of them.
+Answer reaches_follower(Moment moment, const Follower *followers, const Step *step);
+
+// Whether a function out of sight gets a follower, or an object that holds one.
+bool is_given_follower(Moment moment, const Follower *followers, const Step *step);
+
+// Whether a loop goes through an array that holds a follower.
+bool sweeps_followers(HostGraph *host, const Follower *followers, const Loop *loop);
+
+#endif

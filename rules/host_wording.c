@@ -1,0 +1,209 @@
+// Names and places for the findings of the host rules.
+#include "rules/host_wording.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/text.h"
+
+enum { LONGEST_NAME = 48 };
+
+const HostFacts *host_facts(RuleContext *context)
+{
+    if (!context->host_facts)
+        context->host_facts =
+            analyze_host(context->arena, context->module, context->program, context->project_calls);
+    return context->host_facts;
+}
+
+const Frame *common_frame(const Step *left, const Step *right)
+{
+    const Frame *first = left->effect->frame, *second = right->effect->frame;
+    while (first != second)
+        if (first->depth >= second->depth)
+            first = first->caller;
+        else
+            second = second->caller;
+    return first;
+}
+
+Location location_in(const Step *step, const Frame *frame)
+{
+    Location location = step->effect->location;
+    // Code that the compiler writes has no place, and is shown at its caller's.
+    bool is_inside = true;
+    for (const Frame *inner = step->effect->frame; inner->caller; inner = inner->caller) {
+        is_inside &= inner != frame;
+        if (inner->call && (is_inside || !location.path))
+            location = *inner->call;
+    }
+    return location.path ? location : frame->function->location;
+}
+
+static void add_calls(Arena *arena, Finding *finding, const Frame *frame)
+{
+    if (!frame->caller)
+        return;
+    add_calls(arena, finding, frame->caller);
+    const char *callee =
+        frame->function->is_lambda ? "the lambda" : text_format(arena, "'%s'", frame->function->name);
+    if (frame->call && frame->call->path)
+        VECTOR_PUSH(
+            arena, finding->calls,
+            (Remark){.location = *frame->call, .message = text_format(arena, "%s is called here", callee)});
+}
+
+Finding host_finding(Arena *arena, const char *rule, Level level, const Step *step, const Frame *frame)
+{
+    Finding finding = {.rule = rule,
+                       .level = level,
+                       .location = location_in(step, frame),
+                       .function = frame->function->name,
+                       .sight = SIGHT_LAUNCH};
+    add_calls(arena, &finding, frame);
+    return finding;
+}
+
+void add_remark(Arena *arena, Finding *finding, Location location, bool is_cause, const char *message)
+{
+    FOR_EACH (remark, finding->remarks)
+        if (location_same_line(remark->location, location) && text_equal(remark->message, message))
+            return;
+    if (location.path)
+        VECTOR_PUSH(arena, finding->remarks, (Remark){location, message, is_cause});
+}
+
+static const char *written_argument(const Step *step, const Value *value)
+{
+    const Effect *effect = step->effect;
+    for (int i = 0; effect->kind == EFFECT_CALL && i < effect->operand_count; i++)
+        if (effect->operands[i] == value && effect->instruction->callee->passing[i].source)
+            return effect->instruction->callee->passing[i].source;
+    return NULL;
+}
+
+// The object that an expression starts with: `&(char *)job->rows[i].data() + 4` gives `job->rows[i]`.
+static const char *leading_object(Arena *arena, const char *source)
+{
+    const char *cast = strstr(source, "_cast<");
+    if (cast && strstr(cast, ">("))
+        source = strstr(cast, ">(") + 2;
+    source += strspn(source, "&( ");
+    const char *close = strchr(source, ')');
+    if (close && close > source && close[-1] == '*')
+        source = close + strspn(close, ")&( ");
+    size_t length = 0;
+    for (int depth = 0; source[length] && source[length] != '\n'; length++) {
+        char character = source[length];
+        depth += (character == '[') - (character == ']');
+        if (character == '-' && source[length + 1] == '>')
+            length++;
+        else if (depth == 0 && !isalnum((unsigned char)character) && !strchr("_.:]", character))
+            break;
+    }
+    if (source[length] == '(')
+        while (length > 0 && !strchr(".-", source[length]))
+            length--;
+    return length > 0 && length <= LONGEST_NAME ? text_copy_bytes(arena, source, length) : NULL;
+}
+
+static const char *variable_name(const Value *value)
+{
+    const Variable *variable = value_variable(value);
+    return variable && variable->name ? variable->name : value->base->variable;
+}
+
+// In another function than the copy's, the name that the pointer first had is the one that the reader knows.
+const char *buffer_name(Arena *arena, const Step *copy, const Frame *frame)
+{
+    const Value *address = copy->host_side->address;
+    const char *source = written_argument(copy, address);
+    const char *written = source ? leading_object(arena, source) : NULL, *first = variable_name(address);
+    bool is_element = written && first && text_starts_with(written, first) && written[strlen(first)] == '[' &&
+                      *source == '&';
+    const char *name = first && (!written || is_element || frame != copy->effect->frame) ? first : written;
+    return name ? text_format(arena, "'%s'", name) : "the buffer";
+}
+
+static bool has_default_stream(const Step *step)
+{
+    return !step->is_stream_unknown && (!step->stream || step->stream->operation == OP_CONSTANT);
+}
+
+static const char *stream_source(const Step *step, const Frame *frame)
+{
+    if (!step->stream)
+        return NULL;
+    const char *source = written_argument(step, step->stream);
+    bool is_short =
+        source && strlen(source) <= LONGEST_NAME && !strchr(source, '\n') && !strstr(source, ".on(");
+    const char *first = step->stream->variable;
+    return first && (!is_short || frame != step->effect->frame) ? first : is_short ? source : NULL;
+}
+
+const char *stream_name(Arena *arena, const Step *step, const Frame *frame)
+{
+    if (has_default_stream(step))
+        return "the default stream";
+    const char *source = stream_source(step, frame);
+    return source ? text_format(arena, "'%s'", source) : "its stream";
+}
+
+const char *call_name(Arena *arena, const Step *step)
+{
+    if (step->effect->kind == EFFECT_LAUNCH)
+        return "this launch";
+    if (text_equal(step->name, "thrust::device_reference"))
+        return "this access to an element on the device";
+    return *step->name ? text_format(arena, "'%s'", step->name) : "this call";
+}
+
+const char *synchronize_call(Arena *arena, const Step *step, const Frame *frame)
+{
+    const char *source = has_default_stream(step) ? "0" : stream_source(step, frame);
+    int64_t handle = 0;
+    if (step->stream && value_is_constant(step->stream, &handle) && handle == PER_THREAD_STREAM)
+        source = "cudaStreamPerThread";
+    const char *name = text_starts_with(step->name, "cuM") ? "cuStreamSynchronize" : "cudaStreamSynchronize";
+    return source ? text_format(arena, "%s(%s)", name, source)
+                  : text_format(arena, "%s on the copy's stream", name);
+}
+
+const char *blocking_copy_name(Arena *arena, const Step *copy)
+{
+    if (strstr(copy->name, "Batch") || !text_ends_with(copy->name, "Async"))
+        return "cudaMemcpy";
+    return text_copy_bytes(arena, copy->name, strlen(copy->name) - strlen("Async"));
+}
+
+void remark_on_origin(Arena *arena, Finding *finding, const AsyncCopy *copy, const char *buffer)
+{
+    const Origin *origin = &copy->origin;
+    if (origin->memory != MEMORY_PAGEABLE)
+        return;
+    const char *message = text_format(arena, "%s is pageable memory from here", buffer);
+    if (origin->variable)
+        add_remark(arena, finding, origin->variable->location, false, message);
+    else if (origin->step && origin->step->action == ACTION_ALLOCATE)
+        add_remark(arena, finding, origin->step->effect->location, false, message);
+}
+
+const char *host_replay(Arena *arena, const char *kind, ReplaySite first, ReplaySite second)
+{
+    json_t *sites = json_array();
+    const ReplaySite given[] = {first, second};
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        Location at = given[i].location;
+        if (at.path)
+            json_array_append_new(sites, json_pack("{s:s, s:s, s:i, s:i}", "role", given[i].role, "file",
+                                                   at.path, "line", (int)at.line, "column", (int)at.column));
+    }
+    json_t *replay = json_pack("{s:s, s:o}", "kind", kind, "sites", sites);
+    char *dumped = json_dumps(replay, JSON_COMPACT);
+    const char *text = dumped ? text_copy(arena, dumped) : NULL;
+    free(dumped);
+    json_decref(replay);
+    return text;
+}

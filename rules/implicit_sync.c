@@ -1,0 +1,116 @@
+// The rule implicit-sync: calls that make the host, or other streams, wait without saying so. With
+// --sync-debug-mode it lists every wait.
+#include "rules/host_wording.h"
+#include "support/text.h"
+
+static const char *what_it_waits_for(Arena *arena, const BlockingCall *call)
+{
+    const Step *step = call->step;
+    if (step->waits == WAITS_FOR_DEVICE)
+        return "every stream of the device";
+    if (step->waits == WAITS_FOR_EVENT)
+        return "the work before its event";
+    if (step->is_stream_unknown)
+        return step->action == ACTION_HANDLE_WORK ? "the stream of its handle" : "the current stream";
+    if (call->uses_legacy_stream)
+        return "the default stream and every blocking stream";
+    return stream_name(arena, step, step->effect->frame);
+}
+
+static const char *describe_wait(Arena *arena, const BlockingCall *call)
+{
+    const Step *step = call->step;
+    if (step->waits == WAITS_FOR_NOTHING)
+        return text_format(arena, "%s runs on the legacy default stream", call_name(arena, step));
+    bool is_pageable = step->is_asynchronous && step->host_side && step->memory == MEMORY_PAGEABLE;
+    const char *detail = !is_pageable                        ? ""
+                         : step->direction == DEVICE_TO_HOST ? " to pageable memory"
+                                                             : " from pageable memory";
+    return text_format(arena, "%s%s %s the host wait for %s", call_name(arena, step), detail,
+                       step->is_wait_presumed ? "can make" : "makes", what_it_waits_for(arena, call));
+}
+
+static const char *alternative(const Step *step)
+{
+    if (step->waits == WAITS_FOR_NOTHING && step->effect->kind == EFFECT_LAUNCH)
+        return "pass the stream in the launch: <<<grid, block, 0, stream>>>";
+    if (step->waits == WAITS_FOR_NOTHING && step->action == ACTION_HANDLE_WORK)
+        return "bind the handle to the work's own stream, as cublasSetStream does";
+    if (step->waits == WAITS_FOR_NOTHING &&
+        (step->is_asynchronous || !step->behaviour || !step->behaviour->alternative))
+        return "queue it on the work's own stream";
+    return step->behaviour->alternative;
+}
+
+static void word_capture(Arena *arena, Finding *finding, const BlockingCall *call)
+{
+    const Step *step = call->step;
+    bool is_only_forbidden = step->waits == WAITS_FOR_NOTHING && !call->uses_legacy_stream;
+    finding->message =
+        is_only_forbidden
+            ? text_format(arena, "%s is not allowed during stream capture", call_name(arena, step))
+            : text_format(arena, "%s, which is not allowed during stream capture",
+                          describe_wait(arena, call));
+    add_remark(arena, finding, call->cause->effect->location, true,
+               text_format(arena, "the capture of %s begins here",
+                           stream_name(arena, call->cause, call->cause->effect->frame)));
+    VECTOR_PUSH(arena, finding->witness, "the call fails, and the graph is lost");
+    finding->help = step->action == ACTION_WAIT || step->action == ACTION_QUERY
+                        ? "move it after the graph's launch, since captured work does not run until then"
+                        : text_format(arena, "%s; or move it out of the capture", finding->help);
+}
+
+static void word_pipeline(Arena *arena, Finding *finding, const BlockingCall *call)
+{
+    finding->message =
+        text_format(arena, "%s, in a loop that feeds several streams", describe_wait(arena, call));
+    add_remark(arena, finding, location_in(call->cause, common_frame(call->step, call->cause)), false,
+               "the loop queues work on its streams here");
+    if (call->copy)
+        remark_on_origin(arena, finding, call->copy,
+                         buffer_name(arena, call->step, call->step->effect->frame));
+    VECTOR_PUSH(arena, finding->witness,
+                call->step->waits == WAITS_FOR_NOTHING
+                    ? "it waits for every blocking stream, and they all wait for it, so they cannot overlap"
+                    : "no more work is queued until it returns, so the streams cannot overlap");
+}
+
+static Finding describe(Arena *arena, const BlockingCall *call, Level level)
+{
+    const Step *step = call->step;
+    Finding finding = host_finding(arena, "implicit-sync", level, step, step->effect->frame);
+    finding.help = alternative(step);
+    if (call->setting == SETTING_CAPTURE)
+        word_capture(arena, &finding, call);
+    else if (call->setting == SETTING_PIPELINE)
+        word_pipeline(arena, &finding, call);
+    else
+        finding.message = describe_wait(arena, call);
+    if (step->waits != WAITS_FOR_NOTHING && step->behaviour->evidence == EVIDENCE_OBSERVED)
+        VECTOR_PUSH(arena, finding.witness, "this wait is observed, and not promised by CUDA");
+    finding.replay =
+        host_replay(arena, "implicit-sync", (ReplaySite){"call", finding.location}, (ReplaySite){0});
+    return finding;
+}
+
+void check_implicit_sync(RuleContext *context)
+{
+    static const Level setting_levels[] = {LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR};
+    static const Level debug_levels[] = {LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR};
+    const HostFacts *facts = host_facts(context);
+    FOR_EACH (each, facts->blocking_calls) {
+        BlockingCall call = *each;
+        // A pageable download that is never awaited relies on its wait, which is the other rule's finding.
+        if (call.setting == SETTING_PIPELINE && copy_is_misused(call.copy))
+            call.setting = SETTING_PLAIN;
+        bool is_listed =
+            context->sync_debug_mode != SYNC_DEBUG_DEFAULT && call.step->waits != WAITS_FOR_NOTHING;
+        bool is_noted = context->wants_notes && call.step->action != ACTION_WAIT && !call.copy;
+        if (call.setting == SETTING_PLAIN && !is_listed && !is_noted)
+            continue;
+        Level level = setting_levels[call.setting];
+        if (is_listed && debug_levels[context->sync_debug_mode] > level)
+            level = debug_levels[context->sync_debug_mode];
+        VECTOR_PUSH(context->arena, context->findings, describe(context->arena, &call, level));
+    }
+}

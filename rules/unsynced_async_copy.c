@@ -1,0 +1,196 @@
+// The rule unsynced-async-copy: the host reads, overwrites or releases a buffer before waiting for its copy.
+#include "rules/host_wording.h"
+#include "support/text.h"
+
+static Level level_of(const AsyncCopy *copy, const Hazard *hazard)
+{
+    if (hazard->incidental_wait)
+        return LEVEL_NOTE;
+    return copy->step->memory == MEMORY_PINNED && hazard->kind != ACCESS_RELEASE ? LEVEL_ERROR
+                                                                                 : LEVEL_WARNING;
+}
+
+static const char *what_happens(Arena *arena, const Hazard *hazard)
+{
+    const Step *step = hazard->step;
+    if (hazard->is_presumed)
+        return text_format(arena, "is passed to %s", call_name(arena, step));
+    if (hazard->kind != ACCESS_RELEASE)
+        return hazard->kind == ACCESS_READ ? "is read" : "is overwritten";
+    return step->kind == STEP_END_OF_LIFE      ? "goes out of scope"
+           : step->action == ACTION_UNREGISTER ? "is unpinned"
+                                               : "is freed";
+}
+
+static const char *event_reason(Arena *arena, const AsyncCopy *copy, Miss miss, const Frame *frame)
+{
+    if (!miss.record)
+        return "this event was not recorded behind the copy, so it does not cover it";
+    unsigned line = miss.record->effect->location.line;
+    if (miss.record->effect->id < copy->step->effect->id)
+        return text_format(
+            arena, "this event was recorded before the copy (line %u), so it does not cover it", line);
+    return text_format(arena, "this event was recorded on %s (line %u), which is not ordered after the copy",
+                       stream_name(arena, miss.record, frame), line);
+}
+
+static const char *reason_for(Arena *arena, const AsyncCopy *copy, Miss miss, const Frame *frame)
+{
+    const char *stream = stream_name(arena, copy->step, frame), *call = call_name(arena, miss.step);
+    const char *other = stream_name(arena, miss.step, frame);
+    switch (miss.kind) {
+    case MISS_TOO_EARLY:
+        return "this wait comes before the copy is queued, so it does not cover it";
+    case MISS_NO_WAIT:
+        return text_format(arena, "%s returns without waiting%s", call,
+                           miss.step->action == ACTION_COPY ? ", as it copies from device to device" : "");
+    case MISS_SKIPPED:
+        return "this wait is on one path only";
+    case MISS_NON_BLOCKING:
+        return text_format(
+            arena, "%s waits for the legacy default stream, which does not wait for %s: it is non-blocking",
+            call, stream);
+    case MISS_EVENT:
+        return event_reason(arena, copy, miss, frame);
+    case MISS_QUERY:
+        return text_format(arena, "%s does not wait, and the code goes on when it answers cudaErrorNotReady",
+                           call);
+    default:
+        if (text_equal(other, stream))
+            return text_format(arena, "here %s is another stream than the copy's", other);
+        return text_format(arena, "this waits for %s, but the copy is on %s", other, stream);
+    }
+}
+
+static void remark_on_waits(Arena *arena, Finding *finding, const AsyncCopy *copy, const Hazard *hazard,
+                            const Frame *frame)
+{
+    Miss miss = hazard->miss;
+    if (miss.kind != MISS_NONE)
+        add_remark(arena, finding, location_in(miss.step, miss.step->effect->frame), false,
+                   reason_for(arena, copy, miss, frame));
+    if (miss.kind == MISS_SKIPPED && miss.test->location) {
+        bool is_loop = miss.test->loop && !loop_contains(miss.test->loop, miss.test->successors[1]->loop);
+        add_remark(arena, finding, *miss.test->location, false,
+                   is_loop ? "this loop can end without reaching the wait"
+                           : "this test can lead past the wait");
+    }
+    if (hazard->incidental_wait)
+        add_remark(arena, finding, hazard->incidental_wait->effect->location, false,
+                   text_format(arena, "%s happens to wait for the device, but CUDA does not promise that",
+                               call_name(arena, hazard->incidental_wait)));
+}
+
+static void remark_on_copy(Arena *arena, Finding *finding, const Step *copy, const Frame *frame)
+{
+    add_remark(
+        arena, finding, copy->effect->location, true,
+        text_format(arena, "the copy is queued here, on %s", stream_name(arena, copy, copy->effect->frame)));
+    if (frame != copy->effect->frame)
+        add_remark(arena, finding, location_in(copy, frame), true,
+                   "this call returns with the copy still pending");
+}
+
+// Every place on the way from the shared frame down to the step.
+static void remark_on_use(Arena *arena, Finding *finding, const Step *step, const Frame *frame,
+                          const char *message)
+{
+    for (const Frame *inner = step->effect->frame; inner; inner = inner == frame ? NULL : inner->caller) {
+        Location location = location_in(step, inner);
+        bool is_shown = location_same_line(location, finding->location);
+        FOR_EACH (remark, finding->remarks)
+            is_shown |=
+                location_same_line(remark->location, location) && text_starts_with(remark->message, "it ");
+        if (!is_shown)
+            add_remark(arena, finding, location, false, message);
+    }
+}
+
+static void remark_on_uses(Arena *arena, Finding *finding, const AsyncCopy *copy, bool is_first)
+{
+    FOR_EACH (hazard, copy->hazards) {
+        bool is_main = is_first && hazard == copy->hazards.items;
+        remark_on_use(arena, finding, hazard->step, common_frame(copy->step, hazard->step),
+                      text_format(arena, "it %s here%s", what_happens(arena, hazard),
+                                  is_main ? "" : ", also with no wait"));
+    }
+}
+
+static void add_advice(Arena *arena, Finding *finding, const AsyncCopy *copy, const Hazard *hazard,
+                       const Frame *frame)
+{
+    const Step *step = copy->step;
+    const char *wait = text_format(arena, "call %s before line %u", synchronize_call(arena, step, frame),
+                                   finding->location.line);
+    if (hazard->step->effect->id <= step->effect->id ||
+        location_compare(finding->location, location_in(step, frame)) < 0) {
+        VECTOR_PUSH(arena, finding->witness,
+                    "the copy from one trip of the loop is still pending on a later one");
+        wait = text_format(arena, "call %s between the copy and the next trip's line %u",
+                           synchronize_call(arena, step, frame), finding->location.line);
+    }
+    finding->help = wait;
+    if (step->memory == MEMORY_PAGEABLE && step->direction == DEVICE_TO_HOST) {
+        VECTOR_PUSH(arena, finding->witness,
+                    "with pageable memory this works only while the driver happens to block");
+        finding->help = text_format(arena, "use %s, or allocate the buffer with cudaMallocHost and %s",
+                                    blocking_copy_name(arena, step), wait);
+    } else if (step->memory == MEMORY_UNKNOWN) {
+        VECTOR_PUSH(
+            arena, finding->witness,
+            "pinned memory is not ready yet, and pageable memory only while the driver happens to block");
+    } else if (hazard->kind == ACCESS_RELEASE && hazard->step->waits != WAITS_FOR_NOTHING) {
+        VECTOR_PUSH(arena, finding->witness,
+                    text_format(arena, "%s happens to wait, but CUDA does not promise that",
+                                call_name(arena, hazard->step)));
+    }
+    if (hazard->miss.kind == MISS_EVENT)
+        finding->help = text_format(arena, "record the event on %s after the copy, or %s",
+                                    stream_name(arena, step, frame), wait);
+    else if (hazard->miss.kind == MISS_QUERY)
+        finding->help = text_format(arena, "poll until the answer is cudaSuccess, or %s", wait);
+}
+
+static Finding describe(Arena *arena, const AsyncCopy *copy)
+{
+    const Hazard *hazard = &copy->hazards.items[0];
+    const Frame *frame = common_frame(copy->step, hazard->step);
+    Finding finding = host_finding(arena, "unsynced-async-copy", level_of(copy, hazard), hazard->step, frame);
+    finding.message =
+        text_format(arena, "%s %s while %s may still be %s it", buffer_name(arena, copy->step, frame),
+                    what_happens(arena, hazard), copy->step->name,
+                    copy->step->direction == DEVICE_TO_HOST ? "writing" : "reading");
+    remark_on_copy(arena, &finding, copy->step, frame);
+    remark_on_waits(arena, &finding, copy, hazard, frame);
+    remark_on_uses(arena, &finding, copy, true);
+    add_advice(arena, &finding, copy, hazard, frame);
+    finding.replay =
+        host_replay(arena, "pending-copy",
+                    (ReplaySite){hazard->kind == ACCESS_RELEASE ? "release" : "use", finding.location},
+                    (ReplaySite){"copy", copy->step->effect->location});
+    return finding;
+}
+
+void check_unsynced_async_copy(RuleContext *context)
+{
+    Arena *arena = context->arena;
+    const HostFacts *facts = host_facts(context);
+    // An unrolled loop repeats one copy in the source, which is still one cause.
+    Map by_site = {0};
+    FOR_EACH (each, facts->copies) {
+        const AsyncCopy *copy = *each;
+        if (copy->hazards.count == 0)
+            continue;
+        Finding finding = describe(arena, copy);
+        void **slot = map_pair_slot(arena, &by_site, copy->step->site, NULL);
+        Finding *earlier = *slot ? &context->findings.items[*(size_t *)*slot] : NULL;
+        if (earlier && earlier->level >= finding.level) {
+            remark_on_uses(arena, earlier, copy, false);
+        } else if (earlier) {
+            *earlier = finding;
+        } else {
+            *slot = arena_copy(arena, &context->findings.count, sizeof(size_t));
+            VECTOR_PUSH(arena, context->findings, finding);
+        }
+    }
+}

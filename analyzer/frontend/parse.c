@@ -173,8 +173,9 @@ static bool find_more_headers(ParsedUnit *unit, size_t served_count)
 // A unit with no kernel, barrier or call of the runtime holds nothing that repair could win back.
 static bool has_anything_at_stake(const ParsedUnit *unit)
 {
-    static const char *const signs[] = {"__sync",    "sync",       "Sync",     "Async",     "<<<",
-                                        "threadIdx", "cudaMemcpy", "cudaFree", "__global__"};
+    static const char *const signs[] = {"sync",       "Sync",       "Async",    "<<<",
+                                        "threadIdx",  "cudaMemcpy", "cudaFree", "__global__",
+                                        "cudaMalloc", "thrust::",   "Tensor"};
     FOR_EACH (source, unit->sources.list)
         for (size_t i = 0; i < COUNT_OF(signs); i++)
             if (memmem((*source)->text.bytes, (*source)->text.size, signs[i], strlen(signs[i])))

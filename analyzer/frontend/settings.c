@@ -154,6 +154,8 @@ StringList settings_system_arguments(Arena *arena, const Settings *settings)
         "-fgnu-keywords",
         "-ftemplate-backtrace-limit=1",
         "-fbracket-depth=1024",
+        "-Xclang",
+        "-fgpu-rdc",
 
     };
     StringList list = {0};

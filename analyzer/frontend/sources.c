@@ -3,9 +3,10 @@
 
 #include <string.h>
 
+#include "frontend/dialect.h"
 #include "support/text.h"
 
-static char *patched_at(Arena *arena, Source *source, const Token *token)
+char *source_patch_at(Arena *arena, Source *source, const Token *token)
 {
     if (!source->patched)
         source->patched = text_copy_bytes(arena, source->text.bytes, source->text.size);
@@ -16,43 +17,17 @@ void source_overwrite(Arena *arena, Source *source, const Token *first, const To
 {
     for (const Token *token = first; token <= last; token++)
         if (token == first || !memchr(token->text, '\n', token->length))
-            memset(patched_at(arena, source, token), ' ', token->length);
-    for (char *at = patched_at(arena, source, first); *text;)
+            memset(source_patch_at(arena, source, token), ' ', token->length);
+    for (char *at = source_patch_at(arena, source, first); *text;)
         *at++ = *text++;
-}
-
-static void join_triple(Arena *arena, Source *source, const Token *first)
-{
-    if (first[2].text == first->text + 2 || first[2].line != first->line)
-        return;
-    char *start = patched_at(arena, source, first);
-    memset(start, ' ', (size_t)(first[2].text + 1 - first->text));
-    memset(start, first->text[0], 3);
-}
-
-// nvcc takes `<< <` and `>> >` for a launch's brackets, and Visual Studio's formatter writes them so.
-static void join_launch_brackets(Arena *arena, Source *source, const TokenList *tokens)
-{
-    bool is_open = false;
-    FOR_EACH (token, *tokens) {
-        if (token->kind != TOKEN_PUNCTUATION)
-            continue;
-        if (token_is_triple(token, "<") && !token_is(token - 1, "operator")) {
-            join_triple(arena, source, token);
-            is_open = true;
-        } else if (is_open && token_is_triple(token, ">") && token_is(token + 3, "(")) {
-            join_triple(arena, source, token);
-            is_open = false;
-        }
-    }
 }
 
 void source_reset(Arena *arena, Source *source)
 {
     if (source->patched)
         memcpy(source->patched, source->text.bytes, source->text.size);
-    join_launch_brackets(arena, source, &source->tokens.code);
-    join_launch_brackets(arena, source, &source->tokens.directives);
+    dialect_patch(arena, source, &source->tokens.code);
+    dialect_patch(arena, source, &source->tokens.directives);
 }
 
 Source *sources_load(Sources *sources, const char *path, const char **error)

@@ -22,6 +22,9 @@ typedef struct {
 // Reads a file once. The path has its links resolved. Returns NULL, and sets the error, if it cannot be read.
 Source *sources_load(Sources *sources, const char *path, const char **error);
 
+// The token's bytes in the patched text.
+char *source_patch_at(Arena *arena, Source *source, const Token *token);
+
 // Overwrites the tokens from the first to the last with the text and then spaces. The text must fit in
 // the first token.
 void source_overwrite(Arena *arena, Source *source, const Token *first, const Token *last, const char *text);

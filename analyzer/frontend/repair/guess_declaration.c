@@ -12,6 +12,8 @@ typedef struct {
     bool is_scope, is_namespace, is_type, is_launched, is_called, is_written, is_structured, is_label;
     bool is_value;         // stands somewhere other than among template arguments or under sizeof
     bool result_is_passed; // a call's result is stored or handed on, perhaps as a pointer or a handle
+    bool is_uncalled;
+    bool is_argument; // a whole argument in a function's body, where clang may take it for a parameter's type
     bool has_template_arguments;
 } Evidence;
 
@@ -52,6 +54,9 @@ static Evidence gather(const TokenPointers *uses)
         found.is_type |= !use_is_member(name) && !names_namespace(name) && use_is_type(name);
         found.is_launched |= token_is_triple(after, "<");
         found.is_called |= token_is(after, "(");
+        found.is_uncalled |= !token_is(after, "(");
+        found.is_argument |= token_is_any(before, "( ,") && token_is_any(after, ", )") &&
+                             !found.is_argument && use_function_body(name);
         found.is_written |= use_is_written(name);
         found.is_structured |= use_is_structured(name, end);
         found.is_label |= token_is(before, "case");
@@ -90,7 +95,8 @@ static void classify(Invention *invention, Usage *usage, const TokenPointers *us
 {
     Evidence found = gather(uses);
     bool is_member = text_equal(invention->scope, MEMBER_SCOPE);
-    bool is_type = !is_member && (found.is_type || hint == HINT_TYPE || hint == HINT_CLASS);
+    bool is_type =
+        !is_member && (found.is_type || (hint == HINT_TYPE && !found.is_argument) || hint == HINT_CLASS);
     invention->has_template_arguments = found.has_template_arguments;
     if (found.is_launched) {
         invention->kind = INVENTED_KERNEL;
@@ -101,13 +107,13 @@ static void classify(Invention *invention, Usage *usage, const TokenPointers *us
     } else if (is_type || (found.is_scope && !is_member)) {
         invention->kind = INVENTED_TYPE;
         invention->is_opaque = hint == HINT_CLASS || usage_needs_class(usage, uses);
-    } else if (found.is_called) {
+    } else if (found.is_called && !(is_member && found.is_uncalled)) {
         invention->kind = INVENTED_FUNCTION;
         invention->is_opaque = found.is_structured || found.result_is_passed;
         invention->dropped_arguments = type_arguments(uses);
     } else if (found.is_written || found.is_structured || is_member) {
         invention->kind = INVENTED_VARIABLE;
-        invention->is_opaque = found.is_structured;
+        invention->is_opaque = found.is_structured || found.is_called;
     } else {
         invention->is_doubtful = uses->count && !found.is_value;
         invention->kind =

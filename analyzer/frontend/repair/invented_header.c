@@ -44,9 +44,8 @@ static void write_member(Writer *writer, const Invention *member)
     const char *type = member->is_opaque ? "__tpcheck_opaque" : "int";
     if (member->kind == INVENTED_FUNCTION)
         text_append(&writer->text, "template <class... A> " BOTH "%s %s(A...) const;\n", type, member->name);
-    else // a class cannot hold itself but as a static member
-        text_append(&writer->text, "%s%s %s;\n", member->is_opaque ? "static __device__ " : "", type,
-                    member->name);
+    else // only a static member lets a class hold itself, and stay trivial
+        text_append(&writer->text, "static __device__ %s %s;\n", type, member->name);
 }
 
 static void write_declaration(Writer *writer, const Invention *invention, bool in_class)

@@ -105,6 +105,7 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
                                         "incompatible type 'int'",
                                         "incompatible type 'const int'",
                                         "pointer and integer",
+                                        "assigning to 'int'",
                                         "subscripted value",
                                         "indirection requires"};
     if (!mentions_any(error, signs, COUNT_OF(signs)))
@@ -125,8 +126,9 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
         if (!value || value->is_opaque || value->kind < INVENTED_CONSTANT || value->kind > INVENTED_FUNCTION)
             continue;
         const Token *after = use_following_call(at);
-        bool is_whole = use_is_member(at) || token_is_any(use_preceding(at), "( , = == != return ? : * >");
-        if (is_whole && (token_is_any(after, ") , ; == != : [ . ->") || token_is_triple(after, ">")))
+        bool is_whole =
+            use_is_member(at) || at == first || token_is_any(use_preceding(at), "( , = == != return ? : * >");
+        if (is_whole && (token_is_any(after, ") , ; = == != : [ . ->") || token_is_triple(after, ">")))
             has_changed = value->is_opaque = true;
     }
     return has_changed;
@@ -170,6 +172,18 @@ static bool make_constexpr(Repair *repair, const Diagnostic *error)
         Invention *function = invention_at(repair, at);
         if (function && function->kind == INVENTED_FUNCTION && !function->is_constexpr)
             has_changed = function->is_constexpr = true;
+    }
+    return has_changed;
+}
+
+static bool separate_labels(Repair *repair, const Diagnostic *error)
+{
+    bool has_changed = false;
+    FOR_EACH (entry, repair->inventions.list) {
+        Invention *label = *entry;
+        if (label->kind == INVENTED_CONSTANT && !label->is_label &&
+            strstr(error->message, text_format(repair->arena, "%s'", label->name)))
+            has_changed = label->is_label = true;
     }
     return has_changed;
 }
@@ -230,6 +244,8 @@ bool repair_revise(Repair *repair, const Diagnostic *error)
 {
     if (!repair->inventions.list.count)
         return false;
+    if (text_starts_with(error->message, "duplicate case value"))
+        return separate_labels(repair, error);
     if (withdraw_on_clash(repair, error) || widen_type(repair, error->message))
         return true;
     FOR_EACH (note, error->notes)

@@ -35,18 +35,24 @@
     }
 
 #define __SHORT_FLOAT_OPERATORS(type)                                                                        \
-    type operator+(const type &, const type &),                                                              \
-    operator-(const type &, const type &), operator*(const type &, const type &),                            \
-                                           operator/(const type &, const type &), operator+(const type &),   \
-                                                                                  operator-(const type &);   \
-    type &operator+=(type &, const type &), &operator-=(type &, const type &),                               \
-        &operator*=(type &, const type &), &operator/=(type &, const type &), &operator++(type &),           \
-        &operator--(type &);                                                                                 \
-    bool operator==(const type &, const type &), operator!=(const type &, const type &),                     \
-                                                 operator<(const type &, const type &),                      \
-                                                 operator<=(const type &, const type &),                     \
-                                                 operator>(const type &, const type &),                      \
-                                                 operator>=(const type &, const type &)
+    type operator+(const type &, const type &);                                                              \
+    type operator-(const type &, const type &);                                                              \
+    type operator*(const type &, const type &);                                                              \
+    type operator/(const type &, const type &);                                                              \
+    type operator+(const type &);                                                                            \
+    type operator-(const type &);                                                                            \
+    type &operator+=(type &, const type &);                                                                  \
+    type &operator-=(type &, const type &);                                                                  \
+    type &operator*=(type &, const type &);                                                                  \
+    type &operator/=(type &, const type &);                                                                  \
+    type &operator++(type &);                                                                                \
+    type &operator--(type &);                                                                                \
+    bool operator==(const type &, const type &);                                                             \
+    bool operator!=(const type &, const type &);                                                             \
+    bool operator<(const type &, const type &);                                                              \
+    bool operator<=(const type &, const type &);                                                             \
+    bool operator>(const type &, const type &);                                                              \
+    bool operator>=(const type &, const type &)
 
 // `two` is empty for one number and 2 for a pair: __hadd and hexp, or __hadd2 and h2exp.
 #define __SHORT_FLOAT_MATH(type, truth, two)                                                                 \

@@ -57,6 +57,10 @@ cufftResult cufftPlanMany(cufftHandle *, int rank, int *sizes, int *in_sizes, in
                           int *out_sizes, int out_stride, int out_distance, cufftType, int batch);
 cufftResult cufftMakePlan1d(cufftHandle, int x, cufftType, int batch, size_t *workspace);
 cufftResult cufftMakePlan2d(cufftHandle, int x, int y, cufftType, size_t *workspace);
+cufftResult cufftXtMakePlanMany(cufftHandle, int rank, long long *sizes, long long *in_sizes,
+                                long long in_stride, long long in_distance, cudaDataType,
+                                long long *out_sizes, long long out_stride, long long out_distance,
+                                cudaDataType, long long batch, size_t *workspace, cudaDataType);
 cufftResult cufftExecC2C(cufftHandle, cufftComplex *from, cufftComplex *to, int direction);
 cufftResult cufftExecR2C(cufftHandle, cufftReal *from, cufftComplex *to);
 cufftResult cufftExecC2R(cufftHandle, cufftComplex *from, cufftReal *to);

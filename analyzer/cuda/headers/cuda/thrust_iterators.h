@@ -38,21 +38,22 @@ struct __expression {
     template <class _Tp> __expression(const _Tp &);
     template <class _Tp, class... _Rest> _Tp operator()(const _Tp &, const _Rest &...) const;
 };
-__expression operator+(__expression, __expression), operator-(__expression, __expression),
-                                                    operator*(__expression, __expression),
-                                                    operator/(__expression, __expression),
-                                                    operator%(__expression, __expression),
-                                                    operator&(__expression, __expression),
-                                                    operator<(__expression, __expression),
-                                                    operator<=(__expression, __expression),
-                                                    operator>(__expression, __expression),
-                                                    operator>=(__expression, __expression),
-                                                    operator==(__expression, __expression),
-                                                    operator!=(__expression, __expression),
-                                                    operator&&(__expression, __expression),
-                                                    operator||(__expression, __expression),
-                                                    operator+=(__expression, __expression),
-                                                    operator*=(__expression, __expression);
+__expression operator+(__expression, __expression);
+__expression operator-(__expression, __expression);
+__expression operator*(__expression, __expression);
+__expression operator/(__expression, __expression);
+__expression operator%(__expression, __expression);
+__expression operator&(__expression, __expression);
+__expression operator<(__expression, __expression);
+__expression operator<=(__expression, __expression);
+__expression operator>(__expression, __expression);
+__expression operator>=(__expression, __expression);
+__expression operator==(__expression, __expression);
+__expression operator!=(__expression, __expression);
+__expression operator&&(__expression, __expression);
+__expression operator||(__expression, __expression);
+__expression operator+=(__expression, __expression);
+__expression operator*=(__expression, __expression);
 extern const __device__ __expression _1, _2, _3;
 } // namespace placeholders
 
@@ -66,9 +67,14 @@ template <class _Tp> class device_reference {
     device_ptr<_Tp> operator&() const;
     device_reference &operator=(const device_reference &);
     device_reference &operator=(const value_type &);
-    device_reference &operator++(), &operator--(), &operator+=(const _Tp &), &operator-=(const _Tp &),
-        &operator*=(const _Tp &), &operator/=(const _Tp &);
-    value_type operator++(int), operator--(int);
+    device_reference &operator++();
+    device_reference &operator--();
+    device_reference &operator+=(const _Tp &);
+    device_reference &operator-=(const _Tp &);
+    device_reference &operator*=(const _Tp &);
+    device_reference &operator/=(const _Tp &);
+    value_type operator++(int);
+    value_type operator--(int);
 };
 
 template <class _Tp> class device_ptr {

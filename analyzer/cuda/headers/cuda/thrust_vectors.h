@@ -52,8 +52,12 @@ template <class _Tp> struct universal_host_pinned_allocator {
     self &operator=(const self &);                                                                           \
     self &operator=(self &&);                                                                                \
     template <class _Vector, class = typename _Vector::const_iterator> self &operator=(const _Vector &);     \
-    reference operator[](size_t), front(), back();                                                           \
-    const_reference operator[](size_t) const, front() const, back() const;                                   \
+    reference operator[](size_t);                                                                            \
+    reference front();                                                                                       \
+    reference back();                                                                                        \
+    const_reference operator[](size_t) const;                                                                \
+    const_reference front() const;                                                                           \
+    const_reference back() const;                                                                            \
     pointer data();                                                                                          \
     const_pointer data() const;                                                                              \
     iterator begin(), end();                                                                                 \

@@ -37,8 +37,8 @@ struct DeprecatedTypeProperties {
     bool is_cuda() const;
     ScalarType scalarType() const;
     operator TensorOptions() const;
-    bool operator==(const DeprecatedTypeProperties &) const,
-    operator!=(const DeprecatedTypeProperties &) const;
+    bool operator==(const DeprecatedTypeProperties &) const;
+    bool operator!=(const DeprecatedTypeProperties &) const;
 };
 
 // Any argument of an operation, braced lists of sizes and of tensors included.
@@ -161,17 +161,23 @@ class Tensor {
         &index_put_(__OPERANDS) const, &index_add_(__OPERANDS) const, &scatter_(__OPERANDS) const,
         &scatter_add_(__OPERANDS) const, &uniform_(__OPERANDS) const, &normal_(__OPERANDS) const,
         &requires_grad_(bool = true) const, &set_requires_grad(bool) const;
-    Tensor operator[](int64_t) const, operator[](const Tensor &) const, operator-() const, operator~() const;
-    Tensor &operator+=(__operand), &operator-=(__operand), &operator*=(__operand), &operator/=(__operand);
+    Tensor operator[](int64_t) const;
+    Tensor operator[](const Tensor &) const;
+    Tensor operator-() const;
+    Tensor operator~() const;
+    Tensor &operator+=(__operand);
+    Tensor &operator-=(__operand);
+    Tensor &operator*=(__operand);
+    Tensor &operator/=(__operand);
     void reset();
     template <class _Stream> void record_stream(_Stream) const;
 };
 typedef Tensor TensorBase;
 
 #define __TENSOR_OPERATOR(operation)                                                                         \
-    Tensor operator operation(const Tensor &, const Tensor &),                                               \
-    operator operation(const Tensor &, const Scalar &), operator operation(const Scalar &, const Tensor &)
-__TENSOR_OPERATOR(+);
+    Tensor operator operation(const Tensor &, const Tensor &);                                               \
+    Tensor operator operation(const Tensor &, const Scalar &);                                               \
+    Tensor operator operation(const Scalar &, const Tensor &) __TENSOR_OPERATOR(+);
 __TENSOR_OPERATOR(-);
 __TENSOR_OPERATOR(*);
 __TENSOR_OPERATOR(/);

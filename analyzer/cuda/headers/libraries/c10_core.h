@@ -26,10 +26,12 @@ struct TypeMeta {
     const char *name() const;
     template <class _Tp> static TypeMeta Make();
 };
-bool operator==(TypeMeta, TypeMeta), operator==(TypeMeta, c10::ScalarType),
-                                     operator==(c10::ScalarType, TypeMeta),
-                                     operator!=(TypeMeta, TypeMeta), operator!=(TypeMeta, c10::ScalarType),
-                                                                     operator!=(c10::ScalarType, TypeMeta);
+bool operator==(TypeMeta, TypeMeta);
+bool operator==(TypeMeta, c10::ScalarType);
+bool operator==(c10::ScalarType, TypeMeta);
+bool operator!=(TypeMeta, TypeMeta);
+bool operator!=(TypeMeta, c10::ScalarType);
+bool operator!=(c10::ScalarType, TypeMeta);
 } // namespace caffe2
 
 namespace c10 {
@@ -54,7 +56,10 @@ template <class _Tp> class ArrayRef {
     template <size_t _Size> ArrayRef(const std::array<_Tp, _Size> &);
     template <size_t _Size> ArrayRef(const _Tp (&)[_Size]);
     const _Tp *data() const, *begin() const, *end() const;
-    const _Tp &operator[](size_t) const, &at(size_t) const, &front() const, &back() const;
+    const _Tp &operator[](size_t) const;
+    const _Tp &at(size_t) const;
+    const _Tp &front() const;
+    const _Tp &back() const;
     size_t size() const;
     bool empty() const;
     bool equals(ArrayRef) const;
@@ -82,7 +87,8 @@ struct Device {
     DeviceIndex index() const;
     bool has_index() const, is_cuda() const, is_cpu() const, is_meta() const;
     std::string str() const;
-    bool operator==(const Device &) const, operator!=(const Device &) const;
+    bool operator==(const Device &) const;
+    bool operator!=(const Device &) const;
 };
 struct DeviceGuard {
     explicit DeviceGuard(Device);

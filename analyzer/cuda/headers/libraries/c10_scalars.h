@@ -71,7 +71,8 @@ template <class _Tp> struct alignas(2 * sizeof(_Tp)) complex {
     constexpr _Tp imag() const { return imag_; }
     void real(_Tp), imag(_Tp);
     complex operator-() const;
-    bool operator==(const complex &) const, operator!=(const complex &) const;
+    bool operator==(const complex &) const;
+    bool operator!=(const complex &) const;
     __C10_COMPLEX_OPERATOR(+);
     __C10_COMPLEX_OPERATOR(-);
     __C10_COMPLEX_OPERATOR(*);

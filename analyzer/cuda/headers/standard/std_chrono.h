@@ -26,10 +26,13 @@ template <class _Count, class _Period = ratio<1>> class duration {
     template <class _OtherCount, class _OtherPeriod> duration(const duration<_OtherCount, _OtherPeriod> &);
     constexpr _Count count() const { return __ticks; }
     static duration zero(), max();
-    duration operator+(duration) const, operator-(duration) const, operator*(_Count) const,
-                                                                   operator/(_Count) const;
+    duration operator+(duration) const;
+    duration operator-(duration) const;
+    duration operator*(_Count) const;
+    duration operator/(_Count) const;
     _Count operator/(duration) const;
-    duration &operator+=(duration), &operator-=(duration);
+    duration &operator+=(duration);
+    duration &operator-=(duration);
     __COMPARISONS_WITH(duration);
 };
 typedef duration<long, nano> nanoseconds;
@@ -47,7 +50,8 @@ template <class _Clock, class _Duration = nanoseconds> class time_point {
     time_point();
     _Duration time_since_epoch() const;
     _Duration operator-(time_point) const;
-    time_point operator+(_Duration) const, operator-(_Duration) const;
+    time_point operator+(_Duration) const;
+    time_point operator-(_Duration) const;
     __COMPARISONS_WITH(time_point);
 };
 struct system_clock {

@@ -26,7 +26,8 @@ template <class _Tp> class complex {
     constexpr _Tp imag() const { return __im; }
     void real(_Tp), imag(_Tp);
     complex operator-() const;
-    bool operator==(const complex &) const, operator!=(const complex &) const;
+    bool operator==(const complex &) const;
+    bool operator!=(const complex &) const;
 };
 __COMPLEX_OPERATOR(+);
 __COMPLEX_OPERATOR(-);

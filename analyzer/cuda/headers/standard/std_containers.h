@@ -46,8 +46,14 @@ namespace std {
     explicit self(const _Allocator &);                                                                       \
     explicit self(size_t count, const _Allocator & = _Allocator());                                          \
     self(size_t count, const _Tp &value, const _Allocator & = _Allocator());                                 \
-    _Tp &operator[](size_t), &at(size_t), &front(), &back();                                                 \
-    const _Tp &operator[](size_t) const, &at(size_t) const, &front() const, &back() const;                   \
+    _Tp &operator[](size_t);                                                                                 \
+    _Tp &at(size_t);                                                                                         \
+    _Tp &front();                                                                                            \
+    _Tp &back();                                                                                             \
+    const _Tp &operator[](size_t) const;                                                                     \
+    const _Tp &at(size_t) const;                                                                             \
+    const _Tp &front() const;                                                                                \
+    const _Tp &back() const;                                                                                 \
     void resize(size_t count);                                                                               \
     void resize(size_t count, const _Tp &value);                                                             \
     void assign(size_t count, const _Tp &value);                                                             \
@@ -111,7 +117,8 @@ template <class _Tp, class _Allocator = allocator<_Tp>> class list {
     template <class _Key, class _Tp, class... _Policies> class self {                                        \
         __ASSOCIATIVE(self, pair<const _Key, _Tp>);                                                          \
         typedef _Tp mapped_type;                                                                             \
-        _Tp &operator[](const _Key &), &at(const _Key &);                                                    \
+        _Tp &operator[](const _Key &);                                                                       \
+        _Tp &at(const _Key &);                                                                               \
         const _Tp &at(const _Key &) const;                                                                   \
         template <class... _Arguments> pair<iterator, bool> try_emplace(const _Key &, _Arguments &&...);     \
         pair<iterator, bool> insert_or_assign(const _Key &, const _Tp &);                                    \

@@ -34,10 +34,19 @@ struct ios : ios_base {
 };
 
 struct ostream : virtual ios {
-    ostream &operator<<(bool), &operator<<(int), &operator<<(unsigned), &operator<<(long),
-        &operator<<(unsigned long), &operator<<(long long), &operator<<(unsigned long long),
-        &operator<<(float), &operator<<(double), &operator<<(long double), &operator<<(const void *),
-        &operator<<(ostream &(*)(ostream &)), &operator<<(ios_base &(*)(ios_base &));
+    ostream &operator<<(bool);
+    ostream &operator<<(int);
+    ostream &operator<<(unsigned);
+    ostream &operator<<(long);
+    ostream &operator<<(unsigned long);
+    ostream &operator<<(long long);
+    ostream &operator<<(unsigned long long);
+    ostream &operator<<(float);
+    ostream &operator<<(double);
+    ostream &operator<<(long double);
+    ostream &operator<<(const void *);
+    ostream &operator<<(ostream &(*)(ostream &));
+    ostream &operator<<(ios_base &(*)(ios_base &));
     ostream &write(const char *from, streamsize), &put(char), &flush(), &seekp(streamoff, seekdir = beg);
     streampos tellp();
 };
@@ -50,7 +59,9 @@ _Stream &&operator<<(_Stream &&, const _Tp &);
 
 struct istream : virtual ios {
     template <class _Tp, enable_if_t<__is_arithmetic(_Tp), int> = 0> istream &operator>>(_Tp &);
-    istream &operator>>(string &), &operator>>(char *), &operator>>(ios_base &(*)(ios_base &));
+    istream &operator>>(string &);
+    istream &operator>>(char *);
+    istream &operator>>(ios_base &(*)(ios_base &));
     istream &read(char *to, streamsize), &get(char &), &getline(char *, streamsize, char = '\n'),
         &ignore(streamsize = 1, int = EOF), &seekg(streamoff, seekdir = beg), &unget(), &putback(char);
     int get(), peek();

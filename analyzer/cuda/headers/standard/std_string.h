@@ -17,7 +17,10 @@ namespace std {
     bool empty() const;                                                                                      \
     const _Char *data() const, *begin() const, *end() const, *cbegin() const, *cend() const;                 \
     reverse_iterator<const _Char *> rbegin() const, rend() const;                                            \
-    const _Char &operator[](size_t) const, &at(size_t) const, &front() const, &back() const;                 \
+    const _Char &operator[](size_t) const;                                                                   \
+    const _Char &at(size_t) const;                                                                           \
+    const _Char &front() const;                                                                              \
+    const _Char &back() const;                                                                               \
     self substr(size_t start = 0, size_t count = npos) const;                                                \
     template <class... _Text> int compare(const _Text &...) const;                                           \
     template <class... _Text> size_t find(const _Text &...) const;                                           \
@@ -64,7 +67,10 @@ template <class _Char> class basic_string {
     operator basic_string_view<_Char>() const;
     const _Char *c_str() const;
     _Char *data(), *begin(), *end();
-    _Char &operator[](size_t), &at(size_t), &front(), &back();
+    _Char &operator[](size_t);
+    _Char &at(size_t);
+    _Char &front();
+    _Char &back();
     void clear();
     void reserve(size_t);
     void resize(size_t, _Char = 0);

@@ -177,7 +177,8 @@ typedef Tensor TensorBase;
 #define __TENSOR_OPERATOR(operation)                                                                         \
     Tensor operator operation(const Tensor &, const Tensor &);                                               \
     Tensor operator operation(const Tensor &, const Scalar &);                                               \
-    Tensor operator operation(const Scalar &, const Tensor &) __TENSOR_OPERATOR(+);
+    Tensor operator operation(const Scalar &, const Tensor &)
+__TENSOR_OPERATOR(+);
 __TENSOR_OPERATOR(-);
 __TENSOR_OPERATOR(*);
 __TENSOR_OPERATOR(/);

@@ -25,16 +25,22 @@ enum memory_order {
     _Tp exchange(_Tp, __ORDER) qualifier;                                                                    \
     bool compare_exchange_weak(_Tp &expected, _Tp, __ORDER, __ORDER) qualifier;                              \
     bool compare_exchange_strong(_Tp &expected, _Tp, __ORDER, __ORDER) qualifier;                            \
-    _Tp fetch_add(_Tp, __ORDER) qualifier, fetch_sub(_Tp, __ORDER) qualifier,                                \
-        fetch_and(_Tp, __ORDER) qualifier, fetch_or(_Tp, __ORDER) qualifier,                                 \
-        fetch_xor(_Tp, __ORDER) qualifier, fetch_min(_Tp, __ORDER) qualifier,                                \
-        fetch_max(_Tp, __ORDER) qualifier;                                                                   \
-    _Tp operator++() qualifier,                                                                              \
-    operator++(int) qualifier, operator--() qualifier, operator--(int) qualifier, operator+=(_Tp) qualifier, \
-                                                                                  operator-=(_Tp) qualifier, \
-                                                                                  operator&=(_Tp) qualifier, \
-                                                                                  operator|=(_Tp) qualifier, \
-                                                                                  operator^=(_Tp) qualifier; \
+    _Tp fetch_add(_Tp, __ORDER) qualifier;                                                                   \
+    _Tp fetch_sub(_Tp, __ORDER) qualifier;                                                                   \
+    _Tp fetch_and(_Tp, __ORDER) qualifier;                                                                   \
+    _Tp fetch_or(_Tp, __ORDER) qualifier;                                                                    \
+    _Tp fetch_xor(_Tp, __ORDER) qualifier;                                                                   \
+    _Tp fetch_min(_Tp, __ORDER) qualifier;                                                                   \
+    _Tp fetch_max(_Tp, __ORDER) qualifier;                                                                   \
+    _Tp operator++() qualifier;                                                                              \
+    _Tp operator++(int) qualifier;                                                                           \
+    _Tp operator--() qualifier;                                                                              \
+    _Tp operator--(int) qualifier;                                                                           \
+    _Tp operator+=(_Tp) qualifier;                                                                           \
+    _Tp operator-=(_Tp) qualifier;                                                                           \
+    _Tp operator&=(_Tp) qualifier;                                                                           \
+    _Tp operator|=(_Tp) qualifier;                                                                           \
+    _Tp operator^=(_Tp) qualifier;                                                                           \
     void wait(_Tp old, __ORDER) const;                                                                       \
     void notify_one() qualifier, notify_all() qualifier;                                                     \
     bool is_lock_free() const

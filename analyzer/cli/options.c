@@ -247,6 +247,8 @@ static const char *find_conflict(const Options *options)
         return "-p and a command after '--' both give the flags; use one";
     if (settings->shard_count && (options->new_baseline || settings->lists_stale))
         return "--write-baseline and --stale-suppressions need to see every file, so they take no --shard";
+    if (settings->dumps_ir && (options->new_baseline || settings->lists_stale))
+        return "--dump-ir runs no rules, which --write-baseline and --stale-suppressions need";
     if (options->command == COMMAND_MERGE && options->format.is_set && options->format.value != FORMAT_SARIF)
         return "'tpcheck merge' writes only SARIF";
     return NULL;

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "report/json.h"
-#include "support/text.h"
+#include "support/files.h"
+#include "support/path.h"
+#include "support/utf8.h"
 #include "support/words.h"
 
 enum { BASELINE_VERSION = 1 };
@@ -33,6 +35,17 @@ static const char *read_entries(Arena *arena, const json_t *document, Baseline *
     return NULL;
 }
 
+// Outside git, paths start at the working directory. A baseline that was written where it lies still serves
+// a run from another one.
+static const char *path_from_here(Report *report, const char *baseline, const char *path)
+{
+    Arena *arena = report->arena;
+    if (file_is_regular(path_join(arena, report->root, path)))
+        return path;
+    const char *beside = path_resolve(arena, path_folder(arena, baseline), path);
+    return file_is_regular(beside) ? utf8_repair(arena, report_repository_path(report, beside)) : path;
+}
+
 bool baseline_read(Report *report, const char *path, Baseline *baseline)
 {
     const char *error = NULL;
@@ -43,43 +56,46 @@ bool baseline_read(Report *report, const char *path, Baseline *baseline)
     json_decref(document);
     if (error)
         report_notice(report, NOTICE_BAD_INPUT, location, error);
+    FOR_EACH (entry, *baseline)
+        entry->path = path_from_here(report, path, entry->path);
     return !error;
 }
 
-// How many entries are left with the signature, in this context or in any.
-static size_t *entries_left(Arena *arena, Map *counts, const Signature *signature, bool in_context)
+static Baseline *entries_like(Arena *arena, Map *groups, const Signature *signature)
 {
-    const char *key =
-        text_format(arena, "%s\n%s", signature_key(arena, signature), in_context ? signature->context : "*");
-    void **count = map_slot(arena, counts, key, strlen(key));
-    if (!*count)
-        *count = ARENA_NEW(arena, size_t);
-    return *count;
+    const char *key = signature_key(arena, signature);
+    void **group = map_slot(arena, groups, key, strlen(key));
+    if (!*group)
+        *group = ARENA_NEW(arena, Baseline);
+    return *group;
+}
+
+static bool take_entry(Baseline *entries, const Signature *signature, int likeness)
+{
+    FOR_EACH (entry, *entries)
+        if (signature_likeness(entry, signature) >= likeness) {
+            *entry = entries->items[--entries->count];
+            return true;
+        }
+    return false;
 }
 
 size_t baseline_apply(Report *report, const Baseline *baseline)
 {
     Arena *arena = report->arena;
-    Map counts = {0};
+    Map groups = {0};
     FOR_EACH (entry, *baseline) {
-        ++*entries_left(arena, &counts, entry, true);
-        ++*entries_left(arena, &counts, entry, false);
+        Baseline *group = entries_like(arena, &groups, entry);
+        VECTOR_PUSH(arena, *group, *entry);
     }
-    // Findings whose surroundings are unchanged take their entries first, so the one left over is the new
-    // one.
+    // Findings whose surroundings changed least take their entries first, so the new one is left over.
     size_t total = report->results.count;
-    for (int pass = 0; pass < 2; pass++) {
+    for (int likeness = 2; baseline->count && likeness >= 0; likeness--) {
         ResultList left = {0};
         FOR_EACH (result, report->results) {
             Signature signature = signature_of(report, &result->finding);
-            size_t *exact = entries_left(arena, &counts, &signature, true);
-            size_t *any = entries_left(arena, &counts, &signature, false);
-            if (*any && (pass || *exact)) {
-                *exact -= *exact > 0;
-                --*any;
-            } else {
+            if (!take_entry(entries_like(arena, &groups, &signature), &signature, likeness))
                 VECTOR_PUSH(arena, left, *result);
-            }
         }
         report->results = left;
     }

@@ -33,20 +33,31 @@ static const char *code_at(Report *report, Location location)
     return utf8_repair(report->arena, text_copy_bytes(report->arena, text_string(&text), length));
 }
 
+static unsigned short_hash(const char *bytes, size_t length)
+{
+    return (uint16_t)XXH3_64bits(bytes, length);
+}
+
 static const char *context_of(Report *report, Location location)
 {
-    enum { LINES = 40, CHARACTERS = 32 };
+    enum { LINES = 40, CHARACTERS = 48 };
     const Source *source = sources_get(&report->sources, location.path);
+    Span code = source_span(source, location);
     const char *first = source_line(source, location.line > LINES ? location.line - LINES : 1).bytes;
-    const char *middle = source_span(source, location).bytes;
-    const char *last = source_line(source, location.line + LINES).bytes;
-    Text before = squeeze(report->arena, (Span){first, (size_t)(middle - first)});
-    Text after = squeeze(report->arena, (Span){middle, last > middle ? (size_t)(last - middle) : 0});
-    const char *around =
-        text_format(report->arena, "%s%.*s",
-                    text_string(&before) + (before.length > CHARACTERS ? before.length - CHARACTERS : 0),
-                    CHARACTERS, text_string(&after));
-    return text_format(report->arena, "%08" PRIx32, (uint32_t)XXH3_64bits(around, strlen(around)));
+    const char *end = code.bytes + code.length, *last = source_line(source, location.line + LINES).bytes;
+    Text before = squeeze(report->arena, (Span){first, (size_t)(code.bytes - first)});
+    Text after = squeeze(report->arena, (Span){end, last > end ? (size_t)(last - end) : 0});
+    size_t skipped = before.length > CHARACTERS ? before.length - CHARACTERS : 0;
+    return text_format(
+        report->arena, "%04x-%04x", short_hash(text_string(&before) + skipped, before.length - skipped),
+        short_hash(text_string(&after), after.length < CHARACTERS ? after.length : CHARACTERS));
+}
+
+int signature_likeness(const Signature *left, const Signature *right)
+{
+    size_t length = strcspn(left->context, "-");
+    return (strncmp(left->context, right->context, length + 1) == 0) +
+           text_equal(strchr(left->context, '-'), strchr(right->context, '-'));
 }
 
 Signature signature_of(Report *report, const Finding *finding)

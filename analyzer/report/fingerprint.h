@@ -9,13 +9,16 @@ typedef struct {
     const char *path, *rule, *function;
     const char *code;    // at the location
     const char *cause;   // at the first cause
-    const char *context; // a hash of the code around it, which tells findings of the same shape apart
+    const char *context; // hashes of the code before and after it, to tell findings of one shape apart
 } Signature;
 
 Signature signature_of(Report *report, const Finding *finding);
 
 // Equal for signatures that differ at most in their context.
 const char *signature_key(Arena *arena, const Signature *signature);
+
+// On how many of their two sides the contexts agree.
+int signature_likeness(const Signature *left, const Signature *right);
 
 // Gives each result a fingerprint of its own.
 void fingerprint_results(Report *report);

@@ -34,3 +34,13 @@ if(TPCHECK_FUZZ)
                                                                         "${PROJECT_BINARY_DIR}/fuzz")
   endforeach()
 endif()
+
+# Each packaging/test_*.sh tries an installation of this build as a user would.
+if(NOT TPCHECK_SANITIZE)
+  file(GLOB scripts CONFIGURE_DEPENDS packaging/test_*.sh)
+  foreach(script IN LISTS scripts)
+    get_filename_component(name "${script}" NAME_WE)
+    add_test(NAME ${name} COMMAND "${script}" "${PROJECT_BINARY_DIR}")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS packaging)
+  endforeach()
+endif()

@@ -22,6 +22,7 @@ function(tpcheck_find_library name header library debian_package conda_package)
                                                        INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
 endfunction()
 
+find_package(Threads REQUIRED)
 find_package(LibClang 21 REQUIRED)
 tpcheck_find_library(Z3 z3.h z3 libz3-dev libz3)
 tpcheck_find_library(Jansson jansson.h jansson libjansson-dev jansson)

@@ -2,6 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS tpcheck EXPORT tpcheckTargets)
+install(TARGETS tpcheck_engine LIBRARY DESTINATION "${TPCHECK_PRIVATE_DIR}")
 install(PROGRAMS compiler-launcher DESTINATION "${TPCHECK_PRIVATE_DIR}")
 install(FILES ../docs/man/tpcheck.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES ../LICENSE ../NOTICE DESTINATION "${CMAKE_INSTALL_DOCDIR}")

@@ -10,6 +10,7 @@ endif()
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
 add_library(test_harness STATIC ${harness_sources})
+add_dependencies(test_harness tpcheck)
 target_link_libraries(test_harness PUBLIC tpcheck_analyzer PkgConfig::CHECK)
 target_compile_definitions(test_harness PUBLIC SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
                                                BUILD_DIRECTORY="${PROJECT_BINARY_DIR}")

@@ -113,11 +113,22 @@ static void record_sources(Lowering *lowering, const Call *call, Callee *callee)
     }
 }
 
+// A function that repair invented stands for the project's own code, which may do anything, unless its name
+// is one that the toolkit or the standard library would have.
+static bool stands_for_project_code(Lowering *lowering, const Call *call)
+{
+    return !clang_Cursor_isNull(call->declaration) && parsed_is_invented(lowering->unit, call->declaration) &&
+           !call->is_constructor && !strstr(call->name, "operator") &&
+           !text_starts_with(call->name, "std::") && !text_equal(call->name, "__tpcheck_unknown") &&
+           !host_call_uses_cuda(call->name);
+}
+
 Operand emit_call(Lowering *lowering, Call *call, Function *function)
 {
     Callee *callee = ARENA_NEW(lowering->arena, Callee);
-    *callee = (Callee){
-        .name = call->name, .is_library = call->is_library, .is_indirect = call->target != NO_REGISTER};
+    *callee = (Callee){.name = call->name,
+                       .is_library = call->is_library && !stands_for_project_code(lowering, call),
+                       .is_indirect = call->target != NO_REGISTER};
     callee->is_method = call->has_object || call->is_constructor;
     Passing *passing = callee->passing = ARENA_ARRAY(lowering->arena, Passing, call->arguments.count + 2);
     RegisterList operands = {0};

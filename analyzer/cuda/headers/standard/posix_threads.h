@@ -1,4 +1,4 @@
-// POSIX threads and semaphores, and OpenMP's functions.
+// POSIX threads and semaphores.
 #ifndef __STAND_IN_POSIX_THREADS_H
 #define __STAND_IN_POSIX_THREADS_H
 
@@ -47,11 +47,6 @@ int pthread_barrier_init(pthread_barrier_t *, const void *attributes, unsigned c
 int pthread_barrier_destroy(pthread_barrier_t *), pthread_barrier_wait(pthread_barrier_t *);
 int sem_init(sem_t *, int shared, unsigned value);
 int sem_destroy(sem_t *), sem_wait(sem_t *), sem_post(sem_t *);
-
-int omp_get_thread_num(), omp_get_num_threads(), omp_get_max_threads(), omp_get_num_procs();
-void omp_set_num_threads(int);
-void omp_set_dynamic(int);
-double omp_get_wtime();
 }
 
 #endif

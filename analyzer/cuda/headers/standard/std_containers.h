@@ -2,7 +2,6 @@
 #ifndef __STAND_IN_STD_CONTAINERS_H
 #define __STAND_IN_STD_CONTAINERS_H
 
-#include "std_algorithm.h"
 #include "std_memory.h"
 
 namespace std {

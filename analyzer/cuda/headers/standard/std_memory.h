@@ -2,8 +2,7 @@
 #ifndef __STAND_IN_STD_MEMORY_H
 #define __STAND_IN_STD_MEMORY_H
 
-#include "libc_stdlib.h"
-#include "std_functional.h"
+#include "std_algorithm.h"
 
 namespace std {
 template <class _Tp> struct allocator {

@@ -2,6 +2,8 @@
 #ifndef __STAND_IN_STD_STREAMS_H
 #define __STAND_IN_STD_STREAMS_H
 
+// The real streams bring POSIX threads with them, and programs rely on it.
+#include "posix_threads.h"
 #include "std_string.h"
 
 namespace std {

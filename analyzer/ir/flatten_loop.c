@@ -3,6 +3,9 @@
 
 enum { MOST_TRIPS_ON_HOST = 8, MOST_TRIPS_ON_DEVICE = 6, MOST_UNROLLED_STEPS = 20000, MOST_UNROLL_DEPTH = 2 };
 
+// The id of a loop from a run that was rolled back.
+enum { DISCARDED = -1 };
+
 // What earlier runs of a loop found out, so that nested loops do not start over each time.
 typedef struct {
     IndexList changed;
@@ -20,7 +23,8 @@ static void roll_back(Flattener *flattener, const CodeLoop *code, const Checkpoi
 {
     Activation *activation = flattener->activation;
     flattener->graph->blocks.count = checkpoint->block_count;
-    flattener->graph->loops.count = checkpoint->loop_count;
+    while (flattener->graph->loops.count > checkpoint->loop_count)
+        flattener->graph->loops.items[--flattener->graph->loops.count]->id = DISCARDED;
     activation->incoming[code->header].count = 0;
     FOR_EACH (exit, code->exits) {
         EdgeList *edges = &activation->incoming[*exit];
@@ -150,6 +154,18 @@ static void mark_exit(Flattener *flattener, const Loop *loop, const State *at_en
     }
 }
 
+// A slot whose address came from a discarded run of an outer loop will never be named again.
+static void forget_discarded(const Flattener *flattener, LoopMemo *memo)
+{
+    size_t kept = 0;
+    FOR_EACH (slot, memo->changed) {
+        const Loop *loop = flattener->slots.items[*slot].address->loop;
+        if (!loop || loop->id != DISCARDED)
+            memo->changed.items[kept++] = *slot;
+    }
+    memo->changed.count = kept;
+}
+
 // Returns false when the run showed that the loop changes more than was thought.
 static bool run_rolled(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint,
                        LoopMemo *memo)
@@ -201,6 +217,7 @@ void run_loop(Flattener *flattener, const CodeLoop *code)
     if (memo->stays_rolled || !is_worth_unrolling(flattener, code) ||
         !unroll(flattener, code, &checkpoint, most_trips)) {
         memo->stays_rolled = true;
+        forget_discarded(flattener, memo);
         while (!run_rolled(flattener, code, &checkpoint, memo))
             continue;
     }

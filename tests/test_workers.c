@@ -32,7 +32,7 @@ static Text work(void *context, size_t task)
     }
     if (task == TASK_GROW)
         (void)mmap(NULL, 300 * MEGABYTE, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    while (task == TASK_HANG || task == TASK_GROW)
+    if (task == TASK_HANG || task == TASK_GROW)
         pause();
     text_append(&answer, "%*d", ANSWER_SIZE, task == TASK_RECURSE ? recurse(FRAMES) : 0);
     return answer;

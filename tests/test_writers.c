@@ -118,16 +118,16 @@ END_TEST
 
 START_TEST(no_control_character_or_bad_byte_gets_out)
 {
-    Report *report = report_on_line("/* \033[2J \xE2\x80\xAE \xC2\x9B caf\xE9 */ sync();\n");
+    Report *report = report_on_line("/* \033[2J \xE2\x80\x8F \xC2\x9B caf\xE9 */ sync();\n");
     report->results.items[0].finding.message = "\033]0;title\a \xFF \xC2\x9B";
     const char *outputs[] = {write_text(report, false), write_github(report), write_sarif(report),
                              write_gitlab(report)};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         ck_assert_ptr_null(strpbrk(outputs[i], "\033\a\xFF"));
-        ASSERT_LACKS(outputs[i], "\xE2\x80\xAE");
+        ASSERT_LACKS(outputs[i], "\xE2\x80\x8F");
         ASSERT_LACKS(outputs[i], "\xC2\x9B");
     }
-    ASSERT_HAS(outputs[0], "/* <U+001B>[2J <U+202E> <U+009B> café */");
+    ASSERT_HAS(outputs[0], "/* <U+001B>[2J <U+200F> <U+009B> café */");
     ASSERT_HAS(string_at(parse_json(outputs[2]), "runs.0.results.0.message.text"), "\033]0;title\a ÿ");
 }
 END_TEST

@@ -17,6 +17,14 @@ const HostCall standard_calls[] = {
     {"aligned_alloc memalign", ACTION_ALLOCATE, "-n", &plain, .memory = MEMORY_PAGEABLE},
     {"posix_memalign", ACTION_ALLOCATE, "o-n", &plain, .memory = MEMORY_PAGEABLE},
     {"free realloc munmap _mm_free operator?delete{,[]}", ACTION_FREE, "b", &plain, .memory = MEMORY_PAGEABLE},
+    // Lowering calls these for a container, whose `address` shows what kind of memory it has.
+    {"std::allocator::allocate", ACTION_ALLOCATE, "", &plain, .memory = MEMORY_PAGEABLE},
+    {"std::allocator::address", ACTION_REVEAL, "b", &plain, .memory = MEMORY_PAGEABLE},
+    {"thrust::device_allocator::allocate", ACTION_ALLOCATE, "", &plain, .memory = MEMORY_DEVICE},
+    {"thrust::device_allocator::address", ACTION_REVEAL, "b", &plain, .memory = MEMORY_DEVICE},
+    {"thrust::universal_allocator::allocate", ACTION_ALLOCATE, "", &plain, .memory = MEMORY_MANAGED},
+    {"thrust::universal_allocator::address", ACTION_REVEAL, "b", &plain, .memory = MEMORY_MANAGED},
+    {"thrust::universal_host_pinned_allocator::address", ACTION_REVEAL, "b", &plain, .memory = MEMORY_PINNED},
     // What lowering makes of a container or smart pointer whose allocator or deleter it cannot see into.
     {"std::allocator_traits::allocate", ACTION_ALLOCATE, "n", .behaviour = &plain},
     {"std::allocator_traits::deallocate", ACTION_FREE, "b", .behaviour = &plain},
@@ -51,6 +59,8 @@ const HostCall standard_calls[] = {
 
     USES("std::{accumulate,reduce,transform_reduce,count,count_if,find,find_if,find_if_not,for_each}", "rz"),
     USES("std::{min_element,max_element,minmax_element,all_of,any_of,none_of,is_sorted,adjacent_find}", "rz"),
+    USES("std::ranges::for_each", "r"),
+    USES("std::size", "-"),
     USES("std::{lower_bound,upper_bound,binary_search,equal_range}", "rz"),
     USES("std::{equal,mismatch,inner_product,lexicographical_compare}", "rzr"),
     USES("std::{copy,copy_if,reverse_copy,transform,partial_sum,inclusive_scan,exclusive_scan}", "rzw"),

@@ -1,6 +1,7 @@
 // The control flow of a host function without the branches that only a failure takes, and the chains along
 // which a path can pass over everything that does not concern it.
 #include "analysis/host/evaluate.h"
+#include "support/text.h"
 
 static bool is_back_edge(const Block *from, const Block *to)
 {
@@ -12,36 +13,32 @@ static bool is_header(const Block *block)
     return block->loop && block->loop->header == block;
 }
 
-// By block id: every path from there traps or throws.
+bool ends_program(const HostGraph *host, const Block *block)
+{
+    bool is_main = text_equal(host->graph->function->name, "main");
+    if (block->ending != END_TRAP)
+        return is_main && block->ending == END_RETURN;
+    const Effect *last = block->effects.count > 0 ? VECTOR_LAST(block->effects) : NULL;
+    if (!last || last->kind != EFFECT_CALL || !text_equal(last->instruction->callee->name, "exit") ||
+        last->operand_count != 1)
+        return false;
+    // `exit(passed ? 0 : 1)` is an ordinary end, and `exit(status)` after a failed call is not.
+    int64_t status = 0;
+    return value_is_constant(last->operands[0], &status) ? status == 0 : last->operands[0]->operation != OP_RESULT;
+}
+
+// By block id: every path from there fails.
 static bool *find_doomed(HostGraph *host)
 {
     const BlockList *blocks = &host->graph->blocks;
     bool *doomed = ARENA_ARRAY(host->arena, bool, blocks->count);
     for (size_t i = blocks->count; i-- > 0;) {
         const Block *block = blocks->items[i];
-        doomed[i] = block->ending != END_RETURN;
-        // exit() also ends programs that succeed, so a path that still has CUDA work to do is no failure.
-        FOR_EACH (effect, block->effects) {
-            const HostCall *call = host->calls[(*effect)->id];
-            if (call && (call->action == ACTION_COPY || call->action == ACTION_BEGIN_CAPTURE))
-                doomed[i] = false;
-        }
+        doomed[i] = block->ending != END_RETURN && !ends_program(host, block);
         for (int side = 0; side < block->successor_count; side++)
             doomed[i] &= !is_back_edge(block, block->successors[side]) && doomed[block->successors[side]->id];
     }
     return doomed;
-}
-
-static bool has_only_reports(const HostGraph *host, const Block *block)
-{
-    for (; block; block = block->successor_count == 1 ? block->successors[0] : NULL) {
-        FOR_EACH (effect, block->effects)
-            if (host->calls[(*effect)->id] && host->calls[(*effect)->id]->action == ACTION_FREE)
-                return false;
-        if (block->successor_count > 1)
-            return false;
-    }
-    return true;
 }
 
 static void choose_edges(HostGraph *host, Flow *flow, const bool *doomed)
@@ -52,11 +49,7 @@ static void choose_edges(HostGraph *host, Flow *flow, const bool *doomed)
     if (block->successor_count < 2)
         return;
     const Term *condition = static_term(host, block->condition);
-    bool fails[2];
-    for (int side = 0; side < 2; side++)
-        fails[side] = doomed[block->successors[side]->id] &&
-                      (!block->loop || block->successors[side]->loop == block->loop ||
-                       has_only_reports(host, block->successors[side]));
+    bool fails[] = {doomed[block->successors[0]->id], doomed[block->successors[1]->id]};
     for (int side = 0; side < 2; side++)
         flow->takes[side] =
             condition->count == 0 ? (condition->constant != 0) == (side == 0) : !fails[side] || fails[!side];

@@ -99,6 +99,7 @@ typedef struct HostGraph {
 // flow.c
 void find_flow(HostGraph *host);
 void find_flow_waits(HostGraph *host);
+bool ends_program(const HostGraph *host, const Block *block); // other than by a failure
 
 // The furthest block that every path from one block goes on to, with no effect from `limit` on between them.
 const Flow *flow_skip(const Flow *from, int limit);

@@ -253,19 +253,9 @@ static bool visit(Walk *walk, Path *path, const Step *step)
     return true;
 }
 
-static bool exits_with_success(const Block *block)
-{
-    const Effect *last = block->effects.count > 0 ? VECTOR_LAST(block->effects) : NULL;
-    int64_t status = 1;
-    return last && last->kind == EFFECT_CALL && text_ends_with(last->instruction->callee->name, "exit") &&
-           last->operand_count == 1 && value_is_constant(last->operands[0], &status) && status == 0;
-}
-
 static void finish(Walk *walk, const Path *path)
 {
-    const Block *block = path->flow->block;
-    bool is_main = text_equal(walk->evaluator.host->graph->function->name, "main");
-    if (block->ending == END_RETURN ? is_main : exits_with_success(block))
+    if (ends_program(walk->evaluator.host, path->flow->block))
         note_end(walk, path, NULL);
 }
 

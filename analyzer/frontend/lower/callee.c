@@ -195,6 +195,7 @@ static bool lower_plain_copy(Lowering *lowering, Call *call, Operand *result)
     } else {
         return false;
     }
+    host_library_after_call(lowering, call);
     return true;
 }
 
@@ -240,5 +241,8 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
             lower_plain_copy(lowering, &call, &result))
             return result;
     }
-    return emit_call(lowering, &call, function);
+    result = emit_call(lowering, &call, function);
+    if (!function)
+        host_library_after_call(lowering, &call);
+    return result;
 }

@@ -252,6 +252,10 @@ static Register lower_simple(Lowering *lowering, Call *call, const DeviceCall *r
         operand_assign(lowering, pointee_of(lowering, call), call->arguments.items[1], call->location);
         break;
     case MEANS_TRAP:
+        // On the host, the status tells a program's ordinary end from a failure.
+        if (text_ends_with(call->name, "exit") && !lowering->body.function->runs_on_device)
+            emit_named_call(lowering, "exit", VOID_SCALAR, (Register[]){call_value(lowering, call, 0, 1)}, 1,
+                            false, call->location);
         emit_end(lowering, END_TRAP, NO_REGISTER, call->location);
         break;
     case MEANS_ASSUME:

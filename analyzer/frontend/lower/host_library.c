@@ -1,24 +1,321 @@
-// Library classes are opaque: their methods stay calls.
+// Lowers calls into the STL, Thrust and CUDA's structures so that the host analysis sees only pointers. The
+// classes are known by their qualified names, which are the same in the real headers and the stand-ins.
 #include "frontend/lower/host_library.h"
+
+#include <string.h>
+
+#include "cuda/host_calls.h"
+#include "frontend/lower/host_library_models.h"
+
+enum { LONGEST_BATCH = 8 };
+
+static const struct {
+    const char *name;
+    Model model;
+} models[] = {
+    {"std::vector", MODEL_VECTOR},
+    {"thrust::host_vector", MODEL_VECTOR},
+    {"thrust::detail::vector_base", MODEL_VECTOR},
+    {"std::basic_string", MODEL_STRING},
+    {"thrust::device_vector", MODEL_DEVICE_VECTOR},
+    {"std::span", MODEL_VIEW},
+    {"cuda::std::span", MODEL_VIEW},
+    {"std::initializer_list", MODEL_VIEW},
+    {"std::array", MODEL_ARRAY},
+    {"cuda::std::array", MODEL_ARRAY},
+    {"std::unique_ptr", MODEL_UNIQUE},
+    {"std::shared_ptr", MODEL_SHARED},
+    {"std::__shared_ptr", MODEL_SHARED},
+    {"std::__shared_ptr_access", MODEL_SHARED},
+    {"__gnu_cxx::__normal_iterator", MODEL_ITERATOR},
+    {"thrust::detail::normal_iterator", MODEL_ITERATOR},
+    {"thrust::device_ptr", MODEL_ITERATOR},
+    {"thrust::pointer", MODEL_ITERATOR},
+    {"thrust::device_reference", MODEL_DEVICE_REFERENCE},
+    {"thrust::reference", MODEL_DEVICE_REFERENCE},
+    {"thrust::cuda_cub::execute_on_stream", MODEL_POLICY},
+    {"thrust::cuda_cub::execute_on_stream_nosync", MODEL_POLICY},
+    {"thrust::detail::execute_with_allocator", MODEL_POLICY},
+};
+
+const Layout *template_argument(Lowering *lowering, const Layout *layout, unsigned index)
+{
+    bool exists = clang_Type_getNumTemplateArguments(layout->type) > (int)index;
+    return layout_of(lowering,
+                     exists ? clang_Type_getTemplateArgumentAsType(layout->type, index) : (CXType){0});
+}
+
+Model model_of(Lowering *lowering, const Layout *layout)
+{
+    if (!layout->is_library || layout->kind != LAYOUT_RECORD)
+        return MODEL_NONE;
+    Model model = MODEL_NONE;
+    for (size_t i = 0; i < COUNT_OF(models) && !model; i++)
+        model = text_equal(layout->name, models[i].name) ? models[i].model : MODEL_NONE;
+    if (model == MODEL_VECTOR &&
+        text_equal(template_argument(lowering, layout, 1)->name, "thrust::device_allocator"))
+        return MODEL_DEVICE_VECTOR;
+    // std::vector<bool> holds bits.
+    if (text_equal(layout->name, "std::vector") &&
+        template_argument(lowering, layout, 0)->scalar.kind == SCALAR_BOOL)
+        return MODEL_NONE;
+    return model;
+}
 
 void host_library_adjust_layout(Lowering *lowering, Layout *layout)
 {
-    (void)lowering, (void)layout;
+    Model model = model_of(lowering, layout);
+    if (model == MODEL_NONE || model == MODEL_ARRAY || layout->size < POINTER_SCALAR.size)
+        return;
+    Contents *contents = ARENA_NEW(lowering->arena, Contents);
+    VECTOR_PUSH(lowering->arena, contents->fields, (Field){0, POINTER_SCALAR});
+    if (layout->size > SECOND_WORD && (model <= MODEL_VIEW || model == MODEL_SHARED))
+        VECTOR_PUSH(lowering->arena, contents->fields,
+                    (Field){SECOND_WORD, model == MODEL_SHARED ? POINTER_SCALAR : LONG_SCALAR});
+    layout->contents = contents;
 }
 
-bool host_library_call(Lowering *lowering, Call *call, Operand *result)
+bool is_method(const ModelCall *use, const char *names)
 {
-    (void)lowering, (void)call, (void)result;
+    size_t length = strlen(use->method);
+    for (const char *name = names; length > 0 && (name = strstr(name, use->method)); name++)
+        if ((name == names || name[-1] == ' ') && (name[length] == ' ' || name[length] == '\0'))
+            return true;
     return false;
+}
+
+Register pointer_within(Lowering *lowering, Operand operand, const Location *location)
+{
+    Model model = model_of(lowering, operand.layout);
+    if (model == MODEL_NONE)
+        return operand_value(lowering, operand, location);
+    return model == MODEL_ARRAY ? operand.reg : emit_load(lowering, POINTER_SCALAR, operand.reg, location);
+}
+
+bool yield_address(ModelCall *use, Register address)
+{
+    const Layout *result = use->call->result;
+    if (result->is_reference) {
+        use->result = make_place(address, layout_element(use->lowering, result));
+    } else if (result->kind == LAYOUT_RECORD) {
+        use->result = call_destination(use->lowering, use->call);
+        emit_store(use->lowering, POINTER_SCALAR, use->result.reg, address, use->call->location);
+    } else {
+        use->result = make_value(address, result);
+    }
+    return true;
+}
+
+bool yield_value(ModelCall *use, Register value)
+{
+    use->result = make_value(value, use->call->result);
+    return true;
+}
+
+static bool is_rvalue_parameter(Lowering *lowering, const Call *call, size_t index)
+{
+    const Layout *parameter = call_parameter(lowering, call, index);
+    return parameter && parameter->type.kind == CXType_RValueReference;
+}
+
+bool takes_over(const ModelCall *use, size_t index)
+{
+    return is_rvalue_parameter(use->lowering, use->call,
+                               (size_t)(use->arguments - use->call->arguments.items) + index);
+}
+
+// An object that was moved from frees nothing when it ends.
+void forget_ownership(Lowering *lowering, Operand object)
+{
+    Model model = model_of(lowering, object.layout);
+    if (!object.is_place || object.layout->kind != LAYOUT_RECORD || clang_isPODType(object.layout->type) ||
+        (object.layout->is_library && (model == MODEL_NONE || model == MODEL_VIEW || model > MODEL_SHARED)))
+        return;
+    FOR_EACH (field, layout_contents(lowering, object.layout)->fields)
+        if (field->type.kind == SCALAR_POINTER)
+            emit_store(lowering, field->type, emit_offset(lowering, object.reg, field->offset),
+                       emit_constant(lowering, POINTER_SCALAR, 0), NULL);
+}
+
+void host_library_after_call(Lowering *lowering, const Call *call)
+{
+    for (size_t i = call->has_object; lowering->body.function->runs_on_host && i < call->arguments.count;
+         i++) {
+        Operand argument = call->arguments.items[i];
+        Model model = model_of(lowering, argument.layout);
+        if (is_rvalue_parameter(lowering, call, i)) {
+            forget_ownership(lowering, argument);
+        } else if (model == MODEL_SHARED && argument.layout->size > SECOND_WORD) {
+            emit_store(lowering, POINTER_SCALAR, emit_offset(lowering, argument.reg, SECOND_WORD),
+                       emit_constant(lowering, POINTER_SCALAR, 0), NULL);
+        } else if ((model == MODEL_VECTOR || model == MODEL_VIEW) && !call->is_library) {
+            Register first = pointer_within(lowering, argument, call->location);
+            emit_named_call(lowering, "std::ranges::for_each", VOID_SCALAR, &first, 1, false, call->location);
+        }
+    }
+}
+
+void host_library_construct(Lowering *lowering, Operand object)
+{
+    Model model = model_of(lowering, object.layout);
+    if (model == MODEL_VECTOR || model == MODEL_DEVICE_VECTOR)
+        construct_container(lowering, object, NO_REGISTER, NULL);
+    else if (model == MODEL_UNIQUE || model == MODEL_SHARED)
+        forget_ownership(lowering, object);
 }
 
 void host_library_destroy(Lowering *lowering, Operand object, const Location *location)
 {
-    (void)lowering, (void)object, (void)location;
+    Model model = model_of(lowering, object.layout);
+    if (model == MODEL_VECTOR || model == MODEL_STRING || model == MODEL_DEVICE_VECTOR)
+        release_container(lowering, object, location);
+    else if (model == MODEL_UNIQUE || model == MODEL_SHARED)
+        release_owner(lowering, object, location);
 }
 
 bool host_library_range(Lowering *lowering, Operand container, Register *first, Register *count)
 {
-    (void)lowering, (void)container, (void)first, (void)count;
+    return model_of(lowering, container.layout) != MODEL_DEVICE_VECTOR &&
+           container_range(lowering, container, first, count);
+}
+
+static Operand untyped_pointer(Lowering *lowering, Register address, bool is_written)
+{
+    Layout *layouts = ARENA_ARRAY(lowering->scratch, Layout, 2);
+    layouts[1] = (Layout){.scalar = VOID_SCALAR, .size = 1, .name = "", .is_const = !is_written};
+    layouts[0] =
+        (Layout){.scalar = POINTER_SCALAR, .size = POINTER_SCALAR.size, .name = "", .element = &layouts[1]};
+    return make_value(address, layouts);
+}
+
+// An algorithm gets pointers for its iterators, and the stream for its policy.
+static void unwrap_arguments(Lowering *lowering, Call *call, const HostCall *row)
+{
+    bool changed = false;
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        Operand *argument = &call->arguments.items[i];
+        Model model = model_of(lowering, call->written.items[i]);
+        if ((model != MODEL_ITERATOR && model != MODEL_POLICY) || argument->layout->kind != LAYOUT_RECORD)
+            continue;
+        Register pointer = emit_load(lowering, POINTER_SCALAR, argument->reg, call->location);
+        *argument =
+            untyped_pointer(lowering, pointer, model == MODEL_ITERATOR && strchr(row->roles, ROLE_WRITTEN));
+        changed = true;
+    }
+    if (changed)
+        call->declaration = clang_getNullCursor();
+}
+
+// A batch whose arrays are in sight becomes one call for each of its copies.
+static Operand pass_fields(Lowering *lowering, Call *call, const HostCall *row)
+{
+    const Layout *first = call->written.items[0];
+    bool is_batch =
+        row->fields[0].offset == 0 && first->kind == LAYOUT_ARRAY && first->count <= LONGEST_BATCH;
+    size_t count = call->arguments.count;
+    Operand result = {0};
+    for (int64_t element = 0; element == 0 || (is_batch && element < first->count); element++) {
+        call->arguments.count = call->written.count = count;
+        for (const HostField *field = row->fields; field->role; field++) {
+            bool is_pointer =
+                field->role == ROLE_SOURCE || field->role == ROLE_DESTINATION || field->role == ROLE_STREAM;
+            Scalar type = is_pointer                        ? POINTER_SCALAR
+                          : field->size == LONG_SCALAR.size ? LONG_SCALAR
+                                                            : INT_SCALAR;
+            int64_t offset = field->offset + (field->role == ROLE_FLAGS ? 0 : element * field->size);
+            Register address =
+                emit_offset(lowering, call_value(lowering, call, (size_t)field->argument, 0), offset);
+            Register value = emit_load(lowering, type, address, call->location);
+            call_add_argument(lowering, call,
+                              is_pointer ? untyped_pointer(lowering, value, field->role == ROLE_DESTINATION)
+                                         : make_value(value, lowering->integer),
+                              lowering->integer);
+        }
+        result = emit_call(lowering, call, NULL);
+    }
+    return result;
+}
+
+// Functions that only wrap or unwrap a pointer.
+static bool lower_conversion(ModelCall *use)
+{
+    Lowering *lowering = use->lowering;
+    const Call *call = use->call;
+    if (text_starts_with(call->name, "thrust::") && is_method(use, "on") && call->arguments.count == 2)
+        return yield_address(use, call_value(lowering, call, 1, 0));
+    if (is_method(use, "operator()") && model_of(lowering, call->result) == MODEL_POLICY)
+        return yield_address(use, emit_constant(lowering, POINTER_SCALAR, 0));
+    if (!call->has_object && call->arguments.count > 0 &&
+        is_method(use, "raw_pointer_cast device_pointer_cast make_cudaPitchedPtr"))
+        return yield_address(use, pointer_within(lowering, call->arguments.items[0], call->location));
+    return false;
+}
+
+static bool lower_modelled_call(ModelCall *use)
+{
+    Lowering *lowering = use->lowering;
+    Call *call = use->call;
+    size_t skipped = !call->is_constructor;
+    if (call->arguments.count < skipped)
+        return false;
+    const Layout *layout =
+        call->is_constructor ? layout_referred(lowering, call->result) : call->arguments.items[0].layout;
+    if (!call->is_constructor && layout->kind == LAYOUT_RECORD && !model_of(lowering, layout))
+        layout = call->written.items[0];
+    use->model = model_of(lowering, layout);
+    bool is_about_object = call->is_constructor || call->has_object ||
+                           text_starts_with(use->method, "operator") ||
+                           is_method(use, "begin end cbegin cend data size empty distance next prev");
+    if (!use->model || !is_about_object)
+        return false;
+    use->object = call->is_constructor ? call_destination(lowering, call)
+                                       : make_place(call->arguments.items[0].reg, layout);
+    use->result = use->object;
+    use->arguments = call->arguments.items ? call->arguments.items + skipped : NULL;
+    use->count = call->arguments.count - skipped;
+    if (use->model <= MODEL_ARRAY)
+        return lower_container_call(use);
+    if (use->model <= MODEL_SHARED)
+        return lower_owner_call(use);
+    return use->model != MODEL_POLICY && lower_iterator_call(use);
+}
+
+// Any use of an element on the device, but taking its address, is a blocking copy.
+static void note_device_elements(ModelCall *use)
+{
+    const Call *call = use->call;
+    bool only_refers =
+        is_method(use, "operator& raw_reference_cast") ||
+        (call->is_constructor && model_of(use->lowering, call->result) == MODEL_DEVICE_REFERENCE);
+    for (size_t i = 0; i < call->arguments.count && !only_refers; i++)
+        if (model_of(use->lowering, call->written.items[i]) == MODEL_DEVICE_REFERENCE) {
+            emit_named_call(use->lowering, "thrust::device_reference", VOID_SCALAR, NULL, 0, false,
+                            call->location);
+            return;
+        }
+}
+
+bool host_library_call(Lowering *lowering, Call *call, Operand *result)
+{
+    const char *method = strstr(call->name, "operator");
+    const char *colon = strrchr(call->name, ':');
+    ModelCall use = {.lowering = lowering,
+                     .call = call,
+                     .method = method  ? method
+                               : colon ? colon + 1
+                                       : call->name};
+    if (!lowering->body.function->runs_on_device)
+        note_device_elements(&use);
+    if (lower_conversion(&use) || lower_make_owner(&use) || lower_modelled_call(&use)) {
+        *result = use.result;
+        return true;
+    }
+    const HostCall *row = call->arguments.count > 0 ? host_call_named(call->name) : NULL;
+    if (row && row->fields) {
+        *result = pass_fields(lowering, call, row);
+        return true;
+    }
+    if (row && (row->action == ACTION_ALGORITHM || strpbrk(row->roles, "rw")))
+        unwrap_arguments(lowering, call, row);
     return false;
 }

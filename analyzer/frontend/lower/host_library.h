@@ -4,12 +4,17 @@
 
 #include "frontend/lower/lowering.h"
 
-// May turn a library class, such as an iterator, into a scalar pointer with an element.
+// Gives a library class the fields of its model in place of its own.
 void host_library_adjust_layout(Lowering *lowering, Layout *layout);
 
 // Returns false, having emitted nothing, when the call stays a call.
 bool host_library_call(Lowering *lowering, Call *call, Operand *result);
 
+// After a call whose body is out of sight: what it may have read, shared or taken over.
+void host_library_after_call(Lowering *lowering, const Call *call);
+
+// For a member that no initializer mentions.
+void host_library_construct(Lowering *lowering, Operand object);
 void host_library_destroy(Lowering *lowering, Operand object, const Location *location);
 
 // The first element and the number of elements of a container that a range `for` walks.

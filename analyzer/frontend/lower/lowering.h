@@ -83,7 +83,7 @@ typedef struct {
     JumpTarget break_target, continue_target, catch_target; // block is 0 when there is none
     Switch *current_switch;
     Map labels;
-    int depth, constant_depth;
+    int depth, constant_depth, owner_depth;
 } Body;
 
 typedef struct {

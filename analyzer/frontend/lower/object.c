@@ -203,7 +203,9 @@ void lower_default_members(Lowering *lowering, Operand object, const CursorList 
             body->constructed = object;
             lower_initialize_member(lowering, object, *member, initializer);
             body->constructed = outer;
-        } else if (layout->kind == LAYOUT_RECORD && !layout->is_library && !clang_isPODType(layout->type)) {
+        } else if (layout->kind == LAYOUT_RECORD && layout->is_library) {
+            host_library_construct(lowering, operand_member(lowering, object, *member));
+        } else if (layout->kind == LAYOUT_RECORD && !clang_isPODType(layout->type)) {
             Operand part = operand_member(lowering, object, *member);
             if (!call_special_member(lowering, part, CXCursor_Constructor, NULL))
                 lower_default_members(lowering, part, NULL);

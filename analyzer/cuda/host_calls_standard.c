@@ -73,7 +73,7 @@ const HostCall standard_calls[] = {
     {"std::condition_variable{,_any}::wait* std::{future,shared_future,__basic_future}::{get,wait}* "
      "std::{thread,jthread}::join std::{atomic,__atomic_base,atomic_flag}::* "
      "std::{counting_semaphore::acquire,latch::wait} pthread_{join,cond_wait,cond_timedwait,barrier_wait} "
-     "sem_wait", ACTION_THREAD, "", .behaviour = &plain},
+     "sem_wait pthread_mutex_lock std::{unique_lock,lock_guard,scoped_lock,mutex::lock}*", ACTION_THREAD, "", .behaviour = &plain},
     {0},
 };
 // clang-format on

@@ -68,7 +68,11 @@ static void run_store(Flattener *flattener, const Instruction *instruction, Valu
         value->location =
             value->operation == OP_LOAD && value->location ? value->location : instruction->location;
     }
-    if (is_visible(flattener, operands[0]))
+    // The host analysis has to know which streams and buffers an array holds, to follow an index into it.
+    const Variable *holder = value_variable(operands[0]);
+    bool fills_array = !flattener->graph->on_device && holder && holder->arrays.count &&
+                       instruction->type.kind == SCALAR_POINTER;
+    if (fills_array || is_visible(flattener, operands[0]))
         add_effect(flattener, EFFECT_STORE, instruction, operands, 2);
     memory_store(flattener, operands[0], instruction->type, value);
 }

@@ -5,6 +5,8 @@
 #include "analysis/host/origins.h"
 #include "support/text.h"
 
+enum { NEARBY_EFFECTS = 8 };
+
 typedef struct {
     Origins *origins;
     HostGraph *host;
@@ -134,21 +136,39 @@ static void find_handle_wait(Waits *waits, Step *step)
     step->is_wait_presumed = !is_known && result != MEMORY_PAGEABLE;
 }
 
+// Whether an argument is a device, or options that were built from one just before.
+static bool names_device(const Effect *effect, int argument)
+{
+    const char *type = effect->instruction->callee->passing[argument].type;
+    if (type && strstr(type, "Device"))
+        return true;
+    for (int id = effect->id - effect->block->effects.items[0]->id, i = 0; id-- > 0 && i < NEARBY_EFFECTS;
+         i++) {
+        const Effect *earlier = effect->block->effects.items[id];
+        for (int j = 1; earlier->kind == EFFECT_CALL && j < earlier->operand_count; j++) {
+            const char *given = earlier->instruction->callee->passing[j].type;
+            if (given && strstr(given, "Device") && earlier->operands[0] == effect->operands[argument])
+                return true;
+        }
+    }
+    return false;
+}
+
 // to() is mostly a change of type, and copy_() mostly stays on the GPU.
 static void find_move_wait(Step *step)
 {
     const Effect *effect = step->effect;
-    bool names_device = false, is_copy = text_ends_with(step->name, "copy_");
-    for (int i = 1; i < effect->operand_count; i++) {
-        const char *type = effect->instruction->callee->passing[i].type;
-        int64_t number = 0;
-        if (type && strstr(type, "bool") && !(value_is_constant(effect->operands[i], &number) && number == 0))
-            return;
-        names_device |= type && strstr(type, "Device");
-        if (type && strstr(type, "bool"))
-            break;
-    }
-    if (names_device || is_copy)
+    bool crosses = false, is_copy = text_ends_with(step->name, "copy_");
+    int flag = 1;
+    for (;
+         flag < effect->operand_count && !text_equal(effect->instruction->callee->passing[flag].type, "bool");
+         flag++)
+        crosses |= names_device(effect, flag);
+    int64_t non_blocking = 0;
+    if (flag < effect->operand_count &&
+        (!value_is_constant(effect->operands[flag], &non_blocking) || non_blocking))
+        return;
+    if (crosses || is_copy)
         wait_as_listed(step, true);
     step->is_wait_presumed = is_copy;
 }

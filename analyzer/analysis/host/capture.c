@@ -73,7 +73,9 @@ Captures find_captures(HostGraph *host, Origins *origins)
                      .visit = visit,
                      .context = &capture};
         Path path;
-        if (path_start(&walk, *step, 0, &path) || path_start(&walk, *step, ANY_TRIP, &path)) {
+        for (int way = 0; way < MOST_WAYS; way++) {
+            if (!path_start(&walk, *step, 0, way, &path) && !path_start(&walk, *step, ANY_TRIP, way, &path))
+                continue;
             path.state = first_follower((Moment){&walk, &path, origins}, *step);
             walk_from(&walk, path);
         }

@@ -148,6 +148,19 @@ static Answer is_negative(Terms *terms, const Condition *known, const Term *term
     return range.high < 0 ? ANSWER_YES : range.low >= 0 ? ANSWER_NO : ANSWER_MAYBE;
 }
 
+// `&` and `|` on truth values, of which one is known.
+static const Term *decide_logic(Terms *terms, const Condition *known, Atom atom)
+{
+    for (int i = 0; i < 2; i++) {
+        const Term *fixed = atom.operands[i], *other = atom.operands[!i];
+        Range range = term_range(terms, known, other);
+        bool is_truth = (range.low >= 0 && range.high <= 1) || (term_traits(other) & TRAIT_DOUBTFUL);
+        if (fixed->count == 0 && (fixed->constant == 0 || (fixed->constant == 1 && is_truth)))
+            return (fixed->constant == 1) == (atom.operation == OP_OR) ? fixed : other;
+    }
+    return NULL;
+}
+
 static const Term *decide_operation(Terms *terms, const Condition *known, Atom atom)
 {
     const Term *left = atom.operands[0], *right = atom.operands[1];
@@ -160,6 +173,9 @@ static const Term *decide_operation(Terms *terms, const Condition *known, Atom a
     case OP_SELECT:
         answer = is_zero(terms, known, left);
         return answer == ANSWER_MAYBE ? NULL : atom.operands[answer == ANSWER_YES ? 2 : 1];
+    case OP_AND:
+    case OP_OR:
+        return decide_logic(terms, known, atom);
     case OP_REMAINDER:
         answer = is_negative(terms, known, term_subtract(terms, left, right));
         return answer == ANSWER_YES && is_negative(terms, known, left) == ANSWER_NO ? left : NULL;

@@ -24,7 +24,8 @@ bool ends_program(const HostGraph *host, const Block *block)
         return false;
     // `exit(passed ? 0 : 1)` is an ordinary end, and `exit(status)` after a failed call is not.
     int64_t status = 0;
-    return value_is_constant(last->operands[0], &status) ? status == 0 : last->operands[0]->operation != OP_RESULT;
+    return value_is_constant(last->operands[0], &status) ? status == 0
+                                                         : last->operands[0]->operation != OP_RESULT;
 }
 
 // By block id: every path from there fails.
@@ -73,6 +74,17 @@ static bool is_telling_test(HostGraph *host, const Block *block)
     return condition->count > 0 && !(term_traits(condition) & TRAIT_STATUS);
 }
 
+// One test leads here, or one of several, as after `a || b`.
+static bool is_guarded(HostGraph *host, const Flow *flow)
+{
+    if (flow->predecessor_count == 1)
+        return is_telling_test(host, flow->dominator->block);
+    FOR_EACH (predecessor, flow->block->predecessors)
+        if (!host->flows[(*predecessor)->id].is_live || !is_telling_test(host, *predecessor))
+            return false;
+    return true;
+}
+
 static void find_dominators(HostGraph *host)
 {
     const bool *doomed = find_doomed(host);
@@ -82,9 +94,8 @@ static void find_dominators(HostGraph *host)
         if (!flow->is_live)
             continue;
         if (flow->dominator)
-            flow->guard = flow->predecessor_count == 1 && is_telling_test(host, flow->dominator->block)
-                              ? flow
-                              : flow->dominator->guard;
+            flow->guard = is_guarded(host, flow) ? flow : flow->dominator->guard;
+        host->has_alternatives |= flow->guard == flow && flow->predecessor_count > 1;
         note_cells(host, flow->block);
         choose_edges(host, flow, doomed);
         for (int side = 0; side < flow->block->successor_count; side++) {

@@ -55,7 +55,7 @@ typedef struct Flow {
     bool takes[2]; // the successors that a path can take
     const struct Flow *dominator;
     int predecessor_count;    // live ones, but for a back edge
-    const struct Flow *guard; // the nearest dominator, or itself, that only one side of a test leads to
+    const struct Flow *guard; // the nearest dominator, or itself, that only tests lead to
     const Step *wait;         // the first wait that it dominates
     const struct Flow *next;  // where all paths from here meet again, if no other path leads there
     const struct Flow *far;   // further along that chain, for searching it in logarithmic time
@@ -93,6 +93,7 @@ typedef struct HostGraph {
     StepList device_waits; // within ordering
     Map stream_waits;      // from a stream's static term to its StepList
     bool mixes_legacy;     // some work is on the legacy stream and some is not
+    bool has_alternatives; // some guard has several tests
     bool hit_limit;
 } HostGraph;
 

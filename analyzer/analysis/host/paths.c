@@ -69,19 +69,25 @@ static void start_loops(Walk *walk, Path *path, const Loop *loop, int trip)
                          .trips_left = trips_left});
 }
 
-bool path_start(Walk *walk, const Step *step, int trip, Path *path)
+bool path_start(Walk *walk, const Step *step, int trip, int way, Path *path)
 {
+    const Flow *flows = walk->evaluator.host->flows;
     const Block *block = step->effect->block;
-    *path = (Path){.flow = &walk->evaluator.host->flows[block->id], .position = step->effect->id};
+    *path = (Path){.flow = &flows[block->id], .position = step->effect->id};
     walk->start = step;
     start_loops(walk, path, block->loop, trip);
     const Flow *guard = path->flow->guard;
-    for (int i = 0; guard && i < MOST_GUARDS; i++, guard = guard->dominator->guard) {
+    for (int i = 0; guard && i < MOST_GUARDS; i++) {
         const Block *branch = guard->dominator->block;
+        if (guard->predecessor_count > 1) {
+            branch = guard->block->predecessors.items[way % guard->predecessor_count];
+            way /= guard->predecessor_count;
+        }
         if (!assume_side(walk, path, branch, branch->successors[0] == guard->block ? 0 : 1))
             return false;
+        guard = flows[branch->id].guard;
     }
-    return true;
+    return way == 0;
 }
 
 static bool is_admitted(Walk *walk, const Path *path)

@@ -4,7 +4,7 @@
 
 #include "analysis/host/evaluate.h"
 
-enum { ANY_TRIP = -1, MOST_LISTS = 6 };
+enum { ANY_TRIP = -1, MOST_WAYS = 4, MOST_LISTS = 6 };
 
 typedef struct {
     const Flow *flow;
@@ -39,8 +39,9 @@ struct Walk {
     int effort;
 };
 
-// The path just after a step, on the given trip of every loop around it. False if it is not reached then.
-bool path_start(Walk *walk, const Step *step, int trip, Path *path);
+// The path just after a step, on the given trip of every loop around it. `way` counts through the
+// alternatives of the tests above the step. False if it is not reached like that.
+bool path_start(Walk *walk, const Step *step, int trip, int way, Path *path);
 
 void walk_from(Walk *walk, Path path);
 

@@ -115,6 +115,20 @@ static Span simplified(Terms *terms, const Path *path, Span span)
                   term_simplify(terms, path->known, span.size)};
 }
 
+// A block or a loop that starts at an unknown offset looks like a part of the buffer with its own purpose.
+static bool starts_a_run(HostGraph *host, const Access *access)
+{
+    const Term *offset = term_offset(&host->terms, static_term(host, access->address));
+    bool is_run = access->bytes || access->end || access->is_presumed, has_fixed_part = false;
+    for (int64_t i = 0; i < offset->count; i++) {
+        const Value *value = offset->addends[i].atom->value;
+        bool moves = value && host->depends_on_path[value->id];
+        is_run |= moves && value->operation == OP_PHI;
+        has_fixed_part |= !moves;
+    }
+    return is_run && has_fixed_part;
+}
+
 static bool touches_buffer(Walk *walk, const Path *path, const Access *access)
 {
     Pursuit *pursuit = walk->context;
@@ -129,12 +143,14 @@ static bool touches_buffer(Walk *walk, const Path *path, const Access *access)
     if (access->kind == ACCESS_RELEASE)
         return true;
     Answer answer = spans_overlap(terms, path->known, copied, used);
-    if (answer != ANSWER_MAYBE)
+    if (answer == ANSWER_YES || family->is_partitioned)
         return answer == ANSWER_YES;
-    // Where no copy uses a part of the buffer, any element of it is taken to be among those copied.
-    const Term *offset = term_offset(terms, used.start);
-    return !family->is_partitioned &&
-           term_range(terms, path->known, term_subtract(terms, offset, copied.size)).low < 0;
+    // Where no copy uses a part of the buffer, a single element of it is taken to be among those copied.
+    if (!pursuit->copy->step->host_side->bytes)
+        return true;
+    const Term *beyond = term_subtract(terms, term_offset(terms, used.start), copied.size);
+    return answer == ANSWER_MAYBE && term_range(terms, path->known, beyond).low < 0 &&
+           !starts_a_run(pursuit->host, access);
 }
 
 static bool conflicts(Walk *walk, const Path *path, const Step *step, const Access *access)
@@ -288,11 +304,11 @@ static void choose_steps(Walk *walk, const Pursuit *pursuit, const Step *start)
                                           : NULL;
 }
 
-static void follow_trip(Walk *walk, Pursuit *pursuit, const Step *start, int trip)
+static void follow_trip(Walk *walk, Pursuit *pursuit, const Step *start, int trip, int way)
 {
     Path path;
     Terms *terms = &pursuit->host->terms;
-    if (!path_start(walk, start, trip, &path))
+    if (!path_start(walk, start, trip, way, &path))
         return;
     pursuit->span = evaluate_span(&walk->evaluator, path.history, pursuit->copy->step->host_side);
     const Term *size = term_simplify(terms, path.known, pursuit->span.size);
@@ -335,11 +351,10 @@ AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *step, cons
                  .must_stay = must_stay,
                  .finish = finish,
                  .context = &pursuit};
-    bool is_in_loop = start->effect->block->loop != NULL;
-    for (int trip = 0; trip < (is_in_loop ? FIRST_TRIPS : 1); trip++)
-        follow_trip(&walk, &pursuit, start, trip);
-    if (is_in_loop)
-        follow_trip(&walk, &pursuit, start, ANY_TRIP);
+    int trips = start->effect->block->loop ? FIRST_TRIPS + 1 : 1;
+    for (int way = 0; way < MOST_WAYS && (way == 0 || host->has_alternatives); way++)
+        for (int trip = 0; trip < trips; trip++)
+            follow_trip(&walk, &pursuit, start, trip == FIRST_TRIPS ? ANY_TRIP : trip, way);
     host->hit_limit |= walk.hit_limit;
     arena_destroy(walk.evaluator.arena);
     return copy;

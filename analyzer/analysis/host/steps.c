@@ -129,6 +129,16 @@ static void add_listed_accesses(HostGraph *host, Step *step, int first)
     }
 }
 
+// cuBLAS reads a host alpha or beta during the call.
+static void add_scalar_arguments(HostGraph *host, Step *step)
+{
+    const Passing *passing = step->effect->instruction->callee->passing;
+    for (int i = 1; i < step->effect->operand_count; i++)
+        if (passing[i].is_address && !passing[i].is_written)
+            add_access(host, step,
+                       (Access){ACCESS_READ, step->effect->operands[i], .size = 1, .is_presumed = true});
+}
+
 // Lowering passes the stream in place of a policy that has one.
 static void decode_algorithm(HostGraph *host, Step *step)
 {
@@ -175,6 +185,8 @@ static void decode_listed_call(HostGraph *host, Step *step)
     case ACTION_HANDLE_WORK:
     case ACTION_CALLBACK:
         step->queues_work = true;
+        if (call->action == ACTION_HANDLE_WORK)
+            add_scalar_arguments(host, step);
         if (call->action == ACTION_CALLBACK)
             add_access(host, step, (Access){ACCESS_READ, step_argument(step, ROLE_BUFFER), .size = 1});
         break;

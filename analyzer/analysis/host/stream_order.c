@@ -9,6 +9,17 @@ static Terms *terms_of(Moment moment)
     return &moment.walk->evaluator.host->terms;
 }
 
+// An element of a map or a queue is reached through a call, and could be anything that was put there.
+static bool is_in_opaque_container(const Atom *atom)
+{
+    const Atom *holder = atom->operation == OP_LOAD ? term_root(atom->operands[0]) : NULL;
+    if (!holder)
+        return atom->operation == OP_LOAD;
+    if (holder->operation == OP_RESULT && holder->value->effect->kind == EFFECT_CALL)
+        return !host_call_named(holder->value->effect->instruction->callee->name);
+    return holder->operation == OP_OPAQUE || is_in_opaque_container(holder);
+}
+
 // Created here, passed in, or stored somewhere: as opposed to returned by a call or chosen by a test.
 static bool has_identity(const Atom *atom)
 {
@@ -16,7 +27,7 @@ static bool has_identity(const Atom *atom)
         return true;
     bool is_traced = atom->operation == OP_OUTPUT || atom->operation == OP_PARAMETER ||
                      atom->operation == OP_ADDRESS || atom->operation == OP_LOAD;
-    return is_traced && !(atom->traits & TRAIT_DOUBTFUL);
+    return is_traced && !(atom->traits & TRAIT_DOUBTFUL) && !is_in_opaque_container(atom);
 }
 
 static Answer same_place(Moment moment, const Term *left, const Term *right)
@@ -210,10 +221,10 @@ static bool is_swept(HostGraph *host, const Value *handle, const Follower *follo
 {
     if (!handle || !handle->loop || !loop_contains(loop, handle->loop))
         return false;
-    static_term(host, handle);
+    const Term *term = static_term(host, handle);
     for (; followers && host->depends_on_path[handle->id]; followers = followers->next)
         if (followers->family &&
-            (followers->family == family_of(host, handle) || handle->operation != OP_LOAD))
+            (followers->family == family_of(host, handle) || !has_identity(term_atom(term))))
             return true;
     return false;
 }

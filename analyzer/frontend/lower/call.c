@@ -92,8 +92,11 @@ static bool never_returns(Lowering *lowering, CXCursor declaration)
 // Accessors such as size(), and arithmetic such as ceil().
 static bool is_pure(const Call *call, const Callee *callee)
 {
-    if (!call->is_library || clang_Cursor_isNull(call->declaration) || !call->arguments.count ||
-        host_call_uses_cuda(call->name))
+    if (!call->is_library || clang_Cursor_isNull(call->declaration) || !call->arguments.count)
+        return false;
+    // Each malloc(16) gives another buffer.
+    const HostCall *row = host_call_named(call->name);
+    if (row && row->action != ACTION_NONE)
         return false;
     for (size_t i = 0; i < call->arguments.count; i++)
         if (callee->passing[i].is_written || (callee->passing[i].is_address && !call->has_object))

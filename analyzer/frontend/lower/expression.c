@@ -95,6 +95,7 @@ Operand lower_member_object(Lowering *lowering, CXCursor member)
     // Template arguments come first among the children.
     CXCursor base = VECTOR_LAST(operands);
     Operand object = lower_expression(lowering, base);
+    note_temporary(lowering, base, object);
     if (object.layout->scalar.kind != SCALAR_POINTER || object.layout->is_closure ||
         object.layout->is_library)
         return object;

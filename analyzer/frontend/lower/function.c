@@ -167,7 +167,10 @@ static Register add_parameter(Lowering *lowering, const char *name, const Layout
         parameter.size = layout->size;
         parameter.is_aggregate = layout->kind == LAYOUT_RECORD;
         parameter.fields = layout_contents(lowering, layout)->fields;
-        parameter.type = function->is_kernel ? layout_spelling(lowering, layout) : "";
+        parameter.type =
+            function->is_kernel || function->runs_on_host ? layout_spelling(lowering, layout) : "";
+    } else if (!function->parameters.count && lowering->body.object && !function->is_lambda) {
+        parameter.type = lowering->body.object->name;
     }
     Instruction argument = {.operation = OP_PARAMETER, .number = (int64_t)function->parameters.count};
     argument.type = layout && !parameter.is_aggregate ? layout->scalar : POINTER_SCALAR;
@@ -185,6 +188,8 @@ static void lower_parameter(Lowering *lowering, CXCursor declaration)
     Scalar type = binding->is_reference ? POINTER_SCALAR : layout->scalar;
     emit_store(lowering, type, emit_address(lowering, binding->variable), argument,
                &binding->variable->location);
+    if (!binding->is_reference)
+        VECTOR_PUSH(lowering->scratch, lowering->body.live, binding);
 }
 
 // Each written initializer is a reference to the member or base, then an expression.
@@ -256,6 +261,7 @@ void lower_function(Lowering *lowering, PendingFunction pending)
         body->last_statement = statements.count ? VECTOR_LAST(statements) : *child;
         lower_statement(lowering, *child);
     }
+    leave_scopes(lowering, 0, cursor_end_location(lowering, pending.cursor));
     emit_end(lowering, END_RETURN, NO_REGISTER, cursor_end_location(lowering, pending.cursor));
     // These grew in the scratch arena.
     function->instructions.items = arena_copy(lowering->arena, function->instructions.items,

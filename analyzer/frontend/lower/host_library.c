@@ -148,7 +148,8 @@ void host_library_after_call(Lowering *lowering, const Call *call)
         } else if (model == MODEL_SHARED && argument.layout->size > SECOND_WORD) {
             emit_store(lowering, POINTER_SCALAR, emit_offset(lowering, argument.reg, SECOND_WORD),
                        emit_constant(lowering, POINTER_SCALAR, 0), NULL);
-        } else if ((model == MODEL_VECTOR || model == MODEL_VIEW) && !call->is_library) {
+        } else if (model >= MODEL_VECTOR && model <= MODEL_VIEW && model != MODEL_DEVICE_VECTOR &&
+                   (!call->is_library || text_ends_with(call->name, "operator<<"))) {
             Register first = pointer_within(lowering, argument, call->location);
             emit_named_call(lowering, "std::ranges::for_each", VOID_SCALAR, &first, 1, false, call->location);
         }
@@ -206,32 +207,36 @@ static void unwrap_arguments(Lowering *lowering, Call *call, const HostCall *row
         call->declaration = clang_getNullCursor();
 }
 
+static Operand load_field(Lowering *lowering, const Call *call, const HostField *field, int64_t element)
+{
+    bool is_pointer =
+        field->role == ROLE_SOURCE || field->role == ROLE_DESTINATION || field->role == ROLE_STREAM;
+    Scalar type = is_pointer ? POINTER_SCALAR : field->size == LONG_SCALAR.size ? LONG_SCALAR : INT_SCALAR;
+    int64_t offset = field->offset + (field->role == ROLE_FLAGS ? 0 : element * field->size);
+    Register address = emit_offset(lowering, call_value(lowering, call, (size_t)field->argument, 0), offset);
+    Register value = emit_load(lowering, type, address, call->location);
+    return is_pointer ? untyped_pointer(lowering, value, field->role == ROLE_DESTINATION)
+                      : make_value(value, lowering->integer);
+}
+
 // A batch whose arrays are in sight becomes one call for each of its copies.
 static Operand pass_fields(Lowering *lowering, Call *call, const HostCall *row)
 {
     const Layout *first = call->written.items[0];
     bool is_batch =
         row->fields[0].offset == 0 && first->kind == LAYOUT_ARRAY && first->count <= LONGEST_BATCH;
+    OperandList values = {0};
+    for (int64_t element = 0; element == 0 || (is_batch && element < first->count); element++)
+        for (const HostField *field = row->fields; field->role; field++)
+            VECTOR_PUSH(lowering->scratch, values, load_field(lowering, call, field, element));
     size_t count = call->arguments.count;
     Operand result = {0};
-    for (int64_t element = 0; element == 0 || (is_batch && element < first->count); element++) {
-        call->arguments.count = call->written.count = count;
-        for (const HostField *field = row->fields; field->role; field++) {
-            bool is_pointer =
-                field->role == ROLE_SOURCE || field->role == ROLE_DESTINATION || field->role == ROLE_STREAM;
-            Scalar type = is_pointer                        ? POINTER_SCALAR
-                          : field->size == LONG_SCALAR.size ? LONG_SCALAR
-                                                            : INT_SCALAR;
-            int64_t offset = field->offset + (field->role == ROLE_FLAGS ? 0 : element * field->size);
-            Register address =
-                emit_offset(lowering, call_value(lowering, call, (size_t)field->argument, 0), offset);
-            Register value = emit_load(lowering, type, address, call->location);
-            call_add_argument(lowering, call,
-                              is_pointer ? untyped_pointer(lowering, value, field->role == ROLE_DESTINATION)
-                                         : make_value(value, lowering->integer),
-                              lowering->integer);
+    FOR_EACH (value, values) {
+        call_add_argument(lowering, call, *value, lowering->integer);
+        if (call->arguments.count == count + (size_t)host_call_field_count(row)) {
+            result = emit_call(lowering, call, NULL);
+            call->arguments.count = call->written.count = count;
         }
-        result = emit_call(lowering, call, NULL);
     }
     return result;
 }
@@ -306,7 +311,8 @@ bool host_library_call(Lowering *lowering, Call *call, Operand *result)
                                        : call->name};
     if (!lowering->body.function->runs_on_device)
         note_device_elements(&use);
-    if (lower_conversion(&use) || lower_make_owner(&use) || lower_modelled_call(&use)) {
+    if (lower_conversion(&use) || lower_make_owner(&use) || lower_for_each(&use) ||
+        lower_modelled_call(&use)) {
         *result = use.result;
         return true;
     }

@@ -17,6 +17,9 @@ void host_library_after_call(Lowering *lowering, const Call *call);
 void host_library_construct(Lowering *lowering, Operand object);
 void host_library_destroy(Lowering *lowering, Operand object, const Location *location);
 
+// An initializer list that refers to an array.
+Operand host_library_list(Lowering *lowering, Operand array, const Layout *layout);
+
 // The first element and the number of elements of a container that a range `for` walks.
 bool host_library_range(Lowering *lowering, Operand container, Register *first, Register *count);
 

@@ -31,6 +31,14 @@ static void set_count(Lowering *lowering, Operand container, Register count, con
         emit_store(lowering, LONG_SCALAR, emit_offset(lowering, container.reg, SECOND_WORD), count, location);
 }
 
+Operand host_library_list(Lowering *lowering, Operand array, const Layout *layout)
+{
+    Operand list = make_temporary(lowering, layout);
+    emit_store(lowering, POINTER_SCALAR, list.reg, array.reg, NULL);
+    set_count(lowering, list, number(lowering, array.layout->count), NULL);
+    return list;
+}
+
 bool container_range(Lowering *lowering, Operand container, Register *first, Register *count)
 {
     Model model = model_of(lowering, container.layout);
@@ -332,8 +340,9 @@ static bool look_up(ModelCall *use)
             "data c_str begin cbegin front end cend back operator[] at operator== operator!= fill subspan"))
         return false;
     Register first = pointer_within(lowering, use->object, location);
+    bool holds_pointers = element_of(lowering, use->object)->scalar.kind == SCALAR_POINTER;
     // A vector from elsewhere still shows by its type what kind of memory it has.
-    if (is_method(use, "data c_str") && memory_of(lowering, use->object) != MEMORY_UNKNOWN)
+    if (use->model != MODEL_STRING && memory_of(lowering, use->object) != MEMORY_UNKNOWN && !holds_pointers)
         call_named(lowering, allocator_name(memory_of(lowering, use->object), "address", lowering->arena),
                    first, location);
     if (is_method(use, "data c_str begin cbegin front"))

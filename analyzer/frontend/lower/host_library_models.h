@@ -58,6 +58,7 @@ void release_container(Lowering *lowering, Operand container, const Location *lo
 
 // host_library_pointers.c
 bool lower_iterator_call(ModelCall *use);
+bool lower_for_each(ModelCall *use);
 bool lower_owner_call(ModelCall *use);
 bool lower_make_owner(ModelCall *use);
 void release_owner(Lowering *lowering, Operand owner, const Location *location);

@@ -95,6 +95,45 @@ static enum CXVisitorResult find_call_operator(CXCursor method, CXClientData dat
     return is_found ? CXVisit_Break : CXVisit_Continue;
 }
 
+// std::for_each as the loop that it is, so that its lambda is inlined.
+bool lower_for_each(ModelCall *use)
+{
+    Lowering *lowering = use->lowering;
+    const Call *call = use->call;
+    if (!text_equal(call->name, "std::for_each") || call->arguments.count != 3 ||
+        call->arguments.items[2].layout->scalar.kind != SCALAR_POINTER)
+        return false;
+    const Layout *iterator = call->arguments.items[0].layout;
+    if (iterator->scalar.kind != SCALAR_POINTER && model_of(lowering, iterator) != MODEL_ITERATOR)
+        return false;
+    const Layout *element =
+        iterator->kind == LAYOUT_RECORD ? pointee_of(lowering, iterator) : layout_element(lowering, iterator);
+    Register position = make_temporary(lowering, lowering->integer).reg,
+             end = pointer_within(lowering, call->arguments.items[1], NULL);
+    Call each = {.cursor = clang_getNullCursor(),
+                 .declaration = clang_getNullCursor(),
+                 .name = "",
+                 .location = call->location,
+                 .result = lowering->integer,
+                 .destination = NO_REGISTER,
+                 .target = call_value(lowering, call, 2, 0)};
+    if (call->arguments.items[2].layout->is_closure)
+        clang_visitCXXMethods(call->arguments.items[2].layout->type, find_call_operator, &each.declaration);
+    emit_store(lowering, POINTER_SCALAR, position, pointer_within(lowering, call->arguments.items[0], NULL),
+               NULL);
+    int header = new_block(lowering), inside = new_block(lowering), done = new_block(lowering);
+    emit_enter(lowering, header);
+    Register at = emit_load(lowering, POINTER_SCALAR, position, NULL);
+    emit_branch(lowering, emit_binary(lowering, OP_LESS, BOOL_SCALAR, at, end), inside, done, call->location);
+    lowering->body.block = inside;
+    call_add_argument(lowering, &each, make_place(at, element), element);
+    emit_call(lowering, &each, NULL);
+    emit_store(lowering, POINTER_SCALAR, position, emit_offset(lowering, at, element->size), NULL);
+    emit_enter(lowering, header);
+    lowering->body.block = done;
+    return yield_value(use, each.target);
+}
+
 // A project's own deleter is called, since it may wait first or not free at all.
 static bool call_deleter(Lowering *lowering, const Layout *deleter, Register pointer,
                          const Location *location)

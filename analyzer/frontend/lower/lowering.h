@@ -67,6 +67,7 @@ typedef struct {
     Register value; // what a switch compares
     int test_block; // where the next case's comparison goes
     int default_block;
+    size_t case_count;
     const Location *location;
 } Switch;
 
@@ -81,6 +82,7 @@ typedef struct {
     CXCursor last_statement;
     VECTOR(const Binding *) live;                           // the locals in scope, oldest first
     JumpTarget break_target, continue_target, catch_target; // block is 0 when there is none
+    OperandList temporaries; // those of the current statement that are known to end with it
     Switch *current_switch;
     Map labels;
     int depth, constant_depth, owner_depth;
@@ -215,6 +217,7 @@ void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer);
 void lower_initialize_list(Lowering *lowering, Operand target, CursorList items, const Location *location);
 void lower_initialize_member(Lowering *lowering, Operand object, CXCursor member, CXCursor initializer);
 void lower_default_members(Lowering *lowering, Operand object, const CursorList *skipped);
+void note_temporary(Lowering *lowering, CXCursor expression, Operand object);
 void lower_destroy(Lowering *lowering, Operand object, const Location *location);
 Operand lower_new(Lowering *lowering, CXCursor cursor);
 Operand lower_delete(Lowering *lowering, CXCursor cursor);

@@ -228,6 +228,21 @@ void lower_destroy(Lowering *lowering, Operand object, const Location *location)
             lower_destroy(lowering, operand_member(lowering, object, members.items[i - 1]), location);
 }
 
+// For an expression whose value is discarded, or of which only a member is used.
+void note_temporary(Lowering *lowering, CXCursor expression, Operand object)
+{
+    if (object.layout->kind != LAYOUT_RECORD || lowering->body.function->runs_on_device)
+        return;
+    const Variable *variable = lowering->body.function->instructions.items[object.reg].variable;
+    enum CXCursorKind kind = cursor_strip(lowering, expression).kind;
+    if (!variable || variable->name || kind == CXCursor_DeclRefExpr)
+        return;
+    FOR_EACH (known, lowering->body.temporaries)
+        if (known->reg == object.reg)
+            return;
+    VECTOR_PUSH(lowering->scratch, lowering->body.temporaries, object);
+}
+
 Operand lower_new(Lowering *lowering, CXCursor cursor)
 {
     const Layout *pointer = layout_of_value(lowering, cursor), *element = layout_element(lowering, pointer);

@@ -1,4 +1,5 @@
 // Reading, converting and assigning the results of expressions.
+#include "frontend/lower/host_library.h"
 #include "frontend/lower/lowering.h"
 
 Operand make_value(Register value, const Layout *layout)
@@ -99,6 +100,8 @@ Operand operand_convert(Lowering *lowering, Operand operand, const Layout *to, c
     if (to->is_unknown || from == to || (from->is_group && to->is_group))
         return operand;
     if (to->kind == LAYOUT_RECORD) {
+        if (from->kind == LAYOUT_ARRAY && text_equal(to->name, "std::initializer_list"))
+            return host_library_list(lowering, operand, to);
         if (from->kind == LAYOUT_RECORD)
             return make_place(to_base(lowering, operand.reg, from, to), to);
         return make_unknown(lowering, to, operand_value(lowering, operand, location), location);

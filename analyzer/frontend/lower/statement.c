@@ -37,6 +37,19 @@ static void lower_if(Lowering *lowering, CXCursor cursor)
     }
 }
 
+// Host code that has a case for each enumerator takes one of them.
+static bool covers_enumeration(Lowering *lowering, CXCursor value, size_t case_count)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor_strip(lowering, value)));
+    if (type.kind != CXType_Enum || lowering->body.function->runs_on_device)
+        return false;
+    size_t enumerator_count = 0;
+    CursorList members = cursor_children(lowering, clang_getTypeDeclaration(type));
+    FOR_EACH (member, members)
+        enumerator_count += member->kind == CXCursor_EnumConstantDecl;
+    return enumerator_count > 0 && case_count >= enumerator_count;
+}
+
 // The cases are compared one after another, in blocks that each case adds as the body is lowered.
 static void lower_switch(Lowering *lowering, CXCursor cursor)
 {
@@ -57,6 +70,9 @@ static void lower_switch(Lowering *lowering, CXCursor cursor)
     lower_statement(lowering, children.items[test + 1]);
     emit_enter(lowering, end);
     body->block = current.test_block;
+    if (current.default_block == end &&
+        covers_enumeration(lowering, children.items[test], current.case_count))
+        emit_end(lowering, END_TRAP, NO_REGISTER, current.location);
     emit_enter(lowering, current.default_block);
     body->block = end;
     body->current_switch = outer;
@@ -76,6 +92,7 @@ static void lower_case(Lowering *lowering, CXCursor cursor)
         Register matches = emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, current->value,
                                        lower_value(lowering, children.items[0]));
         current->test_block = new_block(lowering);
+        current->case_count++;
         emit_branch(lowering, matches, start, current->test_block, current->location);
         lowering->body.block = start;
     }
@@ -208,7 +225,7 @@ static void dispatch(Lowering *lowering, CXCursor cursor)
         break;
     default:
         if (clang_isExpression(cursor.kind))
-            lower_expression(lowering, cursor);
+            note_temporary(lowering, cursor, lower_expression(lowering, cursor));
         else if (clang_isDeclaration(cursor.kind))
             lower_declaration(lowering, cursor);
         else if (clang_isStatement(cursor.kind))
@@ -222,7 +239,13 @@ void lower_statement(Lowering *lowering, CXCursor cursor)
     if (!enter_nesting(lowering))
         return;
     size_t live_count = body->live.count;
+    size_t temporary_count = body->temporaries.count;
     dispatch(lowering, cursor);
+    // In a declaration, a reference may keep a temporary alive.
+    while (clang_isExpression(cursor.kind) && body->temporaries.count > temporary_count)
+        lower_destroy(lowering, body->temporaries.items[--body->temporaries.count],
+                      cursor_end_location(lowering, cursor));
+    body->temporaries.count = temporary_count;
     bool declares_outside = cursor.kind == CXCursor_DeclStmt || cursor.kind == CXCursor_LabelStmt ||
                             cursor.kind == CXCursor_CaseStmt || cursor.kind == CXCursor_DefaultStmt ||
                             clang_isDeclaration(cursor.kind);

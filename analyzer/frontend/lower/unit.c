@@ -1,6 +1,21 @@
 // Lowering a whole translation unit, one function at a time.
+#include <string.h>
+
 #include "frontend/lower.h"
 #include "frontend/lower/lowering.h"
+
+// A file that defines the macro itself is checked as its author means it to run.
+static bool asks_for_per_thread_streams(CXTranslationUnit unit)
+{
+    static const char directive[] = "#define CUDA_API_PER_THREAD_DEFAULT_STREAM";
+    CXString path = clang_getTranslationUnitSpelling(unit);
+    CXFile file = clang_getFile(unit, clang_getCString(path));
+    clang_disposeString(path);
+    size_t size = 0;
+    const char *text = file ? clang_getFileContents(unit, file, &size) : NULL;
+    const char *found = text ? memmem(text, size, directive, sizeof directive - 1) : NULL;
+    return found && (found == text || found[-1] == '\n');
+}
 
 Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_calls)
 {
@@ -8,7 +23,8 @@ Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_c
     Lowering lowering = {
         .arena = arena, .unit = unit, .project_calls = project_calls ? project_calls : &none};
     lowering.module = ARENA_NEW(arena, Module);
-    lowering.module->per_thread_default_stream = parsed_has_per_thread_default_stream(unit);
+    lowering.module->per_thread_default_stream =
+        parsed_has_per_thread_default_stream(unit) || asks_for_per_thread_streams(parsed_clang_unit(unit));
     lowering.integer =
         arena_copy(arena, &(Layout){.scalar = INT_SCALAR, .size = 4, .name = ""}, sizeof(Layout));
     lowering.boolean =

@@ -124,8 +124,10 @@ static const Term *header_phi(Context context, const Value *phi, const History *
     Context before = as_of(context, entry->older);
     bool is_first = entry->kind == ENTRY_FIRST_TRIP || entry->kind == ENTRY_ANY_TRIP;
     const Term *start = term_of(before, phi->operands[is_first ? 0 : 1]);
+    // Simplifying on each trip keeps what a loop accumulates shallow.
+    const Term *settled = term_simplify(terms, entry->known, start);
     if (entry->kind == ENTRY_FIRST_TRIP || entry->kind == ENTRY_NEXT_TRIP)
-        return start;
+        return settled;
     const Term *step = step_of(before, phi);
     if (step) {
         Atom counter = {.operation = OP_UNDEFINED,
@@ -134,7 +136,6 @@ static const Term *header_phi(Context context, const Value *phi, const History *
         return term_add(terms, start, 1, term_multiply(terms, step, term_of_atom(terms, counter)));
     }
     // What the last trip left unchanged, such as a poll's answer, is taken to stay so.
-    const Term *settled = term_simplify(terms, entry->known, start);
     if (!is_first && settled == term_simplify(terms, entry->known, term_of(before, phi)))
         return settled;
     return unknown(context, phi, TRAIT_DOUBTFUL);

@@ -22,7 +22,7 @@ typedef struct History {
     int64_t serial;  // unique, and above 0
     int trip, trips_left;
     bool has_skipped;       // follows an entry that stands for any trip
-    const Condition *known; // at ENTRY_LATER_TRIP
+    const Condition *known; // on entry
 } History;
 
 typedef struct {

@@ -24,7 +24,8 @@ static void escape_registers(Arena *arena, Source *source, const Token *literal)
         if (at[0] != '%' || !isalpha((unsigned char)at[1]) || isdigit((unsigned char)at[2]))
             continue;
         char *patch = source_patch_at(arena, source, literal) + i;
-        char *semicolon = memchr(patch, ';', literal->length - i);
+        size_t rest = strcspn(patch, "\r\n");
+        char *semicolon = memchr(patch, ';', rest < literal->length - i ? rest : literal->length - i);
         if (*patch != '%')
             continue;
         if (isblank((unsigned char)patch[-1]) && (patch[-2] == ',' || !semicolon))

@@ -245,6 +245,7 @@ static bool parse_with_memory(ParsedUnit *unit)
 
 static bool parse_with_fallbacks(ParsedUnit *unit)
 {
+    const char *folder = unit->header_folder;
     prepare(unit);
     if (unit->settings.toolkit_includes && unit->precompiled && unit->precompiled->missing_name) {
         add_problem(unit,
@@ -256,8 +257,10 @@ static bool parse_with_fallbacks(ParsedUnit *unit)
     }
     if (parse_with_memory(unit))
         return true;
-    // Another process may have evicted a precompiled header just now.
-    if (unit->precompiled) {
+    // Another process may have evicted a precompiled header just now. If that was not it, do without.
+    for (int attempt = 0; attempt < 2 && unit->precompiled; attempt++) {
+        if (attempt)
+            unit->header_folder = NULL;
         prepare(unit);
         if (parse_with_memory(unit))
             return true;
@@ -268,6 +271,7 @@ static bool parse_with_fallbacks(ParsedUnit *unit)
                 text_format(unit->arena, "libclang does not know the architecture %s; using the default",
                             unit->request.architecture));
     unit->request.architecture = NULL;
+    unit->header_folder = folder;
     prepare(unit);
     return parse_with_memory(unit);
 }

@@ -139,7 +139,8 @@ static StringList toolkit_folders(Arena *arena, const Settings *settings)
 StringList settings_system_arguments(Arena *arena, const Settings *settings)
 {
     // Naming the folders here, rather than with --cuda-path, serves toolkits that are only headers. Without
-    // a version of 9.2 or later, clang turns a launch into a call that no header declares.
+    // a version of 9.2 or later, clang turns a launch into a call that no header declares. Relocatable code
+    // allows launches from kernels. With C++20's modules on, a precompiled header must match in more options.
     static const char *const always[] = {
         "-xcuda",
         "--cuda-device-only",
@@ -156,6 +157,8 @@ StringList settings_system_arguments(Arena *arena, const Settings *settings)
         "-fbracket-depth=1024",
         "-Xclang",
         "-fgpu-rdc",
+        "-Xclang",
+        "-fno-cxx-modules",
 
     };
     StringList list = {0};

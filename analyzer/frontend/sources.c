@@ -13,13 +13,21 @@ char *source_patch_at(Arena *arena, Source *source, const Token *token)
     return source->patched + (token->text - source->text.bytes);
 }
 
+static bool spans_lines(const Token *token)
+{
+    return memchr(token->text, '\n', token->length) || memchr(token->text, '\r', token->length);
+}
+
 void source_overwrite(Arena *arena, Source *source, const Token *first, const Token *last, const char *text)
 {
-    for (const Token *token = first; token <= last; token++)
-        if (token == first || !memchr(token->text, '\n', token->length))
-            memset(source_patch_at(arena, source, token), ' ', token->length);
-    for (char *at = source_patch_at(arena, source, first); *text;)
-        *at++ = *text++;
+    for (const Token *token = first; token <= last; token++) {
+        if (spans_lines(token))
+            continue;
+        char *bytes = source_patch_at(arena, source, token);
+        size_t length = token == first ? strnlen(text, token->length) : 0;
+        memset(bytes, ' ', token->length);
+        memcpy(bytes, text, length);
+    }
 }
 
 void source_reset(Arena *arena, Source *source)
@@ -30,20 +38,22 @@ void source_reset(Arena *arena, Source *source)
     dialect_patch(arena, source, &source->tokens.directives);
 }
 
-Source *sources_load(Sources *sources, const char *path, const char **error)
+Source *sources_add(Sources *sources, const char *path, SourceText text)
 {
-    Source *source = map_get_text(&sources->by_path, path);
-    if (source)
-        return source;
-    SourceText text;
-    if (!source_text_read(sources->arena, path, &text, error))
-        return NULL;
-    source = ARENA_NEW(sources->arena, Source);
+    Source *source = ARENA_NEW(sources->arena, Source);
     *source = (Source){path, text, tokens_read(sources->arena, text.bytes, text.size), NULL};
     source_reset(sources->arena, source);
     map_put_text(sources->arena, &sources->by_path, path, source);
     VECTOR_PUSH(sources->arena, sources->list, source);
     return source;
+}
+
+Source *sources_load(Sources *sources, const char *path, const char **error)
+{
+    Source *source = map_get_text(&sources->by_path, path);
+    SourceText text;
+    return source || !source_text_read(sources->arena, path, &text, error) ? source
+                                                                           : sources_add(sources, path, text);
 }
 
 // The last token that starts at the byte or before it.

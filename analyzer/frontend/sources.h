@@ -19,6 +19,8 @@ typedef struct {
     VECTOR(Source *) list;
 } Sources;
 
+Source *sources_add(Sources *sources, const char *path, SourceText text);
+
 // Reads a file once. The path has its links resolved. Returns NULL, and sets the error, if it cannot be read.
 Source *sources_load(Sources *sources, const char *path, const char **error);
 

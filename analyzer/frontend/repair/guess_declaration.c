@@ -49,7 +49,7 @@ static Evidence gather(const TokenPointers *uses)
         const Token *name = *use, *before = use_preceding(name), *after = use_following(name);
         const Token *end = use_following_call(name);
         found.has_template_arguments |= after != name + 1;
-        found.is_namespace |= names_namespace(name);
+        found.is_namespace |= names_namespace(name) || (token_is(before, "using") && token_is(after, "::"));
         found.is_scope |= token_is(after, "::");
         found.is_type |= !use_is_member(name) && !names_namespace(name) && use_is_type(name);
         found.is_launched |= token_is_triple(after, "<");
@@ -131,7 +131,8 @@ static void declare_members(Inventions *inventions, Usage *usage, const Inventio
     TokenPointers selectors =
         owner->kind == INVENTED_TYPE ? usage_selectors(usage, uses) : (TokenPointers){0};
     FOR_EACH (use, *uses) {
-        if (token_is(use_preceding(*use), "namespace") && !token_is(use_preceding(*use) - 1, "using"))
+        if (token_is(use_preceding(*use), "namespace") && !token_is(use_preceding(*use) - 1, "using") &&
+            !token_is(*use + 1, "="))
             return;
         VECTOR_PUSH(arena, selectors, is_scope ? use_following(*use) : use_following_call(*use));
     }

@@ -177,6 +177,16 @@ static bool is_macro_argument(Repair *repair, const TokenPointers *uses)
     return false;
 }
 
+// `using library::name;` declares the name once the library is invented.
+static bool is_imported(Repair *repair, const char *name)
+{
+    TokenPointers uses = usage_of(&repair->usage, name);
+    FOR_EACH (use, uses)
+        if (token_is(*use - 1, "::") && token_is(*use + 1, ";") && token_is(use_preceding(*use), "using"))
+            return true;
+    return false;
+}
+
 static bool declare_unknown(Repair *repair, const Diagnostic *error, bool is_last_resort)
 {
     Unknown unknown = read_unknown(repair, error);
@@ -184,12 +194,13 @@ static bool declare_unknown(Repair *repair, const Diagnostic *error, bool is_las
         return false;
     if (!is_last_resort && !*unknown.scope) {
         TokenPointers uses = inventions_uses(&repair->usage, "", unknown.name);
-        if (usage_looks_declared(&uses) || is_macro_argument(repair, &uses))
+        if (usage_looks_declared(&uses) || is_imported(repair, unknown.name) ||
+            is_macro_argument(repair, &uses))
             return false;
     }
     repair->inventions.has_base_class |=
         text_equal(error->message, "expected class name") ||
-        (error->token && token_is_any(use_preceding(error->token), "public private protected"));
+        (error->token && token_is_any(use_preceding(error->token), "public private protected :"));
     return guess_declaration(&repair->inventions, &repair->usage, unknown.scope, unknown.name, unknown.hint);
 }
 

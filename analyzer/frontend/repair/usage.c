@@ -149,7 +149,9 @@ bool use_is_type(const Token *name)
     if (token_is_any(before, "typename struct class enum new typedef public private protected") ||
         (token_is(before, "const") && !token_is_any(after, "= ; , )")) || is_cast(before, after))
         return true;
-    if (token_is(before, "=") && before[-1].kind != TOKEN_END && token_is(before - 2, "using"))
+    if (before->kind != TOKEN_END && before[-1].kind != TOKEN_END &&
+        ((token_is(before, "=") && token_is(before - 2, "using")) ||
+         (token_is(before, ":") && token_is_any(before - 2, "struct class"))))
         return true;
     if (token_is_identifier(after) || token_is_any(after, "const volatile operator"))
         return after->line == name->line || use_starts_statement(name);
@@ -284,7 +286,7 @@ static bool needs_class(Usage *usage, const TokenPointers *uses, bool follows_al
         bool is_pointer = false;
         const Token *before = use_preceding(*use), *after = declarator_of(*use, &is_pointer), *alias = NULL;
         if (use_following(*use) != *use + 1 || token_is(after, "::") ||
-            token_is_any(before, "public private protected struct class"))
+            token_is_any(before, "public private protected struct class") || token_is(after, "{"))
             return true;
         const Token *arguments = after + token_is_identifier(after);
         if (token_is_any(arguments, "( {") && token_is(use_argument_end(arguments + 1), ",") &&

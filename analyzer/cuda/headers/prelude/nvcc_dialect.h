@@ -53,3 +53,15 @@ template <class T> __device__ T __nv_atomic_exchange_n(T *, typename __tpcheck_s
 template <class T>
 __device__ bool __nv_atomic_compare_exchange_n(T *, T *, typename __tpcheck_same<T>::type, bool, int, int, int = 0);
 __device__ void __nv_atomic_thread_fence(int, int = 0);
+
+// cooperative_groups offers clusters only to compilers that it knows to have these intrinsics.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
+__device__ float __tanhf(float);
+
+// The runtime's calls that a kernel may make too.
+extern "C" {
+__device__ cudaError_t cudaDeviceSynchronize(void);
+__device__ cudaError_t cudaMemcpyAsync(void *, const void *, size_t, enum cudaMemcpyKind, cudaStream_t = 0);
+__device__ cudaError_t cudaMemsetAsync(void *, int, size_t, cudaStream_t = 0);
+}

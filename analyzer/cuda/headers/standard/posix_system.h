@@ -1,4 +1,4 @@
-// Signals, jumps, child processes, rounding modes, file patterns and the system's name.
+// Signals, jumps, child processes, rounding modes, file patterns, shared libraries and the system's name.
 #ifndef __STAND_IN_POSIX_SYSTEM_H
 #define __STAND_IN_POSIX_SYSTEM_H
 
@@ -13,6 +13,8 @@
 #define SIG_IGN ((sighandler_t)1)
 #define WIFEXITED(status) (((status)&0x7f) == 0)
 #define WEXITSTATUS(status) (((status) >> 8) & 0xff)
+#define RTLD_LAZY 1
+#define RTLD_NOW 2
 #define FE_TONEAREST 0
 #define FE_DOWNWARD 0x400
 #define FE_UPWARD 0x800
@@ -42,6 +44,10 @@ int fesetround(int);
 int glob(const char *pattern, int flags, int (*on_error)(const char *, int), glob_t *);
 void globfree(glob_t *);
 int uname(utsname *);
+void *dlopen(const char *path, int flags);
+void *dlsym(void *library, const char *name);
+int dlclose(void *library);
+char *dlerror();
 }
 
 namespace std {

@@ -1,7 +1,79 @@
-// The rule grid-sync-assumption.
-#include "rules/rules.h"
+// The rule grid-sync-assumption: a block barrier is all that stands between one block's write and another's
+// read.
+#include "rules/kernel_replay.h"
+#include "rules/kernel_wording.h"
+
+static void word_missing_fence(Arena *arena, Finding *finding, const Conflict *conflict, const char *buffer)
+{
+    finding->message = text_format(
+        arena,
+        "the last block reads %s from the other blocks, but no __threadfence() comes before the ticket",
+        buffer);
+    add_remark(arena, finding, conflict->ticket->location, true,
+               "this ticket can be seen before the block's writes are");
+    finding->help =
+        "call __threadfence() after the writes, in each thread that makes them, before the ticket is taken";
+}
+
+static void word_missing_order(Arena *arena, Finding *finding, const Conflict *conflict, const char *buffer)
+{
+    finding->message = text_format(
+        arena,
+        conflict->read_comes_first ? "another block may already have overwritten this part of %s"
+                                   : "this reads a part of %s that another block may not have written yet",
+        buffer);
+    remark_on_effect(arena, finding, conflict->barrier, conflict->read,
+                     "this barrier orders only the threads of one block");
+    remark_on_launch(arena, finding, conflict->witness.launch, "the launch can have several blocks");
+    if (conflict->read_comes_first)
+        finding->help = "write to a second buffer, and swap the two between launches";
+    else
+        finding->help =
+            "split the kernel in two at the barrier, or use grid.sync() with a cooperative launch";
+    if (!conflict->witness.launch->effect)
+        finding->help = text_format(
+            arena, "%s; if it only ever runs as one block, assert(gridDim.x == 1) says so", finding->help);
+}
+
+static const char *conflict_replay(Arena *arena, const Conflict *conflict)
+{
+    ReplaySiteList sites = {0};
+    VECTOR_PUSH(arena, sites, (ReplaySite){"read", conflict->read->location});
+    VECTOR_PUSH(arena, sites, (ReplaySite){"write", conflict->write->location});
+    if (conflict->ticket)
+        VECTOR_PUSH(arena, sites, (ReplaySite){"ticket", conflict->ticket->location});
+    return kernel_replay(arena, "cross-block", &conflict->witness, sites);
+}
 
 void check_grid_sync_assumption(RuleContext *context)
 {
-    program_device_graphs(context->program);
+    Arena *arena = context->arena;
+    FOR_EACH (conflict, kernel_facts(context)->conflicts) {
+        const Witness *witness = &conflict->witness;
+        Level level = witness->launch->effect && !conflict->ticket ? LEVEL_ERROR : LEVEL_WARNING;
+        // A helper that only loads is of less interest than the kernel's call of it.
+        Effect read = *conflict->read;
+        read.frame =
+            frame_in_common(read.frame, (conflict->ticket ? conflict->ticket : conflict->barrier)->frame);
+        read.location = location_in_frame(conflict->read, read.frame);
+        Finding finding = kernel_finding(arena, "grid-sync-assumption", level, &read, witness->launch);
+        const char *buffer =
+            conflict->buffer ? text_format(arena, "'%s'", conflict->buffer) : "global memory";
+        add_remark(arena, &finding, conflict->read->location, false, "the read itself is here");
+        add_remark(arena, &finding,
+                   location_in_frame(conflict->write, frame_in_common(conflict->write->frame, read.frame)),
+                   true, "the write is here");
+        (conflict->ticket ? word_missing_fence : word_missing_order)(arena, &finding, conflict, buffer);
+        FOR_EACH (other, conflict->other_reads)
+            remark_on_effect(arena, &finding, *other, conflict->read, "this read has the same problem");
+        VECTOR_PUSH(arena, finding.witness, describe_setting(arena, witness, true));
+        VECTOR_PUSH(arena, finding.witness,
+                    text_format(arena, "%s of %s writes what %s of %s reads",
+                                describe_thread(arena, witness, THREAD_FIRST),
+                                describe_block(arena, witness, THREAD_FIRST),
+                                describe_thread(arena, witness, THREAD_SECOND),
+                                describe_block(arena, witness, THREAD_SECOND)));
+        finding.replay = conflict_replay(arena, conflict);
+        VECTOR_PUSH(arena, context->findings, finding);
+    }
 }

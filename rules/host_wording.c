@@ -2,7 +2,6 @@
 #include "rules/host_wording.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,39 +19,12 @@ const HostFacts *host_facts(RuleContext *context)
 
 const Frame *common_frame(const Step *left, const Step *right)
 {
-    const Frame *first = left->effect->frame, *second = right->effect->frame;
-    while (first != second)
-        if (first->depth >= second->depth)
-            first = first->caller;
-        else
-            second = second->caller;
-    return first;
+    return frame_in_common(left->effect->frame, right->effect->frame);
 }
 
 Location location_in(const Step *step, const Frame *frame)
 {
-    Location location = step->effect->location;
-    // Code that the compiler writes has no place, and is shown at its caller's.
-    bool is_inside = true;
-    for (const Frame *inner = step->effect->frame; inner->caller; inner = inner->caller) {
-        is_inside &= inner != frame;
-        if (inner->call && (is_inside || !location.path))
-            location = *inner->call;
-    }
-    return location.path ? location : frame->function->location;
-}
-
-static void add_calls(Arena *arena, Finding *finding, const Frame *frame)
-{
-    if (!frame->caller)
-        return;
-    add_calls(arena, finding, frame->caller);
-    const char *callee =
-        frame->function->is_lambda ? "the lambda" : text_format(arena, "'%s'", frame->function->name);
-    if (frame->call && frame->call->path)
-        VECTOR_PUSH(
-            arena, finding->calls,
-            (Remark){.location = *frame->call, .message = text_format(arena, "%s is called here", callee)});
+    return location_in_frame(step->effect, frame);
 }
 
 Finding host_finding(Arena *arena, const char *rule, Level level, const Step *step, const Frame *frame)
@@ -64,15 +36,6 @@ Finding host_finding(Arena *arena, const char *rule, Level level, const Step *st
                        .sight = SIGHT_LAUNCH};
     add_calls(arena, &finding, frame);
     return finding;
-}
-
-void add_remark(Arena *arena, Finding *finding, Location location, bool is_cause, const char *message)
-{
-    FOR_EACH (remark, finding->remarks)
-        if (location_same_line(remark->location, location) && text_equal(remark->message, message))
-            return;
-    if (location.path)
-        VECTOR_PUSH(arena, finding->remarks, (Remark){location, message, is_cause});
 }
 
 static const char *written_argument(const Step *step, const Value *value)
@@ -192,18 +155,5 @@ void remark_on_origin(Arena *arena, Finding *finding, const AsyncCopy *copy, con
 
 const char *host_replay(Arena *arena, const char *kind, ReplaySite first, ReplaySite second)
 {
-    json_t *sites = json_array();
-    const ReplaySite given[] = {first, second};
-    for (size_t i = 0; i < COUNT_OF(given); i++) {
-        Location at = given[i].location;
-        if (at.path)
-            json_array_append_new(sites, json_pack("{s:s, s:s, s:i, s:i}", "role", given[i].role, "file",
-                                                   at.path, "line", (int)at.line, "column", (int)at.column));
-    }
-    json_t *replay = json_pack("{s:s, s:o}", "kind", kind, "sites", sites);
-    char *dumped = json_dumps(replay, JSON_COMPACT);
-    const char *text = dumped ? text_copy(arena, dumped) : NULL;
-    free(dumped);
-    json_decref(replay);
-    return text;
+    return finish_replay(arena, json_object(), kind, (ReplaySiteList){(ReplaySite[]){first, second}, 2, 2});
 }

@@ -3,14 +3,12 @@
 #define TPCHECK_RULES_HOST_WORDING_H
 
 #include "analysis/host/host_facts.h"
-#include "rules/rules.h"
+#include "rules/wording.h"
 
 const HostFacts *host_facts(RuleContext *context);
 
 // A finding at a step, with the calls that lead there. The place is in `frame`, which holds the step.
 Finding host_finding(Arena *arena, const char *rule, Level level, const Step *step, const Frame *frame);
-
-void add_remark(Arena *arena, Finding *finding, Location location, bool is_cause, const char *message);
 
 // The innermost frame that holds both steps.
 const Frame *common_frame(const Step *left, const Step *right);
@@ -31,11 +29,6 @@ const char *blocking_copy_name(Arena *arena, const Step *copy);
 
 // Adds a remark on where pageable memory comes from, if that is known.
 void remark_on_origin(Arena *arena, Finding *finding, const AsyncCopy *copy, const char *buffer);
-
-typedef struct {
-    const char *role;
-    Location location;
-} ReplaySite;
 
 // See docs/sarif.md. A site with no path is left out.
 const char *host_replay(Arena *arena, const char *kind, ReplaySite first, ReplaySite second);

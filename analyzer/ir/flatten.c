@@ -226,6 +226,7 @@ static Value *incoming_argument(Flattener *flattener, const Parameter *parameter
     FOR_EACH (field, parameter->fields) {
         prototype.type = field->type;
         prototype.offset = field->offset;
+        prototype.variable = field->name ? field->name : parameter->name;
         memory_store(flattener, value_offset(&flattener->values, copy, field->offset), field->type,
                      value_shared(&flattener->values, prototype, NULL, 0));
     }

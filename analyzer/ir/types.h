@@ -68,6 +68,7 @@ typedef enum {
 typedef struct {
     int64_t offset;
     Scalar type;
+    const char *name, *pointee; // only in a kernel's parameters: "params.rows", "const float"
 } Field;
 typedef VECTOR(Field) FieldList;
 

@@ -30,10 +30,12 @@ typedef struct {
     const char *help;
     const char *replay; // a JSON object with what tpverify needs (docs/sarif.md), or NULL
     Sight sight;        // host rules always use SIGHT_LAUNCH
+    Location subject;   // the kernel or device function that was checked; no path for host findings
 } Finding;
 typedef VECTOR(Finding) FindingList;
 
-// A finding is dropped when another translation unit checked its location with better sight.
+// The location is a function's. A finding is dropped when another translation unit checked its subject with
+// better sight; a helper's barrier is judged once for each kernel that calls it.
 typedef struct {
     Location location;
     Sight sight;

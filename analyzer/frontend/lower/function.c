@@ -166,7 +166,8 @@ static Register add_parameter(Lowering *lowering, const char *name, const Layout
     if (layout) {
         parameter.size = layout->size;
         parameter.is_aggregate = layout->kind == LAYOUT_RECORD;
-        parameter.fields = layout_contents(lowering, layout)->fields;
+        parameter.fields = function->is_kernel ? layout_named_fields(lowering, layout, name)
+                                               : layout_contents(lowering, layout)->fields;
         parameter.type =
             function->is_kernel || function->runs_on_host ? layout_spelling(lowering, layout) : "";
     } else if (!function->parameters.count && lowering->body.object && !function->is_lambda) {

@@ -68,10 +68,11 @@ void host_library_adjust_layout(Lowering *lowering, Layout *layout)
     if (model == MODEL_NONE || model == MODEL_ARRAY || layout->size < POINTER_SCALAR.size)
         return;
     Contents *contents = ARENA_NEW(lowering->arena, Contents);
-    VECTOR_PUSH(lowering->arena, contents->fields, (Field){0, POINTER_SCALAR});
+    VECTOR_PUSH(lowering->arena, contents->fields, (Field){.offset = 0, .type = POINTER_SCALAR});
     if (layout->size > SECOND_WORD && (model <= MODEL_VIEW || model == MODEL_SHARED))
-        VECTOR_PUSH(lowering->arena, contents->fields,
-                    (Field){SECOND_WORD, model == MODEL_SHARED ? POINTER_SCALAR : LONG_SCALAR});
+        VECTOR_PUSH(
+            lowering->arena, contents->fields,
+            (Field){.offset = SECOND_WORD, .type = model == MODEL_SHARED ? POINTER_SCALAR : LONG_SCALAR});
     layout->contents = contents;
 }
 

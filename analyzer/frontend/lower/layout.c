@@ -222,7 +222,8 @@ static void add_part(Lowering *lowering, Contents *whole, const Layout *part, in
         const Field *last = whole->fields.count ? &VECTOR_LAST(whole->fields) : NULL;
         if (whole->fields.count < MAXIMUM_FIELDS &&
             (!last || last->offset + last->type.size <= offset + field->offset))
-            VECTOR_PUSH(lowering->arena, whole->fields, (Field){offset + field->offset, field->type});
+            VECTOR_PUSH(lowering->arena, whole->fields,
+                        (Field){.offset = offset + field->offset, .type = field->type});
     }
     FOR_EACH (array, contents->arrays)
         VECTOR_PUSH(lowering->arena, whole->arrays, (ByteRange){offset + array->offset, array->size});
@@ -235,7 +236,7 @@ const Contents *layout_contents(Lowering *lowering, const Layout *layout)
     Contents *contents = ARENA_NEW(lowering->arena, Contents);
     ((Layout *)layout)->contents = contents;
     if (layout->kind == LAYOUT_SCALAR) {
-        VECTOR_PUSH(lowering->arena, contents->fields, (Field){0, layout->scalar});
+        VECTOR_PUSH(lowering->arena, contents->fields, (Field){.type = layout->scalar});
     } else if (layout->kind == LAYOUT_ARRAY) {
         const Layout *element = layout_element(lowering, layout);
         contents->is_partial = !layout->count || layout->count > MAXIMUM_LISTED_ELEMENTS;
@@ -252,4 +253,40 @@ const Contents *layout_contents(Lowering *lowering, const Layout *layout)
         }
     }
     return contents;
+}
+
+static void describe_field(Lowering *lowering, const Layout *layout, int64_t offset, Field *field)
+{
+    if (layout->kind == LAYOUT_ARRAY) {
+        const Layout *element = layout_element(lowering, layout);
+        field->name =
+            text_format(lowering->arena, "%s[%lld]", field->name, (long long)(offset / element->size));
+        describe_field(lowering, element, offset % element->size, field);
+    } else if (layout->kind == LAYOUT_SCALAR && layout->scalar.kind == SCALAR_POINTER) {
+        field->pointee = layout_spelling(lowering, layout_element(lowering, layout));
+    }
+    CursorList members = layout->kind == LAYOUT_RECORD ? layout_members(lowering, layout) : (CursorList){0};
+    FOR_EACH (member, members) {
+        const Layout *part = layout_of(lowering, clang_getCursorType(*member));
+        int64_t start = direct_offset(lowering, layout, *member);
+        if (start < 0 || offset < start || offset >= start + part->size ||
+            !layout_contents(lowering, part)->fields.count)
+            continue;
+        if (member->kind == CXCursor_FieldDecl)
+            field->name =
+                text_format(lowering->arena, "%s.%s", field->name, cursor_spelling(lowering, *member));
+        describe_field(lowering, part, offset - start, field);
+        return;
+    }
+}
+
+FieldList layout_named_fields(Lowering *lowering, const Layout *layout, const char *name)
+{
+    FieldList named = {0};
+    FOR_EACH (field, layout_contents(lowering, layout)->fields) {
+        VECTOR_PUSH(lowering->arena, named,
+                    (Field){.offset = field->offset, .type = field->type, .name = name});
+        describe_field(lowering, layout, field->offset, &VECTOR_LAST(named));
+    }
+    return named;
 }

@@ -149,6 +149,7 @@ const Layout *layout_decayed(Lowering *lowering, const Layout *layout);
 const Layout *layout_referred(Lowering *lowering, const Layout *layout); // itself unless it is a reference
 const char *layout_spelling(Lowering *lowering, const Layout *layout);
 const Contents *layout_contents(Lowering *lowering, const Layout *layout);
+FieldList layout_named_fields(Lowering *lowering, const Layout *layout, const char *name);
 CursorList layout_members(Lowering *lowering, const Layout *layout); // bases, then fields
 // These are negative when unknown.
 int64_t layout_member_offset(Lowering *lowering, const Layout *layout, CXCursor member);

@@ -1,0 +1,187 @@
+// Finding global memory that one block writes and another reads with only a block barrier between them.
+#include "analysis/kernel/address.h"
+#include "analysis/kernel/block_order.h"
+#include "support/text.h"
+
+enum { MOST_QUERIES = 2000, MOST_OTHER_READS = 4 };
+
+// The fields of one record are one access.
+typedef struct {
+    const Effect *effect;
+    int64_t size;
+} Access;
+
+typedef struct {
+    const Value *base;
+    VECTOR(Access) writes, reads;
+} Buffer;
+typedef VECTOR(Buffer *) BufferList;
+
+typedef struct {
+    Inquiry *inquiry;
+    BufferList buffers;
+    Map by_identity;
+    BlockOrder *order;
+    int queries;
+} Survey;
+
+// Distinct pointers do not alias, unless the launch passes the same one.
+static Buffer *buffer_of(Survey *survey, const Value *base)
+{
+    Arena *arena = survey->inquiry->scratch;
+    const Value *argument = base->operation == OP_PARAMETER
+                                ? launch_argument(survey->inquiry->launch, base->number, base->offset)
+                                : NULL;
+    const Value *identity =
+        argument && !value_is_constant(argument, NULL) && argument->base->operation != OP_PHI ? argument->base
+                                                                                              : base;
+    void **known = map_pair_slot(arena, &survey->by_identity, identity, NULL);
+    if (!*known)
+        VECTOR_PUSH(arena, survey->buffers,
+                    *known = arena_copy(arena, &(Buffer){.base = base}, sizeof(Buffer)));
+    return *known;
+}
+
+static bool extends(Access *last, const Effect *effect)
+{
+    int64_t start = 0, offset = 0;
+    if (last->effect->block != effect->block ||
+        location_compare(last->effect->location, effect->location) != 0 ||
+        value_split_offset(last->effect->operands[0], &start) !=
+            value_split_offset(effect->operands[0], &offset) ||
+        offset != start + last->size)
+        return false;
+    last->size += effect->size;
+    return true;
+}
+
+// A choice between pointers is an access to each of their buffers.
+static void add_access(Survey *survey, const Effect *effect, const Value *base, Map *seen)
+{
+    Arena *arena = survey->inquiry->scratch;
+    void **mark = map_pair_slot(arena, seen, base, effect);
+    if (*mark)
+        return;
+    *mark = survey;
+    if (base->operation == OP_PHI) {
+        for (int i = 0; i < base->operand_count; i++)
+            add_access(survey, effect, base->operands[i]->base, seen);
+        return;
+    }
+    const Variable *variable = value_variable(base);
+    bool is_pointer = base->operation == OP_PARAMETER ||
+                      (base->operation == OP_LOAD && !survey->inquiry->launch->uniformity->values[base->id]);
+    if (variable ? variable->storage != STORAGE_DEVICE && variable->storage != STORAGE_MANAGED : !is_pointer)
+        return;
+    Buffer *buffer = buffer_of(survey, base);
+    if (effect->kind != EFFECT_LOAD &&
+        !(buffer->writes.count && extends(&VECTOR_LAST(buffer->writes), effect)))
+        VECTOR_PUSH(arena, buffer->writes, (Access){effect, effect->size});
+    if (effect->kind != EFFECT_STORE &&
+        !(buffer->reads.count && extends(&VECTOR_LAST(buffer->reads), effect)))
+        VECTOR_PUSH(arena, buffer->reads, (Access){effect, effect->size});
+}
+
+// Says what stands between the two accesses. Returns false if that is enough, or nothing was relied on.
+static bool is_unordered(Survey *survey, Conflict *conflict)
+{
+    const Effect *write = conflict->write, *read = conflict->read;
+    if (write->kind == EFFECT_ATOMIC && read->kind == EFFECT_ATOMIC)
+        return false;
+    if (!survey->order)
+        survey->order = block_order_create(survey->inquiry->scratch, survey->inquiry->launch->graph);
+    const Effect *ticket = ticket_guarding(survey->order, read);
+    if (ticket_guarding(survey->order, write) ||
+        (ticket &&
+         (ticket == write || ticket->id < write->id || has_fence_between(survey->order, write, ticket))))
+        return false;
+    conflict->ticket = ticket;
+    conflict->barrier = barrier_between(survey->order, write, read);
+    if (!conflict->barrier && !ticket) {
+        conflict->barrier = barrier_between(survey->order, read, write);
+        conflict->read_comes_first = true;
+    }
+    return conflict->barrier || ticket;
+}
+
+static const Term *encode_conflict(Survey *survey, Access write, Access read)
+{
+    Encoder *encoder = inquiry_encoder(survey->inquiry, true);
+    Terms *terms = encoder->terms;
+    const Moment *writing =
+        moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], write.effect->block->loop, NULL);
+    const Moment *reading =
+        moment_anywhere_in(encoder, encoder->roots[THREAD_SECOND], read.effect->block->loop, encoder);
+    Footprint written = {encode_integer(encoder, writing, write.effect->operands[0]), write.size,
+                         write.effect->kind == EFFECT_ATOMIC};
+    Footprint wanted = {encode_integer(encoder, reading, read.effect->operands[0]), read.size, false};
+    const Term *goal = term_and(terms, footprints_meet(encoder->arena, terms, written, wanted),
+                                term_not(terms, encode_same_block(encoder)));
+    // Most pairs are told apart by their addresses alone, which is the cheaper question.
+    if (encoder_solve(encoder, goal).answer == ANSWER_NO)
+        return term_boolean(terms, false);
+    return term_and(terms, goal,
+                    term_and(terms, encode_reach(encoder, writing, write.effect->block),
+                             encode_reach(encoder, reading, read.effect->block)));
+}
+
+static const char *name_of(const Value *base)
+{
+    const Variable *variable = value_variable(base);
+    return variable ? variable->name : base->variable;
+}
+
+// One finding for the buffer: the first read that conflicts, with the later ones listed.
+static void examine_buffer(Survey *survey, const Buffer *buffer)
+{
+    Inquiry *inquiry = survey->inquiry;
+    Conflict first = {0};
+    FOR_EACH (read, buffer->reads)
+        FOR_EACH (write, buffer->writes) {
+            Conflict conflict = {
+                .write = write->effect, .read = read->effect, .buffer = name_of(buffer->base)};
+            if (first.other_reads.count == MOST_OTHER_READS || !is_unordered(survey, &conflict) ||
+                survey->queries++ >= MOST_QUERIES)
+                continue;
+            int *shown = inquiry_mark(inquiry, "conflict", read->effect->location);
+            if (*shown && !first.read)
+                return;
+            const Term *goal = encode_conflict(survey, *write, *read);
+            Encoder *encoder = inquiry_encoder(inquiry, true);
+            Found found = encoder_solve(encoder, goal);
+            if (found.answer != ANSWER_YES)
+                continue;
+            if (first.read) {
+                VECTOR_PUSH(inquiry->arena, first.other_reads, read->effect);
+            } else {
+                *shown = 1;
+                first = conflict;
+                first.witness = witness_read(inquiry->arena, encoder, goal, &found, NULL);
+            }
+            break;
+        }
+    if (first.read)
+        VECTOR_PUSH(inquiry->arena, inquiry->facts->conflicts, first);
+}
+
+void find_conflicts(Inquiry *inquiry)
+{
+    const Launch *launch = inquiry->launch;
+    if (launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1)
+        return;
+    Survey survey = {.inquiry = inquiry};
+    Map seen = {0};
+    FOR_EACH (block, launch->graph->blocks)
+        FOR_EACH (effect, (*block)->effects)
+            if (is_global_access(*effect))
+                add_access(&survey, *effect, (*effect)->operands[0]->base, &seen);
+    FOR_EACH (buffer, survey.buffers)
+        examine_buffer(&survey, *buffer);
+    if (survey.queries > MOST_QUERIES)
+        program_note_limit(
+            inquiry->program,
+            text_format(
+                inquiry->arena,
+                "'%s' has more than %d pairs of accesses to compare across blocks, and the rest were not",
+                launch->graph->function->name, MOST_QUERIES));
+}

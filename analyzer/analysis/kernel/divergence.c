@@ -1,0 +1,269 @@
+// Finding the branches that send only some members of a group to an operation that needs them all.
+#include <stdlib.h>
+
+#include "analysis/kernel/inquiry.h"
+
+enum { MOST_SITES_TRIED = 24, MOST_PLACES_AHEAD = 8 };
+
+static Scope scope_of(const Effect *effect)
+{
+    int64_t group = sync_group(effect);
+    return group == GROUP_GRID ? SCOPE_GRID : group > 0 && group <= WARP_SIZE ? SCOPE_WARP : SCOPE_BLOCK;
+}
+
+static bool needs_group(const Effect *effect)
+{
+    return sync_group(effect) != 0 && sync_group(effect) != 1;
+}
+
+static bool is_large_barrier(const Effect *effect)
+{
+    return needs_group(effect) && scope_of(effect) != SCOPE_WARP;
+}
+
+static bool is_kernel_return(const Effect *effect)
+{
+    return effect->kind == EFFECT_EARLY_RETURN && !effect->frame->caller &&
+           effect->frame->function->is_kernel;
+}
+
+static bool is_shared_load(const Value *value)
+{
+    const Variable *variable = value->operation == OP_LOAD ? value_variable(value->operands[0]) : NULL;
+    return variable && variable->storage == STORAGE_SHARED;
+}
+
+static bool leaves_loop(const Block *cause)
+{
+    for (int side = 0; cause->loop && side < 2; side++)
+        if (!loop_contains(cause->loop, cause->successors[side]->loop))
+            return true;
+    return false;
+}
+
+static bool is_listed(ArrivalList arrivals, const Effect *effect)
+{
+    FOR_EACH (arrival, arrivals)
+        if (arrival->effect == effect)
+            return true;
+    return false;
+}
+
+static bool try_goal(Split *split, Found *found, const Term *more)
+{
+    const Term *goal = more ? term_and(split->encoder->terms, split->goal, more) : NULL;
+    Found narrower = goal ? encoder_solve(split->encoder, goal) : (Found){.answer = ANSWER_NO};
+    if (narrower.answer != ANSWER_YES)
+        return false;
+    split->goal = goal;
+    *found = narrower;
+    return true;
+}
+
+// Follows the second thread to the next operation at which it waits.
+static bool find_elsewhere(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+{
+    bool (*waits)(const Effect *) = divergence->scope == SCOPE_WARP ? needs_group : is_large_barrier;
+    ArrivalList ahead =
+        arrivals_after(inquiry->scratch, split->cause, !split->side, false, waits, MOST_PLACES_AHEAD);
+    FOR_EACH (arrival, ahead) {
+        bool is_tried = arrival != ahead.items && arrival[-1].effect->block == arrival->effect->block &&
+                        arrival[-1].around == arrival->around;
+        if (is_tried || !try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)))
+            continue;
+        ArrivalList own = arrivals_after(inquiry->scratch, split->cause, split->side, true, waits, SIZE_MAX);
+        ArrivalList other =
+            arrivals_after(inquiry->scratch, split->cause, !split->side, true, waits, SIZE_MAX);
+        bool is_opposite =
+            !arrival->around && is_listed(other, arrival->effect) && !is_listed(own, arrival->effect);
+        divergence->fate = is_opposite ? FATE_WAITS_IN_OTHER_ARM : FATE_WAITS_ELSEWHERE;
+        divergence->elsewhere = arrival->effect;
+        return true;
+    }
+    return false;
+}
+
+static void find_return(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+{
+    divergence->fate = FATE_ENDS;
+    ArrivalList returns = arrivals_after(inquiry->scratch, split->cause, !split->side, true, is_kernel_return,
+                                         MOST_PLACES_AHEAD);
+    FOR_EACH (arrival, returns)
+        if (try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence))) {
+            divergence->fate = FATE_RETURNS;
+            divergence->elsewhere = arrival->effect;
+            return;
+        }
+}
+
+// Lanes that have left hold nobody up, so they matter only if a shuffle reads them (CUDA Programming Guide,
+// "Warp __sync Intrinsic Constraints").
+static bool judge_warp(Inquiry *inquiry, Split *split, Arrival arrival, Divergence *divergence, Found *found)
+{
+    if (find_elsewhere(inquiry, split, divergence, found)) {
+        // Unlike the rest, __syncwarp may meet another __syncwarp in the opposite arm.
+        return divergence->fate != FATE_WAITS_IN_OTHER_ARM ||
+               divergence->site->instruction->number != SYNC_BARRIER ||
+               divergence->elsewhere->instruction->number != SYNC_BARRIER ||
+               scope_of(divergence->elsewhere) != SCOPE_WARP;
+    }
+    const Moment *moment = arrival_moment(split->encoder, split->first, arrival, NULL);
+    divergence->reads_absent_lane =
+        try_goal(split, found, shuffle_reads_second(split->encoder, moment, arrival.effect));
+    if (divergence->reads_absent_lane)
+        find_return(inquiry, split, divergence, found);
+    return divergence->reads_absent_lane;
+}
+
+static bool judge_block(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+{
+    if (divergence->scope == SCOPE_BLOCK && find_elsewhere(inquiry, split, divergence, found)) {
+        divergence->splits_warp = try_goal(split, found, encode_same_group(split->encoder, WARP_SIZE));
+        return true;
+    }
+    find_return(inquiry, split, divergence, found);
+    return divergence->scope == SCOPE_GRID || divergence->fate != FATE_RETURNS ||
+           find_harm_of_return(inquiry, split, divergence, found) || inquiry->questions.harmless_returns;
+}
+
+// Returns false when the two threads cannot part here in a way that matters to the site.
+static bool examine(Inquiry *inquiry, Split split, Arrival arrival, Divergence *divergence)
+{
+    Encoder *encoder = split.encoder;
+    const Effect *site = arrival.effect;
+    const Moment *moment = arrival_moment(encoder, split.first, arrival, NULL);
+    split.goal = term_and(encoder->terms, split.goal, split_only_first_reaches(&split, arrival));
+    for (ThreadName thread = THREAD_FIRST; divergence->scope == SCOPE_WARP && thread <= THREAD_SECOND;
+         thread++) {
+        const Term *is_named = mask_names(encoder, moment, site->operands[SYNC_MASK], thread);
+        if (!is_named)
+            return false;
+        split.goal = term_and(encoder->terms, split.goal, is_named);
+    }
+    Found found = encoder_solve(encoder, split.goal);
+    divergence->witness.launch = inquiry->launch;
+    if (found.answer != ANSWER_YES)
+        return found.answer == ANSWER_UNDECIDED && divergence->scope == SCOPE_BLOCK;
+    const Term *divergent = split.goal;
+    if (!(divergence->scope == SCOPE_WARP ? judge_warp(inquiry, &split, arrival, divergence, &found)
+                                          : judge_block(inquiry, &split, divergence, &found)))
+        return false;
+    divergence->witness = witness_read(inquiry->arena, encoder, split.goal, &found, moment);
+    witness_add_arrivals(inquiry->arena, encoder, &found, encode_reach(encoder, moment, site->block),
+                         &divergence->witness);
+    witness_add_ragged_sizes(inquiry->arena, encoder, divergent, &divergence->witness);
+    return true;
+}
+
+// Orders outcomes, so that an inner branch is only reported when it is worse than the one around it.
+static int gravity(const Divergence *divergence)
+{
+    if (divergence->fate == FATE_UNDECIDED)
+        return 1;
+    if (divergence->scope != SCOPE_BLOCK || divergence->fate == FATE_WAITS_ELSEWHERE ||
+        divergence->splits_warp)
+        return 3;
+    return divergence->fate == FATE_RETURNS ? 0 : 2;
+}
+
+static int compare_arrivals(const void *left, const void *right)
+{
+    const Arrival *one = left, *other = right;
+    if (!one->around != !other->around)
+        return one->around ? 1 : -1;
+    return one->effect->id - other->effect->id;
+}
+
+static void record(Inquiry *inquiry, Divergence divergence, ArrivalList sites, int *covered)
+{
+    const Launch *launch = inquiry->launch;
+    Dependence bits = launch->uniformity->values[divergence.cause->condition->id] &
+                      group_dependence(sync_group(divergence.site));
+    divergence.origin = trace_origin(inquiry->arena, launch->graph, launch->uniformity,
+                                     divergence.cause->condition, bits & ON_THREAD ? bits & ON_THREAD : bits);
+    FOR_EACH (site, sites) {
+        if (scope_of(site->effect) != divergence.scope)
+            continue;
+        if (site->effect != divergence.site && (!site->around || site->effect->id < divergence.site->id ||
+                                                site->effect->block == divergence.cause))
+            VECTOR_PUSH(inquiry->arena, divergence.affected, site->effect);
+        // An early return covers the rest of the kernel, but excuses nothing in it.
+        if (divergence.fate != FATE_RETURNS && covered[site->effect->id] < gravity(&divergence))
+            covered[site->effect->id] = gravity(&divergence);
+    }
+    if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
+        covered[divergence.elsewhere->id] = gravity(&divergence);
+    VECTOR_PUSH(inquiry->arena, inquiry->facts->divergences, divergence);
+}
+
+static bool may_split(Inquiry *inquiry, const Block *cause, const Effect *site)
+{
+    Dependence dependence =
+        inquiry->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
+    // A flag that each block copies to shared memory may well be the same in all of them.
+    return dependence & ON_THREAD ||
+           (dependence && !find_among_inputs(inquiry->scratch, cause->condition, is_shared_load));
+}
+
+static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope scope, ArrivalList sites,
+                         int *covered)
+{
+    const Effect *previous = NULL;
+    int tried = 0;
+    FOR_EACH (arrival, sites) {
+        const Effect *site = arrival->effect;
+        bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP &&
+                        sync_group(previous) == sync_group(site);
+        if (scope_of(site) != scope || is_alike || covered[site->id] == 3 || !may_split(inquiry, cause, site))
+            continue;
+        previous = site;
+        int *shown = inquiry_mark(inquiry, "divergence", site->location);
+        if (*shown == 3) {
+            covered[site->id] = 3;
+            continue;
+        }
+        Split split = split_at(inquiry_encoder(inquiry, scope == SCOPE_GRID), cause, side, sync_group(site));
+        if (encoder_solve(split.encoder, split.goal).answer == ANSWER_NO || tried++ == MOST_SITES_TRIED)
+            return false;
+        Divergence divergence = {
+            .scope = scope, .cause = cause, .site = site, .leaves_loop = leaves_loop(cause)};
+        if (!examine(inquiry, split, *arrival, &divergence)) {
+            // Threads that return harmlessly miss every later barrier just as harmlessly.
+            if (scope == SCOPE_BLOCK && divergence.fate == FATE_RETURNS)
+                return false;
+            continue;
+        }
+        if (covered[site->id] && gravity(&divergence) <= covered[site->id])
+            return true;
+        *shown = *shown > gravity(&divergence) ? *shown : gravity(&divergence);
+        record(inquiry, divergence, sites, covered);
+        return true;
+    }
+    return false;
+}
+
+void find_divergences(Inquiry *inquiry)
+{
+    const Graph *graph = inquiry->launch->graph;
+    Dependence relevant = 0;
+    FOR_EACH (sync, inquiry->kernel->syncs)
+        relevant |= needs_group(*sync) ? group_dependence(sync_group(*sync)) : 0;
+    // By Effect.id, the gravity of the finding that already lists the operation.
+    int *covered = ARENA_ARRAY(inquiry->scratch, int, (size_t)graph->effect_count);
+    FOR_EACH (each, graph->blocks) {
+        const Block *cause = *each;
+        if (cause->ending != END_BRANCH ||
+            !(inquiry->launch->uniformity->values[cause->condition->id] & relevant))
+            continue;
+        ArrivalList sites[2];
+        for (int side = 0; side < 2; side++) {
+            sites[side] = arrivals_after(inquiry->scratch, cause, side, true, needs_group, SIZE_MAX);
+            if (sites[side].count)
+                qsort(sites[side].items, sites[side].count, sizeof(Arrival), compare_arrivals);
+        }
+        for (Scope scope = SCOPE_WARP; scope <= SCOPE_GRID; scope++)
+            for (int side = 0; side < 2 && !examine_side(inquiry, cause, side, scope, sites[side], covered);
+                 side++)
+                continue;
+    }
+}

@@ -1,0 +1,138 @@
+// Whether threads that return before a barrier leave undone something that the rest rely on.
+#include "analysis/kernel/inquiry.h"
+
+enum { MOST_PAIRS = 32 };
+
+static const Variable *shared_variable(const Effect *effect)
+{
+    const Variable *variable = effect->kind <= EFFECT_ATOMIC ? value_variable(effect->operands[0]) : NULL;
+    return variable && variable->storage == STORAGE_SHARED ? variable : NULL;
+}
+
+static bool matters(const Effect *effect)
+{
+    return shared_variable(effect) || is_block_barrier(effect);
+}
+
+// The blocks from which every path returns early without meeting a barrier.
+static bool *find_leaving_blocks(Arena *arena, const Graph *graph)
+{
+    bool *is_leaving = ARENA_ARRAY(arena, bool, graph->blocks.count);
+    for (size_t i = graph->blocks.count; i > 0; i--) {
+        const Block *block = graph->blocks.items[i - 1];
+        bool leaves = block->successor_count > 0, waits = false;
+        for (int next = 0; next < block->successor_count; next++)
+            leaves &= block->successors[next]->id <= block->id || is_leaving[block->successors[next]->id];
+        // A loop's latch leads nowhere but round again.
+        leaves &= !(block->loop && block->loop->latch == block);
+        FOR_EACH (effect, block->effects) {
+            leaves |= (*effect)->kind == EFFECT_EARLY_RETURN && !(*effect)->frame->caller;
+            waits |= is_block_barrier(*effect);
+        }
+        is_leaving[i - 1] = leaves && !waits;
+    }
+    return is_leaving;
+}
+
+static bool has_barrier_between(ArrivalList ahead, const Effect *store, const Effect *reader)
+{
+    FOR_EACH (arrival, ahead) {
+        const Effect *barrier = arrival->effect;
+        const Loop *loop = loop_common(store->block->loop, reader->block->loop);
+        if (is_block_barrier(barrier) && ((store->id < barrier->id && barrier->id < reader->id) ||
+                                          (loop && loop_contains(loop, barrier->block->loop))))
+            return true;
+    }
+    return false;
+}
+
+// Holds unless the returning thread had already written the place.
+static const Term *is_unwritten(Inquiry *inquiry, const Split *split, const Effect *store,
+                                const Term *address)
+{
+    Encoder *encoder = split->encoder;
+    Terms *terms = encoder->terms;
+    const Term *unwritten = term_boolean(terms, true);
+    for (int id = 0; id <= split->cause->id; id++)
+        FOR_EACH (each, inquiry->launch->graph->blocks.items[id]->effects) {
+            const Effect *earlier = *each;
+            if (earlier->kind != EFFECT_STORE || shared_variable(earlier) != shared_variable(store))
+                continue;
+            // A loop that fills the array beforehand is presumed to fill all of it.
+            if (!loop_contains(earlier->block->loop, split->cause->loop))
+                return term_boolean(terms, false);
+            const Term *writes = term_and(
+                terms, encode_reach(encoder, split->second, earlier->block),
+                term_equal(terms, encode_integer(encoder, split->second, earlier->operands[0]), address));
+            unwritten = term_and(terms, unwritten, term_not(terms, writes));
+        }
+    return unwritten;
+}
+
+static const Term *reads_skipped_store(Inquiry *inquiry, const Split *split, Arrival store, Arrival reader)
+{
+    Encoder *encoder = split->encoder;
+    Terms *terms = encoder->terms;
+    const Moment *storing =
+        arrival_moment(encoder, moment_of_thread(encoder, split->first, THREAD_STAYING), store, store.effect);
+    const Moment *reading = arrival_moment(encoder, split->first, reader, reader.effect);
+    const Moment *own = moment_of_thread(encoder, storing, THREAD_FIRST);
+    const Term *address = encode_integer(encoder, storing, store.effect->operands[0]);
+    // Places that data decides cannot be shown to meet.
+    if (address->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE) && !term_is_setting(address))
+        return term_boolean(terms, false);
+    const Term *distance =
+        kterm_subtract(terms, encode_integer(encoder, reading, reader.effect->operands[0]), address);
+    const Term *goal = term_between(terms, distance, 1 - reader.effect->size, store.effect->size - 1);
+    goal = term_and(terms, goal,
+                    term_and(terms, encode_reach(encoder, storing, store.effect->block),
+                             encode_reach(encoder, reading, reader.effect->block)));
+    const Term *writes_too =
+        term_and(terms, encode_reach(encoder, own, store.effect->block),
+                 term_equal(terms, encode_integer(encoder, own, store.effect->operands[0]), address));
+    return term_and(terms, term_and(terms, goal, term_not(terms, writes_too)),
+                    is_unwritten(inquiry, split, store.effect, address));
+}
+
+static bool is_repeat(ArrivalList ahead, const Arrival *arrival)
+{
+    return arrival != ahead.items && arrival[-1].effect->kind == arrival->effect->kind &&
+           location_compare(arrival[-1].effect->location, arrival->effect->location) == 0;
+}
+
+bool find_harm_of_return(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+{
+    Encoder *encoder = split->encoder;
+    ArrivalList ahead = arrivals_after(inquiry->scratch, split->cause, split->side, true, matters, SIZE_MAX);
+    FOR_EACH (arrival, ahead)
+        if (arrival->effect->instruction->is_collective) {
+            divergence->collective = arrival->effect;
+            return true;
+        }
+    if (!encoder->is_leaving)
+        encoder->is_leaving = find_leaving_blocks(inquiry->scratch, inquiry->launch->graph);
+    int pairs = 0;
+    FOR_EACH (store, ahead) {
+        if (store->effect->kind != EFFECT_STORE || is_repeat(ahead, store))
+            continue;
+        FOR_EACH (reader, ahead) {
+            if (reader->effect->kind == EFFECT_STORE ||
+                shared_variable(reader->effect) != shared_variable(store->effect) ||
+                is_repeat(ahead, reader) || !has_barrier_between(ahead, store->effect, reader->effect))
+                continue;
+            const Term *harm = reads_skipped_store(inquiry, split, *store, *reader);
+            if (!term_is_false(harm) && pairs++ == MOST_PAIRS)
+                return false;
+            const Term *goal = term_and(encoder->terms, split->goal, harm);
+            Found harmful = encoder_solve(encoder, goal);
+            if (harmful.answer == ANSWER_YES) {
+                divergence->skipped_store = store->effect;
+                divergence->reader = reader->effect;
+                split->goal = goal;
+                *found = harmful;
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,89 @@
+// Encoding what a loop carries from trip to trip: a closed form where the step is fixed, the values one by
+// one where the variable feeds only on itself, and otherwise an unknown after the first trips.
+#include "analysis/kernel/encoder.h"
+
+enum { MOST_LISTED_TRIPS = 33, LISTED_TRIPS = 12, EXACT_TRIPS = 2, MOST_DEPTH = 8 };
+
+static bool changes_in(const Value *value, const Loop *loop)
+{
+    return value->loop && loop_contains(loop, value->loop);
+}
+
+// Returns what `value` adds to the phi, or NULL unless it is the phi plus something that the loop leaves
+// alone.
+static const Term *find_step(Encoder *encoder, const Moment *outer, const Value *phi, const Value *value)
+{
+    if (value == phi)
+        return kterm_constant(encoder->terms, 0);
+    if (value->operation != OP_ADD && value->operation != OP_SUBTRACT)
+        return NULL;
+    int carried = value->operation == OP_ADD && !changes_in(value->operands[0], phi->loop);
+    const Value *addend = value->operands[!carried];
+    const Term *step =
+        changes_in(addend, phi->loop) ? NULL : find_step(encoder, outer, phi, value->operands[carried]);
+    if (!step)
+        return NULL;
+    return (value->operation == OP_ADD ? kterm_add : kterm_subtract)(encoder->terms, step,
+                                                                     encode_integer(encoder, outer, addend));
+}
+
+// Halving, doubling, and two pointers that trade places.
+static bool feeds_on_itself(const Value *phi, const Value *value, int depth)
+{
+    if (value == phi || !changes_in(value, phi->loop))
+        return true;
+    if (value->operation == OP_PHI)
+        return value->block == phi->block && value->operands[1] == phi;
+    if (value->operation < OP_ADD || value->operation > OP_MAXIMUM || depth == MOST_DEPTH)
+        return false;
+    return feeds_on_itself(phi, value->operands[0], depth + 1) &&
+           feeds_on_itself(phi, value->operands[1], depth + 1);
+}
+
+static const Term *on_trip(Encoder *encoder, const Moment *moment, int64_t trip, const Value *value)
+{
+    return encode_integer(
+        encoder, moment_on_trip(encoder, moment->outer, moment->loop, kterm_constant(encoder->terms, trip)),
+        value);
+}
+
+const Term *encode_loop_phi(Encoder *encoder, const Moment *moment, const Value *phi)
+{
+    Terms *terms = encoder->terms;
+    const Term *first = encode_integer(encoder, moment->outer, phi->operands[0]),
+               *trip = encode_trip(encoder, moment);
+    bool is_integer = phi->type.kind != SCALAR_FLOAT;
+    const Term *step = is_integer ? find_step(encoder, moment->outer, phi, phi->operands[1]) : NULL;
+    if (step)
+        return kterm_add(terms, first, kterm_multiply(terms, trip, step));
+    bool is_listed = is_integer && feeds_on_itself(phi, phi->operands[1], 0);
+    int64_t count = is_listed                             ? LISTED_TRIPS
+                    : is_integer && !moment->loop->parent ? EXACT_TRIPS
+                                                          : 1,
+            number = 0;
+    if (is_listed && term_is_constant(first, NULL))
+        count = MOST_LISTED_TRIPS;
+    if (term_is_constant(trip, &number)) {
+        if (number <= 0)
+            return first;
+        return number < count ? on_trip(encoder, moment, number - 1, phi->operands[1])
+                              : encode_opaque(encoder, moment, phi);
+    }
+    // The list ends where the values settle, or stop being ones that a program could hold.
+    const Term *last = first;
+    for (int64_t i = 1; is_listed && i < count; i++) {
+        const Term *next = on_trip(encoder, moment, i, phi);
+        if (next == last ||
+            (term_is_constant(next, &number) && number > INT32_MAX && phi->type.kind != SCALAR_POINTER) ||
+            (!term_is_constant(next, NULL) && i >= LISTED_TRIPS))
+            count = i;
+        else
+            last = next;
+    }
+    const Term *result = is_listed ? last : encode_opaque(encoder, moment, phi);
+    if (is_listed && moment->trip)
+        VECTOR_PUSH(encoder->arena, encoder->facts, term_at_most(terms, trip, kterm_constant(terms, count)));
+    for (int64_t i = count - 1; i >= 0; i--)
+        result = term_choice(terms, term_equals(terms, trip, i), on_trip(encoder, moment, i, phi), result);
+    return result;
+}

@@ -1,0 +1,202 @@
+// Setting up the encoding of a launch: its shape, its two threads, and the facts that guard a query.
+#include "analysis/kernel/encoder.h"
+
+enum { MOST_THREADS = 1024, MOST_BLOCKS = 1 << 20, MOST_HOST_GUARDS = 300, FIXED_SYMBOLS = 8 };
+
+// Symbols are numbered in the order of their first use, so that instantiations which differ only in their
+// types ask the very same query.
+Symbol encoder_symbol(Encoder *encoder, Role role, const void *first, const void *second, int64_t low,
+                      int64_t high)
+{
+    void **known = map_pair_slot(encoder->arena, &encoder->symbols, first, second);
+    if (!*known)
+        *known =
+            arena_copy(encoder->arena, &(Symbol){role, FIXED_SYMBOLS + encoder->symbol_count++, low, high},
+                       sizeof(Symbol));
+    return *(Symbol *)*known;
+}
+
+static const Term *variable(Encoder *encoder, Role role, int number, int64_t low, int64_t high)
+{
+    return term_unknown(encoder->terms, (Symbol){role, number, low, high}, NULL, 0);
+}
+
+static void require(Encoder *encoder, const Term *condition)
+{
+    encoder->shape = term_and(encoder->terms, encoder->shape, condition);
+}
+
+static const Moment *launch_moment(Encoder *encoder)
+{
+    return moment_anywhere_in(encoder, encoder->roots[THREAD_HOST], encoder->launch->effect->block->loop,
+                              NULL);
+}
+
+const Term *encode_host_value(Encoder *encoder, const Value *value)
+{
+    return encode_integer(encoder, launch_moment(encoder), value);
+}
+
+static void encode_axis(Encoder *encoder, int axis)
+{
+    Terms *terms = encoder->terms;
+    const Launch *launch = encoder->launch;
+    int64_t threads = launch->block[axis], blocks = launch->grid[axis];
+    int64_t most_threads = threads ? threads : axis ? MOST_THREADS : launch->most_threads;
+    const Term *block_size = encoder->block_size[axis] =
+        variable(encoder, ROLE_BLOCK_SIZE, axis, threads ? threads : 1, most_threads);
+    const Term *grid_size = encoder->grid_size[axis] =
+        variable(encoder, ROLE_GRID_SIZE, axis, blocks ? blocks : 1, blocks ? blocks : MOST_BLOCKS);
+    for (int thread = 0; thread < 2; thread++) {
+        const Term *index = encoder->thread_index[thread][axis] =
+            variable(encoder, ROLE_THREAD, thread * 3 + axis, 0, most_threads - 1);
+        require(encoder, term_less(terms, index, block_size));
+        index = encoder->block_index[thread][axis] =
+            variable(encoder, ROLE_BLOCK, encoder->spans_blocks * thread * 3 + axis, 0, grid_size->high - 1);
+        require(encoder, term_less(terms, index, grid_size));
+    }
+    if (launch->effect && !threads)
+        require(encoder,
+                term_equal(terms, block_size,
+                           encode_host_value(encoder, launch->effect->operands[LAUNCH_BLOCK + axis])));
+    if (launch->effect && !blocks)
+        require(encoder,
+                term_equal(terms, grid_size,
+                           encode_host_value(encoder, launch->effect->operands[LAUNCH_GRID + axis])));
+}
+
+Encoder *encoder_create(Arena *arena, Terms *terms, Solver *solver, const Launch *launch, bool spans_blocks)
+{
+    Encoder *encoder = ARENA_NEW(arena, Encoder);
+    *encoder = (Encoder){
+        .arena = arena, .terms = terms, .solver = solver, .launch = launch, .spans_blocks = spans_blocks};
+    encoder->shape = term_boolean(terms, true);
+    for (int thread = 0; thread < THREAD_COUNT; thread++)
+        encoder->roots[thread] = arena_copy(arena, &(Moment){.thread = thread}, sizeof(Moment));
+    for (int axis = 0; axis < 3; axis++)
+        encode_axis(encoder, axis);
+    const Term *threads = kterm_multiply(
+        terms, encoder->block_size[0], kterm_multiply(terms, encoder->block_size[1], encoder->block_size[2]));
+    int64_t bound = launch->graph->function->maximum_threads;
+    if (!term_is_constant(threads, NULL))
+        require(encoder,
+                term_at_most(terms, threads, kterm_constant(terms, bound > 0 ? bound : MOST_THREADS)));
+    return encoder;
+}
+
+const Term *encode_rank(Encoder *encoder, ThreadName thread)
+{
+    const Term *const *index = encoder->thread_index[thread != THREAD_FIRST], *rank = index[2];
+    for (int axis = 1; axis >= 0; axis--)
+        rank = kterm_add(encoder->terms, kterm_multiply(encoder->terms, rank, encoder->block_size[axis]),
+                         index[axis]);
+    return rank;
+}
+
+const Term *encode_lane(Encoder *encoder, ThreadName thread)
+{
+    return term_modulo(encoder->terms, encode_rank(encoder, thread),
+                       kterm_constant(encoder->terms, WARP_SIZE));
+}
+
+const Term *encode_same_block(Encoder *encoder)
+{
+    const Term *same = term_boolean(encoder->terms, true);
+    for (int axis = 0; axis < 3; axis++)
+        same = term_and(
+            encoder->terms, same,
+            term_equal(encoder->terms, encoder->block_index[0][axis], encoder->block_index[1][axis]));
+    return same;
+}
+
+const Term *encode_same_group(Encoder *encoder, int64_t group)
+{
+    Terms *terms = encoder->terms;
+    if (group <= 0)
+        return term_boolean(terms, true);
+    const Term *size = kterm_constant(terms, group);
+    return term_equal(terms, term_divide(terms, encode_rank(encoder, THREAD_FIRST), size),
+                      term_divide(terms, encode_rank(encoder, THREAD_SECOND), size));
+}
+
+static void add_fact(Encoder *encoder, const Term *fact)
+{
+    if (fact->kind != TERM_BOOLEAN)
+        VECTOR_PUSH(encoder->arena, encoder->facts, fact);
+}
+
+static void add_guards(Encoder *encoder)
+{
+    Terms *terms = encoder->terms;
+    const Launch *launch = encoder->launch;
+    encoder->has_guards = true;
+    const Block *block = launch->effect ? launch->effect->block : NULL;
+    for (int count = 0; block && count < MOST_HOST_GUARDS; block = block->dominator, count++)
+        add_fact(encoder, encode_step(encoder, launch_moment(encoder), block));
+    FOR_EACH (each, launch->graph->blocks)
+        FOR_EACH (effect, (*each)->effects)
+            for (ThreadName thread = THREAD_FIRST;
+                 (*effect)->kind == EFFECT_ASSUME && thread <= THREAD_SECOND; thread++) {
+                const Moment *moment =
+                    moment_anywhere_in(encoder, encoder->roots[thread], (*each)->loop, NULL);
+                const Term *holds = encode_condition(encoder, moment, (*effect)->operands[0]);
+                add_fact(encoder,
+                         term_or(terms, term_not(terms, encode_reach(encoder, moment, *each)), holds));
+            }
+}
+
+// The indices are in nearly every fact, so sharing only those does not make one matter.
+static bool bears_on(Encoder *encoder, const Term *fact, const Map *used)
+{
+    void **known = map_pair_slot(encoder->arena, &encoder->properties, fact, encoder);
+    if (!*known) {
+        *known = ARENA_NEW(encoder->arena, TermList);
+        term_list_unknowns(encoder->arena, fact, &(Map){0}, *known);
+    }
+    bool has_others = false;
+    FOR_EACH (unknown, *(TermList *)*known) {
+        Role role = (*unknown)->symbol.role;
+        bool is_index =
+            role == ROLE_THREAD || role == ROLE_BLOCK || role == ROLE_BLOCK_SIZE || role == ROLE_GRID_SIZE;
+        if (!is_index && map_get_pair(used, *unknown, NULL))
+            return true;
+        has_others |= !is_index;
+    }
+    return !has_others;
+}
+
+Search encoder_search(Encoder *encoder, const Term *goal)
+{
+    if (!encoder->has_guards)
+        add_guards(encoder);
+    Search search = {encoder->terms, encoder->solver, encoder->arena, {0}, encoder->shape, false};
+    for (int axis = 0; axis < 3; axis++)
+        search.block[axis] = encoder->block_size[axis];
+    search.uses_rows = search.block[1]->high > 1 || search.block[2]->high > 1;
+    Arena *scratch = arena_create();
+    Map used = {0};
+    TermList unknowns = {0};
+    term_list_unknowns(scratch, term_and(encoder->terms, goal, encoder->shape), &used, &unknowns);
+    bool *is_taken = ARENA_ARRAY(scratch, bool, encoder->facts.count);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t i = 0; i < encoder->facts.count; i++) {
+            const Term *fact = encoder->facts.items[i];
+            if (is_taken[i] || !bears_on(encoder, fact, &used))
+                continue;
+            is_taken[i] = grew = true;
+            search.guards = term_and(encoder->terms, search.guards, fact);
+            term_list_unknowns(scratch, fact, &used, &unknowns);
+        }
+    }
+    arena_destroy(scratch);
+    return search;
+}
+
+Found encoder_solve(Encoder *encoder, const Term *goal)
+{
+    if (term_is_false(goal))
+        return (Found){.answer = ANSWER_NO};
+    Search search = encoder_search(encoder, goal);
+    return search_solve(&search, goal);
+}

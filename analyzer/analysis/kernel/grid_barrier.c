@@ -1,0 +1,163 @@
+// Barriers across the grid that the launch does not support: grid.sync(), and blocks that spin on each other.
+#include <string.h>
+
+#include "analysis/kernel/inquiry.h"
+
+bool is_global_access(const Effect *effect)
+{
+    if (effect->kind > EFFECT_ATOMIC)
+        return false;
+    const Variable *variable = value_variable(effect->operands[0]);
+    return !variable || variable->storage == STORAGE_DEVICE || variable->storage == STORAGE_MANAGED;
+}
+
+static bool is_named(const Effect *atomic, const char *word, const char *other_word)
+{
+    return strstr(atomic->instruction->name, word) || strstr(atomic->instruction->name, other_word);
+}
+
+// An atomic that changes nothing is a way to read: adding zero, or swapping a value for itself.
+static bool only_reads(const Effect *effect)
+{
+    int64_t operand = 1;
+    if (effect->kind != EFFECT_ATOMIC)
+        return effect->kind == EFFECT_LOAD && effect->instruction->is_volatile;
+    if (is_named(effect, "CAS", ".cas"))
+        return effect->operand_count > 2 && effect->operands[1] == effect->operands[2];
+    return effect->operand_count > 1 && value_is_constant(effect->operands[1], &operand) && operand == 0 &&
+           !is_named(effect, "Exch", "exch");
+}
+
+static bool is_fed_by(const Value *value, const Value *input, int depth)
+{
+    if (value == input)
+        return true;
+    for (int i = 0; depth < 6 && value->operation != OP_LOAD && i < value->operand_count; i++)
+        if (is_fed_by(value->operands[i], input, depth + 1))
+            return true;
+    return false;
+}
+
+static const Block *exit_fed_by(const Graph *graph, const Loop *loop, const Effect *poll)
+{
+    for (int id = loop->header->id; id <= loop->latch->id; id++) {
+        const Block *block = graph->blocks.items[id];
+        for (int side = 0; block->ending == END_BRANCH && block->loop == loop && side < 2; side++)
+            if (!loop_contains(loop, block->successors[side]->loop) &&
+                is_fed_by(block->condition, poll->result, 0))
+                return block;
+    }
+    return NULL;
+}
+
+const Effect *polled_in(const Graph *graph, const Loop *loop)
+{
+    const Effect *poll = NULL;
+    for (int id = loop->header->id; id <= loop->latch->id; id++) {
+        const Block *block = graph->blocks.items[id];
+        FOR_EACH (each, block->effects) {
+            const Effect *effect = *each;
+            if (!loop_contains(loop, block->loop) || !is_global_access(effect))
+                continue;
+            bool is_lock = effect->kind == EFFECT_ATOMIC &&
+                           (is_named(effect, "CAS", ".cas") || is_named(effect, "Exch", "exch"));
+            if ((only_reads(effect) || is_lock) && effect->operands[0]->loop != loop &&
+                exit_fed_by(graph, loop, effect))
+                poll = poll ? poll : effect;
+            else if (effect->kind != EFFECT_LOAD)
+                return NULL;
+        }
+    }
+    return poll;
+}
+
+static bool is_grid_size(const Value *value)
+{
+    return value->operation == OP_GRID_SIZE;
+}
+
+static bool is_block_index(const Value *value)
+{
+    return value->operation == OP_BLOCK_INDEX;
+}
+
+// A counter that every block raises before it waits, or a flag of each block's own.
+static bool announces_arrival(Inquiry *inquiry, const Effect *effect, const Effect *poll)
+{
+    bool is_same_memory =
+        effect->kind <= EFFECT_ATOMIC && effect->operands[0]->base == poll->operands[0]->base;
+    const Dependence *dependence = inquiry->launch->uniformity->values;
+    if (effect->kind == EFFECT_STORE)
+        return is_same_memory && dependence[effect->operands[0]->id] & ON_BLOCK &&
+               dependence[poll->operands[0]->id] & ON_THREAD;
+    if (effect->kind != EFFECT_ATOMIC || !is_global_access(effect) || only_reads(effect) ||
+        dependence[effect->operands[0]->id] ||
+        !(is_named(effect, "Add", "add") || is_named(effect, "Inc", "inc") || is_named(effect, "Sub", "sub")))
+        return false;
+    FOR_EACH (block, inquiry->launch->graph->blocks)
+        if ((*block)->ending == END_BRANCH && (*block)->condition->operand_count &&
+            is_fed_by((*block)->condition, effect->result, 0) &&
+            ((*block)->condition->operation == OP_EQUAL ||
+             find_among_inputs(inquiry->scratch, (*block)->condition, is_grid_size)))
+            return true;
+    return is_same_memory;
+}
+
+// Locks, and waits for one's turn or for the block before, get along with any number of blocks.
+static bool waits_for_all(Inquiry *inquiry, const Loop *loop, const Effect *poll)
+{
+    const Graph *graph = inquiry->launch->graph;
+    const Value *condition = exit_fed_by(graph, loop, poll)->condition;
+    if (!only_reads(poll) || find_among_inputs(inquiry->scratch, condition, is_block_index) ||
+        inquiry->launch->uniformity->values[poll->operands[0]->id] & ON_BLOCK)
+        return false;
+    if (find_among_inputs(inquiry->scratch, condition, is_grid_size))
+        return true;
+    for (int id = 0; id < loop->header->id; id++)
+        FOR_EACH (effect, graph->blocks.items[id]->effects) {
+            // A ticket that is compared with what is polled is a queue, not a count.
+            if ((*effect)->kind == EFFECT_ATOMIC && is_fed_by(condition, (*effect)->result, 0))
+                return false;
+            if (announces_arrival(inquiry, *effect, poll))
+                return true;
+        }
+    return false;
+}
+
+// Finds two blocks that both get to the site, or with `needs_two` off, any thread that does.
+static bool is_reached(Inquiry *inquiry, const Effect *site, bool needs_two, SiteProblem *problem)
+{
+    Encoder *encoder = inquiry_encoder(inquiry, true);
+    Terms *terms = encoder->terms;
+    const Moment *moment = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);
+    const Term *goal = encode_reach(encoder, moment, site->block);
+    if (needs_two)
+        goal = term_and(terms, term_and(terms, goal, term_not(terms, encode_same_block(encoder))),
+                        encode_reach(encoder, moment_of_thread(encoder, moment, THREAD_SECOND), site->block));
+    int *shown = inquiry_mark(inquiry, "grid", site->location);
+    Found found = *shown ? (Found){.answer = ANSWER_NO} : encoder_solve(encoder, goal);
+    if (found.answer != ANSWER_YES)
+        return false;
+    *shown = 1;
+    *problem = (SiteProblem){site, witness_read(inquiry->arena, encoder, goal, &found, NULL)};
+    return true;
+}
+
+void find_grid_barrier_problems(Inquiry *inquiry)
+{
+    const Launch *launch = inquiry->launch;
+    SiteProblem problem;
+    if (launch->effect && launch->effect->instruction->number != LAUNCH_ORDINARY)
+        return;
+    FOR_EACH (sync, inquiry->kernel->syncs)
+        if (launch->effect && sync_group(*sync) == GROUP_GRID &&
+            is_reached(inquiry, *sync, false, &problem)) {
+            VECTOR_PUSH(inquiry->arena, inquiry->facts->ordinary_launches, problem);
+            break;
+        }
+    FOR_EACH (loop, launch->graph->loops) {
+        const Effect *poll = polled_in(launch->graph, *loop);
+        if (poll && waits_for_all(inquiry, *loop, poll) && is_reached(inquiry, poll, true, &problem))
+            VECTOR_PUSH(inquiry->arena, inquiry->facts->spin_waits, problem);
+    }
+}

@@ -1,0 +1,144 @@
+// Matching the host's launches to kernels, and filling in what they leave open.
+#include "analysis/kernel/launches.h"
+
+#include <string.h>
+
+#include "support/map.h"
+
+enum { MOST_THREADS = 1024 };
+
+int64_t sync_group(const Effect *effect)
+{
+    int64_t group = 0;
+    if (effect->kind != EFFECT_SYNC || effect->instruction->number >= SYNC_ACTIVE_MASK)
+        return 0;
+    return value_is_constant(effect->operands[SYNC_GROUP], &group) && group != GROUP_COALESCED ? group : 0;
+}
+
+bool is_block_barrier(const Effect *effect)
+{
+    int64_t group = sync_group(effect);
+    return group == GROUP_BLOCK || group == GROUP_CLUSTER || group == GROUP_GRID;
+}
+
+const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset)
+{
+    const Function *kernel = launch->graph->function;
+    int at = LAUNCH_ARGUMENTS;
+    for (int64_t i = 0; launch->effect && i <= index; i++)
+        FOR_EACH (field, kernel->parameters.items[i].fields) {
+            if (i == index && field->offset == offset && at < launch->effect->operand_count)
+                return launch->effect->operands[at]->operation == OP_UNDEFINED ? NULL
+                                                                               : launch->effect->operands[at];
+            at++;
+        }
+    return NULL;
+}
+
+// `shared[threadIdx.x]`, outside any branch, shows how large a block the kernel was written for.
+static int64_t implied_thread_limit(const Graph *graph)
+{
+    int64_t limit = graph->function->maximum_threads > 0 ? graph->function->maximum_threads : MOST_THREADS;
+    for (const Block *block = graph->blocks.items[0]; block; block = block->post_dominator)
+        FOR_EACH (effect, block->effects) {
+            const Value *address = (*effect)->kind == EFFECT_STORE ? (*effect)->operands[0] : NULL;
+            const Variable *variable = address ? value_variable(address) : NULL;
+            if (!variable || variable->storage != STORAGE_SHARED || address->operation != OP_ADD ||
+                address->operands[0] != address->base)
+                continue;
+            const Value *index = address->operands[1];
+            int64_t size = 1;
+            if (index->operation == OP_MULTIPLY && value_is_constant(index->operands[1], &size))
+                index = index->operands[0];
+            if (index->operation == OP_THREAD_INDEX && !index->number && size > 0 && variable->size >= size &&
+                variable->size / size < limit)
+                limit = variable->size / size;
+        }
+    return limit;
+}
+
+// An axis that the kernel never reads is presumed to be 1, unless the launch says otherwise.
+static void read_shape(Launch *launch)
+{
+    unsigned thread_axes = 1, block_axes = 0;
+    FOR_EACH (function, launch->graph->inlined) {
+        thread_axes |= (*function)->thread_axes;
+        block_axes |= (*function)->block_axes;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (!launch->effect ||
+            !value_is_constant(launch->effect->operands[LAUNCH_BLOCK + axis], &launch->block[axis]) ||
+            launch->block[axis] < 1 || launch->block[axis] > MOST_THREADS)
+            launch->block[axis] = thread_axes >> axis & 1 ? 0 : 1;
+        if (!launch->effect ||
+            !value_is_constant(launch->effect->operands[LAUNCH_GRID + axis], &launch->grid[axis]) ||
+            launch->grid[axis] < 1)
+            launch->grid[axis] = block_axes >> axis & 1 ? 0 : 1;
+    }
+    launch->most_threads = launch->block[0] ? launch->block[0] : implied_thread_limit(launch->graph);
+}
+
+// A launch that repeats an earlier one's values under that one's guards adds nothing.
+static bool repeats(const Launch *earlier, const Launch *later)
+{
+    const Effect *first = earlier->effect, *second = later->effect;
+    return first && second && earlier->host == later->host &&
+           first->instruction->number == second->instruction->number &&
+           block_dominates(first->block, second->block) && first->operand_count == second->operand_count &&
+           memcmp(first->operands, second->operands, (size_t)first->operand_count * sizeof(Value *)) == 0;
+}
+
+static void add_launch(Arena *arena, Kernel *kernel, const Graph *host, const Effect *effect)
+{
+    Launch launch = {.graph = kernel->graph, .host = host, .effect = effect};
+    read_shape(&launch);
+    FOR_EACH (earlier, kernel->launches) {
+        if (repeats(earlier, &launch))
+            return;
+        if (memcmp(earlier->block, launch.block, sizeof launch.block) == 0)
+            launch.uniformity = earlier->uniformity;
+    }
+    if (!launch.uniformity)
+        launch.uniformity = uniformity_of(arena, kernel->graph, launch.block);
+    VECTOR_PUSH(arena, kernel->launches, launch);
+}
+
+// A choice between kernels is a launch of each.
+static void add_launches(Arena *arena, const Map *kernels, const Graph *host, const Effect *effect,
+                         const Value *target, int depth)
+{
+    Kernel *kernel = target->operation == OP_FUNCTION ? map_get_pair(kernels, target->function, NULL) : NULL;
+    if (kernel)
+        add_launch(arena, kernel, host, effect);
+    for (int i = 0; depth < 6 && (target->operation == OP_PHI || target->operation == OP_LOOP_EXIT) &&
+                    i < target->operand_count;
+         i++)
+        add_launches(arena, kernels, host, effect, target->operands[i], depth + 1);
+}
+
+KernelList find_kernels(Arena *arena, Program *program)
+{
+    KernelList kernels = {0};
+    GraphList graphs = program_device_graphs(program);
+    FOR_EACH (graph, graphs) {
+        Kernel kernel = {.graph = *graph};
+        FOR_EACH (block, (*graph)->blocks)
+            FOR_EACH (effect, (*block)->effects)
+                if ((*effect)->kind == EFFECT_SYNC)
+                    VECTOR_PUSH(arena, kernel.syncs, *effect);
+        VECTOR_PUSH(arena, kernels, kernel);
+    }
+    Map by_function = {0};
+    FOR_EACH (kernel, kernels)
+        *map_pair_slot(arena, &by_function, kernel->graph->function, NULL) = kernel;
+    GraphList hosts = kernels.count ? program_host_graphs(program) : (GraphList){0};
+    FOR_EACH (host, hosts)
+        FOR_EACH (block, (*host)->blocks)
+            FOR_EACH (effect, (*block)->effects)
+                if ((*effect)->kind == EFFECT_LAUNCH)
+                    add_launches(arena, &by_function, *host, *effect, (*effect)->operands[LAUNCH_KERNEL], 0);
+    FOR_EACH (kernel, kernels)
+        if (!kernel->launches.count)
+            add_launch(arena, kernel, NULL, NULL);
+    return kernels;
+}

@@ -1,0 +1,36 @@
+// The kernels of a translation unit, each with the launches of it that are in sight.
+#ifndef TPCHECK_ANALYSIS_KERNEL_LAUNCHES_H
+#define TPCHECK_ANALYSIS_KERNEL_LAUNCHES_H
+
+#include "analysis/kernel/uniformity.h"
+#include "analysis/program.h"
+
+// One way in which a kernel runs. A kernel with no launch in sight has one with no effect.
+typedef struct {
+    const Graph *graph;
+    const Graph *host;
+    const Effect *effect;
+    int64_t block[3], grid[3]; // 0 when unknown
+    int64_t most_threads;      // along x, when the launch leaves that open
+    const Uniformity *uniformity;
+} Launch;
+
+typedef struct {
+    const Graph *graph;
+    EffectList syncs;
+    VECTOR(Launch) launches;
+} Kernel;
+typedef VECTOR(Kernel) KernelList;
+
+KernelList find_kernels(Arena *arena, Program *program);
+
+// What the host passes for a field of a parameter, or NULL.
+const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset);
+
+// The group that an operation synchronizes; 0 when that is unknown or it is meant to sit in branches.
+int64_t sync_group(const Effect *effect);
+
+// Whether every thread of the block has to arrive.
+bool is_block_barrier(const Effect *effect);
+
+#endif

@@ -1,0 +1,19 @@
+// Tracing a value back to where it starts to differ between threads.
+#ifndef TPCHECK_ANALYSIS_KERNEL_ORIGIN_H
+#define TPCHECK_ANALYSIS_KERNEL_ORIGIN_H
+
+#include "analysis/kernel/uniformity.h"
+
+typedef struct {
+    ValueList variables; // the named values on the way, the nearest first
+    const Value *load;   // the first load on the way, or NULL
+    const Value *source; // a thread or block index, or the result of an atomic or a collective; may be NULL
+} Origin;
+
+Origin trace_origin(Arena *arena, const Graph *graph, const Uniformity *uniformity, const Value *value,
+                    Dependence bits);
+
+// The first value that passes the test among those that this one is computed from, itself included.
+const Value *find_among_inputs(Arena *arena, const Value *value, bool (*test)(const Value *));
+
+#endif

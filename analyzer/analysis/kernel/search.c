@@ -1,0 +1,267 @@
+// Making queries linear by trying ordinary values for their unknown factors.
+#include "analysis/kernel/search.h"
+
+enum { ATTEMPTS = 5, MOST_GUIDED_STEPS = 8, USUAL_SHAPES = 3 };
+
+typedef struct {
+    const Term *unknown;
+    int64_t value;
+} Fix;
+
+// A formula on its way to being linear. The record of the choices is kept apart, or it would simplify away.
+typedef struct {
+    const Term *formula, *record;
+    VECTOR(Fix) fixes;
+} Attempt;
+
+static Attempt fix(const Search *search, Attempt attempt, const Term *unknown, int64_t value)
+{
+    Terms *terms = search->terms;
+    Arena *scratch = arena_create();
+    Map replacements = {0};
+    *map_pair_slot(scratch, &replacements, unknown, NULL) = (void *)kterm_constant(terms, value);
+    attempt.formula = value < unknown->low || value > unknown->high
+                          ? term_boolean(terms, false)
+                          : term_substitute(terms, scratch, attempt.formula, &replacements);
+    arena_destroy(scratch);
+    attempt.record = term_and(terms, attempt.record, term_equals(terms, unknown, value));
+    attempt.fixes.capacity = 0; // other attempts share the list
+    VECTOR_PUSH(search->arena, attempt.fixes, (Fix){unknown, value});
+    return attempt;
+}
+
+static bool goes_before(const Term *left, const Term *right)
+{
+    if (!left || !right)
+        return left != NULL;
+    if (term_is_setting(left) != term_is_setting(right))
+        return term_is_setting(left);
+    return left->symbol.role < right->symbol.role;
+}
+
+// The unknown to fix first, of those that a factor is made from.
+static const Term *first_unknown(const Term *factor, int depth)
+{
+    if (factor->kind == TERM_UNKNOWN || depth > 8)
+        return factor->kind == TERM_UNKNOWN ? factor : NULL;
+    const Term *best = NULL;
+    for (int i = 0; i < factor->count; i++) {
+        const Term *unknown =
+            factor->operands[i]->roles ? first_unknown(factor->operands[i], depth + 1) : NULL;
+        best = goes_before(unknown, best) ? unknown : best;
+    }
+    return best;
+}
+
+static void find_factor(Arena *scratch, const Term *term, Map *seen, const Term **best)
+{
+    if (term->is_linear || map_get_pair(seen, term, NULL))
+        return;
+    *map_pair_slot(scratch, seen, term, NULL) = seen;
+    bool divides = (term->kind == TERM_DIVIDE || term->kind == TERM_MODULO) &&
+                   !term_is_constant(term->operands[1], NULL);
+    bool has_setting = false;
+    for (int i = divides; i < term->count; i++)
+        has_setting |= term_is_setting(term->operands[i]);
+    for (int i = 0; i < term->count; i++) {
+        find_factor(scratch, term->operands[i], seen, best);
+        bool is_factor = term->kind == TERM_PRODUCT || (divides && i == 1);
+        const Term *unknown = is_factor && term_is_setting(term->operands[i]) == has_setting
+                                  ? first_unknown(term->operands[i], 0)
+                                  : NULL;
+        *best = goes_before(unknown, *best) ? unknown : *best;
+    }
+}
+
+static const Term *next_factor(const Term *formula)
+{
+    Arena *scratch = arena_create();
+    const Term *best = NULL;
+    find_factor(scratch, formula, &(Map){0}, &best);
+    arena_destroy(scratch);
+    return best;
+}
+
+// A value that the formula demands outright, as `gridDim.x == (n + 255) / 256` does once n is fixed.
+static bool find_demanded(const Term *formula, const Term *unknown, int depth, int64_t *value)
+{
+    if (formula->kind == TERM_AND && depth < 64)
+        return find_demanded(formula->operands[1], unknown, depth + 8, value) ||
+               find_demanded(formula->operands[0], unknown, depth + 1, value);
+    const Term *sum = formula->kind == TERM_IS_ZERO ? formula->operands[0] : NULL;
+    if (!sum || (sum != unknown && (sum->kind != TERM_SUM || sum->count != 1 || sum->operands[0] != unknown)))
+        return false;
+    *value = sum == unknown ? 0 : -sum->number / sum->coefficients[0];
+    return true;
+}
+
+static int64_t usual_value(Role role, int rank)
+{
+    static const int64_t sizes[] = {64, 3, 1000, 1, 4096, 256, 32, 2, 1024, 8, 16, 128, 4, 512};
+    static const int64_t grids[] = {2, 4, 3, 1, 16, 64}, indices[] = {1, 0, 2, 3, 31, 32};
+    if (role == ROLE_GRID_SIZE)
+        return grids[(size_t)rank % COUNT_OF(grids)];
+    return role >= ROLE_BLOCK ? indices[(size_t)rank % COUNT_OF(indices)]
+                              : sizes[(size_t)rank % COUNT_OF(sizes)];
+}
+
+// Gives every factor the first usual value, from the rank on, that does not plainly contradict the formula.
+static Attempt fix_all(const Search *search, Attempt attempt, int rank)
+{
+    enum { TRIES = 14 };
+    for (const Term *unknown; (unknown = next_factor(attempt.formula));) {
+        int64_t value = 0;
+        bool is_demanded = find_demanded(attempt.formula, unknown, 0, &value);
+        Attempt next =
+            fix(search, attempt, unknown, is_demanded ? value : usual_value(unknown->symbol.role, rank));
+        for (int i = 1; !is_demanded && i < TRIES && term_is_false(next.formula); i++)
+            next = fix(search, attempt, unknown, usual_value(unknown->symbol.role, rank + i));
+        attempt = next;
+    }
+    return attempt;
+}
+
+static Found check(const Search *search, Attempt attempt)
+{
+    Found found = {.formula = term_and(search->terms, attempt.formula, attempt.record)};
+    Solution solution = solver_check(search->solver, found.formula);
+    found.answer = solution.answer;
+    found.model = solution.model;
+    FOR_EACH (each, attempt.fixes)
+        *map_pair_slot(search->arena, &found.fixed, each->unknown, NULL) =
+            (void *)kterm_constant(search->terms, each->value);
+    return found;
+}
+
+// When the guards rule out the usual values, the solver proposes others.
+static Found follow_models(const Search *search, Attempt attempt)
+{
+    const Term *unknown = NULL;
+    for (int step = 0; step < MOST_GUIDED_STEPS && (unknown = next_factor(attempt.formula)); step++) {
+        Attempt bounded = attempt;
+        bounded.record =
+            term_and(search->terms, attempt.record,
+                     term_between(search->terms, unknown, unknown->symbol.role < ROLE_BLOCK, 1 << 16));
+        Found found = check(search, bounded);
+        if (found.answer != ANSWER_YES)
+            return found;
+        attempt = fix(search, attempt, unknown,
+                      model_evaluate(&(Evaluation){.arena = search->arena, .model = found.model}, unknown));
+    }
+    return check(search, fix_all(search, attempt, 0));
+}
+
+static Found solve_for_shape(const Search *search, Attempt attempt)
+{
+    Found found = check(search, attempt);
+    if (found.answer == ANSWER_NO || attempt.formula->is_linear)
+        return found;
+    bool is_undecided = false;
+    for (int rank = 0; rank <= ATTEMPTS; rank++) {
+        found =
+            rank < ATTEMPTS ? check(search, fix_all(search, attempt, rank)) : follow_models(search, attempt);
+        if (found.answer == ANSWER_YES || (found.answer == ANSWER_UNDECIDED && is_undecided))
+            return found;
+        is_undecided |= found.answer == ANSWER_UNDECIDED;
+    }
+    found.answer = is_undecided ? ANSWER_UNDECIDED : ANSWER_NO;
+    return found;
+}
+
+static Attempt with_shape(const Search *search, const Term *formula, const int64_t shape[3])
+{
+    Attempt attempt = {.formula = formula, .record = term_boolean(search->terms, true)};
+    for (int axis = 0; axis < 3; axis++)
+        if (!term_is_constant(search->block[axis], NULL))
+            attempt = fix(search, attempt, search->block[axis], shape[axis]);
+    return attempt;
+}
+
+// Block shapes are tried in this order, until a few have been found that the guards allow.
+static const int64_t flat_shapes[][3] = {{256, 1, 1}, {32, 1, 1},  {64, 1, 1},
+                                         {128, 1, 1}, {512, 1, 1}, {1024, 1, 1}};
+static const int64_t row_shapes[][3] = {{32, 8, 1}, {32, 2, 2},  {64, 2, 1}, {32, 4, 1},
+                                        {32, 1, 1}, {32, 16, 1}, {32, 1, 4}};
+
+static bool propose_shape(const Search *search, size_t index, int allowed, int64_t shape[3])
+{
+    size_t rows = search->uses_rows ? COUNT_OF(row_shapes) : 0, listed = rows + COUNT_OF(flat_shapes);
+    if (index > listed || (index == listed && allowed))
+        return false;
+    Solution solution = index == listed ? solver_check(search->solver, search->guards) : (Solution){0};
+    if (index == listed && solution.answer != ANSWER_YES)
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (index == listed)
+            shape[axis] = model_evaluate(&(Evaluation){.arena = search->arena, .model = solution.model},
+                                         search->block[axis]);
+        else
+            shape[axis] = index < rows ? row_shapes[index][axis] : flat_shapes[index - rows][axis];
+    return true;
+}
+
+Found search_solve(const Search *search, const Term *goal)
+{
+    const Term *formula = term_and(search->terms, search->guards, goal);
+    Found result = {.answer = ANSWER_NO};
+    Map tried = {0};
+    int64_t shape[3];
+    int allowed = 0;
+    for (size_t i = 0;
+         !term_is_false(formula) && allowed < USUAL_SHAPES && propose_shape(search, i, allowed, shape); i++) {
+        Attempt guards = with_shape(search, search->guards, shape);
+        void **is_tried = map_pair_slot(search->arena, &tried, guards.record, NULL);
+        if (*is_tried || (guards.fixes.count && check(search, guards).answer == ANSWER_NO))
+            continue;
+        *is_tried = &tried;
+        allowed++;
+        Found found = solve_for_shape(search, with_shape(search, formula, shape));
+        if (found.answer != ANSWER_NO)
+            return found;
+    }
+    return result;
+}
+
+bool search_narrow(const Search *search, Found *found, const Term *condition)
+{
+    condition = term_substitute(search->terms, search->arena, condition, &found->fixed);
+    const Term *formula = term_and(search->terms, found->formula, condition);
+    Evaluation evaluation = {.arena = search->arena, .model = found->model};
+    if (!model_evaluate(&evaluation, condition) || evaluation.is_guessing) {
+        Solution solution = solver_check(search->solver, formula);
+        if (solution.answer != ANSWER_YES)
+            return false;
+        found->model = solution.model;
+    }
+    found->formula = formula;
+    return true;
+}
+
+void search_simplify(const Search *search, Found *found)
+{
+    static const struct {
+        Role role;
+        int64_t ranges[4][2]; // tried in turn
+    } preferences[] = {
+        {ROLE_SIZE, {{2, 4096}, {1, 65536}, {0, 65536}, {0, 1 << 24}}},
+        {ROLE_TRIP, {{0, 0}, {0, 1}, {0, 3}, {0, 16}}},
+        {ROLE_GRID_SIZE, {{2, 4}, {1, 16}, {1, 256}, {1, 4096}}},
+        {ROLE_BLOCK, {{0, 0}, {0, 1}, {0, 3}, {0, 64}}},
+        {ROLE_DATA, {{0, 1}, {0, 16}, {-16, 1024}, {-65536, 65536}}},
+    };
+    TermList unknowns = {0};
+    term_list_unknowns(search->arena, found->formula, &(Map){0}, &unknowns);
+    for (size_t i = 0; i < COUNT_OF(preferences); i++)
+        for (size_t choice = 0; choice < COUNT_OF(preferences[i].ranges); choice++) {
+            const int64_t *range = preferences[i].ranges[choice];
+            const Term *wish = term_boolean(search->terms, true);
+            FOR_EACH (unknown, unknowns) {
+                const Term *free = term_substitute(search->terms, search->arena, *unknown, &found->fixed);
+                if (free->kind == TERM_UNKNOWN && free->symbol.role == preferences[i].role && free->high > 1)
+                    wish =
+                        term_and(search->terms, wish, term_between(search->terms, free, range[0], range[1]));
+            }
+            if (search_narrow(search, found, wish))
+                break;
+        }
+}

@@ -1,0 +1,24 @@
+// Deciding formulas with Z3.
+#ifndef TPCHECK_ANALYSIS_KERNEL_SOLVER_H
+#define TPCHECK_ANALYSIS_KERNEL_SOLVER_H
+
+#include "analysis/kernel/model.h"
+
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNDECIDED } Answer;
+
+typedef struct {
+    Answer answer;
+    const Model *model; // when the answer is yes
+} Solution;
+
+typedef struct Solver Solver;
+
+// Z3 starts with the first formula that needs it.
+Solver *solver_create(Arena *arena);
+void solver_destroy(Solver *solver);
+
+// Only linear arithmetic reaches Z3: a product or quotient of unknowns is an unknown function of them, so
+// for such a formula a no is certain and a yes is not. Answers are remembered.
+Solution solver_check(Solver *solver, const Term *formula);
+
+#endif

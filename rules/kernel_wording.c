@@ -1,0 +1,245 @@
+// Wording that the kernel rules share.
+#include "rules/kernel_wording.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "ir/print.h"
+#include "rules/kernel_replay.h"
+#include "rules/picture.h"
+
+enum { MOST_NAMED_VARIABLES = 4, MOST_NAMED_ARGUMENTS = 4 };
+
+static Sight sight_of(const Launch *launch)
+{
+    const Function *function = launch->graph->function;
+    if (function->is_pattern)
+        return SIGHT_TEMPLATE;
+    return !function->is_kernel ? SIGHT_FUNCTION : launch->effect ? SIGHT_LAUNCH : SIGHT_KERNEL;
+}
+
+static bool is_wanted(const RuleContext *context, const char *rule)
+{
+    return !string_list_contains(&context->skipped, rule);
+}
+
+const KernelFacts *kernel_facts(RuleContext *context)
+{
+    if (context->kernel_facts)
+        return context->kernel_facts;
+    KernelQuestions questions = {.masks = is_wanted(context, "divergent-warp-sync"),
+                                 .conflicts = is_wanted(context, "grid-sync-assumption"),
+                                 .grid_barriers = is_wanted(context, "unsafe-grid-barrier"),
+                                 .harmless_returns = context->wants_notes,
+                                 .launches = context->wants_launches};
+    questions.divergences = questions.masks || questions.grid_barriers ||
+                            is_wanted(context, "divergent-barrier") ||
+                            is_wanted(context, "barrier-after-exit");
+    KernelFacts *facts = context->kernel_facts =
+        kernel_facts_find(context->arena, context->program, questions);
+    FOR_EACH (kernel, facts->kernels)
+        FOR_EACH (function, kernel->graph->inlined)
+            VECTOR_PUSH(context->arena, context->checked_sites,
+                        (CheckedSite){(*function)->location, sight_of(kernel->launches.items)});
+    FOR_EACH (witness, facts->launches)
+        VECTOR_PUSH(context->arena, context->launches,
+                    kernel_replay(context->arena, "launch", witness, (ReplaySiteList){0}));
+    return facts;
+}
+
+Finding kernel_finding(Arena *arena, const char *rule, Level level, const Effect *site, const Launch *launch)
+{
+    Finding finding = {.rule = rule,
+                       .level = level,
+                       .location = site->location,
+                       .function = site->frame->function->name,
+                       .sight = sight_of(launch)};
+    finding.subject = launch->graph->function->location;
+    add_calls(arena, &finding, site->frame);
+    return finding;
+}
+
+void remark_on_effect(Arena *arena, Finding *finding, const Effect *effect, const Effect *seen_from,
+                      const char *message)
+{
+    add_remark(arena, finding, location_in_frame(effect, frame_in_common(effect->frame, seen_from->frame)),
+               false, message);
+}
+
+void remark_on_launch(Arena *arena, Finding *finding, const Launch *launch, const char *message)
+{
+    if (launch->effect)
+        add_remark(arena, finding, launch->effect->location, false, message);
+}
+
+const char *operation_name(Arena *arena, const Effect *effect)
+{
+    const char *name = effect->instruction->name;
+    if (text_equal(name, "asm") || strchr(name, ' '))
+        return "this instruction";
+    if (text_starts_with(name, "cooperative_groups::"))
+        name = strrchr(name, ':') + 1;
+    return text_format(arena, "'%s'", name);
+}
+
+const char *tested_variable(const Divergence *divergence)
+{
+    return divergence->origin.variables.count ? divergence->origin.variables.items[0]->variable : NULL;
+}
+
+static void append_source(Arena *arena, Text *text, const Value *source)
+{
+    if (!source)
+        text_append(text, "the thread");
+    else if (source->operation != OP_RESULT)
+        text_append(text, "%s.%c", builtin_name(source->operation), (char)('x' + source->number));
+    else
+        text_append(text, "the result of %s, which each thread gets its own of",
+                    operation_name(arena, source->effect));
+}
+
+// "'done' comes from 'i' (line 12), which comes from threadIdx.x"
+static const char *describe_origin(Arena *arena, const Origin *origin, Location at)
+{
+    Text text = {.arena = arena};
+    size_t named = 0;
+    bool is_loaded = false;
+    FOR_EACH (each, origin->variables) {
+        const Value *value = *each;
+        // A thread index copied to a variable is one value, so the variable may not be what the test names.
+        if (named == MOST_NAMED_VARIABLES || (value == origin->source && value->operation != OP_RESULT))
+            continue;
+        text_append(&text, "%s'%s'",
+                    !named       ? ""
+                    : is_loaded  ? " at an index that depends on "
+                    : named == 1 ? " comes from "
+                                 : ", from ",
+                    value->variable);
+        if (value->location && value->location->path && !location_same_line(*value->location, at) &&
+            text_equal(value->location->path, at.path))
+            text_append(&text, " (line %u)", value->location->line);
+        is_loaded = value->operation == OP_LOAD;
+        if (is_loaded)
+            text_append(&text, named ? ", loaded" : " is loaded");
+        named++;
+    }
+    bool hides_load = origin->load && !origin->load->variable;
+    if (is_loaded)
+        text_append(&text, " at an index that depends on ");
+    else if (named)
+        text_append(&text, named == 1 ? " comes from %s" : ", from %s", hides_load ? "data indexed by " : "");
+    else
+        text_append(&text, hides_load ? "it tests data indexed by " : "it depends on ");
+    append_source(arena, &text, origin->source);
+    return text_string(&text);
+}
+
+static void append_extents(Text *text, const int64_t extents[3], const char *between, bool is_index)
+{
+    int last = extents[2] != !is_index ? 2 : extents[1] != !is_index;
+    for (int axis = 0; axis <= last; axis++)
+        text_append(text, "%s%" PRId64, axis ? between : is_index && last ? "(" : "", extents[axis]);
+    text_append(text, "%s", is_index && last ? ")" : "");
+}
+
+const char *describe_thread(Arena *arena, const Witness *witness, ThreadName thread)
+{
+    return text_format(arena, "thread %" PRId64, witness_rank(witness, thread));
+}
+
+const char *describe_block(Arena *arena, const Witness *witness, ThreadName thread)
+{
+    Text text = {.arena = arena};
+    text_append(&text, "block ");
+    append_extents(&text, witness->block_index[thread], ", ", true);
+    return text_string(&text);
+}
+
+const char *describe_setting(Arena *arena, const Witness *witness, bool names_grid)
+{
+    Text text = {.arena = arena};
+    text_append(&text, "with ");
+    if (names_grid) {
+        append_extents(&text, witness->grid, " x ", false);
+        text_append(&text, " blocks of ");
+    }
+    append_extents(&text, witness->block, " x ", false);
+    text_append(&text, names_grid ? " threads" : " threads per block");
+    size_t count = 0, written = 0;
+    FOR_EACH (argument, witness->arguments)
+        count += argument->matters && count < MOST_NAMED_ARGUMENTS;
+    FOR_EACH (argument, witness->arguments)
+        if (argument->matters && written++ < count)
+            text_append(&text, "%s%s = %" PRId64, written == count ? " and " : ", ", argument->name,
+                        argument->value);
+    const int64_t *block = witness->block_index[THREAD_FIRST];
+    if (!names_grid && (block[0] || block[1] || block[2]))
+        text_append(&text, ", in %s", describe_block(arena, witness, THREAD_FIRST));
+    if (witness->trip)
+        text_append(&text, ", on trip %" PRId64, witness->trip);
+    text_append(&text, ":");
+    return text_string(&text);
+}
+
+static const char *describe_sizes(Arena *arena, const Witness *witness)
+{
+    Text names = {.arena = arena}, test = {.arena = arena};
+    FOR_EACH (name, witness->ragged_sizes) {
+        bool is_first = name == witness->ragged_sizes.items;
+        text_append(&names, "%s%s", is_first ? "" : " or ", *name);
+        text_append(&test, "%s%s %% %" PRId64 " == 0", is_first ? "" : " && ", *name, witness->multiple);
+    }
+    if (names.length)
+        return text_format(arena,
+                           "only when %s is not a multiple of %" PRId64
+                           "; assert(%s) before the launch silences this",
+                           text_string(&names), witness->multiple, text_string(&test));
+    FOR_EACH (argument, witness->arguments)
+        if (argument->matters && !witness->needs_data)
+            return "if such arguments cannot occur, an assertion before the launch or in the kernel silences "
+                   "this";
+    return NULL;
+}
+
+static void add_witness(Arena *arena, Finding *finding, const Divergence *divergence, const char *members)
+{
+    const Witness *witness = &divergence->witness;
+    if (divergence->fate == FATE_UNDECIDED)
+        return;
+    bool spans_blocks =
+        memcmp(witness->block_index[0], witness->block_index[1], sizeof witness->block_index[0]) != 0;
+    VECTOR_PUSH(arena, finding->witness, describe_setting(arena, witness, spans_blocks));
+    if (spans_blocks)
+        VECTOR_PUSH(arena, finding->witness,
+                    text_format(arena, "%s arrives, %s does not",
+                                describe_block(arena, witness, THREAD_FIRST),
+                                describe_block(arena, witness, THREAD_SECOND)));
+    else if (witness->arrives)
+        VECTOR_PUSH(arena, finding->witness,
+                    draw_arrivals(arena, witness, divergence->scope == SCOPE_WARP, members));
+    else
+        VECTOR_PUSH(arena, finding->witness,
+                    text_format(arena, "%s arrives and %s does not%s",
+                                describe_thread(arena, witness, THREAD_FIRST),
+                                describe_thread(arena, witness, THREAD_SECOND),
+                                witness->needs_data ? ", given the right data" : ""));
+    const char *sizes = describe_sizes(arena, witness);
+    if (sizes)
+        VECTOR_PUSH(arena, finding->witness, sizes);
+}
+
+Finding divergence_finding(Arena *arena, const char *rule, Level level, const Divergence *divergence,
+                           const char *members)
+{
+    Finding finding = kernel_finding(arena, rule, level, divergence->site, divergence->witness.launch);
+    Location cause = divergence->cause->location ? *divergence->cause->location : divergence->site->location;
+    const char *lead = divergence->leaves_loop ? "the loop ends at different times"
+                                               : text_format(arena, "%s part ways here", members);
+    add_remark(arena, &finding, cause, true,
+               text_format(arena, "%s: %s", lead, describe_origin(arena, &divergence->origin, cause)));
+    FOR_EACH (other, divergence->affected)
+        if (*other != divergence->elsewhere)
+            add_remark(arena, &finding, (*other)->location, false, "they miss this one too");
+    add_witness(arena, &finding, divergence, members);
+    return finding;
+}

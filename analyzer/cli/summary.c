@@ -41,23 +41,34 @@ static size_t most_shown(NoticeKind kind, const Options *options)
                                                                                            : MOST_OF_A_KIND;
 }
 
+static void print_notices_of(Report *report, const Options *options, NoticeKind kind)
+{
+    size_t most = most_shown(kind, options), shown = 0;
+    const char *last_path = NULL;
+    FOR_EACH (notice, report->notices) {
+        if (notice->kind != kind || shown == most)
+            continue;
+        Notice worded = *notice;
+        if (kind == NOTICE_PARSE_ERROR) {
+            // A file's later errors mostly follow from its first.
+            if (!options->shows_stats && text_equal(notice->location.path, last_path))
+                continue;
+            last_path = notice->location.path;
+            worded.message = text_format(report->arena, "parse error: %s", notice->message);
+        }
+        fputs(write_notice(report, &worded, wants_color(options, STDERR_FILENO)), stderr);
+        shown++;
+    }
+    size_t count = report_count_notices(report, kind);
+    if (shown && count > shown)
+        fprintf(stderr, "   and %zu more of these, which --stats lists\n", count - shown);
+}
+
 void print_notices(Report *report, const Options *options)
 {
-    bool in_color = wants_color(options, STDERR_FILENO);
     // The worst come last, where they are seen.
-    for (int kind = NOTICE_KIND_COUNT - 1; kind >= 0; kind--) {
-        size_t most = most_shown(kind, options), count = 0;
-        FOR_EACH (notice, report->notices) {
-            if ((int)notice->kind != kind || count++ >= most)
-                continue;
-            Notice shown = *notice;
-            if (kind == NOTICE_PARSE_ERROR)
-                shown.message = text_format(report->arena, "parse error: %s", notice->message);
-            fputs(write_notice(report, &shown, in_color), stderr);
-        }
-        if (most && count > most)
-            fprintf(stderr, "   and %zu more of these, which --stats lists\n", count - most);
-    }
+    for (int kind = NOTICE_KIND_COUNT - 1; kind >= 0; kind--)
+        print_notices_of(report, options, kind);
 }
 
 static void print_setup(const Report *report, const Plan *plan, const Tally *tally)

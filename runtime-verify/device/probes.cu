@@ -65,11 +65,17 @@ HELPER void record(RecordHeader *records, unsigned site, FaultKind kind, Fault f
     *slot = fault;
 }
 
+HELPER void add_to(Word *counter, Word amount)
+{
+    __builtin_assume(__isGlobal(counter));
+    atomicAdd(counter, amount);
+}
+
 HELPER void count_arrival(Word *counter)
 {
     unsigned lanes = __activemask();
     if (thread_index() % 32 == __ffs(lanes) - 1)
-        atomicAdd(counter, __popc(lanes));
+        add_to(counter, __popc(lanes));
 }
 
 // Not aligned, so threads may come to it by different paths. Threads that have exited do not count.
@@ -102,11 +108,17 @@ HELPER unsigned elect(bool is_candidate, unsigned code, unsigned bits, unsigned 
 
 // Every live thread of the block comes here together, whichever barrier it was at, so this cannot hang.
 // Returns the number of true votes, with the top bit set if the threads were apart.
-PROBE unsigned tpv_barrier(RecordHeader *records, Word *counter, unsigned site, unsigned first_site,
-                           unsigned bits, unsigned vote)
+PROBE unsigned tpv_barrier(RecordHeader *records, Word *counter, unsigned site, unsigned flags,
+                           unsigned first_site, unsigned bits, unsigned has_votes, unsigned vote)
 {
-    count_arrival(counter);
-    unsigned live = count_block(true), votes = count_block(vote), code = site - first_site;
+    if (!(flags & BARRIER_COUNTED))
+count_block(false);
+if (count_block(flags & BARRIER_SECOND_GUESS) == block_threads()) {
+if (threadIdx.x + threadIdx.y + threadIdx.z == 0)
+add_to(counter, block_threads());
+return 0;
+}
+    unsigned live = count_block(true), votes = has_votes ? count_block(vote) : 0, code = site - first_site;
     Fault fault = {0, block_index(), 0, block_threads(), 0, live};
 #pragma unroll 1
     for (unsigned left = live; left;) {
@@ -120,9 +132,20 @@ PROBE unsigned tpv_barrier(RecordHeader *records, Word *counter, unsigned site, 
         }
         left -= count;
     }
-    if (fault.arrived < fault.expected)
+    if (fault.arrived < fault.expected) {
+        count_arrival(counter);
         record(records, site, fault.other ? FAULT_APART : FAULT_EXITED, fault);
+    } else if (thread_index() == 0) {
+        add_to(counter, live);
+    }
     return votes | (fault.other ? 0x80000000u : 0);
+}
+
+// Called by the block's first thread, with a bit for each barrier that the whole block passed quickly.
+PROBE void tpv_count_reached(Word *counters, unsigned reached)
+{
+    for (; reached; reached &= reached - 1)
+        add_to(counters + __ffs(reached) - 1, block_threads());
 }
 
 // PTX ISA, shfl.sync: a lane whose source is out of range reads itself.

@@ -49,6 +49,12 @@ typedef struct {
     uint64_t blocks[2][2];
 } AccessSlot;
 
+// What a thread tells a barrier's slow path.
+enum {
+    BARRIER_COUNTED = 1,      // its warp has done the fast path's count
+    BARRIER_SECOND_GUESS = 2, // it is at the barrier that comes next when the first guess is wrong
+};
+
 // What a lane is about to do when it meets the others of its warp.
 typedef enum {
     MEET_BLOCK_BARRIER,

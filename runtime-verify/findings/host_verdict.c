@@ -46,12 +46,12 @@ static Verdict copy_verdict(Arena *arena, const Finding *finding, const HostEvid
     bool is_about_memory = finding->kind == FINDING_PAGEABLE_COPY;
     const char *copies = verdict_quantity(arena, seen->calls, "copy", "copies");
     if (seen->pending)
-        return VERDICT(
-            arena, VERDICT_CONFIRMED,
-            "%u of %s from line %u (%llu bytes) %s still pending when line %u ran, with the stream held "
-            "back for %d ms",
-            seen->pending, copies, line, seen->bytes, seen->pending == 1 ? "was" : "were", seen->reached_line,
-            HOLD_MILLISECONDS);
+        return VERDICT(arena, VERDICT_CONFIRMED,
+                       "%s from line %u (%llu bytes) %s still pending when line %u ran, with the stream held "
+                       "back for %d ms",
+                       seen->calls == 1 ? "the copy" : text_format(arena, "%u of %s", seen->pending, copies),
+                       line, seen->bytes, seen->pending == 1 ? "was" : "were", seen->reached_line,
+                       HOLD_MILLISECONDS);
     if (seen->unsynchronized || (is_about_memory && seen->uncovered && has_ended))
         return pageable_verdict(arena, line, seen);
     if (!seen->calls)

@@ -213,7 +213,7 @@ Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *reco
     Verdict verdict = find_fault(&judge);
     if (!verdict.evidence && arrivals)
         verdict =
-            VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads came to %s %s, %s", place,
+            VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads came to %s at least %s, %s", place,
                     verdict_quantity(arena, arrivals, "time", "times"), subjects[finding->kind].when_clean);
     else if (!verdict.evidence)
         verdict = VERDICT(arena, VERDICT_NOT_REPRODUCED, "no thread came to %s", place);

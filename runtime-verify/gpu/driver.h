@@ -10,7 +10,7 @@
     CALL(cuDeviceGetAttribute) CALL(cuDevicePrimaryCtxRetain) CALL(cuEventCreate) CALL(cuEventDestroy) \
     CALL(cuEventQuery) CALL(cuEventRecord) CALL(cuFuncGetAttribute) CALL(cuFuncGetModule) \
     CALL(cuFuncSetAttribute) CALL(cuGetErrorString) CALL(cuInit) CALL(cuKernelGetFunction) \
-    CALL(cuLaunchCooperativeKernel) CALL(cuLaunchHostFunc) CALL(cuLaunchKernel) CALL(cuMemAlloc) \
+    CALL(cuLaunchCooperativeKernel) CALL(cuLaunchKernel) CALL(cuMemAlloc) \
     CALL(cuMemGetInfo) \
     CALL(cuMemHostAlloc) CALL(cuMemcpyDtoD) CALL(cuMemcpyDtoH) CALL(cuMemcpyDtoHAsync) CALL(cuMemcpyHtoD) \
     CALL(cuMemcpyHtoDAsync) CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal) CALL(cuModuleLoadData) \

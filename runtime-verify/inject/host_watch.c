@@ -16,10 +16,13 @@
 
 // Per finding, so that one which does not reproduce costs the program a few seconds at most.
 enum { HOLD_LIMIT = 16, COPY_LIMIT = 64 };
+// The GPU's clock is not the host's.
+enum { TIMER_SLACK_MILLISECONDS = 5 };
 
 // A copy that no synchronize has covered.
 typedef struct {
     Followers followers;
+    Hold *hold;   // or NULL
     CUevent done; // NULL if the driver was finished with the host's buffer on return
     bool is_pageable;
 } OpenCopy;
@@ -36,6 +39,7 @@ static Tracker *trackers;
 static _Thread_local struct {
     Stack stack;              // empty unless the call is at a watched line
     double start, held_until; // 0 if nothing was held
+    Hold *hold;               // on the call's own stream
     bool held_blocking_stream;
     CUstreamCaptureStatus capture;
 } current;
@@ -56,13 +60,27 @@ static bool is_watching(const Session *session, size_t index, const Call *call)
 
 static void hold_streams(const Call *call, bool holds_others)
 {
+    if (!streams_prepare_holds())
+        return;
     double until = clock_seconds() + HOLD_MILLISECONDS / 1e3;
-    HeldStreams held = holds_others ? streams_hold_recent(until) : (HeldStreams){0};
+    HeldStreams held = holds_others ? streams_hold_recent(call->stream) : (HeldStreams){0};
     // Holding the legacy stream would hold every other, and hide whether the call does.
     if (call->stream != CU_STREAM_LEGACY || !held.any_blocking)
-        held.any |= streams_hold(call->stream, until);
+        current.hold = streams_hold(call->stream);
+    held.any |= current.hold != NULL;
     current.held_until = held.any ? until : 0;
     current.held_blocking_stream = held.any_blocking;
+}
+
+// A wait that covers a copy need not sit out its hold; that would also use up the holds of the copies that it
+// does not cover.
+static void release_covered(const Tracker *tracker, const Call *call)
+{
+    FOR_EACH (copy, tracker->copies) {
+        Followers followers = copy->followers;
+        if (copy->hold && order_advance(&followers, call, streams_is_blocking(call->stream)))
+            copy->hold->is_released = true;
+    }
 }
 
 void host_watch_before_call(const Call *call)
@@ -75,12 +93,15 @@ void host_watch_before_call(const Call *call)
     }
     current.stack.count = 0;
     current.held_until = 0;
+    current.hold = NULL;
     watched_code_update(process->arena, session, codes);
     if (call->kind > CALL_QUERY_EVENT)
         return;
     call_site_read_stack(&current.stack);
     bool is_watched = false, holds = false, holds_others = false;
     for (size_t i = 0; i < session->watch_count; i++) {
+        if (call_waits(call))
+            release_covered(&trackers[i], call);
         if (!is_watching(session, i, call))
             continue;
         bool may_hold = session->watches[i].seen.holds < HOLD_LIMIT;
@@ -137,7 +158,7 @@ static void open_copy(size_t index, const Call *call, bool has_waited)
         bool may_be_in_flight =
             !is_pageable || (call->target_kind == MEMORY_PAGEABLE && current.held_until && !has_waited);
         VECTOR_PUSH(process->arena, tracker->copies,
-                    (OpenCopy){order_start(call->stream, streams_is_blocking(call->stream)),
+                    (OpenCopy){order_start(call->stream, streams_is_blocking(call->stream)), current.hold,
                                may_be_in_flight ? streams_mark(call->stream) : NULL, is_pageable});
         seen->uncovered += is_pageable;
     }
@@ -185,8 +206,8 @@ void host_watch_after_call(const Call *call)
     Session *session = process_get()->session;
     double end = clock_seconds();
     // Setting the holds up may itself have used most of their time.
-    bool has_waited =
-        current.held_until && end >= current.held_until && end - current.start > HOLD_MILLISECONDS / 2e3;
+    bool has_waited = current.held_until && end >= current.held_until - TIMER_SLACK_MILLISECONDS / 1e3 &&
+                      end - current.start > HOLD_MILLISECONDS / 2e3;
     for (size_t i = 0; i < session->watch_count; i++) {
         HostEvidence *seen = &session->watches[i].seen;
         if (call->kind == CALL_DESTROY_CONTEXT)

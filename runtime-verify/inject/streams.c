@@ -1,5 +1,4 @@
-// Keeps track of the program's streams, and holds them back. The hold is a host function that sleeps: unlike
-// a kernel it needs no module, whose loading could itself wait for the device.
+// Keeps track of the program's streams, and holds them back with a kernel that does nothing for a while.
 #include "runtime-verify/inject/streams.h"
 
 #include <string.h>
@@ -7,7 +6,27 @@
 #include "runtime-verify/gpu/child.h"
 #include "runtime-verify/inject/process.h"
 
-enum { RECENT_STREAMS = 4 };
+enum { RECENT_STREAMS = 4, HOLD_FLAGS = 4096 };
+
+// PTX, so that the driver can compile it for any GPU, on a machine without nvcc.
+static const char delay_ptx[] =
+    ".version 6.3\n.target sm_70\n.address_size 64\n"
+    ".visible .entry delay(.param .u64 hold, .param .u64 nanoseconds) {\n"
+    "  .reg .pred go_on; .reg .u32 released; .reg .u64 flag, now, end;\n"
+    "  ld.param.u64 flag, [hold]; ld.param.u64 end, [nanoseconds];\n"
+    "  mov.u64 now, %globaltimer; add.u64 end, end, now;\n"
+    "again:\n"
+    "  nanosleep.u32 100000; ld.volatile.u32 released, [flag]; mov.u64 now, %globaltimer;\n"
+    "  setp.lt.u64 go_on, now, end; setp.eq.and.u32 go_on, released, 0, go_on; @go_on bra again;\n"
+    "  ret;\n"
+    "}\n";
+
+static struct {
+    CUcontext context;
+    CUfunction kernel;
+    Hold *flags;
+    size_t used;
+} delay;
 
 static CUstream recent[RECENT_STREAMS]; // the latest first, with NULL in the gaps
 static CUstream capturing, idle;
@@ -34,6 +53,7 @@ void streams_note(const Call *call)
     if (call->kind == CALL_DESTROY_CONTEXT) {
         memset((void *)recent, 0, sizeof recent);
         capturing = idle = NULL;
+        delay.context = NULL;
     } else if (call->kind == CALL_DESTROY_STREAM || call->kind == CALL_END_CAPTURE) {
         forget(call->stream);
         capturing = capturing == call->stream ? NULL : capturing;
@@ -64,27 +84,48 @@ CUstreamCaptureStatus streams_capture_status(void)
     return capturing ? status_of(capturing) : CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-// The driver runs host functions one after another; with a time to wake at, several holds end together.
-static void CUDA_CB sleep_until(void *microseconds)
+static bool load_delay(const Driver *driver)
 {
-    for (double left; (left = (double)(uintptr_t)microseconds / 1e6 - clock_seconds()) > 0;)
-        clock_sleep(left);
+    CUcontext context = NULL;
+    if (driver->cuCtxGetCurrent(&context) || !context)
+        return false;
+    if (context == delay.context)
+        return true;
+    CUmodule module = NULL;
+    void *flags = NULL;
+    if (driver->cuModuleLoadData(&module, delay_ptx) ||
+        driver->cuModuleGetFunction(&delay.kernel, module, "delay") ||
+        driver->cuMemHostAlloc(&flags, HOLD_FLAGS * sizeof(Hold), CU_MEMHOSTALLOC_DEVICEMAP) ||
+        driver->cuStreamCreate(&idle, CU_STREAM_DEFAULT))
+        return false;
+    delay.flags = flags;
+    delay.context = context;
+    return true;
 }
 
-bool streams_hold(CUstream stream, double until)
+bool streams_prepare_holds(void)
 {
-    void *microseconds = (void *)(uintptr_t)(until * 1e6 + 1); // NOLINT(performance-no-int-to-ptr)
-    return status_of(stream) == CU_STREAM_CAPTURE_STATUS_NONE &&
-           process_get()->driver.cuLaunchHostFunc(stream, sleep_until, microseconds) == CUDA_SUCCESS;
+    return load_delay(&process_get()->driver);
 }
 
-HeldStreams streams_hold_recent(double until)
+Hold *streams_hold(CUstream stream)
 {
-    if (!idle)
-        process_get()->driver.cuStreamCreate(&idle, CU_STREAM_DEFAULT);
+    if (status_of(stream) != CU_STREAM_CAPTURE_STATUS_NONE)
+        return NULL;
+    Hold *hold = &delay.flags[delay.used++ % HOLD_FLAGS];
+    uint64_t nanoseconds = HOLD_MILLISECONDS * UINT64_C(1000000);
+    void *parameters[] = {(void *)&hold, &nanoseconds};
+    hold->is_released = false;
+    return process_get()->driver.cuLaunchKernel(delay.kernel, 1, 1, 1, 1, 1, 1, 0, stream, parameters, NULL)
+               ? NULL
+               : hold;
+}
+
+HeldStreams streams_hold_recent(CUstream except)
+{
     HeldStreams held = {0};
     for (size_t i = 0; i < RECENT_STREAMS; i++) {
-        if (recent[i] && streams_hold(recent[i], until)) {
+        if (recent[i] && recent[i] != except && streams_hold(recent[i])) {
             held.any = true;
             held.any_blocking |= streams_is_blocking(recent[i]);
         }

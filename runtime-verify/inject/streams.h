@@ -13,16 +13,22 @@ bool streams_is_blocking(CUstream stream);
 // The state of the latest capture that has begun and not ended.
 CUstreamCaptureStatus streams_capture_status(void);
 
-// Later work on the stream starts no sooner than this time of clock_seconds. A capturing stream is left
-// alone.
-bool streams_hold(CUstream stream, double until);
+// Needed before a hold, and slow the first time in a context.
+bool streams_prepare_holds(void);
+
+typedef struct {
+    volatile uint32_t is_released; // set it to end the hold early
+} Hold;
+
+// Later work on the stream waits at least HOLD_MILLISECONDS. NULL on failure, or for a capturing stream.
+Hold *streams_hold(CUstream stream);
 
 typedef struct {
     bool any, any_blocking;
 } HeldStreams;
 
-// Holds the streams that the program used last, but for the legacy one.
-HeldStreams streams_hold_recent(double until);
+// Holds the streams that the program used last, but for this one and the legacy one.
+HeldStreams streams_hold_recent(CUstream except);
 
 // Whether work on an idle blocking stream is still waiting at that time.
 bool streams_idle_one_waits(double until);

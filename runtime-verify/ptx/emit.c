@@ -10,6 +10,8 @@
 
 #include "runtime-verify/ptx/records.h"
 
+enum { REACHED_BITS = 32 };
+
 static size_t number_of(const Emitter *emitter, const Site *site)
 {
     return (size_t)(site - emitter->sites.items);
@@ -18,8 +20,8 @@ static size_t number_of(const Emitter *emitter, const Site *site)
 void emit_prologue(Emitter *emitter, const PtxFunction *function)
 {
     text_append(&emitter->text,
-                "\n.reg .pred %%tpv_p, %%tpv_q, %%tpv_first;\n"
-                ".reg .b32 %%tpv_a, %%tpv_b, %%tpv_c, %%tpv_next, %%tpv_threads;\n"
+                "\n.reg .pred %%tpv_p, %%tpv_q, %%tpv_split, %%tpv_first;\n"
+                ".reg .b32 %%tpv_a, %%tpv_b, %%tpv_c, %%tpv_next, %%tpv_threads, %%tpv_reached;\n"
                 ".reg .b64 %%tpv_records, %%tpv_counter, %%tpv_counters, %%tpv_x, %%tpv_y, %%tpv_since;\n"
                 "mov.u32 %%tpv_a, %%ntid.x; mov.u32 %%tpv_b, %%ntid.y; mov.u32 %%tpv_c, %%ntid.z;\n"
                 "mul.lo.u32 %%tpv_a, %%tpv_a, %%tpv_b; mul.lo.u32 %%tpv_threads, %%tpv_a, %%tpv_c;\n"
@@ -29,7 +31,7 @@ void emit_prologue(Emitter *emitter, const PtxFunction *function)
                 "mov.u32 %%tpv_a, %%ctaid.x; and.b32 %%tpv_a, %%tpv_a, %d;\n"
                 "mov.u64 %%tpv_counters, " RECORDS_SYMBOL "%s+%zu;\n"
                 "mad.wide.u32 %%tpv_counters, %%tpv_a, %zu, %%tpv_counters;\n"
-                "mov.u64 %%tpv_since, 0; mov.u32 %%tpv_next, %d;\n",
+                "mov.u64 %%tpv_since, 0; mov.u32 %%tpv_reached, 0; mov.u32 %%tpv_next, %d;\n",
                 COUNTER_STRIPES - 1, emitter->id, records_counters_offset(emitter->sites.count),
                 emitter->sites.count * sizeof(uint64_t),
                 function->is_kernel ? predict_barrier(emitter->predictor, 0) : NO_SITE);
@@ -79,6 +81,34 @@ static void emit_vote_result(Emitter *emitter, const char *opcode, const char *r
                     ptx_opcode_has(opcode, "and") ? "eq" : "ne", result);
 }
 
+// Counting on the fast path would cost more than the barrier, so a function's first barriers only set a bit,
+// and are counted once when it returns.
+static void emit_fast_arrival(Emitter *emitter, const Site *site)
+{
+    size_t bit = number_of(emitter, site) - emitter->first_own_site;
+    if (bit < REACHED_BITS) {
+        text_append(&emitter->text, "or.b32 %%tpv_reached, %%tpv_reached, %u;\n", 1U << bit);
+    } else {
+        text_append(&emitter->text, "cvt.u64.u32 %%tpv_x, %%tpv_threads;\n");
+        emit_count(emitter, site, "@%tpv_first", "%tpv_x");
+    }
+}
+
+void emit_before_return(Emitter *emitter, const PtxStatement *statement)
+{
+    Text *text = &emitter->text;
+    const char *guard = statement->guard;
+    text_append(text, "setp.ne.and.u32 %%tpv_p, %%tpv_reached, 0, %%tpv_first;\n");
+    if (guard)
+        text_append(text,
+                    "setp.ne.and.u32 %%tpv_q, %%tpv_reached, 0, %s; and.pred %%tpv_p, %%tpv_p, %%tpv_q;\n",
+                    guard);
+    text_append(text,
+                "add.u64 %%tpv_counter, %%tpv_counters, %zu; cvta.global.u64 %%tpv_counter, %%tpv_counter;\n"
+                "@%%tpv_p call tpv_count_reached, (%%tpv_counter, %%tpv_reached);\n",
+                emitter->first_own_site * sizeof(uint64_t));
+}
+
 static void emit_barrier(Emitter *emitter, const Site *site)
 {
     Text *text = &emitter->text;
@@ -86,6 +116,8 @@ static void emit_barrier(Emitter *emitter, const Site *site)
     const char *opcode = site->statement->opcode;
     StringList operands = ptx_split_operands(text->arena, site->statement);
     bool votes = ptx_opcode_has(opcode, "red");
+    int next =
+        predict_barrier(emitter->predictor, (size_t)(site->statement - site->function->statements.items) + 1);
     if (emitter->meets_warps) {
         text_append(text,
                     "activemask.b32 %%tpv_a; setp.eq.u32 %%tpv_p, %%tpv_a, -1; @%%tpv_p bra $tpv_met%zu;\n",
@@ -96,23 +128,29 @@ static void emit_barrier(Emitter *emitter, const Site *site)
     }
     if (votes)
         emit_vote(emitter, opcode, operands.items[2]);
-    size_t following = (size_t)(site->statement - site->function->statements.items) + 1;
+    // Lanes of one warp must not meet at two barrier.red instructions: ptxas gives the count to the register
+    // of one alone. So a warp with any lane out of place does that step in the slow path too.
     text_append(text,
-                "setp.eq.u32 %%tpv_p, %%tpv_next, %zu; barrier.red.popc.u32 %%tpv_a, 0, %%tpv_p;\n"
-                "mov.u32 %%tpv_next, %d; mov.u64 %%tpv_since, 0;\n"
-                "setp.eq.u32 %%tpv_p, %%tpv_a, %%tpv_threads; @%%tpv_p bra.uni $tpv_fast%zu;\n",
-                number, predict_barrier(emitter->predictor, following), number);
+                "setp.eq.u32 %%tpv_p, %%tpv_next, %zu; vote.sync.all.pred %%tpv_p, %%tpv_p, -1;\n"
+                "@!%%tpv_p bra.uni $tpv_slow%zu;\n"
+                "barrier.red.popc.u32 %%tpv_a, 0, %%tpv_p;\n"
+                "setp.ne.u32 %%tpv_split, %%tpv_a, %%tpv_threads; @%%tpv_split bra.uni $tpv_slow%zu;\n"
+                "%smov.u32 %%tpv_next, %d;\n",
+                number, number, number, votes ? "barrier.red.popc.u32 %tpv_a, 0, %tpv_q;\n" : "", next);
+    emit_fast_arrival(emitter, site);
+    int replaced = predict_replaced(emitter->predictor, number);
+    text_append(text,
+                "bra.uni $tpv_passed%zu;\n$tpv_slow%zu: selp.u32 %%tpv_c, %d, 0, %%tpv_p;\n"
+                "setp.eq.u32 %%tpv_p, %%tpv_next, %d; @%%tpv_p or.b32 %%tpv_c, %%tpv_c, %d;\n",
+                number, number, BARRIER_COUNTED, replaced, replaced == NO_SITE || votes ? 0 : BARRIER_SECOND_GUESS);
     emit_call(emitter, site, "(%tpv_a), tpv_barrier",
-              text_format(text->arena, ", %zu, %u, %s", emitter->first_site, emitter->bits,
-                          votes ? "%tpv_b" : "0"));
+              text_format(text->arena, ", %%tpv_c, %zu, %u, %d, %s", emitter->first_site, emitter->bits,
+                          emitter->has_votes, votes ? "%tpv_b" : "0"));
     text_append(text,
-                "setp.lt.s32 %%tpv_p, %%tpv_a, 0; @%%tpv_p mov.u32 %%tpv_next, %d;\n"
-                "and.b32 %%tpv_a, %%tpv_a, 0xffff; bra.uni $tpv_passed%zu;\n"
-                "$tpv_fast%zu: cvt.u64.u32 %%tpv_x, %%tpv_a;\n",
-                NO_SITE, number, number);
-    emit_count(emitter, site, "@%tpv_first", "%tpv_x");
-    text_append(text, "%s$tpv_passed%zu:\n", votes ? "barrier.red.popc.u32 %tpv_a, 0, %tpv_q;\n" : "",
-                number);
+                "setp.lt.s32 %%tpv_p, %%tpv_a, 0; selp.b32 %%tpv_next, %d, %d, %%tpv_p;\n"
+                "and.b32 %%tpv_a, %%tpv_a, 0xffff;\n"
+                "$tpv_passed%zu: mov.u64 %%tpv_since, 0;\n",
+                NO_SITE, next, number);
     if (votes)
         emit_vote_result(emitter, opcode, operands.items[0]);
 }

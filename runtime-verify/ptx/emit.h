@@ -12,6 +12,8 @@ typedef struct {
     Predictor *predictor;
     size_t first_site; // with `bits`, spans every barrier that a block could be at
     unsigned bits;
+    bool has_votes; // one of those votes
+    size_t first_own_site;
     bool meets_warps; // some lanes could be in a warp intrinsic's probe while others are at a barrier
     bool counts_blocks;
 } Emitter;
@@ -20,6 +22,8 @@ void emit_prologue(Emitter *emitter, const PtxFunction *function);
 
 // Writes the probes of `count` sites that share an instruction, with the instruction or what replaces it.
 void emit_probes(Emitter *emitter, const Site *sites, size_t count);
+
+void emit_before_return(Emitter *emitter, const PtxStatement *statement);
 
 // A callee's barriers make the caller's guess stale.
 void emit_after_call(Emitter *emitter);

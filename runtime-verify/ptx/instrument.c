@@ -64,7 +64,7 @@ static void prepare_function(Emitter *emitter, const PtxFunction *function)
     FOR_EACH (site, emitter->sites)
         is_shared |= site->kind == SITE_BARRIER && !site->function->is_kernel;
     size_t first = emitter->sites.count, last = 0;
-    emitter->meets_warps = false;
+    emitter->meets_warps = emitter->has_votes = false;
     for (size_t i = 0; i < emitter->sites.count; i++) {
         const Site *site = &emitter->sites.items[i];
         if (site->kind == SITE_WARP)
@@ -73,6 +73,7 @@ static void prepare_function(Emitter *emitter, const PtxFunction *function)
         if (site->kind == SITE_BARRIER && (is_shared || site->function == function)) {
             first = i < first ? i : first;
             last = i;
+            emitter->has_votes |= ptx_opcode_has(site->statement->opcode, "red");
         }
     }
     emitter->first_site = first;
@@ -90,6 +91,7 @@ static void write_function(Rewriter *rewriter, const PtxFunction *function)
     if (!has_sites && !(function->is_kernel && emitter->counts_blocks))
         return;
     prepare_function(emitter, function);
+    emitter->first_own_site = rewriter->next_site;
     copy_until(rewriter, function->body);
     emit_prologue(emitter, function);
     FOR_EACH (statement, function->statements) {
@@ -100,8 +102,16 @@ static void write_function(Rewriter *rewriter, const PtxFunction *function)
             copy_until(rewriter, statement->start);
             emit_probes(emitter, &sites->items[first], rewriter->next_site - first);
             rewriter->copied = statement->end;
+        } else if (ptx_opcode_is(statement->opcode, "ret") || ptx_opcode_is(statement->opcode, "exit")) {
+            // Nothing may come between the stores of a result and the return.
+            const PtxStatement *before = statement;
+            while (!statement->guard && before > function->statements.items &&
+                   ptx_opcode_is(before[-1].opcode, "st.param") && before[-1].start >= rewriter->copied)
+                before--;
+            copy_until(rewriter, before->start);
+            emit_before_return(emitter, statement);
         } else if (ptx_opcode_is(statement->opcode, "call")) {
-            // Nothing may come between a call and the loads of its result.
+            // Nor between a call and the loads of its result.
             const PtxStatement *after = statement + 1, *end = &VECTOR_LAST(function->statements) + 1;
             while (after < end && ptx_opcode_is(after->opcode, "ld.param"))
                 after++;

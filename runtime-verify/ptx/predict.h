@@ -14,4 +14,7 @@ Predictor *predictor_create(Arena *arena, const PtxFunction *function, const Sit
 // The likeliest barrier's site from this statement on, or NO_SITE.
 int predict_barrier(Predictor *predictor, size_t statement);
 
+// The guess for which this barrier, and no other, is the second guess; or NO_SITE.
+int predict_replaced(const Predictor *predictor, size_t site);
+
 #endif

@@ -15,7 +15,7 @@ size_t records_size(size_t site_count);
 
 Fault *records_fault(const Records *records, size_t site, FaultKind kind);
 
-// How many times a thread came to the site.
+// How many times a thread came to the site, at least: a barrier that never fails counts once for each thread.
 uint64_t records_arrivals(const Records *records, size_t site);
 
 #endif

@@ -1,0 +1,243 @@
+#!/usr/bin/env python3
+"""Runs one suite of the tests that need a GPU. Exits with 77, which CTest shows as skipped, without one.
+
+To test on a machine that has a GPU but not the analyzer, fill a folder with `--findings DIR prepare` on one
+that has, and pass the same folder there.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ctypes
+import importlib.util
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+SKIPPED = 77
+HOST_KINDS = {"pending-copy", "pageable-copy", "implicit-sync"}
+LEAST_CONFIRMED = 0.9
+SECONDS = 300
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Setup:
+    build: Path
+    findings: Path
+    scratch: Path
+
+    @property
+    def tpverify(self) -> Path:
+        return self.build / "tpverify"
+
+
+def run(*command: str | Path, must_pass: bool = False) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=SECONDS, check=False)
+    if must_pass and done.returncode:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
+    return done
+
+
+def has_gpu() -> bool:
+    try:
+        return bool(ctypes.CDLL("libcuda.so.1").cuInit(0) == 0)
+    except OSError:
+        return False
+
+
+def fixtures(*, fixed: bool) -> list[Path]:
+    """Those that have a fixed twin, or their twins; and the buggy ones of the core folder."""
+    folders = [ROOT / "fixtures" / name for name in ("core", "device", "host")]
+    files = sorted(file for folder in folders for file in folder.rglob("*.cu"))
+    if fixed:
+        return [file for file in files if file.stem.endswith("_fixed")]
+    return [file for file in files if "// expect:" in file.read_text()]
+
+
+def findings_of(setup: Setup, source: Path) -> Path:
+    sarif = setup.findings / f"{source.stem}.sarif"
+    if not sarif.exists():
+        done = run(setup.build / "tpcheck", "--all-sites", "--format", "sarif", "-o", sarif, source)
+        if done.returncode > 1:
+            raise RuntimeError(done.stderr)
+    return sarif
+
+
+def read_run(sarif: Path) -> Json:
+    return dict(json.loads(sarif.read_text())["runs"][0])
+
+
+def is_host(result: Json) -> bool:
+    return result["properties"]["replay"]["kind"] in HOST_KINDS
+
+
+def build_driven(setup: Setup, source: Path) -> Path:
+    """The fixture as a program: with its own main, or else with one of the drivers."""
+    program = setup.scratch / source.stem
+    inputs: list[str | Path] = [source]
+    if "int main(" not in source.read_text():
+        name = source.stem.removesuffix("_fixed")
+        inputs = [HERE / "host_drivers.cu", f'-DFIXTURE="{source}"', f"-DDRIVE_{name}"]
+    run(setup.tpverify, "nvcc", "-w", "-arch=native", *inputs, "-lcuda", "-o", program, must_pass=True)
+    return program
+
+
+def verify(setup: Setup, source: Path, *options: str) -> Json:
+    output = setup.scratch / f"{source.stem}.out.sarif"
+    run(setup.tpverify, findings_of(setup, source), "--root", ROOT, "-o", output, *options)
+    return read_run(output)
+
+
+def verify_case(setup: Setup, source: Path) -> list[Json]:
+    sarif = findings_of(setup, source)
+    if not any(map(is_host, read_run(sarif)["results"])) or "int main(" in source.read_text():
+        return list(verify(setup, source)["results"])
+    output = setup.scratch / f"{source.stem}.out.sarif"
+    run(setup.tpverify, "run", "--findings", sarif, "-o", output, "--", build_driven(setup, source))
+    return list(read_run(output)["results"])
+
+
+def in_parallel(work: Callable[[Path], list[Json]], sources: list[Path]) -> list[tuple[Path, Json]]:
+    with ThreadPoolExecutor(min(12, os.cpu_count() or 1)) as pool:
+        return [(sources[i], item) for i, items in enumerate(pool.map(work, sources)) for item in items]
+
+
+def show(source: Path, verdict: Json) -> str:
+    print(f"{source.stem}: {verdict['status']}: {verdict['evidence']}")
+    return str(verdict["status"])
+
+
+def suite_cases(setup: Setup) -> bool:
+    """Nine in ten of the labelled fixtures' warnings and errors are confirmed."""
+    results = in_parallel(lambda source: verify_case(setup, source), fixtures(fixed=False))
+    statuses = [show(source, result["properties"]["verdict"]) for source, result in results]
+    print(f"confirmed {statuses.count('confirmed')} of {len(statuses)}")
+    return bool(statuses) and statuses.count("confirmed") >= LEAST_CONFIRMED * len(statuses)
+
+
+def suite_control(setup: Setup) -> bool:
+    """The fixed twins' launches run with every site probed: threads come, and nothing is confirmed."""
+    launches = in_parallel(
+        lambda source: verify(setup, source, "--all-sites")["properties"]["launches"], fixtures(fixed=True)
+    )
+    statuses = [show(source, launch["verdict"]) for source, launch in launches]
+    counted = sum(launch["verdict"].get("arrivals", 0) > 0 for _, launch in launches)
+    print(f"{len(statuses)} launches, {counted} with arrivals, {statuses.count('confirmed')} confirmed")
+    return 0 < counted == len(statuses) == statuses.count("not-reproduced")
+
+
+def suite_program(setup: Setup) -> bool:
+    """Probes in the user's own program confirm its bugs, and change none of its answers."""
+    source, program, output = HERE / "user_program.cu", setup.scratch / "program", setup.scratch / "out.sarif"
+    sarif = findings_of(setup, source)
+    passed = True
+    for flags in ([], ["-rdc=true", "-O3"]):
+        command = [setup.tpverify, "--findings", sarif, "nvcc", "-arch=native", *flags, source, "-o", program]
+        run(*map(str, command), must_pass=True)
+        watched = run(setup.tpverify, "run", "--findings", sarif, "-o", output, "--", program)
+        statuses = [show(source, result["properties"]["verdict"]) for result in read_run(output)["results"]]
+        answers = [watched.stdout.partition("\n")[0], run(program).stdout.strip()]
+        print(answers)
+        passed &= statuses == ["confirmed"] * 3 and answers == ["wrong answers: 0"] * 2
+    return passed
+
+
+def marked_lines(source: Path) -> set[int]:
+    lines = source.read_text().splitlines()
+    return {number for number, line in enumerate(lines, 1) if re.search(r"(//|#) waits$", line)}
+
+
+def reports_marked_lines(source: Path, done: subprocess.CompletedProcess[str]) -> bool:
+    print(done.stdout, done.stderr, sep="", end="")
+    places = re.findall(r"^(.*): warning: the host waited", done.stderr, re.MULTILINE)
+    return done.returncode == 0 and sorted(places) == sorted(f"{source}:{n}" for n in marked_lines(source))
+
+
+def suite_waits(setup: Setup) -> bool:
+    """The sync debug mode names the user's lines: unscoped, scoped from C, as an error, and beside a rival."""
+    source, libraries = HERE / "waits.cu", setup.build / "lib"
+    linked = [f"-I{ROOT}/runtime-verify/include", f"-L{libraries}", f"-Xlinker=-rpath={libraries}"]
+    variants = {
+        "plain": [],
+        "threads": ["--default-stream=per-thread", "-O2"],
+        "scoped": ["-DSCOPED", "-ltpverify", *linked],
+        "rival": ["-DSCOPED", "-DRIVAL", "-ltpverify", "-lcupti", *linked],
+    }
+
+    def build(name: str) -> Path:
+        run("nvcc", "-g", source, *variants[name], "-o", setup.scratch / name, must_pass=True)
+        return setup.scratch / name
+
+    def watch(mode: str, program: Path) -> subprocess.CompletedProcess[str]:
+        return run(setup.tpverify, "run", "--sync-debug-mode", mode, "--", program)
+
+    with ThreadPoolExecutor() as pool:
+        plain, threads, scoped, rival = pool.map(build, variants)
+    warned, stopped, refused = watch("warn", plain), watch("error", plain), run(rival)
+    print(stopped.stderr, refused.stdout, refused.stderr, sep="", end="")
+    first = f"{source}:{min(marked_lines(source))}: error: cudaMemcpy "
+    listings = [warned, watch("warn", threads), run(scoped), watch("default", scoped)]
+    checks = [
+        *(reports_marked_lines(source, done) for done in listings),
+        "cudaMemcpy: 5 calls" in warned.stderr,
+        stopped.returncode == 1 and stopped.stderr.startswith(first) and "ended" not in stopped.stdout,
+        "another profiler holds CUPTI" in refused.stdout,
+    ]
+    print(checks)
+    return all(checks)
+
+
+def suite_torch(setup: Setup) -> bool:
+    """The sync debug mode reports the PyTorch operations that wait, and no others."""
+    source = HERE / "torch_operations.py"
+    return reports_marked_lines(source, run(setup.tpverify, "run", "--", sys.executable, source))
+
+
+def prepare(setup: Setup) -> bool:
+    for source in [*fixtures(fixed=False), *fixtures(fixed=True), HERE / "user_program.cu"]:
+        findings_of(setup, source)
+    return True
+
+
+SUITES = {
+    "cases": suite_cases,
+    "control": suite_control,
+    "program": suite_program,
+    "waits": suite_waits,
+    "torch": suite_torch,
+    "prepare": prepare,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the folder with the programs")
+    parser.add_argument("--findings", type=Path, help="a folder that keeps each fixture's SARIF")
+    options = parser.parse_args()
+    if options.suite != "prepare" and not has_gpu():
+        print("skipped: there is no GPU")
+        return SKIPPED
+    if options.suite == "torch" and not importlib.util.find_spec("torch"):
+        print("skipped: PyTorch is not installed")
+        return SKIPPED
+    with tempfile.TemporaryDirectory() as scratch:
+        setup = Setup(options.build.resolve(), Path(options.findings or scratch).resolve(), Path(scratch))
+        setup.findings.mkdir(parents=True, exist_ok=True)
+        return 0 if SUITES[options.suite](setup) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

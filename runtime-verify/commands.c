@@ -53,13 +53,15 @@ static int report(const Job *job)
 static const char *build_program(const Job *job, const json_t *unit, unsigned capability, const char *program)
 {
     Arena *arena = job->arena;
-    const char *file = member_text(unit, "file", "");
+    const char *file = member_text(unit, "file", ""),
+               *error = toolkit_check_unit(arena, job->findings.root, unit);
+    if (error)
+        return error;
     StringList arguments =
         toolkit_unit_arguments(&job->toolkit, unit, toolkit_architecture(arena, unit, capability));
     arguments_add(arena, &arguments, "-Xcompiler=-g,-O0", "-Xlinker=--as-needed", "-lcuda", "-o", program,
                   NULL);
-    const char *error = toolkit_run(&job->toolkit, job->findings.root, &arguments);
-    if (!error)
+    if (!(error = toolkit_run(&job->toolkit, job->findings.root, &arguments)))
         return NULL;
     if (!strstr(error, "undefined reference"))
         return text_format(arena, "nvcc rejects %s: %s", file, error);

@@ -112,12 +112,12 @@ PROBE unsigned tpv_barrier(RecordHeader *records, Word *counter, unsigned site, 
                            unsigned first_site, unsigned bits, unsigned has_votes, unsigned vote)
 {
     if (!(flags & BARRIER_COUNTED))
-count_block(false);
-if (count_block(flags & BARRIER_SECOND_GUESS) == block_threads()) {
-if (threadIdx.x + threadIdx.y + threadIdx.z == 0)
-add_to(counter, block_threads());
-return 0;
-}
+        count_block(false);
+    if (count_block(flags & BARRIER_SECOND_GUESS) == block_threads()) {
+        if (threadIdx.x + threadIdx.y + threadIdx.z == 0)
+            add_to(counter, block_threads());
+        return 0;
+    }
     unsigned live = count_block(true), votes = has_votes ? count_block(vote) : 0, code = site - first_site;
     Fault fault = {0, block_index(), 0, block_threads(), 0, live};
 #pragma unroll 1

@@ -180,6 +180,23 @@ static size_t own_option_length(const char *argument)
     return 0;
 }
 
+// nvcc runs its steps through a shell, with names and macros in double quotes and no more.
+const char *toolkit_check_unit(Arena *arena, const char *root, const json_t *unit)
+{
+    const char *file = member_text(unit, "file", ""), *path = path_join(arena, root, file);
+    if (!file_is_regular(path))
+        return text_format(arena, "there is no file '%s' under %s; name its folder with --root", file, root);
+    if (strpbrk(path, "$`\"") || strpbrk(path_resolve(arena, root, file), "$`\""))
+        return text_format(arena, "nvcc would let a shell expand the path '%s'; rename it", path);
+    const json_t *flags = json_object_get(unit, "flags");
+    for (size_t i = 0; i < json_array_size(flags); i++) {
+        const char *flag = json_string_value(json_array_get(flags, i));
+        if (flag && (strchr(flag, '`') || strstr(flag, "$(")))
+            return text_format(arena, "nvcc would let a shell expand the flag '%s'", flag);
+    }
+    return NULL;
+}
+
 StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture)
 {
     Arena *arena = toolkit->arena;

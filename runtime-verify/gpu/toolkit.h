@@ -39,6 +39,9 @@ const char *toolkit_first_error(Arena *arena, const char *log_path);
 // Sets toolkit->probes. The host compiler may be NULL.
 const char *toolkit_compile_probes(Toolkit *toolkit, const char *host_compiler);
 
+// Whether the unit's file is there, and safe to name to nvcc.
+const char *toolkit_check_unit(Arena *arena, const char *root, const json_t *unit);
+
 // The unit's own flags and file, for this architecture, with the dropped calls restored.
 StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture);
 

@@ -142,7 +142,8 @@ static void emit_barrier(Emitter *emitter, const Site *site)
     text_append(text,
                 "bra.uni $tpv_passed%zu;\n$tpv_slow%zu: selp.u32 %%tpv_c, %d, 0, %%tpv_p;\n"
                 "setp.eq.u32 %%tpv_p, %%tpv_next, %d; @%%tpv_p or.b32 %%tpv_c, %%tpv_c, %d;\n",
-                number, number, BARRIER_COUNTED, replaced, replaced == NO_SITE || votes ? 0 : BARRIER_SECOND_GUESS);
+                number, number, BARRIER_COUNTED, replaced,
+                replaced == NO_SITE || votes ? 0 : BARRIER_SECOND_GUESS);
     emit_call(emitter, site, "(%tpv_a), tpv_barrier",
               text_format(text->arena, ", %%tpv_c, %zu, %u, %d, %s", emitter->first_site, emitter->bits,
                           emitter->has_votes, votes ? "%tpv_b" : "0"));

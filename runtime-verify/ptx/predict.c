@@ -8,7 +8,7 @@ struct Predictor {
     int *barriers;     // each statement's site
     unsigned *visited; // by the walk of this number
     unsigned walk;
-int *replaced; // for each site
+    int *replaced; // for each site
     VECTOR(size_t) untried;
 };
 
@@ -68,7 +68,8 @@ static void pair_guesses(Predictor *predictor, size_t site_count)
         if (predictor->barriers[index] == NO_SITE)
             continue;
         Guesses guesses = walk_from(predictor, index + 1);
-        if (guesses.second != NO_SITE && !has_second[guesses.first] && predictor->replaced[guesses.second] == NO_SITE) {
+        if (guesses.second != NO_SITE && !has_second[guesses.first] &&
+            predictor->replaced[guesses.second] == NO_SITE) {
             has_second[guesses.first] = true;
             predictor->replaced[guesses.second] = guesses.first;
         }

@@ -7,7 +7,6 @@
 
 #include "runtime-verify/findings/kernel_verdict.h"
 #include "support/files.h"
-#include "support/path.h"
 
 // Each fault costs a new process.
 enum { FAULT_LIMIT = 3, ROUNDING_LIMIT = 12 };
@@ -25,15 +24,14 @@ static const char *compile_unit(Replayer *replayer)
     Arena *arena = replayer->unit_arena;
     const char *file = member_text(replayer->unit, "file", ""),
                *output = toolkit_scratch_file(toolkit, "unit.ptx");
-    if (!file_is_regular(path_join(arena, replayer->root, file)))
-        return text_format(arena, "there is no file '%s' under %s; name its folder with --root", file,
-                           replayer->root);
+    const char *error = toolkit_check_unit(arena, replayer->root, replayer->unit);
+    if (error)
+        return error;
     StringList arguments = toolkit_unit_arguments(
         toolkit, replayer->unit, toolkit_architecture(arena, replayer->unit, replayer->capability));
     replayer->host_compiler = arguments_value(&arguments, "-ccbin", "--compiler-bindir");
     arguments_add(arena, &arguments, "-ptx", "-o", output, NULL);
-    const char *error = toolkit_run(toolkit, replayer->root, &arguments);
-    if (error)
+    if ((error = toolkit_run(toolkit, replayer->root, &arguments)))
         return text_format(arena, "nvcc rejects %s: %s", file, error);
     const char *text = file_read(arena, output, NULL);
     if ((error = ptx_parse(arena, text ? text : "", &replayer->module)))

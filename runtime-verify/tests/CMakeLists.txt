@@ -1,0 +1,30 @@
+# Each test_*.c is one Check program that needs nvcc at most. The suites in gpu/ show as skipped without a GPU.
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE test_harness tpverify_core)
+  target_compile_definitions(${name} PRIVATE NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
+  add_dependencies(${name} tpverify_command)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+# It sets breakpoints in itself.
+target_compile_options(test_verify_inject PRIVATE -g -O0 -U_FORTIFY_SOURCE)
+if(NOT CUDAToolkit_NVCC_EXECUTABLE)
+  set_tests_properties(test_verify_compile PROPERTIES DISABLED ON)
+endif()
+
+# A library built with AddressSanitizer cannot be loaded into a program built without it.
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+foreach(suite cases control sample program waits torch)
+  add_test(NAME gpu_${suite} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/gpu/run_suite.py" ${suite}
+                                     --build "${PROJECT_BINARY_DIR}")
+  set_tests_properties(gpu_${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RESOURCE_LOCK gpu)
+  list(APPEND python_tests gpu_${suite})
+endforeach()
+add_test(NAME test_verify_python COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_python_module.py")
+set_tests_properties(test_verify_python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/lib/tpverify")
+if(TPCHECK_SANITIZE OR NOT Python3_FOUND)
+  set_tests_properties(${python_tests} test_verify_python PROPERTIES DISABLED ON)
+endif()

@@ -138,6 +138,28 @@ def suite_control(setup: Setup) -> bool:
     return 0 < counted == len(statuses) == statuses.count("not-reproduced")
 
 
+def suite_sample(setup: Setup) -> bool:
+    """Each kind of kernel is replayed, and one that faults or hangs costs only its own verdict."""
+    folder, output = HERE.parent / "samples", setup.scratch / "out.sarif"
+    done = run(setup.tpverify, folder / "findings-v1.sarif", "--root", folder, "--timeout", "4", "-o", output)
+    print(done.stdout, done.stderr, sep="", end="")
+    expected = [
+        "confirmed: 232 of 256 threads of block 0 arrived at line 17; 24 were at line 21",
+        "confirmed: 63 of 64 threads",
+        "not-run: the kernel faulted",
+        "not-run: the kernel did not end within 4 s",
+        "not-reproduced: in 8 launches",
+        "confirmed: 36 of 64 threads of block 1",
+        "confirmed: block 0 was still waiting",
+        "no fence ran",
+        "not-run: nothing in the file instantiates",
+        "not-run: kernels.cu has no main",
+    ]
+    verdicts = [result["properties"]["verdict"] for result in read_run(output)["results"]]
+    seen = [f"{verdict['status']}: {verdict['evidence']}" for verdict in verdicts]
+    return done.returncode == 1 and len(seen) == len(expected) and all(map(str.__contains__, seen, expected))
+
+
 def suite_program(setup: Setup) -> bool:
     """Probes in the user's own program confirm its bugs, and change none of its answers."""
     source, program, output = HERE / "user_program.cu", setup.scratch / "program", setup.scratch / "out.sarif"
@@ -214,6 +236,7 @@ def prepare(setup: Setup) -> bool:
 SUITES = {
     "cases": suite_cases,
     "control": suite_control,
+    "sample": suite_sample,
     "program": suite_program,
     "waits": suite_waits,
     "torch": suite_torch,

@@ -1,0 +1,201 @@
+// All that needs nvcc but no GPU: probed fixtures assemble, replays are prepared, and the launcher builds.
+#include <string.h>
+
+#include "runtime-verify/device/records.h"
+#include "runtime-verify/replay/replay.h"
+#include "support/files.h"
+#include "support/path.h"
+#include "tests/harness/program.h"
+
+#define SAMPLES SOURCE_DIRECTORY "/runtime-verify/tests/samples"
+
+enum { CAPABILITY = 90, BATCH_FILES = 64 };
+
+static Toolkit open_toolkit(void)
+{
+    Toolkit toolkit;
+    ck_assert_pstr_eq(toolkit_open(test_arena(), NVCC, &toolkit), NULL);
+    ck_assert_pstr_eq(toolkit_compile_probes(&toolkit, NULL), NULL);
+    return toolkit;
+}
+
+static void find_kernel_files(const char *folder, StringList *paths)
+{
+    StringList names = {0};
+    folder_list(test_arena(), folder, &names);
+    FOR_EACH (name, names) {
+        const char *path = path_join(test_arena(), folder, *name);
+        if (file_is_folder(path) && !text_equal(*name, "no-build"))
+            find_kernel_files(path, paths);
+        else if (text_ends_with(path, ".cu") && strstr(get_file(path), "__global__"))
+            VECTOR_PUSH(test_arena(), *paths, path);
+    }
+}
+
+// Headers are nearly all of nvcc's time, so the files go into one unit, each in a namespace of its own.
+// One that needs a library which is not installed is left out.
+static void write_batch(const char *const *paths, size_t count)
+{
+    Text includes = {.arena = test_arena()}, files = {.arena = test_arena()};
+    for (size_t i = 0; i < count; i++) {
+        const char *text = get_file(paths[i]);
+        text_append(&files, "#if 1");
+        for (const char *next = text; (next = strstr(next, "#include <"));) {
+            next += strlen("#include <");
+            const char *name = text_copy_bytes(test_arena(), next, strcspn(next, ">"));
+            text_append(&includes, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", name, name);
+            text_append(&files, " && __has_include(<%s>)", name);
+        }
+        text_append(&files, "\nnamespace file_%zu {\n#include \"%s\"\n}\n#endif\n", i, paths[i]);
+        for (const char *next = text; (next = strstr(next, "#define "));) {
+            next += strlen("#define ");
+            text_append(&files, "#undef %.*s\n", (int)strcspn(next, " (\n"), next);
+        }
+    }
+    put_file("batch.cu",
+             count == 1 ? text_format(test_arena(), "#include \"%s\"\n", *paths)
+                        : text_format(test_arena(), "%s%s", text_string(&includes), text_string(&files)));
+}
+
+// Returns the number of files that nvcc takes. Files that do not get on together are tried in halves.
+static size_t assemble_probed(const Toolkit *toolkit, const char *const *paths, size_t count)
+{
+    write_batch(paths, count);
+    StringList arguments = split_words("-std=c++17 -arch=sm_90 --extended-lambda --expt-relaxed-constexpr "
+                                       "-lineinfo -w -ptx batch.cu -o batch.ptx");
+    const char *error = toolkit_run(toolkit, NULL, &arguments), *cubin = NULL;
+    if (error && count > 1)
+        return assemble_probed(toolkit, paths, count / 2) +
+               assemble_probed(toolkit, paths + count / 2, count - count / 2);
+    if (error) {
+        fprintf(stderr, "left out, since nvcc rejects it: %s\n", error);
+        return 0;
+    }
+    PtxModule module;
+    ck_assert_pstr_eq(ptx_parse(test_arena(), get_file("batch.ptx"), &module), NULL);
+    ProbePlan plan = {.toolkit = toolkit->home, .folder = test_folder(), .is_everything = true};
+    Instrumented probed = ptx_instrument(test_arena(), &module, &plan, toolkit->probes);
+    ck_assert(probed.sites.count > 0 || count < BATCH_FILES);
+    ck_assert_pstr_eq(toolkit_assemble(toolkit, probed.text, "sm_90", 1024, &cubin), NULL);
+    return count;
+}
+
+START_TEST(every_fixture_assembles_with_every_probe)
+{
+    Toolkit toolkit = open_toolkit();
+    StringList paths = {0};
+    find_kernel_files(SOURCE_DIRECTORY "/fixtures", &paths);
+    size_t assembled = 0;
+    for (size_t first = 0; first < paths.count; first += BATCH_FILES)
+        assembled += assemble_probed(&toolkit, paths.items + first,
+                                     paths.count - first < BATCH_FILES ? paths.count - first : BATCH_FILES);
+    ck_assert_uint_gt(assembled * 10, paths.count * 9);
+    toolkit_close(&toolkit);
+}
+END_TEST
+
+START_TEST(the_first_version_of_the_format_is_replayed)
+{
+    Toolkit toolkit = open_toolkit();
+    Findings findings;
+    ck_assert_pstr_eq(findings_read(test_arena(), SAMPLES "/findings-v1.sarif", SAMPLES, false, &findings),
+                      NULL);
+    Replayer replayer = {.toolkit = &toolkit, .root = findings.root, .capability = CAPABILITY};
+    Launch launch;
+    for (size_t i = 8; i-- > 0;)
+        ck_assert_pstr_eq(replay_prepare(test_arena(), &replayer, &findings.list.items[i], &launch), NULL);
+    ASSERT_HAS(launch.symbol, "6smoothIfLi256E");
+    ck_assert(launch.has_dynamic_shared);
+
+    uint64_t buffers[] = {0x100, 0x200}, rows[3] = {0};
+    inputs_write_argument(&launch.inputs, (Attempt){0}, 0, buffers, (char *)rows);
+    ck_assert(rows[0] == 0x100 && rows[1] == 1000 && rows[2] == 0x200);
+    ASSERT_HAS(replay_prepare(test_arena(), &replayer, &findings.list.items[8], &launch),
+               "nothing in the file instantiates");
+    replayer_close(&replayer);
+    findings_close(&findings);
+    toolkit_close(&toolkit);
+}
+END_TEST
+
+static const char *prepare_barrier_in(const char *source)
+{
+    Toolkit toolkit = open_toolkit();
+    put_file("a b.cu", source);
+    SourceLine line = {"a b.cu", 1};
+    Finding finding = {.kind = FINDING_BARRIER, .sites = {&line, 1, 1}};
+    finding.replay =
+        parse_json("{\"unit\": {\"file\": \"a b.cu\", \"flags\": [\"-arch\", \"sm_35\", \"-G\"]},"
+                   "\"kernel\": {\"name\": \"k\", \"symbol\": \"_Z1kv\"},"
+                   "\"launch\": {\"grid\": [1, 1, 1], \"block\": [32, 1, 1]}}");
+    Replayer replayer = {.toolkit = &toolkit, .root = test_folder(), .capability = CAPABILITY};
+    const char *problem = replay_prepare(test_arena(), &replayer, &finding, &(Launch){0});
+    problem = text_copy(test_arena(), problem ? problem : "ready");
+    replayer_close(&replayer);
+    json_decref(finding.replay);
+    toolkit_close(&toolkit);
+    return problem;
+}
+
+static const char *const sources[][2] = {
+    {"__global__ void k() { __syncthreads(); }\n"
+     "void old(int *p) { cudaThreadSynchronize(); cudaMemAdvise(p, 4, cudaMemAdviseSetReadMostly, 0); }\n",
+     "ready"},
+    {"__global__ void k() { if (false) __syncthreads(); }\n", "line 1 yields no barrier"},
+    {"__global__ void k() { unknown(); }\n", "identifier \"unknown\" is undefined"},
+};
+
+START_TEST(a_file_is_ready_or_says_why_not)
+{
+    ASSERT_HAS(prepare_barrier_in(sources[_i][0]), sources[_i][1]);
+}
+END_TEST
+
+START_TEST(a_name_that_nvcc_would_expand_is_refused)
+{
+    put_file("$(date).cu", "");
+    put_file("k.cu", "");
+    json_t *named = parse_json("{\"file\": \"$(date).cu\"}");
+    json_t *flagged = parse_json("{\"file\": \"k.cu\", \"flags\": [\"-DX=`date`\"]}");
+    ASSERT_HAS(toolkit_check_unit(test_arena(), test_folder(), named), "expand the path");
+    ASSERT_HAS(toolkit_check_unit(test_arena(), test_folder(), flagged), "expand the flag");
+    json_decref(named);
+    json_decref(flagged);
+}
+END_TEST
+
+START_TEST(the_launcher_builds_what_cmake_asks_for)
+{
+    put_file("my src/k.cu", "__global__ void k() { __syncthreads(); }\nint main() { k<<<1, 1>>>(); }\n");
+    Run run = run_line("'" BUILD_DIRECTORY "/tpverify' '" NVCC "' -forward-unknown-to-host-compiler -O3 "
+                       "--generate-code=arch=compute_80,code=[compute_80,sm_80] -MD -MT k.o -MF k.d -x cu "
+                       "-c 'my src/k.cu' -o k.o");
+    ASSERT_STATUS(run, 0);
+    ck_assert_str_eq(run.errors, "");
+    size_t size = 0;
+    const char *object = file_read(test_arena(), "k.o", &size);
+    ck_assert(memmem(object, size, RECORDS_SYMBOL, strlen(RECORDS_SYMBOL)));
+    ck_assert(memmem(object, size, ".debug_line", strlen(".debug_line")));
+    ASSERT_HAS(get_file("k.d"), "k.cu");
+    ASSERT_LACKS(get_file("k.d"), "kept");
+}
+END_TEST
+
+START_TEST(the_launcher_passes_on_errors)
+{
+    put_file("k.cu", "__global__ void k() { unknown(); }\n");
+    Run run = run_line("'" BUILD_DIRECTORY "/tpverify' '" NVCC "' -c k.cu");
+    ck_assert_int_ne(run.status, 0);
+    ck_assert_uint_eq(count_occurrences(run.errors, "is undefined"), 1);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, every_fixture_assembles_with_every_probe);
+    tcase_add_test(tests, a_name_that_nvcc_would_expand_is_refused);
+    tcase_add_test(tests, the_first_version_of_the_format_is_replayed);
+    tcase_add_loop_test(tests, a_file_is_ready_or_says_why_not, 0, COUNT_OF(sources));
+    tcase_add_test(tests, the_launcher_builds_what_cmake_asks_for);
+    tcase_add_test(tests, the_launcher_passes_on_errors);
+}

@@ -1,0 +1,130 @@
+// Reading PTX, choosing its sites, and guessing the next barrier.
+#include "runtime-verify/ptx/instrument.h"
+#include "runtime-verify/ptx/predict.h"
+#include "tests/harness/program.h"
+
+#define HEADER ".version 8.0\n.target sm_80\n.address_size 64\n"
+
+static const ProbePlan plain_plan = {.toolkit = "/toolkit", .folder = "/project"};
+
+static PtxModule parse(const char *text)
+{
+    PtxModule module;
+    ck_assert_pstr_eq(ptx_parse(test_arena(), text, &module), NULL);
+    return module;
+}
+
+static PtxModule parse_sample(void)
+{
+    return parse(get_file(SOURCE_DIRECTORY "/tests/fuzz/seeds/ptx/probes.ptx"));
+}
+
+// A letter for each site's kind, with the line of its innermost frame.
+static const char *list_sites(const PtxModule *module, const ProbePlan *plan)
+{
+    static const char letters[] = "BVRWSTF";
+    Text text = {.arena = test_arena()};
+    SiteList sites = sites_find(test_arena(), module, plan);
+    FOR_EACH (site, sites)
+        text_append(&text, "%c%u ", letters[site->kind], site->frames.items[0].line);
+    return text_string(&text);
+}
+
+START_TEST(functions_and_statements_are_found)
+{
+    PtxModule module = parse_sample();
+    ck_assert_uint_eq(module.target, 80);
+    ck_assert(module.has_dynamic_shared);
+    ck_assert_uint_eq(module.functions.count, 2);
+    const PtxFunction *helper = &module.functions.items[0], *kernel = &module.functions.items[1];
+    ck_assert_str_eq(helper->name, "helper");
+    ck_assert(!helper->is_kernel && kernel->is_kernel);
+    ck_assert_uint_eq(kernel->parameter_count, 2);
+    StringList operands = ptx_split_operands(test_arena(), &kernel->statements.items[0]);
+    ck_assert_uint_eq(operands.count, 2);
+    ck_assert_str_eq(operands.items[0], "{%r1,%r2}");
+    ck_assert_str_eq(kernel->statements.items[1].label, "$loop");
+    ck_assert_str_eq(kernel->statements.items[6].guard, "!%p1");
+    ck_assert_str_eq(kernel->statements.items[7].opcode, "st.shared::cta.u32");
+}
+END_TEST
+
+START_TEST(damaged_text_is_refused)
+{
+    PtxModule module;
+    ASSERT_HAS(ptx_parse(test_arena(), HEADER ".entry cut() { ret;", &module), "cut does not end");
+    ASSERT_HAS(ptx_parse(test_arena(), "int main() {}", &module), ".address_size");
+}
+END_TEST
+
+START_TEST(a_site_is_at_the_users_line)
+{
+    PtxModule module = parse_sample();
+    ck_assert_str_eq(list_sites(&module, &plain_plan), "B3 B11 B12 V12 F13 ");
+    SiteList sites = sites_find(test_arena(), &module, &plain_plan);
+    ck_assert_uint_eq(sites.items[1].frames.count, 1);
+    ck_assert_str_eq(sites.items[1].frames.items[0].path, "/project/caf\303\251.cu");
+}
+END_TEST
+
+START_TEST(accesses_are_probed_where_the_plan_says)
+{
+    PtxModule module = parse_sample();
+    ProbePlan plan = plain_plan;
+    SourceLine write = {"caf\303\251.cu", 13}, read = {"caf\303\251.cu", 10},
+               elsewhere = {"f\303\251.cu", 13};
+    VECTOR_PUSH(test_arena(), plan.channels, (Channel){{&write, 1, 1}, {&read, 1, 1}});
+    VECTOR_PUSH(test_arena(), plan.spins, elsewhere);
+    ck_assert_str_eq(list_sites(&module, &plan), "B3 R10 B11 B12 V12 W13 F13 ");
+    plan = plain_plan;
+    plan.is_everything = true;
+    ck_assert_str_eq(list_sites(&module, &plan), "B3 R10 B11 B12 V12 S13 W13 F13 ");
+}
+END_TEST
+
+START_TEST(a_loop_is_guessed_to_repeat_and_then_to_end)
+{
+    PtxModule module = parse_sample();
+    SiteList sites = sites_find(test_arena(), &module, &plain_plan);
+    Predictor *predictor = predictor_create(test_arena(), &module.functions.items[1], &sites);
+    ck_assert_int_eq(predict_barrier(predictor, 0), 1);
+    ck_assert_int_eq(predict_barrier(predictor, 3), 1);
+    ck_assert_int_eq(predict_replaced(predictor, 2), 1);
+    ck_assert_int_eq(predict_replaced(predictor, 1), NO_SITE);
+    ck_assert_int_eq(predict_barrier(predictor, 5), NO_SITE);
+}
+END_TEST
+
+START_TEST(only_whole_block_barriers_are_replaced)
+{
+    PtxModule module = parse_sample();
+    const char *text = ptx_instrument(test_arena(), &module, &plain_plan, "").text;
+    ASSERT_LACKS(text, "bar.sync 0");
+    ASSERT_LACKS(text, "barrier.sync 0");
+    ASSERT_LACKS(text, "bar.red");
+    ASSERT_HAS(text, "bar.sync 1, 64;");
+}
+END_TEST
+
+START_TEST(other_kernels_are_dropped)
+{
+    PtxModule module = parse(HEADER ".entry first() { bar.sync 0; }\n.entry second() { bar.sync 0; }\n");
+    ProbePlan plan = plain_plan;
+    plan.kernel = &module.functions.items[1];
+    Instrumented probed = ptx_instrument(test_arena(), &module, &plan, "");
+    ck_assert_uint_eq(probed.sites.count, 1);
+    ASSERT_LACKS(probed.text, ".entry first");
+    ASSERT_HAS(probed.text, ".entry second");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, functions_and_statements_are_found);
+    tcase_add_test(tests, damaged_text_is_refused);
+    tcase_add_test(tests, a_site_is_at_the_users_line);
+    tcase_add_test(tests, accesses_are_probed_where_the_plan_says);
+    tcase_add_test(tests, a_loop_is_guessed_to_repeat_and_then_to_end);
+    tcase_add_test(tests, only_whole_block_barriers_are_replaced);
+    tcase_add_test(tests, other_kernels_are_dropped);
+}

@@ -121,6 +121,16 @@ START_TEST(the_unit_with_the_best_sight_decides)
 }
 END_TEST
 
+START_TEST(a_launch_of_one_kernel_does_not_clear_another)
+{
+    put_file("helper.cuh", "inline __device__ void meet() { if (threadIdx.x < 16) __syncthreads(); }\n");
+    put_file("a.cu", "#include \"helper.cuh\"\n__global__ void small() { meet(); }\nvoid run() { small<<<1, 16>>>(); }\n");
+    ASSERT_STATUS(check("."), 0);
+    put_file("b.cu", "#include \"helper.cuh\"\n__global__ void any(int *p) { meet(); p[threadIdx.x] = 1; }\n");
+    ASSERT_STATUS(check("."), 1);
+}
+END_TEST
+
 START_TEST(merged_shards_give_what_one_run_gives)
 {
     put_kernel_that_its_launch_clears();
@@ -256,6 +266,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_launch_of_one_kernel_does_not_clear_another);
     tcase_add_test(tests, findings_go_to_the_output_and_the_summary_does_not);
     tcase_add_test(tests, a_bad_input_gets_one_line_and_the_rest_is_checked);
     tcase_add_test(tests, help_version_and_explain_answer);

@@ -35,7 +35,7 @@ static Report *full_report(void)
     report->results.items[0].origin = origin;
     report->results.items[0].verdict = (Verdict){"confirmed", "232 of 256 threads arrived", NULL};
     coverage_add(arena, &report->coverage,
-                 (CoveredSite){finding->location, SUBJECT_BARRIER, OUTCOME_CHECKED, ""});
+                 (CoveredSite){finding->location, SITE_BARRIER, OUTCOME_CHECKED, ""});
     report_notice(report, NOTICE_LIMIT, (Location){.path = finding->location.path}, "calls nest too deeply");
     fingerprint_results(report);
     return report;

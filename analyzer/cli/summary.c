@@ -92,13 +92,13 @@ static void print_setup(const Report *report, const Plan *plan, const Tally *tal
 
 void print_statistics(const Report *report, const Plan *plan, const Tally *tally)
 {
-    static const char *const labels[SUBJECT_COUNT] = {"barriers:", "copies:"};
+    static const char *const labels[SITE_KIND_COUNT] = {"barriers:", "copies:"};
     print_setup(report, plan, tally);
-    for (int subject = 0; subject < SUBJECT_COUNT; subject++) {
-        const size_t *counts = report->coverage.counts[subject];
+    for (int kind = 0; kind < SITE_KIND_COUNT; kind++) {
+        const size_t *counts = report->coverage.counts[kind];
         fprintf(stderr,
                 "%-11s%zu checked, %zu disabled by the preprocessor, %zu never used, %zu lost to an error\n",
-                labels[subject], counts[OUTCOME_CHECKED], counts[OUTCOME_DISABLED], counts[OUTCOME_UNUSED],
+                labels[kind], counts[OUTCOME_CHECKED], counts[OUTCOME_DISABLED], counts[OUTCOME_UNUSED],
                 counts[OUTCOME_LOST]);
     }
     FOR_EACH (rule, report->rules) {

@@ -62,7 +62,7 @@ static void collect_extent(Collector *collector, const Job *job)
         if (is_wanted(collector, site->location))
             coverage_add(report->arena, &report->coverage, *site);
     FOR_EACH (site, job->result.checked_sites)
-        if (sights_add(report->arena, &collector->sights, *site) && is_wanted(collector, site->location))
+        if (site->location.path && sights_add(report->arena, &collector->sights, *site))
             VECTOR_PUSH(report->arena, report->checked_sites, *site);
     FOR_EACH (path, job->result.user_files)
         if (!map_get_text(&collector->tally.seen_files, *path)) {
@@ -100,15 +100,17 @@ static void collect_findings(Collector *collector, const Job *job)
     FOR_EACH (site, job->result.checked_sites)
         sights_add(arena, &own, *site);
     FOR_EACH (finding, job->result.findings)
-        sights_add(arena, &own, (CheckedSite){finding->location, finding->sight});
+        sights_add(arena, &own, (CheckedSite){finding->subject, finding->sight});
     FOR_EACH (finding, job->result.findings) {
-        Result result = {
-            .finding = *finding, .origin = origin, .unit_sight = sights_at(arena, &own, finding->location)};
+        Result result = {.finding = *finding, .origin = origin};
+        if (finding->subject.path)
+            VECTOR_PUSH(arena, result.subjects,
+                        (CheckedSite){finding->subject, sights_at(arena, &own, finding->subject)});
         if (!is_wanted(collector, finding->location) || !apply_level(collector->project, &result.finding))
             continue;
         // Checked alone, as by a hook, this file would need the comment; so it counts as used in any case.
         bool is_suppressed = suppressions_cover(&collector->suppressions, finding);
-        if (sights_at(arena, &collector->sights, finding->location) <= result.unit_sight &&
+        if (!sights_overrule(arena, &collector->sights, &result.subjects) &&
             (result.finding.level > LEVEL_NOTE || project_shows_notes(collector->project)))
             VECTOR_PUSH(arena, *(is_suppressed ? &collector->suppressed : &report->results), result);
     }

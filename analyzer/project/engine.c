@@ -57,12 +57,11 @@ static void take_audit(Arena *arena, AuditSites sites, UnitResult *result)
         [AUDIT_DISABLED] = OUTCOME_DISABLED,
     };
     FOR_EACH (site, sites)
-        VECTOR_PUSH(arena, result->sites,
-                    (CoveredSite){site->location, site->kind == AUDIT_COPY ? SUBJECT_COPY : SUBJECT_BARRIER,
-                                  outcomes[site->status],
-                                  site->reason
-                                      ? text_format(arena, "%s was not checked: %s", site->name, site->reason)
-                                      : ""});
+        VECTOR_PUSH(
+            arena, result->sites,
+            (CoveredSite){
+                site->location, site->kind == AUDIT_COPY ? SITE_COPY : SITE_BARRIER, outcomes[site->status],
+                site->reason ? text_format(arena, "%s was not checked: %s", site->name, site->reason) : ""});
 }
 
 static void take_checked_sites(Arena *arena, CheckedSiteList sites, UnitResult *result)

@@ -41,6 +41,7 @@ static void record_finding(Record *record, Finding *finding)
     record_optional_string(record, &finding->help);
     record_optional_string(record, &finding->replay);
     RECORD_MEMBER(record, finding->sight, SIGHT_LAUNCH);
+    record_location(record, &finding->subject);
 }
 
 void record_unit_result(Record *record, UnitResult *result)
@@ -57,7 +58,7 @@ void record_unit_result(Record *record, UnitResult *result)
     RECORD_VECTOR(record, result->sites);
     FOR_EACH (site, result->sites) {
         record_location(record, &site->location);
-        RECORD_MEMBER(record, site->subject, SUBJECT_COPY);
+        RECORD_MEMBER(record, site->kind, SITE_COPY);
         RECORD_MEMBER(record, site->outcome, OUTCOME_CHECKED);
         record_string(record, &site->explanation);
     }

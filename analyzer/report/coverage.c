@@ -22,37 +22,37 @@ void coverage_add(Arena *arena, Coverage *coverage, CoveredSite site)
         CoveredSite *known = &coverage->sites.items[*(size_t *)*position];
         if (known->outcome >= site.outcome)
             return;
-        coverage->counts[known->subject][known->outcome]--;
+        coverage->counts[known->kind][known->outcome]--;
         *known = site;
     } else {
         *position = arena_copy(arena, &coverage->sites.count, sizeof coverage->sites.count);
         VECTOR_PUSH(arena, coverage->sites, site);
     }
-    coverage->counts[site.subject][site.outcome]++;
+    coverage->counts[site.kind][site.outcome]++;
 }
 
-size_t coverage_total(const Coverage *coverage, Subject subject)
+size_t coverage_total(const Coverage *coverage, SiteKind kind)
 {
     size_t total = 0;
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        total += coverage->counts[subject][outcome];
+        total += coverage->counts[kind][outcome];
     return total;
 }
 
 size_t coverage_count(const Coverage *coverage, Outcome outcome)
 {
-    return coverage->counts[SUBJECT_BARRIER][outcome] + coverage->counts[SUBJECT_COPY][outcome];
+    return coverage->counts[SITE_BARRIER][outcome] + coverage->counts[SITE_COPY][outcome];
 }
 
 const char *coverage_phrase(Arena *arena, const Coverage *coverage)
 {
-    static const char *const nouns[SUBJECT_COUNT][2] = {{"barrier", "barriers"}, {"copy", "copies"}};
+    static const char *const nouns[SITE_KIND_COUNT][2] = {{"barrier", "barriers"}, {"copy", "copies"}};
     Text text = {.arena = arena};
-    for (Subject subject = 0; subject < SUBJECT_COUNT; subject++) {
-        size_t total = coverage_total(coverage, subject);
+    for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+        size_t total = coverage_total(coverage, kind);
         if (total)
             text_append(&text, "%s%zu of %zu %s", text.length ? " and " : "",
-                        coverage->counts[subject][OUTCOME_CHECKED], total, nouns[subject][total != 1]);
+                        coverage->counts[kind][OUTCOME_CHECKED], total, nouns[kind][total != 1]);
     }
     return text.bytes;
 }

@@ -6,14 +6,14 @@
 #include "support/map.h"
 #include "support/vector.h"
 
-typedef enum { SUBJECT_BARRIER, SUBJECT_COPY, SUBJECT_COUNT } Subject;
+typedef enum { SITE_BARRIER, SITE_COPY, SITE_KIND_COUNT } SiteKind;
 
 // When translation units differ about a site, the later outcome in this list counts.
 typedef enum { OUTCOME_DISABLED, OUTCOME_UNUSED, OUTCOME_LOST, OUTCOME_CHECKED, OUTCOME_COUNT } Outcome;
 
 typedef struct {
     Location location;
-    Subject subject;
+    SiteKind kind;
     Outcome outcome;
     const char *explanation; // why it was not checked, and what would help
 } CoveredSite;
@@ -22,11 +22,11 @@ typedef VECTOR(CoveredSite) CoveredSiteList;
 typedef struct {
     CoveredSiteList sites;
     Map positions;
-    size_t counts[SUBJECT_COUNT][OUTCOME_COUNT];
+    size_t counts[SITE_KIND_COUNT][OUTCOME_COUNT];
 } Coverage;
 
 void coverage_add(Arena *arena, Coverage *coverage, CoveredSite site);
-size_t coverage_total(const Coverage *coverage, Subject subject);
+size_t coverage_total(const Coverage *coverage, SiteKind kind);
 size_t coverage_count(const Coverage *coverage, Outcome outcome);
 
 // "412 of 415 barriers and 7 of 7 copies", or NULL when there is neither.

@@ -22,6 +22,14 @@ Sight sights_at(Arena *arena, Sights *sights, Location location)
     return best ? *best : SIGHT_TEMPLATE;
 }
 
+bool sights_overrule(Arena *arena, Sights *sights, const CheckedSiteList *subjects)
+{
+    FOR_EACH (subject, *subjects)
+        if (sights_at(arena, sights, subject->location) <= subject->sight)
+            return false;
+    return subjects->count > 0;
+}
+
 static int compare_identity(const Finding *left, const Finding *right)
 {
     int order = location_compare(left->location, right->location);
@@ -44,11 +52,12 @@ static Result merge(Arena *arena, const Result *const *duplicates, size_t count)
 {
     Result merged = *duplicates[0];
     merged.finding.remarks = (RemarkList){0};
+    merged.subjects = (CheckedSiteList){0};
     Map owners = {0};
     for (size_t i = 0; i < count; i++) {
         const Finding *finding = &duplicates[i]->finding;
-        if (duplicates[i]->unit_sight > merged.unit_sight)
-            merged.unit_sight = duplicates[i]->unit_sight;
+        FOR_EACH (subject, duplicates[i]->subjects)
+            VECTOR_PUSH(arena, merged.subjects, *subject);
         // What explains a harmless case would only confuse a harmful one.
         if (finding->level == LEVEL_NOTE && merged.finding.level != LEVEL_NOTE)
             continue;

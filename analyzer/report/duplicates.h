@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-// The best sight with which each location was checked. A zeroed one is empty.
+// The best sight with which each function was checked. A zeroed one is empty.
 typedef struct {
     Map best;
 } Sights;
@@ -12,6 +12,9 @@ typedef struct {
 // Returns whether the location is new.
 bool sights_add(Arena *arena, Sights *sights, CheckedSite site);
 Sight sights_at(Arena *arena, Sights *sights, Location location);
+
+// Whether a finding has subjects, and each was checked elsewhere with better sight.
+bool sights_overrule(Arena *arena, Sights *sights, const CheckedSiteList *subjects);
 
 // Sorts by place and rule, and keeps one result of each: that with the best sight, then the highest level,
 // then the first. It gains the related locations of the others.

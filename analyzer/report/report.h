@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Finding finding;
     const Origin *origin;
-    Sight unit_sight; // the best with which that translation unit checked the location
+    CheckedSiteList subjects; // its own and its duplicates', each with the sight that its unit had of it
     const char *fingerprint;
     Verdict verdict;
 } Result;

@@ -7,7 +7,7 @@
 
 enum { SARIF_PROPERTIES_VERSION = 1 };
 
-extern const char *const sarif_subject_names[SUBJECT_COUNT];
+extern const char *const sarif_site_names[SITE_KIND_COUNT];
 extern const char *const sarif_outcome_names[OUTCOME_COUNT];
 json_t *sarif_coverage(const Coverage *coverage);
 
@@ -16,8 +16,9 @@ void sarif_add_verdict(Arena *arena, json_t *object, const Verdict *verdict);
 // Finding.replay, or a launch, with its version and translation unit and with paths as SARIF has them.
 json_t *sarif_replay(Report *report, const char *replay, const Origin *origin);
 
-// What merging needs to know of a run that is one shard.
+// What merging needs to know of a run that is one shard, and of each of its results.
 json_t *sarif_shard(Report *report);
+json_t *sarif_sight(Report *report, const Result *result);
 
 // Joins the logs of several runs. The report gets their coverage, and a notice for each file that is no such
 // log and each shard that is missing.

@@ -13,7 +13,8 @@ typedef struct {
     Location location; // the path is a URI
     const char *rule;
     Level level;
-    Sight sight, unit_sight;
+    Sight sight;
+    CheckedSiteList subjects;
     size_t order;
 } Entry;
 
@@ -40,24 +41,33 @@ static Location place_of(const json_t *location)
                       .column = number_at(region, "startColumn", ~0U)};
 }
 
-static void read_rows(Merger *merger, json_t *files, bool are_sights)
+typedef struct {
+    Location location;
+    const json_t *numbers; // the line, the column, and what is said of the place
+} Row;
+typedef VECTOR(Row) Rows;
+
+static Rows read_rows(Arena *arena, json_t *files)
 {
-    Report *report = merger->report;
+    Rows rows = {0};
     for (void *file = json_object_iter(files); file; file = json_object_iter_next(files, file)) {
-        const json_t *rows = json_object_iter_value(file);
-        for (size_t i = 0; i < json_array_size(rows); i++) {
-            const json_t *row = json_array_get(rows, i);
-            Location location = {text_copy(report->arena, json_object_iter_key(file)),
-                                 number_at(row, "0", ~0U), number_at(row, "1", ~0U), 0, 0};
-            if (are_sights)
-                sights_add(report->arena, &merger->sights,
-                           (CheckedSite){location, number_at(row, "2", SIGHT_LAUNCH)});
-            else
-                coverage_add(report->arena, &report->coverage,
-                             (CoveredSite){location, number_at(row, "2", SUBJECT_COPY),
-                                           number_at(row, "3", OUTCOME_CHECKED), NULL});
+        const char *uri = text_copy(arena, json_object_iter_key(file));
+        for (size_t i = 0; i < json_array_size(json_object_iter_value(file)); i++) {
+            const json_t *row = json_array_get(json_object_iter_value(file), i);
+            VECTOR_PUSH(arena, rows,
+                        (Row){{uri, number_at(row, "0", ~0U), number_at(row, "1", ~0U), 0, 0}, row});
         }
     }
+    return rows;
+}
+
+static CheckedSiteList read_sights(Arena *arena, json_t *files)
+{
+    CheckedSiteList sites = {0};
+    Rows rows = read_rows(arena, files);
+    FOR_EACH (row, rows)
+        VECTOR_PUSH(arena, sites, (CheckedSite){row->location, number_at(row->numbers, "2", SIGHT_LAUNCH)});
+    return sites;
 }
 
 static const char *read_shard(Merger *merger, const json_t *shard)
@@ -72,18 +82,24 @@ static const char *read_shard(Merger *merger, const json_t *shard)
         return text_format(arena, "this is one of %u shards, but an earlier file is one of %zu", count,
                            merger->shard_count);
     merger->has_shard[index] = true;
-    read_rows(merger, member_at(shard, "sights"), true);
-    read_rows(merger, member_at(shard, "sites"), false);
+    CheckedSiteList sights = read_sights(arena, member_at(shard, "sights"));
+    FOR_EACH (site, sights)
+        sights_add(arena, &merger->sights, *site);
+    Rows sites = read_rows(arena, member_at(shard, "sites"));
+    FOR_EACH (row, sites)
+        coverage_add(arena, &merger->report->coverage,
+                     (CoveredSite){row->location, number_at(row->numbers, "2", SITE_COPY),
+                                   number_at(row->numbers, "3", OUTCOME_CHECKED), NULL});
     return NULL;
 }
 
 // A whole run lists no sites, so its counts can only be added.
 static void add_counts(Coverage *coverage, const json_t *counts)
 {
-    for (int subject = 0; subject < SUBJECT_COUNT; subject++)
+    for (int kind = 0; kind < SITE_KIND_COUNT; kind++)
         for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-            coverage->counts[subject][outcome] +=
-                number_at(member_at(counts, sarif_subject_names[subject]), sarif_outcome_names[outcome], ~0U);
+            coverage->counts[kind][outcome] +=
+                number_at(member_at(counts, sarif_site_names[kind]), sarif_outcome_names[outcome], ~0U);
 }
 
 static const char *read_run(Merger *merger, const json_t *run)
@@ -99,19 +115,19 @@ static const char *read_run(Merger *merger, const json_t *run)
         add_counts(&merger->report->coverage, member_at(run, "properties.coverage"));
     for (size_t i = 0; !error && i < json_array_size(results); i++) {
         json_t *result = json_array_get(results, i);
-        Entry entry = {result,
-                       place_of(member_at(result, "locations.0")),
-                       string_at(result, "ruleId"),
-                       LEVEL_WARNING,
-                       SIGHT_LAUNCH,
-                       SIGHT_LAUNCH,
-                       merger->entries.count};
+        Entry entry = {.result = result,
+                       .location = place_of(member_at(result, "locations.0")),
+                       .rule = string_at(result, "ruleId"),
+                       .level = LEVEL_WARNING,
+                       .sight = SIGHT_LAUNCH,
+                       .order = merger->entries.count};
         if (!entry.rule || !entry.location.path)
             continue;
         level_named(string_at(result, "level"), &entry.level);
         if (shard) {
-            entry.sight = number_at(result, "properties.sight.0", SIGHT_LAUNCH);
-            entry.unit_sight = number_at(result, "properties.sight.1", SIGHT_LAUNCH);
+            entry.sight = number_at(result, "properties.sight.own", SIGHT_LAUNCH);
+            entry.subjects =
+                read_sights(merger->report->arena, member_at(result, "properties.sight.subjects"));
         }
         VECTOR_PUSH(merger->report->arena, merger->entries, entry);
     }
@@ -170,7 +186,7 @@ static json_t *merge_results(Merger *merger)
     json_t *results = json_array();
     const Entry *best = NULL;
     FOR_EACH (entry, merger->entries) {
-        if (sights_at(arena, &merger->sights, entry->location) > entry->unit_sight)
+        if (sights_overrule(arena, &merger->sights, &entry->subjects))
             continue;
         if (!best || compare_identity(best, entry) != 0) {
             best = entry;

@@ -2,20 +2,20 @@
 #include "report/sarif.h"
 #include "support/text.h"
 
-const char *const sarif_subject_names[SUBJECT_COUNT] = {"barriers", "copies"};
+const char *const sarif_site_names[SITE_KIND_COUNT] = {"barriers", "copies"};
 const char *const sarif_outcome_names[OUTCOME_COUNT] = {"disabled", "unused", "lost", "checked"};
 
 json_t *sarif_coverage(const Coverage *coverage)
 {
-    json_t *subjects = json_object();
-    for (Subject subject = 0; subject < SUBJECT_COUNT; subject++) {
-        json_t *counts = json_pack("{sI}", "total", (json_int_t)coverage_total(coverage, subject));
+    json_t *kinds = json_object();
+    for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+        json_t *counts = json_pack("{sI}", "total", (json_int_t)coverage_total(coverage, kind));
         for (int outcome = OUTCOME_CHECKED; outcome >= 0; outcome--)
             json_object_set_new(counts, sarif_outcome_names[outcome],
-                                json_integer((json_int_t)coverage->counts[subject][outcome]));
-        json_object_set_new(subjects, sarif_subject_names[subject], counts);
+                                json_integer((json_int_t)coverage->counts[kind][outcome]));
+        json_object_set_new(kinds, sarif_site_names[kind], counts);
     }
-    return subjects;
+    return kinds;
 }
 
 void sarif_add_verdict(Arena *arena, json_t *object, const Verdict *verdict)
@@ -70,13 +70,25 @@ static void add_row(Report *report, json_t *files, Location location, json_t *ro
     json_array_append_new(json_object_get(files, uri), row);
 }
 
+static json_t *rows_of_sights(Report *report, const CheckedSiteList *sites)
+{
+    json_t *files = json_object();
+    FOR_EACH (site, *sites)
+        add_row(report, files, site->location, json_pack("[i]", (int)site->sight));
+    return files;
+}
+
+json_t *sarif_sight(Report *report, const Result *result)
+{
+    return json_pack("{si so}", "own", (int)result->finding.sight, "subjects",
+                     rows_of_sights(report, &result->subjects));
+}
+
 json_t *sarif_shard(Report *report)
 {
-    json_t *sights = json_object(), *sites = json_object();
-    FOR_EACH (site, report->checked_sites)
-        add_row(report, sights, site->location, json_pack("[i]", (int)site->sight));
+    json_t *sights = rows_of_sights(report, &report->checked_sites), *sites = json_object();
     FOR_EACH (site, report->coverage.sites)
-        add_row(report, sites, site->location, json_pack("[ii]", (int)site->subject, (int)site->outcome));
+        add_row(report, sites, site->location, json_pack("[ii]", (int)site->kind, (int)site->outcome));
     return json_pack("{si si so so}", "index", (int)report->shard, "count", (int)report->shard_count,
                      "sights", sights, "sites", sites);
 }

@@ -129,8 +129,7 @@ static json_t *result_properties(Report *report, const Result *result)
         json_object_set_new(properties, "replay", replay);
     sarif_add_verdict(report->arena, properties, &result->verdict);
     if (report->shard_count)
-        json_object_set_new(properties, "sight",
-                            json_pack("[ii]", (int)result->finding.sight, (int)result->unit_sight));
+        json_object_set_new(properties, "sight", sarif_sight(report, result));
     return properties;
 }
 

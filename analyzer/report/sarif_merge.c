@@ -148,6 +148,11 @@ static int compare_entries(const void *left_item, const void *right_item)
         order = (int)right->sight - (int)left->sight;
     if (!order)
         order = (int)right->level - (int)left->level;
+    // A whole run prefers the translation unit whose path comes first.
+    const char *path = "properties.replay.unit.file";
+    const char *left_unit = string_at(left->result, path), *right_unit = string_at(right->result, path);
+    if (!order)
+        order = strcmp(left_unit ? left_unit : "", right_unit ? right_unit : "");
     return order ? order : (left->order > right->order) - (left->order < right->order);
 }
 

@@ -327,3 +327,14 @@ bool conditions_show_failure(const Condition *known)
     }
     return false;
 }
+
+bool conditions_test_result(const Condition *known, const Effect *after)
+{
+    for (; known; known = known->older)
+        for (int64_t i = 0; i < known->term->count; i++) {
+            const Atom *atom = known->term->addends[i].atom;
+            if (atom->operation == OP_RESULT && atom->value->effect->id > after->id)
+                return true;
+        }
+    return false;
+}

@@ -34,4 +34,7 @@ bool assume_truth(Arena *arena, Terms *terms, const Condition **known, const Ter
 // Whether the path is one on which a CUDA call has failed.
 bool conditions_show_failure(const Condition *known);
 
+// Whether the path has tested what a call returned, after the given effect.
+bool conditions_test_result(const Condition *known, const Effect *after);
+
 #endif

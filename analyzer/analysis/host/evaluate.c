@@ -6,7 +6,7 @@
 
 #include "support/text.h"
 
-enum { DEEPEST_VALUE = 160 };
+enum { DEEPEST_VALUE = 160, MOST_PHIS = 16 };
 
 typedef struct {
     Evaluator *evaluator;
@@ -90,6 +90,41 @@ static const void *interned(HostGraph *host, const char *name)
     return (const void *)slot;
 }
 
+// Finds the one pointer that every operand of a web of phis is an offset from.
+static bool find_only_base(const Value *value, const Value **seen, int *seen_count, const Value **base)
+{
+    value = value->base;
+    if (value->operation != OP_PHI && value->operation != OP_LOOP_EXIT) {
+        bool agrees = !*base || *base == value;
+        *base = value;
+        return agrees;
+    }
+    for (int i = 0; i < *seen_count; i++)
+        if (seen[i] == value)
+            return true;
+    if (*seen_count == MOST_PHIS)
+        return false;
+    seen[(*seen_count)++] = value;
+    for (int i = 0; i < value->operand_count; i++)
+        if (!find_only_base(value->operands[i], seen, seen_count, base))
+            return false;
+    return true;
+}
+
+// A pointer that moves about within one buffer still points into that buffer.
+static const Term *unknown_phi(Context context, const Value *phi)
+{
+    const Value *seen[MOST_PHIS], *base = NULL;
+    int seen_count = 0;
+    const Term *whole = unknown(context, phi, TRAIT_DOUBTFUL);
+    if (phi->type.kind != SCALAR_POINTER || !find_only_base(phi, seen, &seen_count, &base) || !base ||
+        base->id > phi->id || base->operation == OP_CONSTANT)
+        return whole;
+    Atom offset = *term_atom(whole);
+    offset.traits = TRAIT_DOUBTFUL | TRAIT_UNSIGNED;
+    return term_add(terms_of(context), term_of(context, base), 1, term_of_atom(terms_of(context), offset));
+}
+
 // A field that is loaded again on each trip still has one value.
 static bool varies_in(Context context, const Value *value, const Loop *loop)
 {
@@ -138,7 +173,7 @@ static const Term *header_phi(Context context, const Value *phi, const History *
     // What the last trip left unchanged, such as a poll's answer, is taken to stay so.
     if (!is_first && settled == term_simplify(terms, entry->known, term_of(before, phi)))
         return settled;
-    return unknown(context, phi, TRAIT_DOUBTFUL);
+    return unknown_phi(context, phi);
 }
 
 // Which successor of a branch is the only way from it to a join through one predecessor, or -1.
@@ -182,7 +217,7 @@ static const Term *join_phi(Context context, const Value *phi)
     if (common && agree)
         return common;
     if (!follows_test || !sides[0] || !sides[1])
-        return unknown(context, phi, TRAIT_DOUBTFUL);
+        return unknown_phi(context, phi);
     Atom choice = atom_for(phi);
     choice.operation = OP_SELECT;
     choice.operands[0] = term_of(context, branch->block->condition);
@@ -196,7 +231,7 @@ static const Term *phi_term(Context context, const Value *phi)
     const History *entry = latest_entry(context.history, phi->block);
     bool is_header = phi->block->loop && phi->block->loop->header == phi->block;
     if (!entry)
-        return is_header ? unknown(context, phi, TRAIT_DOUBTFUL) : join_phi(context, phi);
+        return is_header ? unknown_phi(context, phi) : join_phi(context, phi);
     if (is_header)
         return header_phi(context, phi, entry);
     return term_of(as_of(context, entry->older), phi->operands[entry->predecessor]);

@@ -23,6 +23,7 @@ typedef struct {
     bool is_download;
     bool is_staged; // a pageable upload, whose source only matters when it ends
     bool is_survey; // a quick look at the likeliest waits alone, which stops at the first hazard
+    bool is_awaited, can_end; // on some path
     Span span;
 } Pursuit;
 
@@ -235,19 +236,28 @@ static void note_end(Walk *walk, const Path *path, const Step *release)
 {
     Pursuit *pursuit = walk->context;
     AsyncCopy *copy = pursuit->copy;
-    if (copy->step->memory != MEMORY_PAGEABLE || copy->is_never_awaited ||
-        ((const State *)path->state)->incidental_wait || conditions_show_failure(path->known))
+    if (copy->step->memory != MEMORY_PAGEABLE || copy->is_never_awaited || conditions_show_failure(path->known))
         return;
-    walk->is_stopped = pursuit->is_survey || pursuit->is_staged;
-    copy->is_never_awaited = !pursuit->is_survey;
+    walk->is_stopped = pursuit->is_survey;
+    if (pursuit->is_survey)
+        return;
+    if (((const State *)path->state)->incidental_wait) {
+        pursuit->is_awaited = true;
+        return;
+    }
+    // Giving up after another call's error is no reason to warn, as long as the usual path waits.
+    copy->is_never_awaited = release && !conditions_test_result(path->known, copy->step->effect);
     copy->buffer_end = release;
+    pursuit->can_end = true;
 }
 
 static bool visit(Walk *walk, Path *path, const Step *step)
 {
     Pursuit *pursuit = walk->context;
-    if (!apply_order(walk, path, step))
+    if (!apply_order(walk, path, step)) {
+        pursuit->is_awaited = true;
         return false;
+    }
     State state = *(const State *)path->state;
     FOR_EACH (access, step->accesses) {
         if (!conflicts(walk, path, step, access))
@@ -355,6 +365,7 @@ AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *step, cons
     for (int way = 0; way < MOST_WAYS && (way == 0 || host->has_alternatives); way++)
         for (int trip = 0; trip < trips; trip++)
             follow_trip(&walk, &pursuit, start, trip == FIRST_TRIPS ? ANY_TRIP : trip, way);
+    copy->is_never_awaited |= pursuit.can_end && !pursuit.is_awaited;
     host->hit_limit |= walk.hit_limit;
     arena_destroy(walk.evaluator.arena);
     return copy;

@@ -187,6 +187,18 @@ static const Term *fold_by_number(Terms *terms, Atom atom, int64_t number)
     return term_of_atom(terms, atom);
 }
 
+// A choice between two places in one buffer is a choice of offset.
+static const Term *choice(Terms *terms, Atom atom)
+{
+    const Atom *root = term_root(atom.operands[1]);
+    if (!root || root != term_root(atom.operands[2]))
+        return term_of_atom(terms, atom);
+    atom.traits &= ~(unsigned)TRAIT_POINTER;
+    atom.operands[1] = term_offset(terms, atom.operands[1]);
+    atom.operands[2] = term_offset(terms, atom.operands[2]);
+    return term_add(terms, single(terms, root), 1, term_of_atom(terms, atom));
+}
+
 const Term *term_operation(Terms *terms, Atom atom)
 {
     const Term *left = atom.operands[0], *right = atom.operands[1];
@@ -201,7 +213,7 @@ const Term *term_operation(Terms *terms, Atom atom)
     case OP_SELECT:
         if (left->count == 0)
             return left->constant ? right : atom.operands[2];
-        return right == atom.operands[2] ? right : term_of_atom(terms, atom);
+        return right == atom.operands[2] ? right : choice(terms, atom);
     case OP_MINIMUM:
     case OP_MAXIMUM: {
         const Term *difference = term_subtract(terms, left, right);

@@ -222,7 +222,11 @@ static enum CXChildVisitResult find_invention(CXCursor cursor, CXCursor parent, 
     if (!*known) {
         *known = known;
         bool follows = target.kind == CXCursor_VarDecl || target.kind == CXCursor_EnumConstantDecl;
-        if (parsed_is_invented(lowering->unit, target) ||
+        // A template's parameter can have an invented type, whose conversions are constant.
+        CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+        bool has_invented_type =
+            type.kind == CXType_Record && parsed_is_invented(lowering->unit, clang_getTypeDeclaration(type));
+        if (has_invented_type || parsed_is_invented(lowering->unit, target) ||
             (follows && !cursor_is_library(lowering, target) && mentions_invention(lowering, target)))
             *known = lowering;
     }

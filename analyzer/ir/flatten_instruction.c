@@ -1,4 +1,6 @@
 // Flattening single instructions into values and effects.
+#include <string.h>
+
 #include "ir/flattener.h"
 
 enum {
@@ -6,6 +8,7 @@ enum {
     MAXIMUM_DEVICE_STEPS = 4000000,
     MAXIMUM_HOST_STEPS = 1000000,
     SMALL_FUNCTION = 160, // instructions; larger host functions stay calls unless they use CUDA
+    MEDIUM_FUNCTION = 2000,
     SMALL_FUNCTION_DEPTH = 12,
 };
 
@@ -139,6 +142,7 @@ static Value *call_on_host(Flattener *flattener, const Instruction *instruction,
     const Callee *callee = instruction->callee;
     Effect *effect =
         add_effect(flattener, EFFECT_CALL, instruction, operands, (size_t)instruction->operand_count);
+    flattener->has_asynchronous_copy |= strstr(callee->name, "Memcpy") && strstr(callee->name, "Async");
     effect->result =
         callee->is_pure ? pure_result(flattener, instruction, operands) : add_result(flattener, effect);
     for (int i = 0; i < instruction->operand_count; i++) {
@@ -173,7 +177,10 @@ static bool should_inline(Flattener *flattener, const Function *function)
         if (outer->function == function)
             return false;
     if (!flattener->graph->on_device) {
-        bool is_small = function->instructions.count <= SMALL_FUNCTION && frame->depth < SMALL_FUNCTION_DEPTH;
+        // With a copy in flight, it is worth seeing what a longer function does to the buffer.
+        bool looks_closer = flattener->has_asynchronous_copy && flattener->steps < MAXIMUM_HOST_STEPS / 8;
+        bool is_small = function->instructions.count <= (looks_closer ? MEDIUM_FUNCTION : SMALL_FUNCTION) &&
+                        frame->depth < SMALL_FUNCTION_DEPTH;
         return (is_small || function->is_lambda || flattener->context->matters_on_host[function->index]) &&
                frame->depth < MAXIMUM_CALL_DEPTH && flattener->steps < MAXIMUM_HOST_STEPS &&
                !function->is_kernel;

@@ -69,6 +69,7 @@ typedef struct {
     State state;
     int unroll_depth;
     size_t steps, lent_count;
+    bool has_asynchronous_copy;
 } Flattener;
 
 // memory.c

@@ -219,4 +219,6 @@ void find_waits(Origins *origins, HostGraph *host)
     FOR_EACH (step, host->steps)
         if ((*step)->behaviour)
             find_wait(&waits, *step);
+    FOR_EACH (step, host->failure_steps)
+        find_wait(&waits, *step);
 }

@@ -2,6 +2,7 @@
 // are followed one by one. Calls into CUDA are taken to succeed.
 #include "analysis/host/evaluate.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "support/text.h"
@@ -287,6 +288,19 @@ static bool is_getter(const Effect *effect, Scalar type)
     return effect->operand_count == 0 && type.kind == SCALAR_BOOL && !effect->block->loop;
 }
 
+// CUDA's libraries all return zero for success, whether or not their headers were found.
+static bool returns_status(const Callee *callee)
+{
+    static const char *const prefixes[] = {"cublas",   "cudnn",    "cufft", "curand", "cusolver",
+                                           "cusparse", "cutensor", "nccl",  "npp",    "cub::Device"};
+    const char *name = callee->name;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(name, prefixes[i]))
+            return !strstr(name, "_to_") && !strstr(name, "Version");
+    return callee->is_library && text_starts_with(name, "cu") &&
+           isupper((unsigned char)name[text_starts_with(name, "cuda") ? 4 : 2]);
+}
+
 static const Term *result_term(Context context, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
@@ -301,6 +315,8 @@ static const Term *result_term(Context context, const Value *value)
             return unknown(context, value, TRAIT_STATUS);
         return call->action == ACTION_QUERY ? unknown(context, value, 0) : term_constant(&host->terms, 0);
     }
+    if (value->type.kind == SCALAR_INTEGER && effect->operand_count > 0 && returns_status(callee))
+        return term_constant(&host->terms, 0);
     if (!call && *callee->name && is_getter(effect, value->type)) {
         Atom atom = atom_for(value);
         atom.traits |= callee->is_library ? TRAIT_DOUBTFUL : 0;
@@ -333,6 +349,9 @@ static const Term *compute(Context context, const Value *value)
     switch (value->operation) {
     case OP_CONSTANT:
         return term_constant(terms, value->number);
+    case OP_SYMBOL: // a handler is reached only by a `throw` in sight
+        return text_starts_with(value->name, "<no exception") ? term_constant(terms, 1)
+                                                              : unknown(context, value, 0);
     case OP_ADD:
     case OP_SUBTRACT:
         return term_add(terms, term_of(context, operands[0]), value->operation == OP_ADD ? 1 : -1,

@@ -28,6 +28,16 @@ bool ends_program(const HostGraph *host, const Block *block)
                                                          : last->operands[0]->operation != OP_RESULT;
 }
 
+static bool releases_memory(const HostGraph *host, const Block *block)
+{
+    FOR_EACH (effect, block->effects) {
+        const HostCall *call = host->calls[(*effect)->id];
+        if ((*effect)->kind == EFFECT_END_OF_LIFE || (call && call->action == ACTION_FREE))
+            return true;
+    }
+    return false;
+}
+
 // By block id: every path from there fails.
 static bool *find_doomed(HostGraph *host)
 {
@@ -35,7 +45,9 @@ static bool *find_doomed(HostGraph *host)
     bool *doomed = ARENA_ARRAY(host->arena, bool, blocks->count);
     for (size_t i = blocks->count; i-- > 0;) {
         const Block *block = blocks->items[i];
-        doomed[i] = block->ending != END_RETURN && !ends_program(host, block);
+        // A function that throws is unwound, which can end a buffer as a return would.
+        doomed[i] = block->ending != END_RETURN && !ends_program(host, block) &&
+                    !(block->ending == END_THROW && releases_memory(host, block));
         for (int side = 0; side < block->successor_count; side++)
             doomed[i] &= !is_back_edge(block, block->successors[side]) && doomed[block->successors[side]->id];
     }

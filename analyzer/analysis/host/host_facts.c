@@ -36,6 +36,14 @@ static const Step *launch_of_capture(const HostGraph *host, const Step *capture)
     return NULL;
 }
 
+static void add_blocking_call(HostFacts *facts, HostGraph *host, BlockingCall call)
+{
+    const Step *step = call.step;
+    bool has_stream = step->queues_work || step->waits == WAITS_FOR_STREAM || step->action == ACTION_RECORD;
+    call.uses_legacy_stream = has_stream && is_legacy_stream(static_stream(host, step));
+    VECTOR_PUSH(host->arena, facts->blocking_calls, call);
+}
+
 static void analyze(HostFacts *facts, HostGraph *host, Origins *origins)
 {
     find_waits(origins, host);
@@ -61,11 +69,11 @@ static void analyze(HostFacts *facts, HostGraph *host, Origins *origins)
             call.setting = SETTING_PIPELINE;
         else if (capture || step->waits == WAITS_FOR_NOTHING)
             continue;
-        call.uses_legacy_stream =
-            (step->queues_work || step->waits == WAITS_FOR_STREAM || step->action == ACTION_RECORD) &&
-            is_legacy_stream(static_stream(host, step));
-        VECTOR_PUSH(host->arena, facts->blocking_calls, call);
+        add_blocking_call(facts, host, call);
     }
+    FOR_EACH (step, host->failure_steps)
+        if ((*step)->waits != WAITS_FOR_NOTHING)
+            add_blocking_call(facts, host, (BlockingCall){.step = *step});
 }
 
 HostFacts *analyze_host(Arena *arena, const Module *module, Program *program,

@@ -24,7 +24,7 @@ typedef enum { STEP_CALL, STEP_UNKNOWN_CALL, STEP_MEMORY, STEP_END_OF_LIFE } Ste
 
 typedef struct Step {
     const Effect *effect;
-    const void *site; // shared by the copies that unrolling makes of one step
+    void **site; // of a call: shared by the steps that unrolling makes of it, and holds the last
     StepKind kind;
     HostAction action;
     const HostCall *call; // NULL without a row
@@ -87,13 +87,13 @@ typedef struct HostGraph {
     Map sites;
     Map names; // interns the names of opaque functions
 
-    VECTOR(Step *) steps;
-    StepList ordering;     // waits, records, queries, captures and unknown calls
-    StepList work;         // whatever queues work
-    StepList device_waits; // within ordering
-    Map stream_waits;      // from a stream's static term to its StepList
-    bool mixes_legacy;     // some work is on the legacy stream and some is not
-    bool has_alternatives; // some guard has several tests
+    VECTOR(Step *) steps, failure_steps; // the latter are the calls that only a failure leads to
+    StepList ordering;                   // waits, records, queries, captures and unknown calls
+    StepList work;                       // whatever queues work
+    StepList device_waits;               // within ordering
+    Map stream_waits;                    // from a stream's static term to its StepList
+    bool mixes_legacy;                   // some work is on the legacy stream and some is not
+    bool has_alternatives;               // some guard has several tests
     bool hit_limit;
 } HostGraph;
 

@@ -21,8 +21,8 @@ typedef struct {
     Origins *origins;
     AsyncCopy *copy;
     bool is_download;
-    bool is_staged; // a pageable upload, whose source only matters when it ends
-    bool is_survey; // a quick look at the likeliest waits alone, which stops at the first hazard
+    bool is_staged;           // a pageable upload, whose source only matters when it ends
+    bool is_survey;           // a quick look at the likeliest waits alone, which stops at the first hazard
     bool is_awaited, can_end; // on some path
     Span span;
 } Pursuit;
@@ -63,7 +63,7 @@ static bool is_named_as_wait(const char *name)
 static bool may_wait_unseen(Moment moment, const State *state, const Step *step)
 {
     if (step->action == ACTION_THREAD)
-        return state->has_callback;
+        return state->has_callback || step->effect->kind == EFFECT_LOAD;
     if (step->kind != STEP_UNKNOWN_CALL || step->effect->instruction->callee->is_library)
         return false;
     return state->has_callback || (!step->effect->instruction->function && is_named_as_wait(step->name)) ||
@@ -130,6 +130,17 @@ static bool starts_a_run(HostGraph *host, const Access *access)
     return is_run && has_fixed_part;
 }
 
+// Chunks that a loop copied from the buffer's start on, with no wait since, are taken to make up all of it.
+static bool follows_every_chunk(const Walk *walk, const Path *path)
+{
+    const Pursuit *pursuit = walk->context;
+    const Step *copy = pursuit->copy->step, *last = *copy->site;
+    const Loop *loop = copy->effect->block->loop;
+    bool moves = loop && pursuit->host->depends_on_path[copy->host_side->address->id];
+    return ((const State *)path->state)->miss.kind == MISS_NONE && path->position > last->effect->id &&
+           (moves ? !loop_contains(loop, path->flow->block->loop) : last != copy);
+}
+
 static bool touches_buffer(Walk *walk, const Path *path, const Access *access)
 {
     Pursuit *pursuit = walk->context;
@@ -144,6 +155,9 @@ static bool touches_buffer(Walk *walk, const Path *path, const Access *access)
     if (access->kind == ACCESS_RELEASE)
         return true;
     Answer answer = spans_overlap(terms, path->known, copied, used);
+    if (answer == ANSWER_MAYBE && family->is_partitioned)
+        return term_atom(copied.start) && follows_every_chunk(walk, path) &&
+               !starts_a_run(pursuit->host, access);
     if (answer == ANSWER_YES || family->is_partitioned)
         return answer == ANSWER_YES;
     // Where no copy uses a part of the buffer, a single element of it is taken to be among those copied.
@@ -236,7 +250,8 @@ static void note_end(Walk *walk, const Path *path, const Step *release)
 {
     Pursuit *pursuit = walk->context;
     AsyncCopy *copy = pursuit->copy;
-    if (copy->step->memory != MEMORY_PAGEABLE || copy->is_never_awaited || conditions_show_failure(path->known))
+    if (copy->step->memory != MEMORY_PAGEABLE || copy->is_never_awaited ||
+        conditions_show_failure(path->known))
         return;
     walk->is_stopped = pursuit->is_survey;
     if (pursuit->is_survey)
@@ -246,7 +261,8 @@ static void note_end(Walk *walk, const Path *path, const Step *release)
         return;
     }
     // Giving up after another call's error is no reason to warn, as long as the usual path waits.
-    copy->is_never_awaited = release && !conditions_test_result(path->known, copy->step->effect);
+    copy->is_never_awaited = release && path->flow->block->ending != END_THROW &&
+                             !conditions_test_result(path->known, copy->step->effect);
     copy->buffer_end = release;
     pursuit->can_end = true;
 }

@@ -239,13 +239,26 @@ static void decode_call(HostGraph *host, Step *step)
         decode_unknown_call(host, step);
 }
 
+// A loop that does nothing with CUDA but read one volatile word is waiting for the device to write it.
+static bool is_spin(const HostGraph *host, const Effect *effect)
+{
+    const Loop *loop = effect->block->loop;
+    if (effect->kind != EFFECT_LOAD || !effect->instruction->is_volatile || !loop ||
+        effect->operands[0]->loop == loop)
+        return false;
+    for (int id = loop->header->id; id <= loop->latch->id; id++)
+        FOR_EACH (other, host->graph->blocks.items[id]->effects)
+            if (host->calls[(*other)->id] && host->calls[(*other)->id]->action == ACTION_COPY)
+                return false;
+    return true;
+}
+
 static void decode_memory(HostGraph *host, Step *step)
 {
     const Effect *effect = step->effect;
     step->kind = STEP_MEMORY;
-    // A volatile or atomic access is meant to meet another agent's.
-    if (effect->kind == EFFECT_ATOMIC || effect->instruction->is_volatile) {
-        step->action = effect->kind == EFFECT_STORE ? ACTION_NONE : ACTION_THREAD;
+    if (effect->kind == EFFECT_ATOMIC || is_spin(host, effect)) {
+        step->action = ACTION_THREAD;
         return;
     }
     bool is_store = effect->kind == EFFECT_STORE;
@@ -286,18 +299,22 @@ static void decode(HostGraph *host, const Effect *effect)
         return;
     }
     if (step.kind == STEP_CALL)
-        step.site = (const void *)map_pair_slot(host->arena, &host->sites,
-                                                call_path(host->arena, &host->sites, effect->frame),
-                                                effect->instruction);
-    VECTOR_PUSH(host->arena, host->steps, arena_copy(host->arena, &step, sizeof step));
+        step.site = map_pair_slot(host->arena, &host->sites,
+                                  call_path(host->arena, &host->sites, effect->frame), effect->instruction);
+    Step *kept = arena_copy(host->arena, &step, sizeof step);
+    if (step.site)
+        *step.site = kept;
+    if (host->flows[effect->block->id].is_live)
+        VECTOR_PUSH(host->arena, host->steps, kept);
+    else if (step.behaviour)
+        VECTOR_PUSH(host->arena, host->failure_steps, kept);
 }
 
 void decode_steps(HostGraph *host)
 {
     FOR_EACH (block, host->graph->blocks)
-        if (host->flows[(*block)->id].is_live)
-            FOR_EACH (effect, (*block)->effects)
-                decode(host, *effect);
+        FOR_EACH (effect, (*block)->effects)
+            decode(host, *effect);
 }
 
 static bool affects_order(const Step *step)

@@ -214,6 +214,16 @@ static bool lower_unnamed_construction(Lowering *lowering, CXCursor cursor, Regi
     return true;
 }
 
+// A virtual method that does nothing is there to be overridden, so on the host its body says nothing.
+static bool is_placeholder(Lowering *lowering, CXCursor method)
+{
+    if (lowering->body.function->runs_on_device || !clang_CXXMethod_isVirtual(method))
+        return false;
+    CursorList children = cursor_children(lowering, clang_getCursorDefinition(method));
+    return children.count && VECTOR_LAST(children).kind == CXCursor_CompoundStmt &&
+           !cursor_children(lowering, VECTOR_LAST(children)).count;
+}
+
 Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
 {
     const Layout *layout = layout_of_value(lowering, cursor);
@@ -241,6 +251,7 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
             lower_plain_copy(lowering, &call, &result))
             return result;
     }
+    function = function && is_placeholder(lowering, call.declaration) ? NULL : function;
     result = emit_call(lowering, &call, function);
     if (!function)
         host_library_after_call(lowering, &call);

@@ -225,6 +225,7 @@ static Operand lower_throw(Lowering *lowering, CXCursor cursor)
         leave_scopes(lowering, handler.live_count, location);
         emit_jump(lowering, handler.block);
     } else {
+        leave_scopes(lowering, 0, location);
         emit_end(lowering, END_THROW, NO_REGISTER, location);
     }
     return thrown;

@@ -23,6 +23,7 @@ static const struct {
     {"std::initializer_list", MODEL_VIEW},
     {"std::array", MODEL_ARRAY},
     {"cuda::std::array", MODEL_ARRAY},
+    {"std::function", MODEL_FUNCTION},
     {"std::unique_ptr", MODEL_UNIQUE},
     {"std::shared_ptr", MODEL_SHARED},
     {"std::__shared_ptr", MODEL_SHARED},
@@ -73,6 +74,8 @@ void host_library_adjust_layout(Lowering *lowering, Layout *layout)
         VECTOR_PUSH(
             lowering->arena, contents->fields,
             (Field){.offset = SECOND_WORD, .type = model == MODEL_SHARED ? POINTER_SCALAR : LONG_SCALAR});
+    if (model == MODEL_VECTOR && layout->size > THIRD_WORD)
+        VECTOR_PUSH(lowering->arena, contents->fields, (Field){THIRD_WORD, LONG_SCALAR, NULL});
     layout->contents = contents;
 }
 
@@ -177,6 +180,8 @@ void host_library_destroy(Lowering *lowering, Operand object, const Location *lo
 
 bool host_library_range(Lowering *lowering, Operand container, Register *first, Register *count)
 {
+    if (!container.layout->is_library && container.layout->kind == LAYOUT_RECORD)
+        return own_container_range(lowering, container, first, count);
     return model_of(lowering, container.layout) != MODEL_DEVICE_VECTOR &&
            container_range(lowering, container, first, count);
 }
@@ -283,6 +288,8 @@ static bool lower_modelled_call(ModelCall *use)
         return lower_container_call(use);
     if (use->model <= MODEL_SHARED)
         return lower_owner_call(use);
+    if (use->model == MODEL_FUNCTION)
+        return lower_function_object_call(use);
     return use->model != MODEL_POLICY && lower_iterator_call(use);
 }
 

@@ -1,4 +1,4 @@
-// Vectors, strings, arrays and spans as a pointer and a count. A vector keeps one buffer however it grows.
+// Vectors, strings, arrays and spans as a pointer and a count. A vector keeps one address however it grows.
 #include <string.h>
 
 #include "cuda/host_calls.h"
@@ -106,6 +106,29 @@ static void call_named(Lowering *lowering, const char *name, Register argument, 
     emit_named_call(lowering, name, VOID_SCALAR, &argument, argument != NO_REGISTER, false, location);
 }
 
+// Growing past what fits moves the elements, and so frees the buffer that they were in.
+static void make_room(ModelCall *use, Register count)
+{
+    Lowering *lowering = use->lowering;
+    const Location *location = use->call->location;
+    if (use->model != MODEL_VECTOR || use->object.layout->size <= THIRD_WORD ||
+        element_of(lowering, use->object)->scalar.kind == SCALAR_POINTER)
+        return;
+    Register place = emit_offset(lowering, use->object.reg, THIRD_WORD);
+    Register capacity = emit_load(lowering, LONG_SCALAR, place, location);
+    Register grows = emit_binary(lowering, OP_LESS, BOOL_SCALAR, capacity, count);
+    if (!use->call->is_constructor)
+        call_named(lowering, "std::allocator_traits::deallocate",
+                   emit_select(lowering, POINTER_SCALAR, grows,
+                               pointer_within(lowering, use->object, location),
+                               emit_constant(lowering, POINTER_SCALAR, 0)),
+                   location);
+    emit_store(lowering, LONG_SCALAR, place,
+               use->call->is_constructor ? count
+                                         : emit_binary(lowering, OP_MAXIMUM, LONG_SCALAR, capacity, count),
+               location);
+}
+
 void construct_container(Lowering *lowering, Operand container, Register count, const Location *location)
 {
     count = count == NO_REGISTER ? number(lowering, 0) : count;
@@ -113,6 +136,8 @@ void construct_container(Lowering *lowering, Operand container, Register count, 
     emit_store(lowering, POINTER_SCALAR, container.reg,
                emit_named_call(lowering, name, POINTER_SCALAR, NULL, 0, false, location), location);
     set_count(lowering, container, count, location);
+    if (container.layout->size > THIRD_WORD)
+        emit_store(lowering, LONG_SCALAR, emit_offset(lowering, container.reg, THIRD_WORD), count, location);
 }
 
 void release_container(Lowering *lowering, Operand container, const Location *location)
@@ -200,8 +225,9 @@ static void copy_from(ModelCall *use, Source source, Register start)
     else if (source.listed == 0)
         emit_named_call(lowering, "memcpy", VOID_SCALAR, (Register[]){target, source.first, bytes}, 3, false,
                         location);
-    set_count(lowering, use->object, emit_binary(lowering, OP_ADD, LONG_SCALAR, start, source.count),
-              location);
+    Register count = emit_binary(lowering, OP_ADD, LONG_SCALAR, start, source.count);
+    make_room(use, count);
+    set_count(lowering, use->object, count, location);
 }
 
 static bool moves_from_own_kind(const ModelCall *use)
@@ -264,8 +290,9 @@ static bool append(ModelCall *use)
                        emit_binary(lowering, OP_ADD, POINTER_SCALAR, slot.reg,
                                    emit_symbol(lowering, LONG_SCALAR, "<element>")),
                        pointer_within(lowering, use->arguments[i], location), location);
-    set_count(lowering, use->object, emit_binary(lowering, OP_ADD, LONG_SCALAR, count, number(lowering, 1)),
-              location);
+    count = emit_binary(lowering, OP_ADD, LONG_SCALAR, count, number(lowering, 1));
+    make_room(use, count);
+    set_count(lowering, use->object, count, location);
     host_library_after_call(lowering, use->call);
     use->result = slot;
     return true;
@@ -293,6 +320,8 @@ static bool change(ModelCall *use)
         return append(use);
     if (is_method(use, "swap") && use->count == 1)
         return exchange(use);
+    if (is_method(use, "resize reserve"))
+        make_room(use, call_value(lowering, use->call, 1, 0));
     if (is_method(use, "resize clear")) {
         if (use->model == MODEL_DEVICE_VECTOR && use->count > 0)
             call_named(lowering, "thrust::device_vector::resize", NO_REGISTER, location);

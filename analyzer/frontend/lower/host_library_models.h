@@ -7,7 +7,7 @@
 
 typedef enum {
     MODEL_NONE,
-    MODEL_VECTOR, // owns its elements; the second word is their number
+    MODEL_VECTOR, // owns its elements; the second word is their number, the third how many fit
     MODEL_STRING,
     MODEL_DEVICE_VECTOR,
     MODEL_VIEW,  // a span or an initializer list: the same, but it owns nothing
@@ -16,10 +16,11 @@ typedef enum {
     MODEL_SHARED, // the second word repeats the pointer for as long as there is no other owner
     MODEL_ITERATOR,
     MODEL_DEVICE_REFERENCE,
-    MODEL_POLICY, // the pointer is a stream
+    MODEL_FUNCTION, // the pointer is a closure
+    MODEL_POLICY,   // the pointer is a stream
 } Model;
 
-enum { SECOND_WORD = 8 };
+enum { SECOND_WORD = 8, THIRD_WORD = 16 };
 
 // A call on a modelled object: one of its constructors or methods, or an operator that takes it first.
 typedef struct {
@@ -58,6 +59,8 @@ void release_container(Lowering *lowering, Operand container, const Location *lo
 
 // host_library_pointers.c
 bool lower_iterator_call(ModelCall *use);
+bool lower_function_object_call(ModelCall *use);
+bool own_container_range(Lowering *lowering, Operand container, Register *first, Register *count);
 bool lower_for_each(ModelCall *use);
 bool lower_owner_call(ModelCall *use);
 bool lower_make_owner(ModelCall *use);

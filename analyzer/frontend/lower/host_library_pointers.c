@@ -10,6 +10,8 @@ static Register null_pointer(Lowering *lowering)
 
 static const Layout *pointee_of(Lowering *lowering, const Layout *layout)
 {
+    if (layout->kind != LAYOUT_RECORD)
+        return layout_element(lowering, layout);
     const Layout *first = template_argument(lowering, layout, 0);
     if (!text_ends_with(layout->name, "normal_iterator"))
         return first->kind == LAYOUT_ARRAY && !first->count ? layout_element(lowering, first) : first;
@@ -85,14 +87,95 @@ bool lower_iterator_call(ModelCall *use)
     return (use->model == MODEL_ITERATOR || is_method(use, "operator&")) && follow_pointer(use);
 }
 
-static enum CXVisitorResult find_call_operator(CXCursor method, CXClientData data)
+typedef struct {
+    const char *name;
+    CXCursor found;
+} NameSearch;
+
+static enum CXVisitorResult match_name(CXCursor method, CXClientData data)
 {
+    NameSearch *search = data;
     CXString name = clang_getCursorSpelling(method);
-    bool is_found = strcmp(clang_getCString(name), "operator()") == 0;
+    // Of a template's overloads, only those that were used have a body.
+    if (text_equal(clang_getCString(name), search->name) &&
+        (clang_Cursor_isNull(search->found) || !clang_Cursor_isNull(clang_getCursorDefinition(method))))
+        search->found = method;
     clang_disposeString(name);
-    if (is_found)
-        *(CXCursor *)data = method;
-    return is_found ? CXVisit_Break : CXVisit_Continue;
+    return CXVisit_Continue;
+}
+
+static CXCursor method_named(const Layout *layout, const char *name)
+{
+    NameSearch search = {name, clang_getNullCursor()};
+    if (layout->type.kind == CXType_Record)
+        clang_visitCXXMethods(layout->type, match_name, &search);
+    return search.found;
+}
+
+static Call method_call(Lowering *lowering, CXCursor method, const Location *location)
+{
+    bool is_known = !clang_Cursor_isNull(method);
+    return (Call){.cursor = clang_getNullCursor(),
+                  .declaration = method,
+                  .name = "",
+                  .location = location,
+                  .result =
+                      is_known ? layout_of(lowering, clang_getCursorResultType(method)) : lowering->integer,
+                  .destination = NO_REGISTER,
+                  .target = NO_REGISTER};
+}
+
+// Prepares a call of one of the project's own methods; returns NULL if its body is out of sight.
+static Function *start_method_call(Lowering *lowering, Operand object, const char *name, Call *call)
+{
+    CXCursor method = object.layout->is_library ? clang_getNullCursor() : method_named(object.layout, name);
+    Function *function = clang_Cursor_isNull(method) ? NULL : request_function(lowering, method);
+    if (!function)
+        return NULL;
+    *call = method_call(lowering, method, call->location);
+    call->name = function->name;
+    call->has_object = true;
+    call_add_argument(lowering, call, object, object.layout);
+    return function;
+}
+
+bool own_container_range(Lowering *lowering, Operand container, Register *first, Register *count)
+{
+    Call begin = {0}, end = {0};
+    Function *functions[] = {start_method_call(lowering, container, "begin", &begin),
+                             start_method_call(lowering, container, "end", &end)};
+    if (!functions[0] || !functions[1] ||
+        (begin.result->type.kind != CXType_Pointer && model_of(lowering, begin.result) != MODEL_ITERATOR))
+        return false;
+    *first = pointer_within(lowering, emit_call(lowering, &begin, functions[0]), NULL);
+    Register last = pointer_within(lowering, emit_call(lowering, &end, functions[1]), NULL);
+    *count = emit_binary(lowering, OP_DIVIDE, LONG_SCALAR,
+                         emit_binary(lowering, OP_SUBTRACT, LONG_SCALAR, last, *first),
+                         emit_constant(lowering, LONG_SCALAR, pointee_of(lowering, begin.result)->size));
+    return true;
+}
+
+bool lower_function_object_call(ModelCall *use)
+{
+    Lowering *lowering = use->lowering;
+    Call *call = use->call;
+    if (is_method(use, "operator()")) {
+        Call inner = method_call(lowering, call->declaration, call->location);
+        inner.destination = call->destination;
+        inner.target = emit_load(lowering, POINTER_SCALAR, use->object.reg, call->location);
+        for (size_t i = 0; i < use->count; i++)
+            call_add_argument(lowering, &inner, use->arguments[i], call->written.items[i + 1]);
+        use->result = emit_call(lowering, &inner, NULL);
+        return true;
+    }
+    if (text_equal(use->method, "operator bool"))
+        return follow_pointer(use);
+    if (use->count != 1 || use->arguments[0].layout->scalar.kind != SCALAR_POINTER ||
+        !(call->is_constructor || is_method(use, "operator=")))
+        return false;
+    emit_store(lowering, POINTER_SCALAR, use->object.reg,
+               operand_value(lowering, use->arguments[0], call->location), call->location);
+    return true;
 }
 
 // std::for_each as the loop that it is, so that its lambda is inlined.
@@ -106,19 +189,12 @@ bool lower_for_each(ModelCall *use)
     const Layout *iterator = call->arguments.items[0].layout;
     if (iterator->scalar.kind != SCALAR_POINTER && model_of(lowering, iterator) != MODEL_ITERATOR)
         return false;
-    const Layout *element =
-        iterator->kind == LAYOUT_RECORD ? pointee_of(lowering, iterator) : layout_element(lowering, iterator);
-    Register position = make_temporary(lowering, lowering->integer).reg,
-             end = pointer_within(lowering, call->arguments.items[1], NULL);
-    Call each = {.cursor = clang_getNullCursor(),
-                 .declaration = clang_getNullCursor(),
-                 .name = "",
-                 .location = call->location,
-                 .result = lowering->integer,
-                 .destination = NO_REGISTER,
-                 .target = call_value(lowering, call, 2, 0)};
-    if (call->arguments.items[2].layout->is_closure)
-        clang_visitCXXMethods(call->arguments.items[2].layout->type, find_call_operator, &each.declaration);
+    const Layout *element = pointee_of(lowering, iterator);
+    Register position = make_temporary(lowering, lowering->integer).reg;
+    Register end = pointer_within(lowering, call->arguments.items[1], NULL);
+    Call each =
+        method_call(lowering, method_named(call->arguments.items[2].layout, "operator()"), call->location);
+    each.target = call_value(lowering, call, 2, 0);
     emit_store(lowering, POINTER_SCALAR, position, pointer_within(lowering, call->arguments.items[0], NULL),
                NULL);
     int header = new_block(lowering), inside = new_block(lowering), done = new_block(lowering);
@@ -138,22 +214,12 @@ bool lower_for_each(ModelCall *use)
 static bool call_deleter(Lowering *lowering, const Layout *deleter, Register pointer,
                          const Location *location)
 {
-    CXCursor method = clang_getNullCursor();
-    if (deleter->kind == LAYOUT_RECORD && !deleter->is_library)
-        clang_visitCXXMethods(deleter->type, find_call_operator, &method);
-    Function *function = clang_Cursor_isNull(method) ? NULL : request_function(lowering, method);
-    if (!function)
-        return false;
-    Call call = {.cursor = clang_getNullCursor(),
-                 .declaration = method,
-                 .name = function->name,
-                 .location = location,
-                 .has_object = true,
-                 .result = lowering->integer,
-                 .destination = NO_REGISTER,
-                 .target = NO_REGISTER};
-    call_add_argument(lowering, &call, make_temporary(lowering, deleter), deleter);
-    const Layout *parameter = call_parameter(lowering, &call, 1);
+    Call call = {.location = location};
+    Function *function =
+        deleter->kind == LAYOUT_RECORD
+            ? start_method_call(lowering, make_temporary(lowering, deleter), "operator()", &call)
+            : NULL;
+    const Layout *parameter = function ? call_parameter(lowering, &call, 1) : NULL;
     if (!parameter)
         return false;
     parameter = layout_referred(lowering, parameter);

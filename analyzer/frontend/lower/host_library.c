@@ -75,7 +75,7 @@ void host_library_adjust_layout(Lowering *lowering, Layout *layout)
             lowering->arena, contents->fields,
             (Field){.offset = SECOND_WORD, .type = model == MODEL_SHARED ? POINTER_SCALAR : LONG_SCALAR});
     if (model == MODEL_VECTOR && layout->size > THIRD_WORD)
-        VECTOR_PUSH(lowering->arena, contents->fields, (Field){THIRD_WORD, LONG_SCALAR, NULL});
+        VECTOR_PUSH(lowering->arena, contents->fields, (Field){.offset = THIRD_WORD, .type = LONG_SCALAR});
     layout->contents = contents;
 }
 

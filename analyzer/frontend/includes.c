@@ -157,7 +157,11 @@ static void add_library_header(Includes *includes, const char *name)
 static void follow_path(Includes *includes, const char *path)
 {
     const char *error = NULL;
-    Source *source = sources_load(includes->sources, path_resolve(includes->arena, "/", path), &error);
+    const char *resolved = path_resolve(includes->arena, "/", path);
+    // A link on the way may come to point elsewhere.
+    if (!text_equal(resolved, path) && !string_list_contains(&includes->report->system_files, path))
+        VECTOR_PUSH(includes->arena, includes->report->system_files, path);
+    Source *source = sources_load(includes->sources, resolved, &error);
     if (source)
         follow_source(includes, source);
 }

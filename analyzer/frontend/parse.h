@@ -36,7 +36,7 @@ typedef struct {
     VECTOR(ParseProblem) problems; // missing includes, and the errors that are left after repair
     StringList invented_names;     // what repair declared
     StringList user_files;         // the file and the user's headers that it includes, with links resolved
-    StringList system_files;       // the other files on disk that were read: hundreds, which seldom change
+    StringList system_files;       // the other paths on disk that were read: hundreds, which seldom change
     StringList absent_paths;       // the result may change if one of these comes to exist
     StringList searched_names;     // or if a file whose path ends so is added to the repository or leaves it
     StringList include_folders;    // found in the repository: what a compiler would need as -I

@@ -1,6 +1,8 @@
 // Answers questions about a parsed file, and writes its report.
 #include "frontend/unit.h"
 
+#include <string.h>
+
 #include "frontend/clang_text.h"
 #include "support/path.h"
 
@@ -91,6 +93,17 @@ static ParseProblem describe_error(ParsedUnit *unit, const Diagnostic *error)
     return problem;
 }
 
+// Clang objects to a method or constructor of an invented class, but keeps its body.
+static bool defines_invented_member(ParsedUnit *unit, const Diagnostic *error)
+{
+    const char *owner = text_starts_with(error->message, "out-of-line definition")
+                            ? diagnostic_quoted(unit->arena, error->message, 1)
+                            : NULL;
+    if (strstr(error->message, "does not name a non-static data member") && error->token)
+        owner = token_text(unit->arena, error->token);
+    return owner && inventions_find(unit->arena, &unit->repair.inventions, "", owner);
+}
+
 void unit_write_report(ParsedUnit *unit)
 {
     ParseReport *report = &unit->report;
@@ -105,7 +118,8 @@ void unit_write_report(ParsedUnit *unit)
             text_format(unit->arena, "%s:%u:%s", problem.location.path ? problem.location.path : "",
                         problem.location.line, problem.message);
         // nvcc only warns when a function for both sides calls one for the host.
-        if (map_get_text(&seen, key) || text_ends_with(problem.message, "in __host__ __device__ function"))
+        if (map_get_text(&seen, key) || defines_invented_member(unit, error) ||
+            text_ends_with(problem.message, "in __host__ __device__ function"))
             continue;
         map_put_text(unit->arena, &seen, key, unit);
         VECTOR_PUSH(unit->arena, report->problems, problem);

@@ -59,7 +59,14 @@ static Register pass_argument(Lowering *lowering, const Call *call, size_t index
     Operand argument = call->arguments.items[index];
     const Layout *parameter = call_parameter(lowering, call, index);
     // A function that repair invented takes anything, so its parameters say nothing.
-    if (!parameter || parsed_is_invented(lowering->unit, call->declaration))
+    bool is_invented = parsed_is_invented(lowering->unit, call->declaration);
+    // It may well take an object by reference, and so reach the stream in it.
+    if (is_invented && argument.is_place && argument.layout->type.kind == CXType_Record) {
+        *passing = pointing_at(argument.layout, true);
+        passing->is_written = false;
+        return operand_address(lowering, argument);
+    }
+    if (!parameter || is_invented)
         parameter = layout_decayed(lowering, argument.layout);
     if (parameter->is_reference) {
         *passing = pointing_at(layout_element(lowering, parameter), true);

@@ -12,7 +12,7 @@ typedef struct {
     bool is_scope, is_namespace, is_type, is_launched, is_called, is_written, is_structured, is_label;
     bool is_value;         // stands somewhere other than among template arguments or under sizeof
     bool result_is_passed; // a call's result is stored or handed on, perhaps as a pointer or a handle
-    bool is_uncalled;
+    bool is_uncalled, is_enumeration, has_members;
     bool is_argument; // a whole argument in a function's body, where clang may take it for a parameter's type
     bool has_template_arguments;
 } Evidence;
@@ -42,6 +42,14 @@ static bool names_namespace(const Token *name)
     return token_is(before, "namespace");
 }
 
+// `: count(0), size(0) {` in a constructor.
+static bool is_member_initializer(const Token *name)
+{
+    return token_is_any(name - 1, ": ,") && token_is(name + 1, "(") &&
+           token_is_any(use_following_call(name), ", {") && token_is_any(name - 2, ") }") &&
+           !use_function_body(name);
+}
+
 static Evidence gather(const TokenPointers *uses)
 {
     Evidence found = {0};
@@ -53,10 +61,12 @@ static Evidence gather(const TokenPointers *uses)
         found.is_scope |= token_is(after, "::");
         found.is_type |= !use_is_member(name) && !names_namespace(name) && use_is_type(name);
         found.is_launched |= token_is_triple(after, "<");
-        found.is_called |= token_is(after, "(");
+        found.is_called |= token_is(after, "(") && !is_member_initializer(name);
+        found.is_enumeration |= token_is(before, "enum");
         found.is_uncalled |= !token_is(after, "(");
         found.is_argument |= token_is_any(before, "( ,") && token_is_any(after, ", )") &&
                              !found.is_argument && use_function_body(name);
+        found.has_members |= token_is_any(end, ". ( <") || end != name + 1;
         found.is_written |= use_is_written(name);
         found.is_structured |= use_is_structured(name, end);
         found.is_label |= token_is(before, "case");
@@ -84,7 +94,9 @@ static uint64_t type_arguments(const TokenPointers *uses)
         for (uint64_t bit = 1; bit && token_is(at, bit == 1 ? "(" : ","); bit <<= 1) {
             const Token *start = at + 1;
             at = use_argument_end(start);
-            if ((token_is_type_keyword(start) && !token_is_any(start + 1, "( {")) || token_is(start, "const"))
+            bool is_type =
+                (token_is_type_keyword(start) && !token_is_any(start + 1, "( {")) || token_is(start, "const");
+            if (is_type && !use_is_declarator(*use))
                 found |= bit;
         }
     }
@@ -106,7 +118,9 @@ static void classify(Invention *invention, Usage *usage, const TokenPointers *us
         invention->kind = INVENTED_NAMESPACE;
     } else if (is_type || (found.is_scope && !is_member)) {
         invention->kind = INVENTED_TYPE;
-        invention->is_opaque = hint == HINT_CLASS || usage_needs_class(usage, uses);
+        invention->is_label = found.is_enumeration;
+        invention->is_opaque =
+            !found.is_enumeration && (hint == HINT_CLASS || usage_needs_class(usage, uses));
     } else if (found.is_called && !(is_member && found.is_uncalled)) {
         invention->kind = INVENTED_FUNCTION;
         invention->is_opaque = found.is_structured || found.result_is_passed;
@@ -114,6 +128,7 @@ static void classify(Invention *invention, Usage *usage, const TokenPointers *us
     } else if (found.is_written || found.is_structured || is_member) {
         invention->kind = INVENTED_VARIABLE;
         invention->is_opaque = found.is_structured || found.is_called;
+        invention->is_pointer = invention->is_opaque && !found.has_members;
     } else {
         invention->is_doubtful = uses->count && !found.is_value;
         invention->kind =

@@ -57,8 +57,9 @@ static bool stands_as_attribute(const Token *name, const Token *after)
         return token_is_identifier(after) && !token_is(after, "final");
     if (token_is_any(before, ") ] const") && !use_starts_statement(name))
         return token_is_any(after, "{ ( override") || (token_is(after, ";") && !use_function_body(name));
-    return use_starts_statement(name) && (after->kind == TOKEN_END || token_is(after, "}")) &&
-           after->line > name->line;
+    return use_starts_statement(name) && after->line > name->line &&
+           (after->kind == TOKEN_END || token_is(after, "}") ||
+            (after->kind == TOKEN_NAME && use_function_body(name)));
 }
 
 // The name of the function that the declaration declares, unless it says where that runs; else NULL.

@@ -25,8 +25,19 @@ typedef struct {
 
 static void write_scope(Writer *writer, const char *scope, bool is_class);
 
+static const char *type_of(const Invention *value)
+{
+    if (value->is_pointer)
+        return "__tpcheck_opaque *";
+    return value->is_opaque ? "__tpcheck_opaque" : "int";
+}
+
 static void write_type(Writer *writer, const Invention *type)
 {
+    if (type->is_label) {
+        text_append(&writer->text, "enum %s : int {};\n", type->name);
+        return;
+    }
     if (!type->is_opaque) {
         text_append(&writer->text, "typedef %s %s;\n", type->text ? type->text : "int", type->name);
         return;
@@ -41,9 +52,10 @@ static void write_type(Writer *writer, const Invention *type)
 
 static void write_member(Writer *writer, const Invention *member)
 {
-    const char *type = member->is_opaque ? "__tpcheck_opaque" : "int";
+    const char *type = type_of(member);
     if (member->kind == INVENTED_FUNCTION)
-        text_append(&writer->text, "template <class... A> " BOTH "%s %s(A...) const;\n", type, member->name);
+        text_append(&writer->text, "template <class... A> " BOTH "%s %s(const A &...) const;\n", type,
+                    member->name);
     else // only a static member lets a class hold itself, and stay trivial
         text_append(&writer->text, "static __device__ %s %s;\n", type, member->name);
 }
@@ -51,7 +63,7 @@ static void write_member(Writer *writer, const Invention *member)
 static void write_declaration(Writer *writer, const Invention *invention, bool in_class)
 {
     Text *text = &writer->text;
-    const char *type = invention->is_opaque ? "__tpcheck_opaque" : "int", *name = invention->name;
+    const char *type = type_of(invention), *name = invention->name;
     const char *storage = in_class ? "static " : "";
     switch (invention->kind) {
     case INVENTED_NAMESPACE:
@@ -71,7 +83,7 @@ static void write_declaration(Writer *writer, const Invention *invention, bool i
         text_append(text, "%s __device__ %s %s;\n", in_class ? "static" : "extern", type, name);
         break;
     case INVENTED_FUNCTION:
-        text_append(text, "template <class... A> %s" BOTH "%s%s %s(A...)", storage,
+        text_append(text, "template <class... A> %s" BOTH "%s%s %s(const A &...)", storage,
                     invention->is_constexpr ? "constexpr " : "", type, name);
         text_append(text, invention->is_constexpr ? " { return %s(%d); }\n" : ";\n", type, ANY_VALUE);
         break;

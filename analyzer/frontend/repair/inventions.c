@@ -124,9 +124,9 @@ static void patch_use(Usage *usage, const Invention *invention, const Token *nam
     const Token *following = use_following(name);
     if (invention->has_template_arguments)
         drop_template_arguments(usage, name);
-    if (invention->is_opaque && invention->kind != INVENTED_TYPE)
+    if (invention->is_opaque && !invention->is_pointer && invention->kind != INVENTED_TYPE)
         soften_cast(usage, name);
-    if (!token_is(following, "("))
+    if (!token_is(following, "(") || (use_is_declarator(name) && !use_starts_statement(name)))
         return;
     drop_type_arguments(usage, following, invention->dropped_arguments);
     const Token *block =

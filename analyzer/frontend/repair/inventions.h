@@ -25,8 +25,9 @@ typedef struct {
     const char *name;
     InventionKind kind;
     bool is_opaque;    // the type, the value or the result is a class that allows anything, not an int
+    bool is_pointer;   // an opaque variable points to such a class, so that its elements have addresses
     bool is_constexpr; // of a function
-    bool is_label;     // a constant that must differ from the other case labels
+    bool is_label;     // a constant that must differ from the other case labels, or their enumeration
     bool is_flag;      // a constant that must fit a bool or an enumeration
     bool is_doubtful;  // a template argument, which may as well be a type as a constant
     bool has_template_arguments;

@@ -76,6 +76,7 @@ static void describe_invention(Record *record, Invention *invention)
     record_string(record, &invention->name);
     RECORD_MEMBER(record, invention->kind, INVENTED_BLOCK_MACRO);
     RECORD_MEMBER(record, invention->is_opaque, 1);
+    RECORD_MEMBER(record, invention->is_pointer, 1);
     RECORD_MEMBER(record, invention->is_constexpr, 1);
     RECORD_MEMBER(record, invention->is_label, 1);
     RECORD_MEMBER(record, invention->is_flag, 1);

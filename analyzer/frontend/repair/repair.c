@@ -29,6 +29,7 @@ static const Wording wordings[] = {
     {"use of undeclared '", HINT_NONE, true},
     {"expected namespace name", HINT_NAMESPACE, false},
     {"expected class name", HINT_CLASS, false},
+    {"ISO C++ forbids forward references to 'enum' types", HINT_TYPE, false},
 };
 
 static bool is_plain_name(const char *name, const char *also)
@@ -108,6 +109,8 @@ static Unknown read_unknown(Repair *repair, const Diagnostic *error)
 {
     Unknown none = {0};
     const char *incomplete = strstr(error->message, "incomplete type '");
+    if (incomplete && error->token && token_is(use_following(error->token), "::"))
+        return (Unknown){"", token_text(repair->arena, error->token), HINT_TYPE}; // `void Tile<T>::load(`
     if (incomplete)
         return read_incomplete(repair, incomplete);
     if (error->token && diagnostic_is_type_as_value(error))
@@ -224,6 +227,7 @@ bool repair_learn(Repair *repair, const Diagnostics *errors)
             !blame_macro(repair, error, first_new))
             VECTOR_PUSH(repair->arena, others, *error);
     bool has_changed = repair->inventions.list.count > first_new;
+    // These errors say nothing yet of what is about to be declared.
     FOR_EACH (error, others)
         has_changed |= repair_revise(repair, error) || allow_shared_objects(repair, error);
     FOR_EACH (error, others)

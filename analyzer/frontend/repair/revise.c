@@ -105,6 +105,8 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
                                         "incompatible type 'int'",
                                         "incompatible type 'const int'",
                                         "pointer and integer",
+                                        "from type 'int'",
+                                        "operand types ('int'",
                                         "assigning to 'int'",
                                         "subscripted value",
                                         "indirection requires"};
@@ -130,6 +132,23 @@ static bool widen_values(Repair *repair, const Diagnostic *error)
             use_is_member(at) || at == first || token_is_any(use_preceding(at), "( , = == != return ? : * >");
         if (is_whole && (token_is_any(after, ") , ; = == != : [ . ->") || token_is_triple(after, ">")))
             has_changed = value->is_opaque = true;
+    }
+    return has_changed;
+}
+
+// No real pointer converts to or from one to the opaque class; the class itself does.
+static bool widen_pointers(Repair *repair, const Diagnostic *error)
+{
+    if (!diagnostic_mention(error, "__tpcheck_opaque *"))
+        return false;
+    bool has_changed = false;
+    for (const Token *at = statement_start(error->token); at->kind != TOKEN_END && !token_is_any(at, "; {");
+         at++) {
+        Invention *variable = invention_at(repair, at);
+        if (variable && variable->is_pointer && !token_is_any(at + 1, "[ ->")) {
+            variable->is_pointer = false;
+            has_changed = true;
+        }
     }
     return has_changed;
 }
@@ -174,6 +193,25 @@ static bool make_constexpr(Repair *repair, const Diagnostic *error)
             has_changed = function->is_constexpr = true;
     }
     return has_changed;
+}
+
+static bool correct_type(Repair *repair, const Diagnostic *error)
+{
+    bool is_parameter = text_starts_with(error->message, "a non-type template parameter cannot have type");
+    if (!is_parameter && !text_starts_with(error->message, "unknown type name"))
+        return false;
+    const char *name =
+        diagnostic_bare_type(repair->arena, diagnostic_quoted(repair->arena, error->message, 0));
+    Invention *invention = inventions_find(repair->arena, &repair->inventions, "", name);
+    if (!invention || invention->text || invention->kind < INVENTED_TYPE ||
+        (invention->kind == INVENTED_TYPE) != is_parameter)
+        return false;
+    *invention = (Invention){.scope = invention->scope,
+                             .name = invention->name,
+                             .kind = INVENTED_TYPE,
+                             .has_template_arguments = invention->has_template_arguments,
+                             .text = is_parameter ? "int" : NULL};
+    return true;
 }
 
 static bool separate_labels(Repair *repair, const Diagnostic *error)
@@ -246,12 +284,12 @@ bool repair_revise(Repair *repair, const Diagnostic *error)
         return false;
     if (text_starts_with(error->message, "duplicate case value"))
         return separate_labels(repair, error);
-    if (withdraw_on_clash(repair, error) || widen_type(repair, error->message))
+    if (withdraw_on_clash(repair, error) || correct_type(repair, error) || widen_type(repair, error->message))
         return true;
     FOR_EACH (note, error->notes)
         if (widen_type(repair, note->message))
             return true;
     return error->token && (make_constexpr(repair, error) || adapt_template_argument(repair, error) ||
                             correct_side(repair, error) || accept_macro_argument(repair, error) ||
-                            widen_values(repair, error));
+                            widen_pointers(repair, error) || widen_values(repair, error));
 }

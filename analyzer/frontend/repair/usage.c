@@ -155,11 +155,19 @@ bool use_is_type(const Token *name)
         return true;
     if (token_is_identifier(after) || token_is_any(after, "const volatile operator"))
         return after->line == name->line || use_starts_statement(name);
+    if (token_is(after, "{"))
+        return after != name + 1 || token_is_any(before, "= ( , return");
     if (!token_is_any(after, "* & &&"))
         return false;
     if (token_is_any(after + 1, ") , > const __restrict__ __restrict") ||
         (token_is(after, "*") && token_is(after + 1, "*")))
         return true;
+    if (token_is_any(before, "( ,") && token_is_identifier(after + 1) && token_is_any(after + 2, ", )") &&
+        !token_looks_like_macro(after + 1)) {
+        const Token *opener = token_opener(name);
+        if (opener->kind != TOKEN_END && opener[-1].kind != TOKEN_END && token_is_type_keyword(opener - 2))
+            return true; // a parameter
+    }
     return token_is_identifier(after + 1) && token_is_any(after + 2, "= ; , [") &&
            (use_starts_statement(name) || token_is_specifier(before));
 }
@@ -215,9 +223,9 @@ const Token *use_argument_end(const Token *start)
     return at;
 }
 
-static bool is_declarator(const Token *name)
+bool use_is_declarator(const Token *name)
 {
-    const Token *before = name - 1;
+    const Token *before = use_preceding(name);
     if (token_is_any(before, "struct class union enum namespace"))
         return token_is_any(name + 1, "{ : =");
     if (token_is(before, "using"))
@@ -236,7 +244,7 @@ static bool is_declarator(const Token *name)
 bool usage_looks_declared(const TokenPointers *uses)
 {
     FOR_EACH (use, *uses)
-        if (is_declarator(*use))
+        if (!token_is(*use - 1, "::") && use_is_declarator(*use))
             return true;
     return false;
 }
@@ -249,7 +257,7 @@ static void find_selectors(Arena *arena, const Token *variable, bool is_pointer,
     for (const Token *at = variable + 1; at->kind != TOKEN_END && at - variable < FARTHEST_USE; at++) {
         if (at->length != variable->length || memcmp(at->text, variable->text, at->length) != 0)
             continue;
-        if (is_declarator(at))
+        if (use_is_declarator(at))
             return;
         const Token *after = at + 1;
         while (is_array && token_is(after, "[") && token_closer(after)->kind != TOKEN_END)

@@ -35,6 +35,7 @@ const Token *use_preceding(const Token *name);
 // The token after the name, its template arguments and its call's arguments.
 const Token *use_following_call(const Token *name);
 
+bool use_is_declarator(const Token *name);
 bool use_is_member(const Token *name);
 bool use_is_type(const Token *name);
 

@@ -84,7 +84,7 @@ const char *operation_name(Arena *arena, const Effect *effect)
 
 const char *tested_variable(const Divergence *divergence)
 {
-    return divergence->origin.variables.count ? divergence->origin.variables.items[0]->variable : NULL;
+    return divergence->origin.steps.count ? divergence->origin.steps.items[0]->variable : NULL;
 }
 
 static void append_source(Arena *arena, Text *text, const Value *source)
@@ -94,7 +94,7 @@ static void append_source(Arena *arena, Text *text, const Value *source)
     else if (source->operation != OP_RESULT)
         text_append(text, "%s.%c", builtin_name(source->operation), (char)('x' + source->number));
     else
-        text_append(text, "the result of %s, which each thread gets its own of",
+        text_append(text, "the result of %s, which differs between threads",
                     operation_name(arena, source->effect));
 }
 
@@ -102,34 +102,26 @@ static void append_source(Arena *arena, Text *text, const Value *source)
 static const char *describe_origin(Arena *arena, const Origin *origin, Location at)
 {
     Text text = {.arena = arena};
-    size_t named = 0;
-    bool is_loaded = false;
-    FOR_EACH (each, origin->variables) {
+    const char *lead = "", *next_lead = " comes from ";
+    FOR_EACH (each, origin->steps) {
         const Value *value = *each;
-        // A thread index copied to a variable is one value, so the variable may not be what the test names.
-        if (named == MOST_NAMED_VARIABLES || (value == origin->source && value->operation != OP_RESULT))
-            continue;
-        text_append(&text, "%s'%s'",
-                    !named       ? ""
-                    : is_loaded  ? " at an index that depends on "
-                    : named == 1 ? " comes from "
-                                 : ", from ",
-                    value->variable);
-        if (value->location && value->location->path && !location_same_line(*value->location, at) &&
-            text_equal(value->location->path, at.path))
-            text_append(&text, " (line %u)", value->location->line);
-        is_loaded = value->operation == OP_LOAD;
-        if (is_loaded)
-            text_append(&text, named ? ", loaded" : " is loaded");
-        named++;
+        if (each - origin->steps.items == MOST_NAMED_VARIABLES)
+            break;
+        if (value->variable) {
+            text_append(&text, "%s'%s'", lead, value->variable);
+            if (value->location && text_equal(value->location->path, at.path) &&
+                value->location->line != at.line)
+                text_append(&text, " (line %u)", value->location->line);
+            lead = next_lead;
+        }
+        if (value->operation == OP_LOAD) {
+            text_append(&text, "%sdata", text.length ? lead : "it tests ");
+            lead = " indexed by ";
+        }
+        next_lead = ", from ";
+        lead = *lead ? lead : next_lead;
     }
-    bool hides_load = origin->load && !origin->load->variable;
-    if (is_loaded)
-        text_append(&text, " at an index that depends on ");
-    else if (named)
-        text_append(&text, named == 1 ? " comes from %s" : ", from %s", hides_load ? "data indexed by " : "");
-    else
-        text_append(&text, hides_load ? "it tests data indexed by " : "it depends on ");
+    text_append(&text, "%s", text.length ? lead : "it depends on ");
     append_source(arena, &text, origin->source);
     return text_string(&text);
 }

@@ -5,6 +5,16 @@
 
 enum { MOST_SITES_TRIED = 24, MOST_PLACES_AHEAD = 8 };
 
+// Orders outcomes, so that an inner branch is only reported when it is worse than the one around it.
+typedef enum {
+    GRAVITY_NONE,
+    GRAVITY_HARMLESS_RETURN,
+    GRAVITY_UNDECIDED,
+    GRAVITY_HARMFUL_RETURN,
+    GRAVITY_UNDEFINED,
+    GRAVITY_WORST,
+} Gravity;
+
 static Scope scope_of(const Effect *effect)
 {
     int64_t group = sync_group(effect);
@@ -155,15 +165,17 @@ static bool examine(Inquiry *inquiry, Split split, Arrival arrival, Divergence *
     return true;
 }
 
-// Orders outcomes, so that an inner branch is only reported when it is worse than the one around it.
-static int gravity(const Divergence *divergence)
+static Gravity gravity(const Divergence *divergence)
 {
     if (divergence->fate == FATE_UNDECIDED)
-        return 1;
+        return GRAVITY_UNDECIDED;
     if (divergence->scope != SCOPE_BLOCK || divergence->fate == FATE_WAITS_ELSEWHERE ||
         divergence->splits_warp)
-        return 3;
-    return divergence->fate == FATE_RETURNS ? 0 : 2;
+        return GRAVITY_WORST;
+    if (divergence->fate != FATE_RETURNS)
+        return GRAVITY_UNDEFINED;
+    return divergence->skipped_store || divergence->collective ? GRAVITY_HARMFUL_RETURN
+                                                               : GRAVITY_HARMLESS_RETURN;
 }
 
 static int compare_arrivals(const void *left, const void *right)
@@ -174,7 +186,7 @@ static int compare_arrivals(const void *left, const void *right)
     return one->effect->id - other->effect->id;
 }
 
-static void record(Inquiry *inquiry, Divergence divergence, ArrivalList sites, int *covered)
+static void record(Inquiry *inquiry, Divergence divergence, ArrivalList sites, Gravity *covered)
 {
     const Launch *launch = inquiry->launch;
     Dependence bits = launch->uniformity->values[divergence.cause->condition->id] &
@@ -187,8 +199,7 @@ static void record(Inquiry *inquiry, Divergence divergence, ArrivalList sites, i
         if (site->effect != divergence.site && (!site->around || site->effect->id < divergence.site->id ||
                                                 site->effect->block == divergence.cause))
             VECTOR_PUSH(inquiry->arena, divergence.affected, site->effect);
-        // An early return covers the rest of the kernel, but excuses nothing in it.
-        if (divergence.fate != FATE_RETURNS && covered[site->effect->id] < gravity(&divergence))
+        if (covered[site->effect->id] < gravity(&divergence))
             covered[site->effect->id] = gravity(&divergence);
     }
     if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
@@ -206,7 +217,7 @@ static bool may_split(Inquiry *inquiry, const Block *cause, const Effect *site)
 }
 
 static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope scope, ArrivalList sites,
-                         int *covered)
+                         Gravity *covered)
 {
     const Effect *previous = NULL;
     int tried = 0;
@@ -214,12 +225,13 @@ static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope s
         const Effect *site = arrival->effect;
         bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP &&
                         sync_group(previous) == sync_group(site);
-        if (scope_of(site) != scope || is_alike || covered[site->id] == 3 || !may_split(inquiry, cause, site))
+        if (scope_of(site) != scope || is_alike || covered[site->id] == GRAVITY_WORST ||
+            !may_split(inquiry, cause, site))
             continue;
         previous = site;
         int *shown = inquiry_mark(inquiry, "divergence", site->location);
-        if (*shown == 3) {
-            covered[site->id] = 3;
+        if (*shown == GRAVITY_WORST) {
+            covered[site->id] = GRAVITY_WORST;
             continue;
         }
         Split split = split_at(inquiry_encoder(inquiry, scope == SCOPE_GRID), cause, side, sync_group(site));
@@ -233,9 +245,10 @@ static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope s
                 return false;
             continue;
         }
-        if (covered[site->id] && gravity(&divergence) <= covered[site->id])
+        if (gravity(&divergence) <= covered[site->id])
             return true;
-        *shown = *shown > gravity(&divergence) ? *shown : gravity(&divergence);
+        if (gravity(&divergence) == GRAVITY_WORST)
+            *shown = GRAVITY_WORST;
         record(inquiry, divergence, sites, covered);
         return true;
     }
@@ -249,7 +262,7 @@ void find_divergences(Inquiry *inquiry)
     FOR_EACH (sync, inquiry->kernel->syncs)
         relevant |= needs_group(*sync) ? group_dependence(sync_group(*sync)) : 0;
     // By Effect.id, the gravity of the finding that already lists the operation.
-    int *covered = ARENA_ARRAY(inquiry->scratch, int, (size_t)graph->effect_count);
+    Gravity *covered = ARENA_ARRAY(inquiry->scratch, Gravity, (size_t)graph->effect_count);
     FOR_EACH (each, graph->blocks) {
         const Block *cause = *each;
         if (cause->ending != END_BRANCH ||

@@ -38,15 +38,14 @@ static const Term *shift(Terms *terms, Operator operation, const Term *value, co
 static const Term *masked(Terms *terms, const Term *value, int64_t mask, int width)
 {
     const Term *result = kterm_constant(terms, 0);
-    for (int bit = 0; bit < width; bit++) {
-        bool is_set = (uint64_t)mask >> bit & 1, was_set = bit && (uint64_t)mask >> (bit - 1) & 1;
-        if (is_set != was_set)
-            result = kterm_add(terms, result,
-                               term_scale(terms,
-                                          term_modulo(terms, value, kterm_constant(terms, (int64_t)1 << bit)),
-                                          is_set ? -1 : 1));
+    uint64_t bits = (uint64_t)mask, edges = bits ^ (bits << 1);
+    for (uint64_t bit = 1; bit >> width == 0; bit <<= 1) {
+        if (!(edges & bit))
+            continue;
+        const Term *below = term_modulo(terms, value, kterm_constant(terms, (int64_t)bit));
+        result = (bits & bit ? kterm_subtract : kterm_add)(terms, result, below);
     }
-    return (uint64_t)mask >> (width - 1) & 1 ? kterm_add(terms, result, value) : result;
+    return bits & (uint64_t)1 << (width - 1) ? kterm_add(terms, result, value) : result;
 }
 
 static bool is_bit(const Term *term)

@@ -2,6 +2,7 @@
 #include "analysis/kernel/origin.h"
 
 #include "support/map.h"
+#include "support/text.h"
 
 typedef struct Trail {
     const Value *value;
@@ -64,11 +65,11 @@ static void read_trail(Arena *arena, const Trail *trail, Origin *origin)
         return;
     read_trail(arena, trail->user, origin);
     const Value *value = trail->value;
-    if (value->variable &&
-        !(origin->variables.count && VECTOR_LAST(origin->variables)->variable == value->variable))
-        VECTOR_PUSH(arena, origin->variables, (Value *)value);
-    if (value->operation == OP_LOAD && !origin->load)
-        origin->load = value;
+    bool is_new = value->variable &&
+                  !(origin->steps.count && text_equal(VECTOR_LAST(origin->steps)->variable, value->variable));
+    // A thread index is one value however many variables hold it, so none of them is on the way for sure.
+    if ((is_new && value->operation != OP_THREAD_INDEX) || value->operation == OP_LOAD)
+        VECTOR_PUSH(arena, origin->steps, (Value *)value);
 }
 
 Origin trace_origin(Arena *arena, const Graph *graph, const Uniformity *uniformity, const Value *value,

@@ -5,8 +5,7 @@
 #include "analysis/kernel/uniformity.h"
 
 typedef struct {
-    ValueList variables; // the named values on the way, the nearest first
-    const Value *load;   // the first load on the way, or NULL
+    ValueList steps;     // the named values and the loads on the way, the nearest first
     const Value *source; // a thread or block index, or the result of an atomic or a collective; may be NULL
 } Origin;
 

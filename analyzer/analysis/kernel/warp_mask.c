@@ -12,7 +12,7 @@ static const Term *has_bit(Encoder *encoder, const Term *mask, const Term *lane)
             term_modulo(terms, term_divide(terms, mask, kterm_constant(terms, (int64_t)1 << first)),
                         kterm_constant(terms, 2));
         while (is_constant && last + 1 < WARP_SIZE &&
-               ((uint64_t)bits >> (last + 1) & 1) == ((uint64_t)bits >> first & 1))
+               !(((uint64_t)bits ^ (uint64_t)bits >> 1) & (uint64_t)1 << last))
             last++;
         has = term_or(terms, has,
                       term_and(terms, term_between(terms, lane, first, last), term_as_condition(terms, bit)));

@@ -1,6 +1,8 @@
 // Reading a witness off a model.
 #include "analysis/kernel/witness.h"
 
+#include <stdlib.h>
+
 enum { MOST_EXACT_TRIPS = 16, MOST_RAGGED_SIZES = 3 };
 
 int64_t witness_thread_count(const Witness *witness)
@@ -174,13 +176,18 @@ static const Term *is_multiple(Encoder *encoder, const ArgumentValue *argument, 
                        term_modulo(encoder->terms, size, kterm_constant(encoder->terms, multiple)), 0);
 }
 
+static int compare_numbers(const void *left, const void *right)
+{
+    return (int)(*(const int64_t *)left - *(const int64_t *)right);
+}
+
 // Tries each size alone, then all of them together.
 void witness_add_ragged_sizes(Arena *arena, Encoder *encoder, const Term *goal, Witness *witness)
 {
     Terms *terms = encoder->terms;
     int64_t threads = witness_thread_count(witness);
-    const int64_t multiples[] = {threads / WARP_SIZE, WARP_SIZE, witness->block[1], witness->block[0],
-                                 threads};
+    int64_t multiples[] = {threads / WARP_SIZE, WARP_SIZE, witness->block[1], witness->block[0], threads};
+    qsort(multiples, COUNT_OF(multiples), sizeof *multiples, compare_numbers);
     VECTOR(ArgumentValue) sizes = {0};
     FOR_EACH (argument, witness->arguments)
         if (argument->matters && sizes.count < MOST_RAGGED_SIZES)

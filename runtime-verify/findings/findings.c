@@ -58,6 +58,19 @@ static void read_sites(Arena *arena, Finding *finding)
     }
 }
 
+static void add_opening_lines(Arena *arena, const char *root, LineList *lines)
+{
+    for (size_t i = 0, count = lines->count; i < count; i++) {
+        SourceLine line = lines->items[i];
+        Arena *scratch = arena_create();
+        const char *source = file_read(scratch, path_join(scratch, root, line.path), NULL);
+        line.line = source ? lines_opening(source, line.line) : line.line;
+        if (line.line != lines->items[i].line)
+            VECTOR_PUSH(arena, *lines, line);
+        arena_destroy(scratch);
+    }
+}
+
 static bool has_needed_sites(const Finding *finding)
 {
     FindingKind kind = finding->kind;
@@ -150,6 +163,10 @@ const char *findings_read(Arena *arena, const char *path, const char *root, bool
         }
         for (size_t j = 0; with_launches && j < json_array_size(launches); j++)
             VECTOR_PUSH(arena, findings->list, read_finding(arena, NULL, json_array_get(launches, j)));
+    }
+    FOR_EACH (finding, findings->list) {
+        add_opening_lines(arena, findings->root, &finding->sites);
+        add_opening_lines(arena, findings->root, &finding->causes);
     }
     return NULL;
 }

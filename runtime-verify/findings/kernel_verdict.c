@@ -1,6 +1,8 @@
 // Judges a kernel's finding by what the probes recorded, and words the evidence.
 #include "runtime-verify/findings/kernel_verdict.h"
 
+#include <limits.h>
+
 #include "support/path.h"
 
 typedef struct {
@@ -53,6 +55,15 @@ static const char *site_name(const Judge *judge, const Site *site)
     return line ? line_name(judge, *line) : "a line of the toolkit";
 }
 
+// The first of a site's frames that the other site lacks, or NULL.
+static const SourceLine *distinct_frame(const Site *site, const Site *other)
+{
+    FOR_EACH (frame, site->frames)
+        if (!lines_find(&(LineList){frame, 1, 1}, &other->frames))
+            return frame;
+    return NULL;
+}
+
 // One line can be several sites, by being called from several places or by being unrolled.
 static const char *other_name(const Judge *judge, const Site *site, const Fault *fault)
 {
@@ -62,9 +73,9 @@ static const char *other_name(const Judge *judge, const Site *site, const Fault 
     const char *name = site_name(judge, other);
     if (!text_equal(name, site_name(judge, site)))
         return name;
-    FOR_EACH (frame, other->frames)
-        if (!lines_find(&(LineList){frame, 1, 1}, &site->frames))
-            return text_format(judge->arena, "%s by way of %s", name, line_name(judge, *frame));
+    const SourceLine *call = distinct_frame(other, site);
+    if (call)
+        return text_format(judge->arena, "%s by way of %s", name, line_name(judge, *call));
     return text_format(judge->arena, "%s on another trip or call", name);
 }
 
@@ -78,7 +89,8 @@ static Verdict barrier_evidence(const Judge *judge, const Site *site, const Faul
         text_append(&text, "; %u %s at %s", fault->other, fault->other == 1 ? "was" : "were",
                     other_name(judge, site, fault));
     if (elsewhere)
-        text_append(&text, "; %u %s at other barriers", elsewhere, elsewhere == 1 ? "was" : "were");
+        text_append(&text, "; %u %s", elsewhere,
+                    elsewhere == 1 ? "was at a third barrier" : "were at other barriers");
     if (fault->live < fault->expected)
         text_append(&text, "; %u had left the kernel", fault->expected - fault->live);
     return (Verdict){VERDICT_CONFIRMED,
@@ -167,24 +179,37 @@ static Verdict evidence_of(const Judge *judge, const Site *site, const Fault *fa
     }
 }
 
-// The gravest kind of fault first, and of those one at the finding's own line if there is any.
+// Threads at two copies of one line, as unrolling makes, show the bug less plainly than any other fault.
+static bool is_between_copies(const Judge *judge, const Site *site, const Fault *fault)
+{
+    const SiteList *sites = &judge->records->sites;
+    return site->kind == SITE_BARRIER && fault->other && fault->other_site < sites->count &&
+           text_equal(site_name(judge, site), site_name(judge, &sites->items[fault->other_site])) &&
+           !distinct_frame(&sites->items[fault->other_site], site);
+}
+
+// The gravest kind of fault, and of those one at the finding's own line.
 static Verdict find_fault(const Judge *judge)
 {
     const SiteList *sites = &judge->records->sites;
     LineList own = {judge->finding->sites.items, judge->finding->sites.count ? 1 : 0, 0};
-    Verdict found = {0};
-    for (FaultKind kind = 0; kind < FAULT_KINDS && !found.evidence; kind++) {
-        FOR_EACH (site, *sites) {
+    Verdict best = {0};
+    unsigned best_rank = UINT_MAX;
+    FOR_EACH (site, *sites) {
+        for (FaultKind kind = 0; kind < FAULT_KINDS; kind++) {
             const Fault *fault = records_fault(judge->records, (size_t)(site - sites->items), kind);
             if (!fault->is_written || !is_subject(judge, site))
                 continue;
+            unsigned rank = 2 * (is_between_copies(judge, site, fault) ? FAULT_KINDS : kind) +
+                            !lines_find(&site->frames, &own);
             Verdict verdict = evidence_of(judge, site, fault, kind);
-            if (verdict.evidence && lines_find(&site->frames, &own))
-                return verdict;
-            found = found.evidence ? found : verdict;
+            if (verdict.evidence && rank < best_rank) {
+                best = verdict;
+                best_rank = rank;
+            }
         }
     }
-    return found;
+    return best;
 }
 
 Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *records)

@@ -11,6 +11,7 @@ enum { RECENT_STREAMS = 4, HOLD_FLAGS = 4096 };
 // PTX, so that the driver can compile it for any GPU, on a machine without nvcc.
 static const char delay_ptx[] =
     ".version 6.3\n.target sm_70\n.address_size 64\n"
+    ".visible .global .u32 scratch;\n"
     ".visible .entry delay(.param .u64 hold, .param .u64 nanoseconds) {\n"
     "  .reg .pred go_on; .reg .u32 released; .reg .u64 flag, now, end;\n"
     "  ld.param.u64 flag, [hold]; ld.param.u64 end, [nanoseconds];\n"
@@ -84,8 +85,20 @@ CUstreamCaptureStatus streams_capture_status(void)
     return capturing ? status_of(capturing) : CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-static bool load_delay(const Driver *driver)
+// Observed: a context's first copy of pageable memory waits for every stream, and no later one does.
+static void make_first_copies(const Driver *driver, CUmodule module)
 {
+    CUdeviceptr scratch = 0;
+    uint32_t word = 0;
+    if (driver->cuModuleGetGlobal(&scratch, NULL, module, "scratch") == CUDA_SUCCESS) {
+        driver->cuMemcpyHtoD(scratch, &word, sizeof word);
+        driver->cuMemcpyDtoH(&word, scratch, sizeof word);
+    }
+}
+
+bool streams_prepare_holds(void)
+{
+    const Driver *driver = &process_get()->driver;
     CUcontext context = NULL;
     if (driver->cuCtxGetCurrent(&context) || !context)
         return false;
@@ -98,14 +111,10 @@ static bool load_delay(const Driver *driver)
         driver->cuMemHostAlloc(&flags, HOLD_FLAGS * sizeof(Hold), CU_MEMHOSTALLOC_DEVICEMAP) ||
         driver->cuStreamCreate(&idle, CU_STREAM_DEFAULT))
         return false;
+    make_first_copies(driver, module);
     delay.flags = flags;
     delay.context = context;
     return true;
-}
-
-bool streams_prepare_holds(void)
-{
-    return load_delay(&process_get()->driver);
 }
 
 Hold *streams_hold(CUstream stream)

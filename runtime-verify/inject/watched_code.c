@@ -3,6 +3,8 @@
 
 #include <link.h>
 
+enum { SCOPE_END_LINES = 8 };
+
 typedef struct {
     const char *name;
     uintptr_t base;
@@ -38,6 +40,9 @@ static void add_lines(Arena *arena, const char *table, uintptr_t base, Watch *wa
 {
     for (const WatchedLine *line = watch->lines; line < watch->lines + watch->line_count; line++) {
         CodeRanges ranges = binutils_find_line(arena, table, line);
+        for (WatchedLine later = *line;
+             line->ends_scope && !ranges.count && ++later.line < line->line + SCOPE_END_LINES;)
+            ranges = binutils_find_line(arena, table, &later);
         FOR_EACH (range, ranges) {
             if (line->is_call)
                 VECTOR_PUSH(arena, code->calls, (CodeRange){base + range->start, base + range->end, false});

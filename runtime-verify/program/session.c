@@ -54,11 +54,12 @@ void session_close(Session *session)
     munmap(session, session_size(session->watch_count));
 }
 
-static void watch_lines(Watch *watch, const LineList *lines, bool is_call)
+static void watch_lines(Watch *watch, const LineList *lines, bool is_call, bool is_release)
 {
     for (size_t i = 0; i < lines->count && i < WATCHED_LINES / 2; i++) {
         WatchedLine *line = &watch->lines[watch->line_count++];
-        *line = (WatchedLine){.line = lines->items[i].line, .is_call = is_call};
+        *line = (WatchedLine){
+            .line = lines->items[i].line, .is_call = is_call, .ends_scope = is_release && lines->count == 1};
         snprintf(line->file, sizeof line->file, "%s", path_name(lines->items[i].path));
     }
 }
@@ -66,8 +67,8 @@ static void watch_lines(Watch *watch, const LineList *lines, bool is_call)
 void session_watch(Watch *watch, const Finding *finding)
 {
     watch->kind = finding->kind;
-    watch_lines(watch, &finding->causes, true);
-    watch_lines(watch, &finding->sites, finding->kind == FINDING_IMPLICIT_SYNC);
+    watch_lines(watch, &finding->causes, true, false);
+    watch_lines(watch, &finding->sites, finding->kind == FINDING_IMPLICIT_SYNC, finding->is_release);
 }
 
 typedef struct {

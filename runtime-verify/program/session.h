@@ -15,7 +15,8 @@ enum { WATCHED_LINES = 16, WAIT_SITES = 4096 };
 typedef struct {
     char file[NAME_MAX + 1]; // without its folder, as line tables have it
     unsigned line;
-    bool is_call; // the copy or the blocking call, rather than a use
+    bool is_call;    // the copy or the blocking call, rather than a use
+    bool ends_scope; // a closing brace may have no code, and then the next line with code stands for it
 } WatchedLine;
 
 // One host finding.

@@ -5,6 +5,8 @@
 
 #include "support/text.h"
 
+enum { MACRO_LINE_LIMIT = 16 };
+
 bool path_is_named(const char *path, const char *name)
 {
     if (!text_ends_with(path, name))
@@ -20,4 +22,23 @@ const SourceLine *lines_find(const LineList *frames, const LineList *wanted)
             if (frame->line == line->line && path_is_named(frame->path, line->path))
                 return frame;
     return NULL;
+}
+
+unsigned lines_opening(const char *source, unsigned line)
+{
+    const char *next = source;
+    for (unsigned number = 1; number < line && *next; next++)
+        number += *next == '\n';
+    unsigned opening = line, closed = 0;
+    for (unsigned number = line; next > source && line - number < MACRO_LINE_LIMIT;) {
+        char character = *--next;
+        if (!closed && strchr(";{}", character))
+            break;
+        number -= character == '\n';
+        if (character == '(' && !closed)
+            opening = number;
+        else
+            closed += (character == ')') - (character == '(');
+    }
+    return opening;
 }

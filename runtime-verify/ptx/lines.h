@@ -17,4 +17,8 @@ bool path_is_named(const char *path, const char *name);
 // The first of a site's frames that is among a finding's lines, or NULL.
 const SourceLine *lines_find(const LineList *frames, const LineList *wanted);
 
+// The line of the outermost parenthesis that is open where this line starts, or else the line itself.
+// Compilers put all of a macro's code on the line of its name, wherever the arguments are.
+unsigned lines_opening(const char *source, unsigned line);
+
 #endif

@@ -131,7 +131,8 @@ START_TEST(a_dropped_functions_lines_are_ignored)
                         "not my file.cu              7              0x1000               x\n"
                         "my file.cu                  7              0x1010       1       x\n"
                         "my file.cu                  8              0x1018               x\n";
-    CodeRanges ranges = binutils_find_line(test_arena(), table, &(WatchedLine){"my file.cu", 7, true});
+    CodeRanges ranges =
+        binutils_find_line(test_arena(), table, &(WatchedLine){.file = "my file.cu", .line = 7});
     ck_assert_uint_eq(ranges.count, 1);
     ck_assert(ranges.items->start == 0x1010 && ranges.items->end == 0x1018 && ranges.items->starts_statement);
 }

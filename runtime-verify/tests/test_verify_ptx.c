@@ -118,8 +118,20 @@ START_TEST(other_kernels_are_dropped)
 }
 END_TEST
 
+START_TEST(a_macros_argument_is_also_at_its_first_line)
+{
+    const char *source = "if (f(x))\n    wait();\nCHECK(first(a),\n    copy(b,\n        c));\nuse();\n";
+    ck_assert_uint_eq(lines_opening(source, 2), 2);
+    ck_assert_uint_eq(lines_opening(source, 4), 3);
+    ck_assert_uint_eq(lines_opening(source, 5), 3);
+    ck_assert_uint_eq(lines_opening(source, 6), 6);
+    ck_assert_uint_eq(lines_opening(source, 99), 99);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_macros_argument_is_also_at_its_first_line);
     tcase_add_test(tests, functions_and_statements_are_found);
     tcase_add_test(tests, damaged_text_is_refused);
     tcase_add_test(tests, a_site_is_at_the_users_line);

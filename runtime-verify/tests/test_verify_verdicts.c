@@ -64,9 +64,7 @@ static const struct {
      LOOP,
      FAULT_APART,
      {1, 0, 0, 64, 8, 60, CALLED, 51, 0},
-     "confirmed: 8 of 64 threads of block 0 arrived at line 14; 51 were at line 14 by way of line 30; 1 was "
-     "at "
-     "other barriers; 4 had left the kernel"},
+     "51 were at line 14 by way of line 30; 1 was at a third barrier; 4 had left the kernel"},
     {FINDING_BARRIER,
      30,
      CALLED,
@@ -135,6 +133,18 @@ START_TEST(a_fault_speaks_only_for_its_own_finding)
     *records_fault(&records, kernel_cases[_i].site, kernel_cases[_i].fault_kind) = kernel_cases[_i].fault;
     Finding finding = finding_at(kernel_cases[_i].kind, kernel_cases[_i].line, 51);
     ASSERT_HAS(spell(kernel_verdict(test_arena(), &finding, &records)), kernel_cases[_i].verdict);
+}
+END_TEST
+
+START_TEST(copies_of_one_line_are_the_last_evidence)
+{
+    Records records = empty_records();
+    records.sites.items[CALLED].frames.count = 1;
+    Finding finding = finding_at(FINDING_BARRIER, 14, 0);
+    *records_fault(&records, LOOP, FAULT_APART) = (Fault){1, 0, 0, 256, 24, 256, CALLED, 232, 0};
+    ASSERT_HAS(kernel_verdict(test_arena(), &finding, &records).evidence, "at line 14 on another trip");
+    *records_fault(&records, CALLED, FAULT_APART) = (Fault){1, 0, 0, 256, 232, 256, AFTER, 24, 0};
+    ASSERT_HAS(kernel_verdict(test_arena(), &finding, &records).evidence, "24 were at line 18");
 }
 END_TEST
 
@@ -256,6 +266,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_fault_speaks_only_for_its_own_finding, 0, COUNT_OF(kernel_cases));
+    tcase_add_test(tests, copies_of_one_line_are_the_last_evidence);
     tcase_add_test(tests, arrivals_alone_confirm_nothing);
     tcase_add_test(tests, a_fence_excuses_a_control_but_not_a_ticket);
     tcase_add_test(tests, records_survive_the_session_folder);

@@ -57,6 +57,18 @@ START_TEST(a_bad_input_gets_one_line_and_the_rest_is_checked)
 }
 END_TEST
 
+START_TEST(a_lost_site_is_named_and_fails_a_strict_run)
+{
+    put_file("a.cu", "__global__ void kernel(int *p) { for (int i = 0 i < ; ) ] { __syncthreads(); } }\n");
+    Run run = check("a.cu -q --format sarif");
+    ASSERT_STATUS(run, 0);
+    ASSERT_HAS(run.errors, "a.cu:1:61: warning: __syncthreads was not checked");
+    const json_t *log = parse_json(run.out);
+    ck_assert_int_eq(json_integer_value(member_at(log, "runs.0.properties.coverage.barriers.lost")), 1);
+    ASSERT_STATUS(check("a.cu --strict"), 2);
+}
+END_TEST
+
 START_TEST(help_version_and_explain_answer)
 {
     assert_snapshot("help.txt", run_tpcheck("--help").out);
@@ -124,9 +136,12 @@ END_TEST
 START_TEST(a_launch_of_one_kernel_does_not_clear_another)
 {
     put_file("helper.cuh", "inline __device__ void meet() { if (threadIdx.x < 16) __syncthreads(); }\n");
-    put_file("a.cu", "#include \"helper.cuh\"\n__global__ void small() { meet(); }\nvoid run() { small<<<1, 16>>>(); }\n");
+    put_file(
+        "a.cu",
+        "#include \"helper.cuh\"\n__global__ void small() { meet(); }\nvoid run() { small<<<1, 16>>>(); }\n");
     ASSERT_STATUS(check("."), 0);
-    put_file("b.cu", "#include \"helper.cuh\"\n__global__ void any(int *p) { meet(); p[threadIdx.x] = 1; }\n");
+    put_file("b.cu",
+             "#include \"helper.cuh\"\n__global__ void any(int *p) { meet(); p[threadIdx.x] = 1; }\n");
     ASSERT_STATUS(check("."), 1);
 }
 END_TEST
@@ -196,7 +211,8 @@ START_TEST(comments_silence_findings_and_stale_ones_are_listed)
 {
     put_file("a.cu", "// NOLINTBEGIN(divergent-barrier)\n" BUGGY_KERNEL(
                          "kernel") "// NOLINTEND(divergent-barrier)\n"
-                                   "int x; // NOLINT(divergent-barrier)\n");
+                                   "int x; // NOLINT(divergent-barrier)\n#if 0\n__syncthreads(); // "
+                                   "NOLINT(divergent-barrier)\n#endif\n");
     Run run = check("a.cu");
     ASSERT_STATUS(run, 0);
     ASSERT_HAS(run.errors, "no findings (1 suppressed)");
@@ -266,6 +282,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_lost_site_is_named_and_fails_a_strict_run);
     tcase_add_test(tests, a_launch_of_one_kernel_does_not_clear_another);
     tcase_add_test(tests, findings_go_to_the_output_and_the_summary_does_not);
     tcase_add_test(tests, a_bad_input_gets_one_line_and_the_rest_is_checked);

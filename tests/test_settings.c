@@ -224,7 +224,8 @@ START_TEST(a_scan_tells_cuda_from_talk_of_it)
 {
     ck_assert(scan("cudaMemcpyAsync (a, b);").mentions_cuda && scan("cuMemAlloc(&p, 4);").mentions_cuda);
     ck_assert(scan("k<<<1, 2>>>();").mentions_cuda && scan("thrust::sort(a, b);").mentions_cuda);
-    ck_assert(!scan("// cudaMalloc(p)\nint current(void); int use_cuda; barracudaSwim();").mentions_cuda);
+    ck_assert(
+        !scan("// cudaMalloc(p)\nint current(void); int use_cuda; barracudaSwim(\"<<<<\");").mentions_cuda);
     SourceScan program = scan("#include <a.h>\n# include \"b/c.cu\"\n/* #include \"d.h\" */ int main() {}");
     ck_assert_str_eq(shown(program.includes), "a.h|b/c.cu");
     ck_assert(program.has_main);

@@ -68,8 +68,11 @@ static void scan_code(Arena *arena, const char *at, const char *end, SourceScan 
             at++;
         word.length = (size_t)(at - word.bytes);
         if (!word.length) {
-            scan->mentions_cuda |= starts_with((Span){at, (size_t)(end - at)}, "<<<");
-            at++;
+            // Longer runs of '<' are conflict markers and rulers in messages.
+            while (at < end && *at == '<')
+                at++;
+            scan->mentions_cuda |= at - word.bytes == sizeof "<<<" - 1;
+            at += at == word.bytes;
             continue;
         }
         while (at < end && isblank((unsigned char)*at))

@@ -217,6 +217,16 @@ static bool is_stale(const Directive *directive, const char *pattern, const Stri
     return names_one;
 }
 
+// In another configuration, such a site may have a finding.
+static bool reaches_unchecked_site(const Report *report, const Directive *directive)
+{
+    FOR_EACH (site, report->coverage.sites)
+        if (site->outcome != OUTCOME_CHECKED && text_equal(site->location.path, directive->location.path) &&
+            reaches(directive, site->location))
+            return true;
+    return false;
+}
+
 void suppressions_report_stale(Suppressions *suppressions, const char *path, const StringList *rules)
 {
     Report *report = suppressions->report;
@@ -225,7 +235,7 @@ void suppressions_report_stale(Suppressions *suppressions, const char *path, con
         if (directive->form == FORM_END || (directive->form == FORM_BEGIN && !directive->is_paired))
             continue;
         FOR_EACH (pattern, directive->patterns)
-            if (is_stale(directive, *pattern, rules))
+            if (is_stale(directive, *pattern, rules) && !reaches_unchecked_site(report, directive))
                 report_notice(report, NOTICE_STALE_SUPPRESSION, directive->location,
                               text_format(report->arena, "%s(%s) silences nothing; remove it",
                                           form_names[directive->form], *pattern));

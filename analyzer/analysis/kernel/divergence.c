@@ -199,6 +199,8 @@ static void record(Inquiry *inquiry, Divergence divergence, ArrivalList sites, G
         if (site->effect != divergence.site && (!site->around || site->effect->id < divergence.site->id ||
                                                 site->effect->block == divergence.cause))
             VECTOR_PUSH(inquiry->arena, divergence.affected, site->effect);
+        if (gravity(&divergence) == GRAVITY_WORST)
+            *inquiry_mark(inquiry, "divergence", site->effect->location) = GRAVITY_WORST;
         if (covered[site->effect->id] < gravity(&divergence))
             covered[site->effect->id] = gravity(&divergence);
     }
@@ -247,8 +249,7 @@ static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope s
         }
         if (gravity(&divergence) <= covered[site->id])
             return true;
-        if (gravity(&divergence) == GRAVITY_WORST)
-            *shown = GRAVITY_WORST;
+
         record(inquiry, divergence, sites, covered);
         return true;
     }

@@ -57,10 +57,12 @@ const Term *encode_loop_phi(Encoder *encoder, const Moment *moment, const Value 
     if (step)
         return kterm_add(terms, first, kterm_multiply(terms, trip, step));
     bool is_listed = is_integer && feeds_on_itself(phi, phi->operands[1], 0);
-    int64_t count = is_listed                             ? LISTED_TRIPS
-                    : is_integer && !moment->loop->parent ? EXACT_TRIPS
-                                                          : 1,
+    int64_t count = is_listed                                                              ? LISTED_TRIPS
+                    : is_integer && !moment->loop->parent && moment->thread != THREAD_HOST ? EXACT_TRIPS
+                                                                                           : 1,
             number = 0;
+    if (!is_listed && moment->thread == THREAD_HOST)
+        return encode_setting(encoder, moment, phi);
     if (is_listed && term_is_constant(first, NULL))
         count = MOST_LISTED_TRIPS;
     if (term_is_constant(trip, &number)) {

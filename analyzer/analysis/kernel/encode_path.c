@@ -132,8 +132,21 @@ const Term *encode_entry(Encoder *encoder, const Moment *moment, const Block *jo
     return term_and(encoder->terms, path, is_first ? condition : term_not(encoder->terms, condition));
 }
 
+bool is_short_host_branch(const Block *block)
+{
+    const Block *start = block->dominator;
+    if (!start || start->loop != block->loop)
+        return false;
+    FOR_EACH (from, block->predecessors)
+        if ((*from)->loop != block->loop || (*from)->id >= block->id)
+            return false;
+    return block->predecessors.count == 1 || block->id - start->id <= LONGEST_HOST_BRANCH;
+}
+
 const Term *encode_step(Encoder *encoder, const Moment *moment, const Block *block)
 {
+    if (moment->thread == THREAD_HOST && !is_short_host_branch(block))
+        return term_boolean(encoder->terms, true);
     moment = moment_in(encoder, moment, block->loop);
     void **known = map_pair_slot(encoder->arena, &encoder->steps, moment, block);
     if (*known)

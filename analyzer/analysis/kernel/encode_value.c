@@ -74,8 +74,7 @@ static bool may_be_negative(Encoder *encoder, const Graph *graph, const Value *v
     return map_get_pair(&encoder->properties, graph, value) != NULL;
 }
 
-// A value that is the same for the whole launch, about which nothing more is known.
-static const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *value)
+const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *value)
 {
     const Launch *launch = encoder->launch;
     bool is_pointer = value->type.kind == SCALAR_POINTER;
@@ -146,15 +145,23 @@ static const Term *encode_function(Encoder *encoder, const Moment *moment, const
 
 static const Term *encode_join(Encoder *encoder, const Moment *moment, const Value *phi)
 {
-    const Term *result = NULL;
+    const Term *result = NULL, *selector = NULL;
+    // After a long stretch of host code the choices still count, though not how each comes about.
+    if (moment->thread == THREAD_HOST && !is_short_host_branch(phi->block))
+        selector =
+            term_unknown(encoder->terms,
+                         encoder_symbol(encoder, ROLE_SIZE, phi->block, phi->block, 0, INT32_MAX), NULL, 0);
     for (int i = phi->operand_count - 1; i >= 0; i--) {
         if (phi->operands[i]->operation == OP_UNDEFINED)
             continue;
         const Term *operand = encode_integer(encoder, moment, phi->operands[i]);
-        result = result && result != operand
-                     ? term_choice(encoder->terms, encode_entry(encoder, moment, phi->block, (size_t)i),
-                                   operand, result)
-                     : operand;
+        if (!result || result == operand) {
+            result = operand;
+            continue;
+        }
+        const Term *is_chosen = selector ? term_equals(encoder->terms, selector, i)
+                                         : encode_entry(encoder, moment, phi->block, (size_t)i);
+        result = term_choice(encoder->terms, is_chosen, operand, result);
     }
     return result ? result : encode_opaque(encoder, moment, phi);
 }
@@ -236,8 +243,11 @@ static const Term *encode(Encoder *encoder, const Moment *moment, const Value *v
 {
     moment = moment_in(encoder, moment, value->loop);
     void **known = map_pair_slot(encoder->arena, &encoder->values, moment, value);
-    if (!*known)
-        *known = (void *)encode_new(encoder, moment, value);
+    if (!*known) {
+        const Term *term = encode_new(encoder, moment, value);
+        bool is_too_heavy = moment->thread == THREAD_HOST && term->weight > HEAVIEST_HOST_TERM;
+        *known = (void *)(is_too_heavy ? encode_setting(encoder, moment, value) : term);
+    }
     return *known;
 }
 

@@ -131,8 +131,11 @@ static void add_guards(Encoder *encoder)
     const Launch *launch = encoder->launch;
     encoder->has_guards = true;
     const Block *block = launch->effect ? launch->effect->block : NULL;
-    for (int count = 0; block && count < MOST_HOST_GUARDS; block = block->dominator, count++)
-        add_fact(encoder, encode_step(encoder, launch_moment(encoder), block));
+    for (int count = 0; block && count < MOST_HOST_GUARDS; block = block->dominator, count++) {
+        const Term *guard = encode_step(encoder, launch_moment(encoder), block);
+        if (guard->weight <= 2 * HEAVIEST_HOST_TERM)
+            add_fact(encoder, guard);
+    }
     FOR_EACH (each, launch->graph->blocks)
         FOR_EACH (effect, (*each)->effects)
             for (ThreadName thread = THREAD_FIRST;

@@ -13,6 +13,9 @@ typedef enum {
     THREAD_COUNT,
 } ThreadName;
 
+// Host code can be a whole program. What is larger than this counts as an unknown value, or as no guard.
+enum { HEAVIEST_HOST_TERM = 120, LONGEST_HOST_BRANCH = 24 };
+
 // A thread on one trip of each loop around some block.
 typedef struct Moment {
     ThreadName thread;
@@ -65,6 +68,7 @@ const Moment *moment_in(Encoder *encoder, const Moment *moment, const Loop *loop
 const Moment *moment_anywhere_in(Encoder *encoder, const Moment *moment, const Loop *loop,
                                  const void *sharing);
 const Moment *moment_of_thread(Encoder *encoder, const Moment *moment, ThreadName thread);
+bool is_short_host_branch(const Block *block); // the way from its dominator is, with no loop on it
 const Term *encode_trip(Encoder *encoder, const Moment *moment);
 const Term *encode_step(Encoder *encoder, const Moment *moment, const Block *block); // from its dominator
 const Term *encode_reach(Encoder *encoder, const Moment *moment, const Block *block);
@@ -76,6 +80,8 @@ const Term *encode_integer(Encoder *encoder, const Moment *moment, const Value *
 const Term *encode_condition(Encoder *encoder, const Moment *moment, const Value *value);
 // An unknown that depends on the moment's trips, and on the thread as far as the dependence says.
 const Term *encode_unknown(Encoder *encoder, const Moment *moment, Symbol symbol, Dependence dependence);
+// A value that is the same for the whole launch, about which nothing more is known.
+const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *value);
 const Term *encode_opaque(Encoder *encoder, const Moment *moment, const Value *value);
 
 // encode_operator.c: NULL when the operator has no linear form for these operands.

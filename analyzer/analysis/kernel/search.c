@@ -121,10 +121,29 @@ static Attempt fix_all(const Search *search, Attempt attempt, int rank)
     return attempt;
 }
 
+// Branch and bound can wander in wide ranges, where a witness with small values is quick to find.
+static const Term *with_small_values(const Search *search, const Term *formula)
+{
+    static const int64_t largest[] = {
+        [ROLE_SIZE] = 2048, [ROLE_GRID_SIZE] = 8, [ROLE_BLOCK] = 7, [ROLE_TRIP] = 3, [ROLE_THREAD] = 0};
+    TermList unknowns = {0};
+    term_list_unknowns(search->arena, formula, &(Map){0}, &unknowns);
+    FOR_EACH (unknown, unknowns)
+        if (largest[(*unknown)->symbol.role])
+            formula = term_and(search->terms, formula,
+                               term_between(search->terms, *unknown, 0, largest[(*unknown)->symbol.role]));
+    return formula;
+}
+
 static Found check(const Search *search, Attempt attempt)
 {
     Found found = {.formula = term_and(search->terms, attempt.formula, attempt.record)};
     Solution solution = solver_check(search->solver, found.formula);
+    if (solution.answer == ANSWER_UNDECIDED && attempt.formula->is_linear) {
+        const Term *small = with_small_values(search, found.formula);
+        if (solver_check(search->solver, small).answer == ANSWER_YES)
+            solution = solver_check(search->solver, found.formula = small);
+    }
     found.answer = solution.answer;
     found.model = solution.model;
     FOR_EACH (each, attempt.fixes)

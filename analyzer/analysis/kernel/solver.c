@@ -4,7 +4,7 @@
 #include <z3.h>
 
 // Counted in Z3's own steps, so that results repeat from machine to machine.
-enum { EFFORT = 2000000 };
+enum { EFFORT = 300000 };
 
 struct Solver {
     Arena *arena;
@@ -49,6 +49,8 @@ static void start(Solver *solver)
     Z3_params parameters = Z3_mk_params(context);
     Z3_params_inc_ref(context, parameters);
     Z3_params_set_uint(context, parameters, Z3_mk_string_symbol(context, "rlimit"), EFFORT);
+    // The older simplex stops at the limit; the newer one was seen to run on past it.
+    Z3_params_set_uint(context, parameters, Z3_mk_string_symbol(context, "arith.solver"), 2);
     Z3_params_set_bool(context, parameters, Z3_mk_string_symbol(context, "ctrl_c"), false);
     Z3_solver_set_params(context, solver->engine, parameters);
     Z3_params_dec_ref(context, parameters);

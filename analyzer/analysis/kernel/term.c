@@ -5,7 +5,7 @@
 
 const Term *term_intern(Terms *terms, Term prototype)
 {
-    enum { FIXED_WORDS = 5, USUAL_OPERANDS = 16 };
+    enum { FIXED_WORDS = 5, USUAL_OPERANDS = 16, HEAVIEST = 1 << 20 };
     size_t count = (size_t)prototype.count;
     int64_t usual[FIXED_WORDS + 2 * USUAL_OPERANDS];
     int64_t *key =
@@ -17,10 +17,12 @@ const Term *term_intern(Terms *terms, Term prototype)
     key[4] = prototype.symbol.high;
     prototype.roles = prototype.kind == TERM_UNKNOWN ? 1U << prototype.symbol.role : 0;
     prototype.is_linear = prototype.kind != TERM_PRODUCT;
+    prototype.weight = 1;
     for (size_t i = 0; i < count; i++) {
         key[FIXED_WORDS + 2 * i] = prototype.operands[i]->id;
         key[FIXED_WORDS + 2 * i + 1] = prototype.coefficients ? prototype.coefficients[i] : 0;
         prototype.roles |= prototype.operands[i]->roles;
+        prototype.weight += prototype.weight < HEAVIEST ? prototype.operands[i]->weight : 0;
         prototype.is_linear &= prototype.operands[i]->is_linear;
     }
     if (prototype.kind == TERM_DIVIDE || prototype.kind == TERM_MODULO)
@@ -28,6 +30,7 @@ const Term *term_intern(Terms *terms, Term prototype)
     void **slot = map_slot(terms->arena, &terms->shared, key, (FIXED_WORDS + 2 * count) * sizeof *key);
     if (!*slot) {
         prototype.id = terms->count++;
+        prototype.weight = prototype.weight < HEAVIEST ? prototype.weight : HEAVIEST;
         prototype.operands =
             count ? arena_copy(terms->arena, prototype.operands, count * sizeof(Term *)) : NULL;
         if (prototype.coefficients)

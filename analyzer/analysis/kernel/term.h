@@ -51,6 +51,7 @@ typedef struct Term {
     Symbol symbol;
     int64_t low, high; // the extremes of int64_t stand for no bound
     unsigned roles;    // a bit for the role of each symbol within
+    int weight;        // its size as a tree, up to a ceiling
     bool is_linear;
 } Term;
 typedef VECTOR(const Term *) TermList;

@@ -189,6 +189,8 @@ Answer reaches_follower(Moment moment, const Follower *followers, const Step *st
 static bool comes_from(const Term *handle, const Atom *object)
 {
     const Atom *atom = handle ? term_root(handle) : NULL;
+    if (handle && !atom) // a handle of an unknown type is not known to be a pointer
+        atom = term_atom(handle);
     if (!atom || atom == object)
         return atom != NULL;
     return atom->operation != OP_SELECT && atom->operands[0] && comes_from(atom->operands[0], object);

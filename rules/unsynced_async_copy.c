@@ -50,14 +50,18 @@ static const char *reason_for(Arena *arena, const AsyncCopy *copy, Miss miss, co
         return text_format(
             arena, "%s waits for the legacy default stream, which does not wait for %s: it is non-blocking",
             call, stream);
+    case MISS_OTHER_DEVICE:
+        return text_format(arena, "%s waits for the current device, and the copy was queued on another",
+                           call);
     case MISS_EVENT:
         return event_reason(arena, copy, miss, frame);
     case MISS_QUERY:
         return text_format(arena, "%s does not wait, and the code goes on when it answers cudaErrorNotReady",
                            call);
     default:
-        if (text_equal(other, stream))
-            return text_format(arena, "here %s is another stream than the copy's", other);
+        if (text_equal(other, stream) || copy->changes_stream)
+            return text_format(arena, "this waits for %s alone, and the copy can be on another stream",
+                               other);
         return text_format(arena, "this waits for %s, but the copy is on %s", other, stream);
     }
 }
@@ -66,6 +70,9 @@ static void remark_on_waits(Arena *arena, Finding *finding, const AsyncCopy *cop
                             const Frame *frame)
 {
     Miss miss = hazard->miss;
+    // Work on another stream needs an order between the streams, and no wait by the host.
+    if (hazard->step->is_asynchronous && hazard->step->queues_work)
+        miss.kind = MISS_NONE;
     if (miss.kind != MISS_NONE)
         add_remark(arena, finding, location_in(miss.step, miss.step->effect->frame), false,
                    reason_for(arena, copy, miss, frame));
@@ -116,39 +123,63 @@ static void remark_on_uses(Arena *arena, Finding *finding, const AsyncCopy *copy
     }
 }
 
-static void add_advice(Arena *arena, Finding *finding, const AsyncCopy *copy, const Hazard *hazard,
-                       const Frame *frame)
+static bool is_on_later_trip(const AsyncCopy *copy, const Hazard *hazard, const Frame *frame)
+{
+    return hazard->step->effect->id <= copy->step->effect->id ||
+           (copy->is_repeated &&
+            location_compare(location_in(hazard->step, frame), location_in(copy->step, frame)) < 0);
+}
+
+static const char *where_to_wait(Arena *arena, const AsyncCopy *copy, const Hazard *hazard,
+                                 const Frame *frame)
+{
+    const char *call = synchronize_call(arena, copy->start, frame);
+    unsigned line = location_in(hazard->step, frame).line;
+    if (is_on_later_trip(copy, hazard, frame))
+        return text_format(arena, "call %s between the copy and line %u on the next trip", call, line);
+    if (copy->changes_stream)
+        return text_format(
+            arena, "call %s for each stream in use, or cudaDeviceSynchronize(), before line %u", call, line);
+    return text_format(arena, "call %s before line %u", call, line);
+}
+
+static const char *advice(Arena *arena, const AsyncCopy *copy, const Hazard *hazard, const Frame *frame)
 {
     const Step *step = copy->step;
-    const char *wait = text_format(arena, "call %s before line %u", synchronize_call(arena, step, frame),
-                                   finding->location.line);
-    if (hazard->step->effect->id <= step->effect->id ||
-        location_compare(finding->location, location_in(step, frame)) < 0) {
+    const char *wait = where_to_wait(arena, copy, hazard, frame),
+               *stream = stream_name(arena, copy->start, frame);
+    if (step->memory == MEMORY_PAGEABLE && step->direction == DEVICE_TO_HOST)
+        return text_format(arena, "use %s, or allocate the buffer with cudaMallocHost and %s",
+                           blocking_copy_name(arena, step), wait);
+    if (hazard->step->is_asynchronous && hazard->step->queues_work)
+        return text_format(
+            arena, "queue both on %s, or order the streams with cudaEventRecord and cudaStreamWaitEvent",
+            stream);
+    if (hazard->miss.kind == MISS_EVENT)
+        return text_format(arena, "record the event on %s after the copy, or %s", stream, wait);
+    return hazard->miss.kind == MISS_QUERY
+               ? text_format(arena, "poll until the answer is cudaSuccess, or %s", wait)
+               : wait;
+}
+
+static void add_witness(Arena *arena, Finding *finding, const AsyncCopy *copy, const Hazard *hazard,
+                        const Frame *frame)
+{
+    const Step *step = copy->step;
+    if (is_on_later_trip(copy, hazard, frame))
         VECTOR_PUSH(arena, finding->witness,
                     "the copy from one trip of the loop is still pending on a later one");
-        wait = text_format(arena, "call %s between the copy and the next trip's line %u",
-                           synchronize_call(arena, step, frame), finding->location.line);
-    }
-    finding->help = wait;
-    if (step->memory == MEMORY_PAGEABLE && step->direction == DEVICE_TO_HOST) {
+    if (step->memory == MEMORY_PAGEABLE && step->direction == DEVICE_TO_HOST)
         VECTOR_PUSH(arena, finding->witness,
                     "with pageable memory this works only while the driver happens to block");
-        finding->help = text_format(arena, "use %s, or allocate the buffer with cudaMallocHost and %s",
-                                    blocking_copy_name(arena, step), wait);
-    } else if (step->memory == MEMORY_UNKNOWN) {
-        VECTOR_PUSH(
-            arena, finding->witness,
-            "pinned memory is not ready yet, and pageable memory only while the driver happens to block");
-    } else if (hazard->kind == ACCESS_RELEASE && hazard->step->waits != WAITS_FOR_NOTHING) {
+    else if (step->memory == MEMORY_UNKNOWN)
+        VECTOR_PUSH(arena, finding->witness,
+                    "this is a race if the memory is pinned; if not, it works only while the driver happens "
+                    "to block");
+    else if (hazard->kind == ACCESS_RELEASE && hazard->step->waits != WAITS_FOR_NOTHING)
         VECTOR_PUSH(arena, finding->witness,
                     text_format(arena, "%s happens to wait, but CUDA does not promise that",
                                 call_name(arena, hazard->step)));
-    }
-    if (hazard->miss.kind == MISS_EVENT)
-        finding->help = text_format(arena, "record the event on %s after the copy, or %s",
-                                    stream_name(arena, step, frame), wait);
-    else if (hazard->miss.kind == MISS_QUERY)
-        finding->help = text_format(arena, "poll until the answer is cudaSuccess, or %s", wait);
 }
 
 static Finding describe(Arena *arena, const AsyncCopy *copy)
@@ -163,7 +194,11 @@ static Finding describe(Arena *arena, const AsyncCopy *copy)
     remark_on_copy(arena, &finding, copy->step, frame);
     remark_on_waits(arena, &finding, copy, hazard, frame);
     remark_on_uses(arena, &finding, copy, true);
-    add_advice(arena, &finding, copy, hazard, frame);
+    if (copy->start != copy->step)
+        add_remark(arena, &finding, copy->start->effect->location, true,
+                   "it was captured, and runs when the graph is launched here");
+    add_witness(arena, &finding, copy, hazard, frame);
+    finding.help = advice(arena, copy, hazard, frame);
     finding.replay =
         host_replay(arena, "pending-copy",
                     (ReplaySite){hazard->kind == ACCESS_RELEASE ? "release" : "use", finding.location},

@@ -160,6 +160,7 @@ bool host_call_keeps_memory(const char *name)
     case ACTION_REGISTER:
     case ACTION_UNREGISTER:
     case ACTION_REVEAL:
+    case ACTION_DESTROY_STREAM:
     case ACTION_WAIT:
     case ACTION_QUERY:
     case ACTION_RECORD:

@@ -29,6 +29,7 @@ typedef enum {
     ACTION_UNREGISTER,
     ACTION_REVEAL, // does nothing but show the kind of its buffer
     ACTION_CREATE_STREAM,
+    ACTION_DESTROY_STREAM,
     ACTION_SET_DEVICE,
     ACTION_LAST_ERROR,
     ACTION_WAIT,  // for its stream or event, or else for the device

@@ -185,8 +185,10 @@ const HostCall cuda_calls[] = {
      .behaviour = &immediate},
     {"cudaEventCreate{,WithFlags} cuEventCreate {cuda,cu}EventElapsedTime", ACTION_NONE, "o",
      .behaviour = &immediate},
-    {"{cuda,cu}{Stream,Event}Destroy cudaGetError{String,Name}", ACTION_NONE, "-", .behaviour = &immediate},
-    {"cudaSetDevice cuCtx{Set,Push}Current", ACTION_SET_DEVICE, "", .behaviour = &immediate},
+    {"{cuda,cu}StreamDestroy", ACTION_DESTROY_STREAM, "q", .behaviour = &immediate},
+    {"{cuda,cu}EventDestroy cudaGetError{String,Name}", ACTION_NONE, "-", .behaviour = &immediate},
+    {"cudaSetDevice", ACTION_SET_DEVICE, "f", .behaviour = &immediate},
+    {"cuCtx{Set,Push,Pop}Current", ACTION_SET_DEVICE, "", .behaviour = &immediate},
     {"cudaGetLastError cudaPeekAtLastError", ACTION_LAST_ERROR, "", .behaviour = &immediate},
     {"{cuda,cu}MemGetInfo cudaGetDevice{,Count,Properties} {cuda,cu}DeviceGetAttribute "
      "{cuda,cuMem}HostGetDevicePointer cudaPointerGetAttributes cuPointerGetAttribute {cuda,cu}MemAdvise "

@@ -79,7 +79,6 @@ Captures find_captures(HostGraph *host, Origins *origins)
             path.state = first_follower((Moment){&walk, &path, origins}, *step);
             walk_from(&walk, path);
         }
-        host->hit_limit |= walk.hit_limit;
         arena_destroy(walk.evaluator.arena);
     }
     return captures;

@@ -230,33 +230,37 @@ Answer term_is_true(Terms *terms, const Condition *known, const Term *term)
     return (Answer)(ANSWER_YES - is_zero(terms, known, term_simplify(terms, known, term)));
 }
 
-// Once a term is fixed, older conditions on what was computed from it may turn out false.
-static bool is_consistent(Terms *terms, const Condition *known)
+static bool assume_zero(Arena *arena, Terms *terms, const Condition **known, const Term *term, bool holds);
+
+// Once an unknown is fixed, the older conditions that mention it are stated again without it.
+static bool restate(Arena *arena, Terms *terms, const Condition **known)
 {
-    Condition newest = *known;
-    newest.older = NULL;
-    newest.excludes = false;
-    newest.range = term_range(terms, known, known->term);
-    if (newest.range.low != newest.range.high)
-        return newest.range.low < newest.range.high;
-    for (const Condition *condition = known->older; condition; condition = condition->older) {
-        const Term *term = term_simplify(terms, &newest, condition->term);
-        if (term == condition->term)
+    Condition fixed = {.term = (*known)->term, .range = term_range(terms, *known, (*known)->term)};
+    if (fixed.range.low != fixed.range.high)
+        return fixed.range.low < fixed.range.high;
+    for (const Condition *old = term_atom(fixed.term) ? (*known)->older : NULL; old; old = old->older) {
+        const Term *term = term_simplify(terms, &fixed, old->term);
+        if (term == old->term)
             continue;
-        Range range = term_range(terms, known, term);
-        Range common = intersect(range, condition->range);
-        if (condition->excludes ? range.low == range.high && common.low == common.high
-                                : common.low > common.high)
+        bool holds = old->excludes
+                         ? assume_zero(arena, terms, known, term_plus(terms, term, -old->range.low), false)
+                         : assume_range(arena, terms, known, term, old->range);
+        if (!holds)
             return false;
     }
     return true;
 }
 
+// A condition that tells nothing new is not kept, which also ends the restating.
 static bool add_condition(Arena *arena, Terms *terms, const Condition **known, Condition condition)
 {
+    Range range = term_range(terms, *known, condition.term), common = intersect(range, condition.range);
+    if (condition.excludes ? common.low > common.high || is_excluded(*known, condition.term, common.low)
+                           : common.low == range.low && common.high == range.high)
+        return true;
     condition.older = *known;
     *known = arena_copy(arena, &condition, sizeof condition);
-    return is_consistent(terms, *known);
+    return restate(arena, terms, known);
 }
 
 static int64_t floor_divide(int64_t number, int64_t divisor)

@@ -4,6 +4,8 @@
 #include "analysis/host/evaluate.h"
 #include "support/text.h"
 
+enum { BASE_EFFORT = 1000000, EFFORT_PER_EFFECT = 50 };
+
 bool copy_is_misused(const AsyncCopy *copy)
 {
     return copy && copy->hazards.count > 0 && !copy->hazards.items[0].incidental_wait;
@@ -16,6 +18,7 @@ static HostGraph *prepare(Arena *arena, const Module *module, const Graph *graph
                         .graph = graph,
                         .project_calls = calls,
                         .is_per_thread = module->per_thread_default_stream,
+                        .effort_left = BASE_EFFORT + (int64_t)EFFORT_PER_EFFECT * graph->effect_count,
                         .terms = {.arena = arena}};
     find_calls(host);
     find_flow(host);

@@ -12,6 +12,7 @@ typedef enum {
     MISS_NO_WAIT,   // a call that is often taken for one
     MISS_SKIPPED,   // a test leads past the wait
     MISS_OTHER_STREAM,
+    MISS_OTHER_DEVICE,
     MISS_NON_BLOCKING, // a wait for the legacy stream
     MISS_EVENT,        // not recorded behind the copy
     MISS_QUERY,
@@ -36,10 +37,12 @@ typedef struct {
 // An asynchronous copy between host and device.
 typedef struct {
     const Step *step;
-    Origin origin;          // of the host's buffer
-    VECTOR(Hazard) hazards; // the most telling first
-    bool is_never_awaited;  // a pageable buffer, or the program, can end first
-    const Step *buffer_end; // or NULL for the program's end
+    const Step *start; // where it is queued: itself, or the launch of the graph that captured it
+    bool is_repeated, changes_stream; // in a loop
+    Origin origin;                    // of the host's buffer
+    VECTOR(Hazard) hazards;           // the most telling first
+    bool is_never_awaited;            // a pageable buffer, or the program, can end first
+    const Step *buffer_end;           // or NULL for the program's end
 } AsyncCopy;
 
 typedef enum { SETTING_PLAIN, SETTING_PIPELINE, SETTING_CAPTURE } Setting;

@@ -25,6 +25,7 @@ typedef enum { STEP_CALL, STEP_UNKNOWN_CALL, STEP_MEMORY, STEP_END_OF_LIFE } Ste
 typedef struct Step {
     const Effect *effect;
     void **site; // of a call: shared by the steps that unrolling makes of it, and holds the last
+    const struct Step *first_of_site;
     StepKind kind;
     HostAction action;
     const HostCall *call; // NULL without a row
@@ -63,10 +64,25 @@ typedef struct Flow {
     int first_effect; // the id of the first effect in or after the block
 } Flow;
 
+// A small access at a constant offset.
+typedef struct {
+    int64_t root, offset, size;
+    const Step *step;
+} PlacedStep;
+
+typedef struct {
+    StepList all, unplaced;
+    VECTOR(PlacedStep) placed;
+    bool is_sorted;
+} AccessIndex;
+
 // Pointers that may point into the same object.
 typedef struct Family {
     struct Family *parent, *pointee;
-    StepList steps[ACCESS_KIND_COUNT];
+    AccessIndex accesses[ACCESS_KIND_COUNT]; // by the host
+    StepList queued[ACCESS_KIND_COUNT];      // by copies and host functions on a stream
+    const Term *stream;                      // of one of those
+    bool has_several_streams;
     bool is_partitioned; // copies use different parts of the object
 } Family;
 
@@ -90,10 +106,13 @@ typedef struct HostGraph {
     VECTOR(Step *) steps, failure_steps; // the latter are the calls that only a failure leads to
     StepList ordering;                   // waits, records, queries, captures and unknown calls
     StepList work;                       // whatever queues work
-    StepList device_waits;               // within ordering
+    StepList device_waits;               // within ordering, with the calls that choose the device
     Map stream_waits;                    // from a stream's static term to its StepList
+    Map stream_records;                  // the same
+    Map event_steps;                     // the same, from an event's
     bool mixes_legacy;                   // some work is on the legacy stream and some is not
     bool has_alternatives;               // some guard has several tests
+    int64_t effort_left;                 // for all walks together
     bool hit_limit;
 } HostGraph;
 
@@ -118,8 +137,14 @@ int created_argument(const HostGraph *host, const Effect *effect);
 // steps.c
 void find_calls(HostGraph *host);
 void decode_steps(HostGraph *host);
-void index_steps(HostGraph *host);
 const Value *step_argument(const Step *step, Role role);
+
+// step_index.c
+void index_steps(HostGraph *host);
+
+// Sets two lists, or one and NULL, that between them hold every access of a kind that may touch the buffer.
+void find_nearby_steps(HostGraph *host, Arena *arena, const Access *buffer, AccessKind kind,
+                       const StepList **lists);
 
 // The position in a list of the first step after an effect.
 size_t steps_after(const StepList *steps, int effect_id);

@@ -9,9 +9,10 @@ enum {
     TRIPS_AFTER_START = 8, // of the innermost loop around the first step
     TRIPS_WITH_WAITS = 3,  // of other loops, after their first, if they hold a wait
     TRIPS_AFTER_ANY = 2,
-    MOST_GUARDS = 32,    // tests above the first step
-    MOST_VISITS = 6,     // of one join, on one trip and with one rank
-    MOST_EFFORT = 40000, // steps and blocks, per walk
+    MOST_GUARDS = 32,     // tests above the first step
+    MOST_VISITS = 6,      // of one join, on one trip and with one rank
+    MOST_EFFORT = 100000, // steps, blocks and conditions, per walk
+    LEAST_EFFORT = 500,   // once the function has used up its share
 };
 
 static Terms *terms_of(Walk *walk)
@@ -218,7 +219,9 @@ static void take_branch(Walk *walk, const Path *path)
             !may_leave_loops(walk, path, block->successors[side], !forks) ||
             (answer == ANSWER_MAYBE && !assume_side(walk, &next, block, side)))
             continue;
-        const Step *missed = flow->takes[!side] ? wait_behind(walk, block, !side) : NULL;
+        // Staying in a loop only puts off the waits after it.
+        bool stays = block->loop && !loop_contains(block->loop, block->successors[!side]->loop);
+        const Step *missed = flow->takes[!side] && !stays ? wait_behind(walk, block, !side) : NULL;
         if (missed && walk->pass_by)
             walk->pass_by(walk, &next, missed);
         take_edge(walk, next, block->successors[side]);
@@ -237,13 +240,27 @@ static const Step *next_step(const Walk *walk, int position)
     return next;
 }
 
+// Everything on a path costs more the more conditions it has gathered.
+static bool spend(Walk *walk, const Path *path)
+{
+    int64_t cost = 1;
+    for (const Condition *condition = path->known; condition; condition = condition->older)
+        cost++;
+    cost = 1 + cost / 8 + path->rank / 8;
+    walk->effort -= cost;
+    walk->evaluator.host->effort_left -= cost;
+    return walk->effort >= 0;
+}
+
 static void advance(Walk *walk, Path path)
 {
     const Block *block = path.flow->block;
     const Step *step = next_step(walk, path.position);
     for (; step && step->effect->block == block; step = next_step(walk, path.position)) {
         path.position = step->effect->id;
-        if (++walk->effort > MOST_EFFORT || !walk->visit(walk, &path, step))
+        if (!spend(walk, &path))
+            return;
+        if (!walk->visit(walk, &path, step))
             return;
     }
     const Flow *skip =
@@ -260,11 +277,12 @@ static void advance(Walk *walk, Path path)
 
 void walk_from(Walk *walk, Path path)
 {
+    HostGraph *host = walk->evaluator.host;
     walk->visits = (Map){0};
     walk->waiting.count = 0;
-    walk->effort = 0;
+    walk->effort = host->effort_left > 0 ? MOST_EFFORT : LEAST_EFFORT;
     VECTOR_PUSH(walk->evaluator.arena, walk->waiting, path);
-    while (walk->waiting.count > 0 && !walk->is_stopped && ++walk->effort <= MOST_EFFORT)
+    while (walk->waiting.count > 0 && !walk->is_stopped && spend(walk, &VECTOR_LAST(walk->waiting)))
         advance(walk, walk->waiting.items[--walk->waiting.count]);
-    walk->hit_limit |= walk->effort > MOST_EFFORT;
+    host->hit_limit |= walk->effort < 0;
 }

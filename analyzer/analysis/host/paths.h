@@ -4,7 +4,7 @@
 
 #include "analysis/host/evaluate.h"
 
-enum { ANY_TRIP = -1, MOST_WAYS = 4, MOST_LISTS = 6 };
+enum { ANY_TRIP = -1, MOST_WAYS = 4, MOST_LISTS = 9 };
 
 typedef struct {
     const Flow *flow;
@@ -30,13 +30,12 @@ struct Walk {
     void *context;
 
     bool is_stopped; // set by a callback
-    bool hit_limit;
 
     const Step *start;
     VECTOR(Path) waiting;
     Map visits;
     int64_t serial;
-    int effort;
+    int64_t effort;
 };
 
 // The path just after a step, on the given trip of every loop around it. `way` counts through the

@@ -133,8 +133,8 @@ static void look_back(Pipelines *pipelines, Window *window)
         window->switches_device |= step->action == ACTION_SET_DEVICE;
         if (drains(pipelines, window, step))
             return;
-        if (step->action == ACTION_WAIT && stream && term_atom(stream) &&
-            window->awaited_count < MOST_STREAMS)
+        if ((step->action == ACTION_WAIT || step->action == ACTION_DESTROY_STREAM) && stream &&
+            term_atom(stream) && window->awaited_count < MOST_STREAMS)
             window->awaited[window->awaited_count++] = stream;
         else if (is_on_own_stream(host, step) && !is_awaited(window, stream))
             note_work(pipelines, window, step, is_earlier_trip);
@@ -153,6 +153,9 @@ static bool queues_more(Pipelines *pipelines, Window *window)
         if (drains(pipelines, window, step))
             break;
         window->switches_device |= step->action == ACTION_SET_DEVICE;
+        // A stream that ends before any other gets work was never one of several.
+        if (step->action == ACTION_DESTROY_STREAM && !window->feeds_several)
+            break;
         if (is_on_own_stream(pipelines->host, step)) {
             has_more = true;
             note_work(pipelines, window, step, false);
@@ -200,7 +203,7 @@ const Step **find_pipeline_stalls(HostGraph *host, Origins *origins)
     Pipelines pipelines = {.host = host, .origins = origins};
     FOR_EACH (step, host->steps)
         if ((*step)->queues_work || (*step)->waits != WAITS_FOR_NOTHING ||
-            (*step)->action == ACTION_SET_DEVICE)
+            (*step)->action == ACTION_SET_DEVICE || (*step)->action == ACTION_DESTROY_STREAM)
             VECTOR_PUSH(host->arena, pipelines.timeline, *step);
     find_unrolled_loops(&pipelines);
     for (size_t i = 0; i < pipelines.timeline.count; i++) {

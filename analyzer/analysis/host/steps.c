@@ -210,18 +210,27 @@ static void decode_listed_call(HostGraph *host, Step *step)
     }
 }
 
-// A library's function may only keep a pointer, but one that takes an element by reference reads it.
+static bool is_constructor(const char *name)
+{
+    const char *last = strrchr(name, ':');
+    size_t length = last ? strlen(++last) : 0;
+    return last && (size_t)(last - name) >= length + 2 && strncmp(last - 2 - length, last, length) == 0;
+}
+
+// A constructor or a library's function may only keep a pointer, but reads an element that it takes by
+// reference.
 static void decode_unknown_call(HostGraph *host, Step *step)
 {
     const Effect *effect = step->effect;
     const Callee *callee = effect->instruction->callee;
     step->kind = STEP_UNKNOWN_CALL;
+    bool only_keeps = callee->is_library || is_constructor(callee->name);
     for (int i = 0; i < effect->operand_count - callee->is_indirect; i++) {
         const Passing *passing = &callee->passing[i];
         bool is_element = passing->pointee.kind != SCALAR_VOID && !strpbrk(argument_type(step, i), "*[");
-        if (!passing->is_address || (callee->is_library && !is_element))
+        if (!passing->is_address || (only_keeps && !is_element))
             continue;
-        AccessKind kind = passing->is_written && !callee->is_library ? ACCESS_WRITE : ACCESS_READ;
+        AccessKind kind = passing->is_written && !only_keeps ? ACCESS_WRITE : ACCESS_READ;
         add_access(host, step, (Access){kind, effect->operands[i], .size = 1, .is_presumed = true});
     }
 }
@@ -302,8 +311,10 @@ static void decode(HostGraph *host, const Effect *effect)
         step.site = map_pair_slot(host->arena, &host->sites,
                                   call_path(host->arena, &host->sites, effect->frame), effect->instruction);
     Step *kept = arena_copy(host->arena, &step, sizeof step);
-    if (step.site)
+    if (step.site) {
+        kept->first_of_site = *step.site ? ((const Step *)*step.site)->first_of_site : kept;
         *step.site = kept;
+    }
     if (host->flows[effect->block->id].is_live)
         VECTOR_PUSH(host->arena, host->steps, kept);
     else if (step.behaviour)
@@ -315,85 +326,4 @@ void decode_steps(HostGraph *host)
     FOR_EACH (block, host->graph->blocks)
         FOR_EACH (effect, (*block)->effects)
             decode(host, *effect);
-}
-
-static bool affects_order(const Step *step)
-{
-    switch (step->action) {
-    case ACTION_QUERY:
-    case ACTION_RECORD:
-    case ACTION_ORDER:
-    case ACTION_CALLBACK:
-    case ACTION_BEGIN_CAPTURE:
-    case ACTION_END_CAPTURE:
-    case ACTION_SET_DEVICE:
-    case ACTION_THREAD:
-        return true;
-    case ACTION_COPY:
-        return !step->is_asynchronous;
-    default:
-        return step->waits != WAITS_FOR_NOTHING ||
-               (step->call && text_ends_with(step->name, "StreamDestroy")) ||
-               (step->kind == STEP_UNKNOWN_CALL && !step->effect->instruction->callee->is_library);
-    }
-}
-
-static void index_accesses(HostGraph *host, const Step *step)
-{
-    FOR_EACH (access, step->accesses) {
-        Family *family = family_of(host, access->address);
-        StepList *list = &family->steps[access->kind];
-        if (list->count == 0 || VECTOR_LAST(*list) != step)
-            VECTOR_PUSH(host->arena, *list, step);
-        if (access != step->host_side)
-            continue;
-        const Term *address = static_term(host, access->address);
-        const Atom *root = term_root(address);
-        family->is_partitioned |=
-            !root || !term_atom(address) || root->operation == OP_PHI || root->operation == OP_SELECT;
-    }
-}
-
-static void index_wait(HostGraph *host, const Step *step)
-{
-    if (step->waits == WAITS_FOR_DEVICE) {
-        VECTOR_PUSH(host->arena, host->device_waits, step);
-        return;
-    }
-    void **slot = map_pair_slot(host->arena, &host->stream_waits, static_stream(host, step), NULL);
-    if (!*slot)
-        *slot = ARENA_NEW(host->arena, StepList);
-    StepList *waits = *slot;
-    VECTOR_PUSH(host->arena, *waits, step);
-}
-
-void index_steps(HostGraph *host)
-{
-    bool has_work[2] = {false, false};
-    FOR_EACH (each, host->steps) {
-        const Step *step = *each;
-        index_accesses(host, step);
-        if (affects_order(step))
-            VECTOR_PUSH(host->arena, host->ordering, step);
-        if (step->is_promised && step->waits != WAITS_FOR_EVENT)
-            index_wait(host, step);
-        if (step->queues_work) {
-            VECTOR_PUSH(host->arena, host->work, step);
-            has_work[is_legacy_stream(static_stream(host, step))] = true;
-        }
-    }
-    host->mixes_legacy = has_work[0] && has_work[1];
-}
-
-size_t steps_after(const StepList *steps, int effect_id)
-{
-    size_t low = 0, high = steps->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (steps->items[middle]->effect->id <= effect_id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }

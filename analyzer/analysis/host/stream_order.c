@@ -167,6 +167,14 @@ const Follower *followers_after(Moment moment, const Follower *followers, const 
                                                : without_follower(moment, followers, event);
 }
 
+bool has_other_stream(const Follower *followers)
+{
+    int count = 0;
+    for (; followers; followers = followers->next)
+        count += !followers->is_event && !(followers->next && is_default_stream(followers->handle));
+    return count > 1;
+}
+
 static bool is_about_event(const Step *step)
 {
     return step->event && step->action != ACTION_RECORD && step->action != ACTION_ORDER;
@@ -244,9 +252,8 @@ bool sweeps_followers(HostGraph *host, const Follower *followers, const Loop *lo
             if (step->effect->operands[i]->type.kind == SCALAR_POINTER &&
                 is_swept(host, step->effect->operands[i], followers, loop))
                 return true;
-        // One cudaDeviceSynchronize for each GPU.
-        if (step->waits == WAITS_FOR_DEVICE && index > 0 &&
-            host->ordering.items[index - 1]->action == ACTION_SET_DEVICE)
+        // One wait for each GPU.
+        if (step->is_promised && index > 0 && host->ordering.items[index - 1]->action == ACTION_SET_DEVICE)
             return true;
     }
     return false;

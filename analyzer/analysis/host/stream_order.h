@@ -31,6 +31,9 @@ Answer names_follower(Moment moment, const Follower *followers, const Step *step
 // The same, or the step uses the legacy stream, which waits for one of them.
 Answer reaches_follower(Moment moment, const Follower *followers, const Step *step);
 
+// Whether any stream but the first is among them.
+bool has_other_stream(const Follower *followers);
+
 // Whether a function out of sight gets a follower, or an object that holds one.
 bool is_given_follower(Moment moment, const Follower *followers, const Step *step);
 

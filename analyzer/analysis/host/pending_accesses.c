@@ -1,0 +1,83 @@
+// Whether an access conflicts with a pending copy. Where the offsets do not decide, the way in which the
+// buffer is used does.
+#include "analysis/host/pursuit.h"
+
+static Span simplified(Terms *terms, const Path *path, Span span)
+{
+    return (Span){term_simplify(terms, path->known, span.start),
+                  term_simplify(terms, path->known, span.size)};
+}
+
+// A block or a loop that starts at an unknown offset looks like a part of the buffer with its own purpose.
+static bool starts_a_run(HostGraph *host, const Access *access)
+{
+    const Term *offset = term_offset(&host->terms, static_term(host, access->address));
+    bool is_run = access->bytes || access->end || access->is_presumed, has_fixed_part = false;
+    for (int64_t i = 0; i < offset->count; i++) {
+        const Value *value = offset->addends[i].atom->value;
+        bool moves = value && host->depends_on_path[value->id];
+        is_run |= moves && value->operation == OP_PHI;
+        has_fixed_part |= !moves;
+    }
+    return is_run && has_fixed_part;
+}
+
+// Chunks that a loop copied from the buffer's start on, with no wait since, are taken to make up all of it.
+static bool follows_every_chunk(const Walk *walk, const Path *path)
+{
+    const Pursuit *pursuit = walk->context;
+    const Step *copy = pursuit->copy->step, *last = *copy->site;
+    const Loop *loop = copy->effect->block->loop;
+    bool moves = loop && pursuit->host->depends_on_path[copy->host_side->address->id];
+    return ((const Pending *)path->state)->miss.kind == MISS_NONE && path->position > last->effect->id &&
+           (moves ? !loop_contains(loop, path->flow->block->loop) : last != copy);
+}
+
+static bool touches_buffer(Walk *walk, const Path *path, const Access *access)
+{
+    Pursuit *pursuit = walk->context;
+    Terms *terms = &pursuit->host->terms;
+    const Family *family = family_of(pursuit->host, pursuit->copy->step->host_side->address);
+    if (family_of(pursuit->host, access->address) != family)
+        return false;
+    Span copied = simplified(terms, path, pursuit->span);
+    Span used = simplified(terms, path, evaluate_span(&walk->evaluator, path->history, access));
+    if (!term_root(copied.start) || term_root(copied.start) != term_root(used.start))
+        return false;
+    if (access->kind == ACCESS_RELEASE)
+        return true;
+    Answer answer = spans_overlap(terms, path->known, copied, used);
+    if (answer == ANSWER_MAYBE && family->is_partitioned)
+        return term_atom(copied.start) && follows_every_chunk(walk, path) &&
+               !starts_a_run(pursuit->host, access);
+    if (answer == ANSWER_YES || family->is_partitioned)
+        return answer == ANSWER_YES;
+    // Where no copy uses a part of the buffer, a single element of it is taken to be among those copied.
+    if (!pursuit->copy->step->host_side->bytes)
+        return true;
+    const Term *beyond = term_subtract(terms, term_offset(terms, used.start), copied.size);
+    return answer == ANSWER_MAYBE && term_range(terms, path->known, beyond).low < 0 &&
+           !starts_a_run(pursuit->host, access);
+}
+
+bool conflicts(Walk *walk, const Path *path, const Step *step, const Access *access)
+{
+    const Pursuit *pursuit = walk->context;
+    const Step *copy = pursuit->copy->step;
+    if ((access->kind == ACCESS_READ && !pursuit->is_download) ||
+        (pursuit->is_staged && access->kind != ACCESS_RELEASE))
+        return false;
+    // Without a sure direction, the buffer may be on the device, where the host only passes it around.
+    if (copy->is_direction_presumed &&
+        (access->is_presumed || access->kind == ACCESS_RELEASE || step->queues_work))
+        return false;
+    if (step->is_direction_presumed ||
+        (step->action == ACTION_FREE && step->memory == MEMORY_DEVICE && copy->memory != MEMORY_MANAGED))
+        return false;
+    // Queued work conflicts only if it reads what the copy writes or the reverse, on an unordered stream.
+    if (step->is_asynchronous && step->queues_work &&
+        ((access->kind == ACCESS_WRITE) == pursuit->is_download ||
+         reaches_follower(moment_of(walk, path), ((const Pending *)path->state)->followers, step)))
+        return false;
+    return touches_buffer(walk, path, access);
+}

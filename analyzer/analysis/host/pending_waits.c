@@ -1,0 +1,109 @@
+// Whether a step waits for a pending copy, and if it only seems to, why it does not.
+#include <ctype.h>
+#include <string.h>
+
+#include "analysis/host/pursuit.h"
+
+enum { NOT_READY = 600, BLOCKS_AFTER_QUERY = 8 };
+
+void set_pending(Walk *walk, Path *path, Pending state)
+{
+    path->state = arena_copy(walk->evaluator.arena, &state, sizeof state);
+    path->rank = (state.incidental_wait != NULL) + 2 * state.has_callback + 4 * state.is_elsewhere;
+    for (const Follower *follower = state.followers; follower; follower = follower->next)
+        path->rank += 8;
+}
+
+void note_miss(Walk *walk, Path *path, Miss miss)
+{
+    Pending state = *(const Pending *)path->state;
+    if (miss.kind < state.miss.kind)
+        return;
+    state.miss = miss;
+    set_pending(walk, path, state);
+}
+
+// A function out of sight whose own name says that it synchronizes.
+static bool is_named_as_wait(const char *name)
+{
+    const char *last = strrchr(name, ':');
+    name = last ? last : name;
+    for (const char *found = name; (found = strcasestr(found, "sync")); found++)
+        if (found == name || tolower((unsigned char)found[-1]) != 'a' || isupper((unsigned char)*found))
+            return true;
+    return false;
+}
+
+static bool may_wait_unseen(Moment moment, const Pending *state, const Step *step)
+{
+    if (step->action == ACTION_THREAD)
+        return state->has_callback || step->effect->kind == EFFECT_LOAD;
+    if (step->kind != STEP_UNKNOWN_CALL || step->effect->instruction->callee->is_library)
+        return false;
+    return state->has_callback || (!step->effect->instruction->function && is_named_as_wait(step->name)) ||
+           is_given_follower(moment, state->followers, step);
+}
+
+static MissKind miss_of_wait(Moment moment, const Step *step)
+{
+    if (step->event)
+        return MISS_EVENT;
+    if (((const Pending *)moment.path->state)->is_elsewhere && !step->stream)
+        return MISS_OTHER_DEVICE;
+    if (is_legacy_stream(path_stream(moment.walk, moment.path, step)))
+        return MISS_NON_BLOCKING;
+    return step->action == ACTION_WAIT || step->action == ACTION_COPY ? MISS_OTHER_STREAM : MISS_NONE;
+}
+
+static bool is_elsewhere_after(Walk *walk, const Path *path, const Step *step)
+{
+    const Pursuit *pursuit = walk->context;
+    const Value *device = step->action == ACTION_SET_DEVICE ? step_argument(step, ROLE_FLAGS) : NULL;
+    if (!device || !pursuit->device)
+        return ((const Pending *)path->state)->is_elsewhere && step->action != ACTION_SET_DEVICE &&
+               step->kind != STEP_UNKNOWN_CALL;
+    const Term *distance =
+        term_subtract(&pursuit->host->terms, path_term(walk, path, device), pursuit->device);
+    return distance->count == 0 && distance->constant != 0;
+}
+
+static bool reaches_copy(Moment moment, const Pending *state, const Step *step)
+{
+    if (step->waits == WAITS_FOR_DEVICE)
+        return !state->is_elsewhere;
+    if (!step->is_promised && step->action != ACTION_QUERY && step->action != ACTION_CALLBACK)
+        return false;
+    // Each device has a default stream of its own.
+    if (state->is_elsewhere && !step->event && is_default_stream(path_stream(moment.walk, moment.path, step)))
+        return false;
+    return reaches_follower(moment, state->followers, step);
+}
+
+bool apply_order(Walk *walk, Path *path, const Step *step)
+{
+    Moment moment = moment_of(walk, path);
+    Pending state = *(const Pending *)path->state, before = state;
+    if (may_wait_unseen(moment, &state, step))
+        return false;
+    state.followers = followers_after(moment, state.followers, step);
+    // A stream that waits for the copy may be on any device.
+    state.is_elsewhere = is_elsewhere_after(walk, path, step) && !has_other_stream(state.followers);
+    bool is_query = step->action == ACTION_QUERY, reaches = reaches_copy(moment, &state, step);
+    if (reaches && step->is_promised)
+        return false;
+    state.has_callback |= reaches && step->action == ACTION_CALLBACK;
+    if (state.followers != before.followers || state.has_callback != before.has_callback ||
+        state.is_elsewhere != before.is_elsewhere)
+        set_pending(walk, path, state);
+    if (step->is_promised || (is_query && !reaches))
+        note_miss(walk, path, (Miss){.kind = miss_of_wait(moment, step), .step = step});
+    else if (step->action == ACTION_DESTROY_STREAM || (step->action == ACTION_COPY && !step->is_asynchronous))
+        note_miss(walk, path, (Miss){.kind = MISS_NO_WAIT, .step = step});
+    if (!is_query || !reaches || !step->effect->result)
+        return true;
+    // The copy is pending only where the query said so.
+    note_miss(walk, path, (Miss){.kind = MISS_QUERY, .step = step});
+    path->careful_steps = BLOCKS_AFTER_QUERY;
+    return assume_range(walk->evaluator.arena, &walk->evaluator.host->terms, &path->known,
+                        path_term(walk, path, step->effect->result), (Range){NOT_READY, NOT_READY});
+}

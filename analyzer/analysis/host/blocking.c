@@ -15,7 +15,7 @@ typedef struct {
 
 static MemoryKind memory_at(Waits *waits, const Value *address)
 {
-    return address ? origin_of(waits->origins, waits->host, static_term(waits->host, address)).memory
+    return address ? origin_of(waits->origins, waits->host, static_form(waits->host, address)).memory
                    : MEMORY_UNKNOWN;
 }
 
@@ -49,7 +49,7 @@ static void find_direction(Waits *waits, Step *step)
 {
     const Value *target = step_argument(step, ROLE_DESTINATION), *source = step_argument(step, ROLE_SOURCE);
     const Value *kind = step_argument(step, ROLE_DIRECTION);
-    const Term *number = kind ? static_term(waits->host, kind) : NULL;
+    const Form *number = kind ? static_form(waits->host, kind) : NULL;
     if (number && number->count == 0 && number->constant >= 0 && number->constant < DEVICE_TO_DEVICE)
         step->direction = (Direction)(HOST_TO_HOST + number->constant);
     else if (!kind && step->call->direction)
@@ -97,7 +97,7 @@ static void find_copy_wait(Waits *waits, Step *step)
 static void find_free_wait(Waits *waits, Step *step)
 {
     const Value *buffer = step_argument(step, ROLE_BUFFER);
-    bool is_null = buffer && static_term(waits->host, buffer)->count == 0;
+    bool is_null = buffer && static_form(waits->host, buffer)->count == 0;
     if (step->behaviour->blocking != BLOCKS_NEVER && !is_null && memory_at(waits, buffer) != MEMORY_POOLED)
         wait_as_listed(step, false);
 }
@@ -117,10 +117,10 @@ static void find_algorithm_wait(Step *step)
 static void find_handle_wait(Waits *waits, Step *step)
 {
     const Value *value = step_argument(step, ROLE_HANDLE);
-    const Term *handle = value ? static_term(waits->host, value) : NULL;
+    const Form *handle = value ? static_form(waits->host, value) : NULL;
     const Step *binding = map_get_pair(&waits->streams, handle, NULL);
     const Step *setting = map_get_pair(&waits->modes, handle, NULL);
-    bool is_fresh = handle && term_atom(handle) && term_atom(handle)->operation == OP_OUTPUT;
+    bool is_fresh = handle && form_atom(handle) && form_atom(handle)->operation == OP_OUTPUT;
     step->stream = binding ? binding->stream : NULL;
     step->is_stream_unknown = !binding && !is_fresh;
     if (step->behaviour->blocking == BLOCKS_NEVER)
@@ -196,7 +196,7 @@ static void find_wait(Waits *waits, Step *step)
     case ACTION_POINTER_MODE:
         if (handle)
             *map_pair_slot(host->arena, step->action == ACTION_BIND_STREAM ? &waits->streams : &waits->modes,
-                           static_term(host, handle), NULL) = step;
+                           static_form(host, handle), NULL) = step;
         break;
     case ACTION_HANDLE_WORK:
         find_handle_wait(waits, step);

@@ -1,8 +1,8 @@
-// Conditions as intervals of normalized terms. That decides repeated tests and the ends of loops without a
+// Conditions as intervals of normalized forms. That decides repeated tests and the ends of loops without a
 // solver; what it cannot decide may go either way.
 #include "analysis/host/conditions.h"
 
-enum { DEEPEST_TERM = 6 };
+enum { DEEPEST_FORM = 6 };
 
 static const Range everything = {-UNBOUNDED, UNBOUNDED};
 
@@ -39,19 +39,19 @@ static Range intersect(Range left, Range right)
                    left.high < right.high ? left.high : right.high};
 }
 
-static bool is_excluded(const Condition *known, const Term *normal, int64_t number)
+static bool is_excluded(const Condition *known, const Form *normal, int64_t number)
 {
     for (; known; known = known->older)
-        if (known->term == normal && known->excludes && known->range.low == number)
+        if (known->form == normal && known->excludes && known->range.low == number)
             return true;
     return false;
 }
 
-static Range narrow(const Condition *known, const Term *normal, Range range)
+static Range narrow(const Condition *known, const Form *normal, Range range)
 {
     bool has_exclusions = false;
     for (const Condition *condition = known; condition; condition = condition->older) {
-        if (condition->term != normal)
+        if (condition->form != normal)
             continue;
         has_exclusions |= condition->excludes;
         range = condition->excludes ? range : intersect(range, condition->range);
@@ -63,12 +63,12 @@ static Range narrow(const Condition *known, const Term *normal, Range range)
     return range;
 }
 
-static Range range_within(Terms *terms, const Condition *known, const Term *term, int depth);
+static Range range_within(Forms *forms, const Condition *known, const Form *form, int depth);
 
-static Range operation_range(Terms *terms, const Condition *known, const Atom *atom, int depth)
+static Range operation_range(Forms *forms, const Condition *known, const Atom *atom, int depth)
 {
-    Range left = range_within(terms, known, atom->operands[0], depth);
-    Range right = range_within(terms, known, atom->operands[1], depth);
+    Range left = range_within(forms, known, atom->operands[0], depth);
+    Range right = range_within(forms, known, atom->operands[1], depth);
     switch (atom->operation) {
     case OP_REMAINDER:
         return (Range){0, right.high == UNBOUNDED || right.high < 1 ? UNBOUNDED : right.high - 1};
@@ -90,7 +90,7 @@ static Range operation_range(Terms *terms, const Condition *known, const Atom *a
     }
 }
 
-static Range atom_range(Terms *terms, const Condition *known, const Atom *atom, int depth)
+static Range atom_range(Forms *forms, const Condition *known, const Atom *atom, int depth)
 {
     Range range = everything;
     if (atom->traits & TRAIT_BOOLEAN)
@@ -100,88 +100,88 @@ static Range atom_range(Terms *terms, const Condition *known, const Atom *atom, 
     else if (atom->traits & (TRAIT_UNSIGNED | TRAIT_POINTER))
         range.low = 0;
     if (atom->operands[1] && depth > 0)
-        range = intersect(range, operation_range(terms, known, atom, depth - 1));
-    return narrow(known, term_of_atom(terms, *atom), range);
+        range = intersect(range, operation_range(forms, known, atom, depth - 1));
+    return narrow(known, form_of_atom(forms, *atom), range);
 }
 
-static Range range_within(Terms *terms, const Condition *known, const Term *term, int depth)
+static Range range_within(Forms *forms, const Condition *known, const Form *form, int depth)
 {
-    Range sum = exactly(term->constant);
-    for (int64_t i = 0; i < term->count; i++)
+    Range sum = exactly(form->constant);
+    for (int64_t i = 0; i < form->count; i++)
         sum =
-            add_scaled(sum, term->addends[i].factor, atom_range(terms, known, term->addends[i].atom, depth));
-    if (term->count < 2)
+            add_scaled(sum, form->addends[i].factor, atom_range(forms, known, form->addends[i].atom, depth));
+    if (form->count < 2)
         return sum;
     int64_t factor = 1;
-    const Term *normal = term_normalize(terms, term, &factor);
-    return intersect(sum, add_scaled(exactly(term->constant), factor, narrow(known, normal, everything)));
+    const Form *normal = form_normalize(forms, form, &factor);
+    return intersect(sum, add_scaled(exactly(form->constant), factor, narrow(known, normal, everything)));
 }
 
-Range term_range(Terms *terms, const Condition *known, const Term *term)
+Range form_range(Forms *forms, const Condition *known, const Form *form)
 {
-    return range_within(terms, known, term, 2);
+    return range_within(forms, known, form, 2);
 }
 
-static bool find_zero(Terms *terms, const Term *term, const Term **normal, int64_t *zero)
+static bool find_zero(Forms *forms, const Form *form, const Form **normal, int64_t *zero)
 {
     int64_t factor = 1;
-    *normal = term_normalize(terms, term, &factor);
-    *zero = -bounded(term->constant) / factor;
-    return bounded(term->constant) % factor == 0;
+    *normal = form_normalize(forms, form, &factor);
+    *zero = -bounded(form->constant) / factor;
+    return bounded(form->constant) % factor == 0;
 }
 
-static Answer is_zero(Terms *terms, const Condition *known, const Term *term)
+static Answer is_zero(Forms *forms, const Condition *known, const Form *form)
 {
-    Range range = term_range(terms, known, term);
+    Range range = form_range(forms, known, form);
     if (range.low == 0 && range.high == 0)
         return ANSWER_YES;
-    const Term *normal = NULL;
+    const Form *normal = NULL;
     int64_t zero = 0;
-    bool can_be = range.low <= 0 && range.high >= 0 && find_zero(terms, term, &normal, &zero) &&
+    bool can_be = range.low <= 0 && range.high >= 0 && find_zero(forms, form, &normal, &zero) &&
                   !is_excluded(known, normal, zero);
     return can_be ? ANSWER_MAYBE : ANSWER_NO;
 }
 
-static Answer is_negative(Terms *terms, const Condition *known, const Term *term)
+static Answer is_negative(Forms *forms, const Condition *known, const Form *form)
 {
-    Range range = term_range(terms, known, term);
+    Range range = form_range(forms, known, form);
     return range.high < 0 ? ANSWER_YES : range.low >= 0 ? ANSWER_NO : ANSWER_MAYBE;
 }
 
 // `&` and `|` on truth values, of which one is known.
-static const Term *decide_logic(Terms *terms, const Condition *known, Atom atom)
+static const Form *decide_logic(Forms *forms, const Condition *known, Atom atom)
 {
     for (int i = 0; i < 2; i++) {
-        const Term *fixed = atom.operands[i], *other = atom.operands[!i];
-        Range range = term_range(terms, known, other);
-        bool is_truth = (range.low >= 0 && range.high <= 1) || (term_traits(other) & TRAIT_DOUBTFUL);
+        const Form *fixed = atom.operands[i], *other = atom.operands[!i];
+        Range range = form_range(forms, known, other);
+        bool is_truth = (range.low >= 0 && range.high <= 1) || (form_traits(other) & TRAIT_DOUBTFUL);
         if (fixed->count == 0 && (fixed->constant == 0 || (fixed->constant == 1 && is_truth)))
             return (fixed->constant == 1) == (atom.operation == OP_OR) ? fixed : other;
     }
     return NULL;
 }
 
-static const Term *decide_operation(Terms *terms, const Condition *known, Atom atom)
+static const Form *decide_operation(Forms *forms, const Condition *known, Atom atom)
 {
-    const Term *left = atom.operands[0], *right = atom.operands[1];
+    const Form *left = atom.operands[0], *right = atom.operands[1];
     Answer answer = ANSWER_MAYBE;
     switch (atom.operation) {
     case OP_EQUAL:
     case OP_LESS:
-        answer = (atom.operation == OP_EQUAL ? is_zero : is_negative)(terms, known, left);
-        return answer == ANSWER_MAYBE ? NULL : term_constant(terms, answer == ANSWER_YES);
+        answer = (atom.operation == OP_EQUAL ? is_zero : is_negative)(forms, known, left);
+        return answer == ANSWER_MAYBE ? NULL : form_constant(forms, answer == ANSWER_YES);
     case OP_SELECT:
-        answer = is_zero(terms, known, left);
+        answer = is_zero(forms, known, left);
         return answer == ANSWER_MAYBE ? NULL : atom.operands[answer == ANSWER_YES ? 2 : 1];
     case OP_AND:
     case OP_OR:
-        return decide_logic(terms, known, atom);
+        return decide_logic(forms, known, atom);
     case OP_REMAINDER:
-        answer = is_negative(terms, known, term_subtract(terms, left, right));
-        return answer == ANSWER_YES && is_negative(terms, known, left) == ANSWER_NO ? left : NULL;
+        answer = is_negative(forms, known, form_subtract(forms, left, right));
+        return answer == ANSWER_YES && is_negative(forms, known, left) == ANSWER_NO ? left : NULL;
     case OP_MINIMUM:
     case OP_MAXIMUM: {
-        Range range = term_range(terms, known, term_subtract(terms, left, right));
+        Range range = form_range(forms, known, form_subtract(forms, left, right));
         if (range.low < 0 && range.high > 0)
             return NULL;
         return (range.high <= 0) == (atom.operation == OP_MINIMUM) ? left : right;
@@ -191,60 +191,60 @@ static const Term *decide_operation(Terms *terms, const Condition *known, Atom a
     }
 }
 
-static const Term *simplify_within(Terms *terms, const Condition *known, const Term *term, int depth);
+static const Form *simplify_within(Forms *forms, const Condition *known, const Form *form, int depth);
 
-static const Term *simplify_atom(Terms *terms, const Condition *known, const Atom *atom, int depth)
+static const Form *simplify_atom(Forms *forms, const Condition *known, const Atom *atom, int depth)
 {
-    Range range = atom_range(terms, known, atom, 0);
+    Range range = atom_range(forms, known, atom, 0);
     // A null pointer keeps its identity, as streams and buffers are compared by it.
     if (range.low == range.high && !(atom->traits & TRAIT_POINTER))
-        return term_constant(terms, range.low);
+        return form_constant(forms, range.low);
     Atom simpler = *atom;
     if (!atom->operands[0] || depth == 0)
-        return term_of_atom(terms, simpler);
+        return form_of_atom(forms, simpler);
     for (int i = 0; i < ATOM_OPERANDS && atom->operands[i]; i++)
-        simpler.operands[i] = simplify_within(terms, known, atom->operands[i], depth - 1);
-    const Term *decided = decide_operation(terms, known, simpler);
-    return decided ? decided : term_operation(terms, simpler);
+        simpler.operands[i] = simplify_within(forms, known, atom->operands[i], depth - 1);
+    const Form *decided = decide_operation(forms, known, simpler);
+    return decided ? decided : form_operation(forms, simpler);
 }
 
-static const Term *simplify_within(Terms *terms, const Condition *known, const Term *term, int depth)
+static const Form *simplify_within(Forms *forms, const Condition *known, const Form *form, int depth)
 {
-    const Atom *only = term_atom(term);
+    const Atom *only = form_atom(form);
     if (only)
-        return simplify_atom(terms, known, only, depth);
-    const Term *sum = term->count == 0 ? term : term_constant(terms, term->constant);
-    for (int64_t i = 0; i < term->count; i++)
-        sum = term_add(terms, sum, term->addends[i].factor,
-                       simplify_atom(terms, known, term->addends[i].atom, depth));
+        return simplify_atom(forms, known, only, depth);
+    const Form *sum = form->count == 0 ? form : form_constant(forms, form->constant);
+    for (int64_t i = 0; i < form->count; i++)
+        sum = form_add(forms, sum, form->addends[i].factor,
+                       simplify_atom(forms, known, form->addends[i].atom, depth));
     return sum;
 }
 
-const Term *term_simplify(Terms *terms, const Condition *known, const Term *term)
+const Form *form_simplify(Forms *forms, const Condition *known, const Form *form)
 {
-    return simplify_within(terms, known, term, DEEPEST_TERM);
+    return simplify_within(forms, known, form, DEEPEST_FORM);
 }
 
-Answer term_is_true(Terms *terms, const Condition *known, const Term *term)
+Answer form_is_true(Forms *forms, const Condition *known, const Form *form)
 {
-    return (Answer)(ANSWER_YES - is_zero(terms, known, term_simplify(terms, known, term)));
+    return (Answer)(ANSWER_YES - is_zero(forms, known, form_simplify(forms, known, form)));
 }
 
-static bool assume_zero(Arena *arena, Terms *terms, const Condition **known, const Term *term, bool holds);
+static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool holds);
 
 // Once an unknown is fixed, the older conditions that mention it are stated again without it.
-static bool restate(Arena *arena, Terms *terms, const Condition **known)
+static bool restate(Arena *arena, Forms *forms, const Condition **known)
 {
-    Condition fixed = {.term = (*known)->term, .range = term_range(terms, *known, (*known)->term)};
+    Condition fixed = {.form = (*known)->form, .range = form_range(forms, *known, (*known)->form)};
     if (fixed.range.low != fixed.range.high)
         return fixed.range.low < fixed.range.high;
-    for (const Condition *old = term_atom(fixed.term) ? (*known)->older : NULL; old; old = old->older) {
-        const Term *term = term_simplify(terms, &fixed, old->term);
-        if (term == old->term)
+    for (const Condition *old = form_atom(fixed.form) ? (*known)->older : NULL; old; old = old->older) {
+        const Form *form = form_simplify(forms, &fixed, old->form);
+        if (form == old->form)
             continue;
         bool holds = old->excludes
-                         ? assume_zero(arena, terms, known, term_plus(terms, term, -old->range.low), false)
-                         : assume_range(arena, terms, known, term, old->range);
+                         ? assume_zero(arena, forms, known, form_plus(forms, form, -old->range.low), false)
+                         : assume_range(arena, forms, known, form, old->range);
         if (!holds)
             return false;
     }
@@ -252,15 +252,15 @@ static bool restate(Arena *arena, Terms *terms, const Condition **known)
 }
 
 // A condition that tells nothing new is not kept, which also ends the restating.
-static bool add_condition(Arena *arena, Terms *terms, const Condition **known, Condition condition)
+static bool add_condition(Arena *arena, Forms *forms, const Condition **known, Condition condition)
 {
-    Range range = term_range(terms, *known, condition.term), common = intersect(range, condition.range);
-    if (condition.excludes ? common.low > common.high || is_excluded(*known, condition.term, common.low)
+    Range range = form_range(forms, *known, condition.form), common = intersect(range, condition.range);
+    if (condition.excludes ? common.low > common.high || is_excluded(*known, condition.form, common.low)
                            : common.low == range.low && common.high == range.high)
         return true;
     condition.older = *known;
     *known = arena_copy(arena, &condition, sizeof condition);
-    return restate(arena, terms, known);
+    return restate(arena, forms, known);
 }
 
 static int64_t floor_divide(int64_t number, int64_t divisor)
@@ -270,62 +270,62 @@ static int64_t floor_divide(int64_t number, int64_t divisor)
     return number / divisor - (number % divisor < 0);
 }
 
-bool assume_range(Arena *arena, Terms *terms, const Condition **known, const Term *term, Range range)
+bool assume_range(Arena *arena, Forms *forms, const Condition **known, const Form *form, Range range)
 {
-    if (term->count == 0)
-        return term->constant >= range.low && term->constant <= range.high;
+    if (form->count == 0)
+        return form->constant >= range.low && form->constant <= range.high;
     int64_t factor = 1;
-    const Term *normal = term_normalize(terms, term, &factor);
-    range = add_scaled(range, -1, exactly(term->constant));
+    const Form *normal = form_normalize(forms, form, &factor);
+    range = add_scaled(range, -1, exactly(form->constant));
     if (factor < 0) {
         range = (Range){-range.high, -range.low};
         factor = -factor;
     }
     range = (Range){-floor_divide(-range.low, factor), floor_divide(range.high, factor)};
-    return add_condition(arena, terms, known, (Condition){.term = normal, .range = range});
+    return add_condition(arena, forms, known, (Condition){.form = normal, .range = range});
 }
 
-static bool assume_zero(Arena *arena, Terms *terms, const Condition **known, const Term *term, bool holds)
+static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool holds)
 {
     if (holds)
-        return assume_range(arena, terms, known, term, exactly(0));
+        return assume_range(arena, forms, known, form, exactly(0));
     Condition condition = {.excludes = true};
     int64_t zero = 0;
-    if (term->count == 0 || !find_zero(terms, term, &condition.term, &zero))
-        return term->constant != 0;
+    if (form->count == 0 || !find_zero(forms, form, &condition.form, &zero))
+        return form->constant != 0;
     condition.range = exactly(zero);
-    return add_condition(arena, terms, known, condition);
+    return add_condition(arena, forms, known, condition);
 }
 
-bool assume_truth(Arena *arena, Terms *terms, const Condition **known, const Term *term, bool is_true)
+bool assume_truth(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool is_true)
 {
-    term = term_simplify(terms, *known, term);
-    const Atom *atom = term_atom(term);
+    form = form_simplify(forms, *known, form);
+    const Atom *atom = form_atom(form);
     if (!atom || !atom->operands[0])
-        return assume_zero(arena, terms, known, term, !is_true);
-    const Term *const *operands = atom->operands;
+        return assume_zero(arena, forms, known, form, !is_true);
+    const Form *const *operands = atom->operands;
     if (atom->operation == OP_EQUAL)
-        return assume_truth(arena, terms, known, operands[0], !is_true);
+        return assume_truth(arena, forms, known, operands[0], !is_true);
     if (atom->operation == OP_LESS)
-        return assume_range(arena, terms, known, operands[0],
+        return assume_range(arena, forms, known, operands[0],
                             is_true ? (Range){-UNBOUNDED, -1} : (Range){0, UNBOUNDED});
-    if (!assume_zero(arena, terms, known, term, !is_true))
+    if (!assume_zero(arena, forms, known, form, !is_true))
         return false;
     if (atom->operation == (is_true ? OP_AND : OP_OR))
-        return assume_truth(arena, terms, known, operands[0], is_true) &&
-               assume_truth(arena, terms, known, operands[1], is_true);
+        return assume_truth(arena, forms, known, operands[0], is_true) &&
+               assume_truth(arena, forms, known, operands[1], is_true);
     // `a && b` and `a || b` as values: an arm that is the wrong constant was not chosen.
     for (int arm = 1; arm <= 2 && atom->operation == OP_SELECT; arm++)
         if (operands[arm]->count == 0 && (operands[arm]->constant != 0) != is_true)
-            return assume_truth(arena, terms, known, operands[0], arm == 2) &&
-                   assume_truth(arena, terms, known, operands[3 - arm], is_true);
+            return assume_truth(arena, forms, known, operands[0], arm == 2) &&
+                   assume_truth(arena, forms, known, operands[3 - arm], is_true);
     return true;
 }
 
 bool conditions_show_failure(const Condition *known)
 {
     for (; known; known = known->older) {
-        const Atom *atom = term_atom(known->term);
+        const Atom *atom = form_atom(known->form);
         if (atom && (atom->traits & TRAIT_STATUS) && known->excludes == (known->range.low == 0))
             return true;
     }
@@ -335,8 +335,8 @@ bool conditions_show_failure(const Condition *known)
 bool conditions_test_result(const Condition *known, const Effect *after)
 {
     for (; known; known = known->older)
-        for (int64_t i = 0; i < known->term->count; i++) {
-            const Atom *atom = known->term->addends[i].atom;
+        for (int64_t i = 0; i < known->form->count; i++) {
+            const Atom *atom = known->form->addends[i].atom;
             if (atom->operation == OP_RESULT && atom->value->effect->id > after->id)
                 return true;
         }

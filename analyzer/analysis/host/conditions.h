@@ -1,8 +1,8 @@
-// What the branches taken along a path say about terms.
+// What the branches taken along a path say about forms.
 #ifndef TPCHECK_ANALYSIS_HOST_CONDITIONS_H
 #define TPCHECK_ANALYSIS_HOST_CONDITIONS_H
 
-#include "analysis/host/terms.h"
+#include "analysis/host/forms.h"
 
 #define UNBOUNDED ((int64_t)1 << 61)
 
@@ -13,23 +13,23 @@ typedef struct {
 // Paths share their older conditions. NULL knows nothing.
 typedef struct Condition {
     const struct Condition *older;
-    const Term *term; // normalized
+    const Form *form; // normalized
     Range range;
-    bool excludes; // the term is not the range's one number
+    bool excludes; // the form is not the range's one number
 } Condition;
 
 typedef enum { ANSWER_NO, ANSWER_MAYBE, ANSWER_YES } Answer;
 
-Range term_range(Terms *terms, const Condition *known, const Term *term);
+Range form_range(Forms *forms, const Condition *known, const Form *form);
 
 // Replaces whatever the conditions fix.
-const Term *term_simplify(Terms *terms, const Condition *known, const Term *term);
+const Form *form_simplify(Forms *forms, const Condition *known, const Form *form);
 
-Answer term_is_true(Terms *terms, const Condition *known, const Term *term);
+Answer form_is_true(Forms *forms, const Condition *known, const Form *form);
 
 // Each returns false if that contradicts what is known.
-bool assume_range(Arena *arena, Terms *terms, const Condition **known, const Term *term, Range range);
-bool assume_truth(Arena *arena, Terms *terms, const Condition **known, const Term *term, bool is_true);
+bool assume_range(Arena *arena, Forms *forms, const Condition **known, const Form *form, Range range);
+bool assume_truth(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool is_true);
 
 // Whether the path is one on which a CUDA call has failed.
 bool conditions_show_failure(const Condition *known);

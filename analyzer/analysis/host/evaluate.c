@@ -1,4 +1,4 @@
-// Values as terms. What a phi or a call gives is worked out in evaluate_phi.c and evaluate_call.c.
+// Values as forms. What a phi or a call gives is worked out in evaluate_phi.c and evaluate_call.c.
 #include "analysis/host/evaluate.h"
 
 #include <string.h>
@@ -48,7 +48,7 @@ Atom atom_for(const Value *value)
     return (Atom){.operation = value->operation, .traits = type_traits(value->type), .value = value};
 }
 
-const Term *unknown_term(Evaluation context, const Value *value, unsigned traits)
+const Form *unknown_form(Evaluation context, const Value *value, unsigned traits)
 {
     Atom atom = atom_for(value);
     atom.traits |= traits;
@@ -56,12 +56,12 @@ const Term *unknown_term(Evaluation context, const Value *value, unsigned traits
     atom.instance = instance_in(context.history, value->loop);
     if (value->operation > OP_GRID_SIZE && value->operation < OP_PHI)
         atom.operation = OP_UNDEFINED;
-    return term_of_atom(terms_of(context), atom);
+    return form_of_atom(forms_of(context), atom);
 }
 
-static const Term *compare(Terms *terms, Operator operation, const Term *operand)
+static const Form *compare(Forms *forms, Operator operation, const Form *operand)
 {
-    return term_operation(terms,
+    return form_operation(forms,
                           (Atom){.operation = operation, .traits = TRAIT_BOOLEAN, .operands = {operand}});
 }
 
@@ -71,7 +71,7 @@ const void *interned_name(HostGraph *host, const char *name)
     return (const void *)slot;
 }
 
-const Term *load_term(Evaluation context, const Value *value, const Term *address)
+const Form *load_form(Evaluation context, const Value *value, const Form *address)
 {
     Atom atom = atom_for(value);
     atom.operation = OP_LOAD;
@@ -81,28 +81,28 @@ const Term *load_term(Evaluation context, const Value *value, const Term *addres
         atom.identity = value->operands[1];
         atom.instance = instance_in(context.history, value->operands[1]->loop);
     }
-    return term_operation(terms_of(context), atom);
+    return form_operation(forms_of(context), atom);
 }
 
-static const Term *symbol_term(Evaluation context, const Value *value)
+static const Form *symbol_form(Evaluation context, const Value *value)
 {
     // A handler is reached only by a `throw` in sight.
     if (text_starts_with(value->name, "<no exception"))
-        return term_constant(terms_of(context), 1);
+        return form_constant(forms_of(context), 1);
     // The status constants of a CUDA library whose header is missing.
     bool is_library = text_starts_with(value->name, "CU") || text_starts_with(value->name, "NPP_") ||
                       text_starts_with(value->name, "nccl");
     if (is_library && (strcasestr(value->name, "success") || text_ends_with(value->name, "_NO_ERROR")))
-        return term_constant(terms_of(context), 0);
-    return unknown_term(context, value, 0);
+        return form_constant(forms_of(context), 0);
+    return unknown_form(context, value, 0);
 }
 
-static const Term *operation_term(Evaluation context, const Value *value)
+static const Form *operation_form(Evaluation context, const Value *value)
 {
     // Objects that could not be modelled may look alike, which does not give them one buffer.
     bool is_guess = value->type.kind == SCALAR_POINTER && text_equal(value->name, "<field>");
     if (value->operand_count > ATOM_OPERANDS || (is_guess && value->operands[0]->operation == OP_RESULT))
-        return unknown_term(context, value, TRAIT_DOUBTFUL);
+        return unknown_form(context, value, TRAIT_DOUBTFUL);
     Atom atom = atom_for(value);
     atom.traits = is_guess ? TRAIT_DOUBTFUL : atom.traits;
     if (value->operation == OP_OPAQUE) {
@@ -110,46 +110,46 @@ static const Term *operation_term(Evaluation context, const Value *value)
         atom.instance = value->number;
     }
     for (int i = 0; i < value->operand_count; i++)
-        atom.operands[i] = term_of(context, value->operands[i]);
-    return term_operation(terms_of(context), atom);
+        atom.operands[i] = form_of(context, value->operands[i]);
+    return form_operation(forms_of(context), atom);
 }
 
-static const Term *compute(Evaluation context, const Value *value)
+static const Form *compute(Evaluation context, const Value *value)
 {
-    Terms *terms = terms_of(context);
+    Forms *forms = forms_of(context);
     Value *const *operands = value->operands;
     switch (value->operation) {
     case OP_CONSTANT:
-        return term_constant(terms, value->number);
+        return form_constant(forms, value->number);
     case OP_SYMBOL:
-        return symbol_term(context, value);
+        return symbol_form(context, value);
     case OP_ADD:
     case OP_SUBTRACT:
-        return term_add(terms, term_of(context, operands[0]), value->operation == OP_ADD ? 1 : -1,
-                        term_of(context, operands[1]));
+        return form_add(forms, form_of(context, operands[0]), value->operation == OP_ADD ? 1 : -1,
+                        form_of(context, operands[1]));
     case OP_EQUAL:
     case OP_LESS:
-        return compare(terms, value->operation,
-                       term_subtract(terms, term_of(context, operands[0]), term_of(context, operands[1])));
+        return compare(forms, value->operation,
+                       form_subtract(forms, form_of(context, operands[0]), form_of(context, operands[1])));
     case OP_NOT:
-        return compare(terms, OP_EQUAL, term_of(context, operands[0]));
+        return compare(forms, OP_EQUAL, form_of(context, operands[0]));
     case OP_CONVERT:
         if (value->type.kind == SCALAR_FLOAT || operands[0]->type.kind == SCALAR_FLOAT)
-            return operation_term(context, value);
-        return term_of(context, operands[0]);
+            return operation_form(context, value);
+        return form_of(context, operands[0]);
     case OP_LOOP_EXIT:
-        return term_of(context, operands[0]);
+        return form_of(context, operands[0]);
     case OP_PHI:
-        return phi_term(context, value);
+        return phi_form(context, value);
     case OP_LOAD:
-        return load_term(context, value, term_of(context, operands[0]));
+        return load_form(context, value, form_of(context, operands[0]));
     case OP_OUTPUT:
-        return output_term(context, value);
+        return output_form(context, value);
     case OP_RESULT:
-        return result_term(context, value);
+        return result_form(context, value);
     default:
-        return value->operand_count > 0 && value->operation != OP_VERSION ? operation_term(context, value)
-                                                                          : unknown_term(context, value, 0);
+        return value->operand_count > 0 && value->operation != OP_VERSION ? operation_form(context, value)
+                                                                          : unknown_form(context, value, 0);
     }
 }
 
@@ -174,72 +174,72 @@ static bool depends_on_path(const HostGraph *host, const Value *value)
     }
 }
 
-const Term *term_of(Evaluation context, const Value *value)
+const Form *form_of(Evaluation context, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
     if (++context.depth > DEEPEST_VALUE)
-        return unknown_term(context, value, TRAIT_DOUBTFUL);
-    if (!host->static_terms[value->id]) {
-        host->static_terms[value->id] = compute(as_of(context, NULL), value);
+        return unknown_form(context, value, TRAIT_DOUBTFUL);
+    if (!host->static_forms[value->id]) {
+        host->static_forms[value->id] = compute(as_of(context, NULL), value);
         host->depends_on_path[value->id] = depends_on_path(host, value);
     }
     if (!context.history || !host->depends_on_path[value->id])
-        return host->static_terms[value->id];
-    void **slot = map_pair_slot(context.evaluator->arena, &context.evaluator->terms, value, context.history);
+        return host->static_forms[value->id];
+    void **slot = map_pair_slot(context.evaluator->arena, &context.evaluator->forms, value, context.history);
     if (!*slot)
         *slot = (void *)compute(context, value);
     return *slot;
 }
 
-const Term *evaluate(Evaluator *evaluator, const History *history, const Value *value)
+const Form *evaluate(Evaluator *evaluator, const History *history, const Value *value)
 {
-    return term_of((Evaluation){evaluator, history, 0}, value);
+    return form_of((Evaluation){evaluator, history, 0}, value);
 }
 
-const Term *static_term(HostGraph *host, const Value *value)
+const Form *static_form(HostGraph *host, const Value *value)
 {
     return evaluate(&(Evaluator){.host = host}, NULL, value);
 }
 
-const Term *created_term(HostGraph *host, const Effect *effect, int argument)
+const Form *created_form(HostGraph *host, const Effect *effect, int argument)
 {
-    return creation_term((Evaluation){&(Evaluator){.host = host}, NULL, 0}, effect, argument, NULL);
+    return creation_form((Evaluation){&(Evaluator){.host = host}, NULL, 0}, effect, argument, NULL);
 }
 
-const Term *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step)
+const Form *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step)
 {
     if (step->is_stream_unknown)
         return NULL;
-    const Term *stream = step->stream ? evaluate(evaluator, history, step->stream) : NULL;
+    const Form *stream = step->stream ? evaluate(evaluator, history, step->stream) : NULL;
     if (stream && (stream->count > 0 || stream->constant != 0))
         return stream;
-    return term_constant(&evaluator->host->terms, step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
+    return form_constant(&evaluator->host->forms, step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
 }
 
-const Term *static_stream(HostGraph *host, const Step *step)
+const Form *static_stream(HostGraph *host, const Step *step)
 {
     return evaluate_stream(&(Evaluator){.host = host}, NULL, step);
 }
 
 Span evaluate_span(Evaluator *evaluator, const History *history, const Access *access)
 {
-    Terms *terms = &evaluator->host->terms;
-    Span span = {evaluate(evaluator, history, access->address), term_constant(terms, access->size)};
+    Forms *forms = &evaluator->host->forms;
+    Span span = {evaluate(evaluator, history, access->address), form_constant(forms, access->size)};
     if (access->end)
-        span.size = term_subtract(terms, evaluate(evaluator, history, access->end), span.start);
+        span.size = form_subtract(forms, evaluate(evaluator, history, access->end), span.start);
     if (access->bytes)
-        span.size = term_multiply(terms, span.size, evaluate(evaluator, history, access->bytes));
+        span.size = form_multiply(forms, span.size, evaluate(evaluator, history, access->bytes));
     if (access->count)
-        span.size = term_multiply(terms, span.size, evaluate(evaluator, history, access->count));
+        span.size = form_multiply(forms, span.size, evaluate(evaluator, history, access->count));
     return span;
 }
 
-bool is_default_stream(const Term *stream)
+bool is_default_stream(const Form *stream)
 {
     return stream && stream->count == 0;
 }
 
-bool is_legacy_stream(const Term *stream)
+bool is_legacy_stream(const Form *stream)
 {
     return is_default_stream(stream) && stream->constant != PER_THREAD_STREAM;
 }

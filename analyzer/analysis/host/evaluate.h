@@ -1,4 +1,4 @@
-// Turns values into terms, as they are on one path.
+// Turns values into forms, as they are on one path.
 #ifndef TPCHECK_ANALYSIS_HOST_EVALUATE_H
 #define TPCHECK_ANALYSIS_HOST_EVALUATE_H
 
@@ -28,27 +28,27 @@ typedef struct History {
 typedef struct {
     HostGraph *host;
     Arena *arena;
-    Map terms; // by value and history
+    Map forms; // by value and history
 } Evaluator;
 
-// The term that holds on every path.
-const Term *static_term(HostGraph *host, const Value *value);
-const Term *static_stream(HostGraph *host, const Step *step);
+// The form that holds on every path.
+const Form *static_form(HostGraph *host, const Value *value);
+const Form *static_stream(HostGraph *host, const Step *step);
 
-const Term *evaluate(Evaluator *evaluator, const History *history, const Value *value);
+const Form *evaluate(Evaluator *evaluator, const History *history, const Value *value);
 
 // NULL if the step's stream is unknown.
-const Term *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step);
+const Form *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step);
 
 Span evaluate_span(Evaluator *evaluator, const History *history, const Access *access);
 
 // What a call wrote through one of its arguments, or returned.
-const Term *created_term(HostGraph *host, const Effect *effect, int argument);
+const Form *created_form(HostGraph *host, const Effect *effect, int argument);
 
 // The path's latest entry into a loop's header, if it still counts.
 const History *current_trip(const History *history, const Loop *loop);
 
-bool is_default_stream(const Term *stream);
-bool is_legacy_stream(const Term *stream);
+bool is_default_stream(const Form *stream);
+bool is_legacy_stream(const Form *stream);
 
 #endif

@@ -1,37 +1,37 @@
-// What calls return and write, as terms. Calls into CUDA are taken to succeed.
+// What calls return and write, as forms. Calls into CUDA are taken to succeed.
 #include <ctype.h>
 #include <string.h>
 
 #include "analysis/host/evaluation.h"
 #include "support/text.h"
 
-const Term *creation_term(Evaluation context, const Effect *effect, int argument, const Value *value)
+const Form *creation_form(Evaluation context, const Effect *effect, int argument, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
     Atom atom = {.operation = OP_OUTPUT, .traits = TRAIT_POINTER, .identity = effect, .value = value};
     // An array filled in a loop is known by its elements' addresses, so that other loops can find them.
-    if (term_offset(&host->terms, static_term(host, effect->operands[argument]))->count > 0) {
+    if (form_offset(&host->forms, static_form(host, effect->operands[argument]))->count > 0) {
         Atom element = {.operation = OP_LOAD, .traits = TRAIT_POINTER, .value = value};
-        element.operands[0] = term_of(context, effect->operands[argument]);
-        return term_of_atom(&host->terms, element);
+        element.operands[0] = form_of(context, effect->operands[argument]);
+        return form_of_atom(&host->forms, element);
     }
     atom.instance = instance_in(context.history, effect->block->loop);
-    return term_of_atom(&host->terms, atom);
+    return form_of_atom(&host->forms, atom);
 }
 
-const Term *output_term(Evaluation context, const Value *value)
+const Form *output_form(Evaluation context, const Value *value)
 {
     const Effect *effect = value->effect;
     if (value->type.size == POINTER_SCALAR.size && value->offset == 0 &&
         created_argument(context.evaluator->host, effect) == value->number)
-        return creation_term(context, effect, (int)value->number, value);
+        return creation_form(context, effect, (int)value->number, value);
     if (value->type.kind != SCALAR_POINTER)
-        return unknown_term(context, value, TRAIT_DOUBTFUL);
+        return unknown_form(context, value, TRAIT_DOUBTFUL);
     // A call that is given a structure is taken to leave the pointers and handles in it alone.
-    const Term *address = term_of(context, effect->operands[value->number]);
+    const Form *address = form_of(context, effect->operands[value->number]);
     if (effect->kind == EFFECT_CALL && effect->instruction->callee->passing[value->number].pointee.kind)
-        return unknown_term(context, value, TRAIT_DOUBTFUL);
-    return load_term(context, value, term_plus(terms_of(context), address, value->offset));
+        return unknown_form(context, value, TRAIT_DOUBTFUL);
+    return load_form(context, value, form_plus(forms_of(context), address, value->offset));
 }
 
 static bool is_getter(const Effect *effect, Scalar type)
@@ -55,31 +55,31 @@ static bool returns_status(const Callee *callee)
            isupper((unsigned char)name[text_starts_with(name, "cuda") ? 4 : 2]);
 }
 
-const Term *result_term(Evaluation context, const Value *value)
+const Form *result_form(Evaluation context, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
     const Effect *effect = value->effect;
     if (effect->kind != EFFECT_CALL)
-        return effect->kind == EFFECT_LAUNCH ? term_constant(&host->terms, 0)
-                                             : unknown_term(context, value, 0);
+        return effect->kind == EFFECT_LAUNCH ? form_constant(&host->forms, 0)
+                                             : unknown_form(context, value, 0);
     const Callee *callee = effect->instruction->callee;
     const HostCall *call = host->calls[effect->id];
     if (call && text_starts_with(callee->name, "cu") && value->type.kind == SCALAR_INTEGER) {
         // Running out of memory and a bad launch are the failures that programs recover from.
         if (call->action == ACTION_ALLOCATE || host->checks_launch[effect->id])
-            return unknown_term(context, value, TRAIT_STATUS);
-        return call->action == ACTION_QUERY ? unknown_term(context, value, 0)
-                                            : term_constant(&host->terms, 0);
+            return unknown_form(context, value, TRAIT_STATUS);
+        return call->action == ACTION_QUERY ? unknown_form(context, value, 0)
+                                            : form_constant(&host->forms, 0);
     }
     if (value->type.kind == SCALAR_INTEGER && effect->operand_count > 0 && returns_status(callee))
-        return term_constant(&host->terms, 0);
+        return form_constant(&host->forms, 0);
     if (!call && *callee->name && is_getter(effect, value->type)) {
         Atom atom = atom_for(value);
         atom.traits |= callee->is_library ? TRAIT_DOUBTFUL : 0;
         atom.identity = interned_name(host, callee->name);
-        atom.operands[0] = effect->operand_count ? term_of(context, effect->operands[0]) : NULL;
+        atom.operands[0] = effect->operand_count ? form_of(context, effect->operands[0]) : NULL;
         atom.instance = value->type.kind == SCALAR_POINTER ? 0 : instance_in(context.history, value->loop);
-        return term_of_atom(&host->terms, atom);
+        return form_of_atom(&host->forms, atom);
     }
-    return unknown_term(context, value, !call && callee->is_method ? TRAIT_DOUBTFUL : 0);
+    return unknown_form(context, value, !call && callee->is_method ? TRAIT_DOUBTFUL : 0);
 }

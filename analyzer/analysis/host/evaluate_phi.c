@@ -26,32 +26,32 @@ static bool find_only_base(const Value *value, const Value **seen, int *seen_cou
 }
 
 // A pointer that moves about within one buffer still points into that buffer.
-static const Term *unknown_phi(Evaluation context, const Value *phi)
+static const Form *unknown_phi(Evaluation context, const Value *phi)
 {
     const Value *seen[MOST_PHIS], *base = NULL;
     int seen_count = 0;
-    const Term *whole = unknown_term(context, phi, TRAIT_DOUBTFUL);
+    const Form *whole = unknown_form(context, phi, TRAIT_DOUBTFUL);
     if (phi->type.kind != SCALAR_POINTER || !find_only_base(phi, seen, &seen_count, &base) || !base ||
         base->id > phi->id || base->operation == OP_CONSTANT)
         return whole;
-    Atom offset = *term_atom(whole);
+    Atom offset = *form_atom(whole);
     offset.traits = TRAIT_DOUBTFUL | TRAIT_UNSIGNED;
-    return term_add(terms_of(context), term_of(context, base), 1, term_of_atom(terms_of(context), offset));
+    return form_add(forms_of(context), form_of(context, base), 1, form_of_atom(forms_of(context), offset));
 }
 
 // A field that is loaded again on each trip still has one value.
 static bool varies_in(Evaluation context, const Value *value, const Loop *loop)
 {
-    term_of(as_of(context, NULL), value);
+    form_of(as_of(context, NULL), value);
     return value->loop && loop_contains(loop, value->loop) &&
            context.evaluator->host->depends_on_path[value->id];
 }
 
 // What a header's phi gains on each trip, or NULL if that is not the same every time.
-static const Term *step_of(Evaluation context, const Value *phi)
+static const Form *step_of(Evaluation context, const Value *phi)
 {
     const Value *next = phi->operands[1];
-    const Term *step = term_constant(terms_of(context), 0);
+    const Form *step = form_constant(forms_of(context), 0);
     while (next != phi) {
         bool is_sum = next->operation == OP_ADD;
         if (!is_sum && next->operation != OP_SUBTRACT)
@@ -61,31 +61,31 @@ static const Term *step_of(Evaluation context, const Value *phi)
         if (varies[0] == varies[1] || (varies[1] && !is_sum))
             return NULL;
         step =
-            term_add(terms_of(context), step, is_sum ? 1 : -1, term_of(context, next->operands[varies[0]]));
+            form_add(forms_of(context), step, is_sum ? 1 : -1, form_of(context, next->operands[varies[0]]));
         next = next->operands[varies[1]];
     }
     return step;
 }
 
-static const Term *header_phi(Evaluation context, const Value *phi, const History *entry)
+static const Form *header_phi(Evaluation context, const Value *phi, const History *entry)
 {
-    Terms *terms = terms_of(context);
+    Forms *forms = forms_of(context);
     Evaluation before = as_of(context, entry->older);
     bool is_first = entry->kind == ENTRY_FIRST_TRIP || entry->kind == ENTRY_ANY_TRIP;
-    const Term *start = term_of(before, phi->operands[is_first ? 0 : 1]);
+    const Form *start = form_of(before, phi->operands[is_first ? 0 : 1]);
     // Simplifying on each trip keeps what a loop accumulates shallow.
-    const Term *settled = term_simplify(terms, entry->known, start);
+    const Form *settled = form_simplify(forms, entry->known, start);
     if (entry->kind == ENTRY_FIRST_TRIP || entry->kind == ENTRY_NEXT_TRIP)
         return settled;
-    const Term *step = step_of(before, phi);
+    const Form *step = step_of(before, phi);
     if (step) {
         Atom counter = {.operation = OP_UNDEFINED,
                         .traits = TRAIT_UNSIGNED | (is_first ? 0 : TRAIT_SWEEPS),
                         .instance = entry->serial};
-        return term_add(terms, start, 1, term_multiply(terms, step, term_of_atom(terms, counter)));
+        return form_add(forms, start, 1, form_multiply(forms, step, form_of_atom(forms, counter)));
     }
     // What the last trip left unchanged, such as a poll's answer, is taken to stay so.
-    if (!is_first && settled == term_simplify(terms, entry->known, term_of(before, phi)))
+    if (!is_first && settled == form_simplify(forms, entry->known, form_of(before, phi)))
         return settled;
     return unknown_phi(context, phi);
 }
@@ -111,22 +111,22 @@ static bool is_live_edge(const Flow *from, const Block *to)
 }
 
 // A join that the history does not mention: its operands may agree, or follow from one test.
-static const Term *join_phi(Evaluation context, const Value *phi)
+static const Form *join_phi(Evaluation context, const Value *phi)
 {
     const Flow *flows = context.evaluator->host->flows, *branch = flows[phi->block->id].dominator;
-    const Term *common = NULL, *sides[2] = {NULL, NULL};
+    const Form *common = NULL, *sides[2] = {NULL, NULL};
     bool agree = true, follows_test = branch && branch->block->ending == END_BRANCH;
     for (int i = 0; i < phi->operand_count; i++) {
         const Flow *predecessor = &flows[phi->block->predecessors.items[i]->id];
         if (!is_live_edge(predecessor, phi->block) || phi->operands[i]->operation == OP_UNDEFINED)
             continue;
-        const Term *term = term_of(context, phi->operands[i]);
-        agree &= !common || common == term;
-        common = term;
+        const Form *form = form_of(context, phi->operands[i]);
+        agree &= !common || common == form;
+        common = form;
         int side = follows_test ? side_of(branch, predecessor, phi->block) : -1;
-        follows_test = side >= 0 && (!sides[side] || sides[side] == term);
+        follows_test = side >= 0 && (!sides[side] || sides[side] == form);
         if (follows_test)
-            sides[side] = term;
+            sides[side] = form;
     }
     if (common && agree)
         return common;
@@ -134,13 +134,13 @@ static const Term *join_phi(Evaluation context, const Value *phi)
         return unknown_phi(context, phi);
     Atom choice = atom_for(phi);
     choice.operation = OP_SELECT;
-    choice.operands[0] = term_of(context, branch->block->condition);
+    choice.operands[0] = form_of(context, branch->block->condition);
     choice.operands[1] = sides[0];
     choice.operands[2] = sides[1];
-    return term_operation(terms_of(context), choice);
+    return form_operation(forms_of(context), choice);
 }
 
-const Term *phi_term(Evaluation context, const Value *phi)
+const Form *phi_form(Evaluation context, const Value *phi)
 {
     const History *entry = latest_entry(context.history, phi->block);
     bool is_header = phi->block->loop && phi->block->loop->header == phi->block;
@@ -148,5 +148,5 @@ const Term *phi_term(Evaluation context, const Value *phi)
         return is_header ? unknown_phi(context, phi) : join_phi(context, phi);
     if (is_header)
         return header_phi(context, phi, entry);
-    return term_of(as_of(context, entry->older), phi->operands[entry->predecessor]);
+    return form_of(as_of(context, entry->older), phi->operands[entry->predecessor]);
 }

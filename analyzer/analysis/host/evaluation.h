@@ -10,9 +10,9 @@ typedef struct {
     int depth;
 } Evaluation;
 
-static inline Terms *terms_of(Evaluation context)
+static inline Forms *forms_of(Evaluation context)
 {
-    return &context.evaluator->host->terms;
+    return &context.evaluator->host->forms;
 }
 
 static inline Evaluation as_of(Evaluation context, const History *history)
@@ -22,20 +22,20 @@ static inline Evaluation as_of(Evaluation context, const History *history)
 }
 
 // evaluate.c
-const Term *term_of(Evaluation context, const Value *value);
-const Term *unknown_term(Evaluation context, const Value *value, unsigned traits);
-const Term *load_term(Evaluation context, const Value *value, const Term *address);
+const Form *form_of(Evaluation context, const Value *value);
+const Form *unknown_form(Evaluation context, const Value *value, unsigned traits);
+const Form *load_form(Evaluation context, const Value *value, const Form *address);
 Atom atom_for(const Value *value);
 const History *latest_entry(const History *history, const Block *block);
 int64_t instance_in(const History *history, const Loop *loop); // tells one trip's unknowns from another's
 const void *interned_name(HostGraph *host, const char *name);
 
 // evaluate_phi.c
-const Term *phi_term(Evaluation context, const Value *phi);
+const Form *phi_form(Evaluation context, const Value *phi);
 
 // evaluate_call.c
-const Term *creation_term(Evaluation context, const Effect *effect, int argument, const Value *value);
-const Term *output_term(Evaluation context, const Value *value);
-const Term *result_term(Evaluation context, const Value *value);
+const Form *creation_form(Evaluation context, const Effect *effect, int argument, const Value *value);
+const Form *output_form(Evaluation context, const Value *value);
+const Form *result_form(Evaluation context, const Value *value);
 
 #endif

@@ -19,7 +19,7 @@ static HostGraph *prepare(Arena *arena, const Module *module, const Graph *graph
                         .project_calls = calls,
                         .is_per_thread = module->per_thread_default_stream,
                         .effort_left = BASE_EFFORT + (int64_t)EFFORT_PER_EFFECT * graph->effect_count,
-                        .terms = {.arena = arena}};
+                        .forms = {.arena = arena}};
     find_calls(host);
     find_flow(host);
     find_families(host);

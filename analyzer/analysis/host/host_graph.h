@@ -1,9 +1,9 @@
 // A flattened host function as the host analyses see it: each effect decoded into a step, each value as a
-// term, and the control flow without the paths that end in a failure.
+// form, and the control flow without the paths that end in a failure.
 #ifndef TPCHECK_ANALYSIS_HOST_HOST_GRAPH_H
 #define TPCHECK_ANALYSIS_HOST_HOST_GRAPH_H
 
-#include "analysis/host/terms.h"
+#include "analysis/host/forms.h"
 #include "cuda/host_calls.h"
 #include "cuda/project_calls.h"
 
@@ -81,7 +81,7 @@ typedef struct Family {
     struct Family *parent, *pointee;
     AccessIndex accesses[ACCESS_KIND_COUNT]; // by the host
     StepList queued[ACCESS_KIND_COUNT];      // by copies and host functions on a stream
-    const Term *stream;                      // of one of those
+    const Form *stream;                      // of one of those
     bool has_several_streams;
     bool is_partitioned; // copies use different parts of the object
 } Family;
@@ -91,12 +91,12 @@ typedef struct HostGraph {
     const Graph *graph;
     const ProjectCalls *project_calls;
     bool is_per_thread;
-    Terms terms;
+    Forms forms;
 
     const HostCall **calls;    // by effect id
     bool *checks_launch;       // by effect id: a cudaGetLastError right after a launch
     Flow *flows;               // by block id
-    const Term **static_terms; // by value id, as far as computed
+    const Form **static_forms; // by value id, as far as computed
     bool *depends_on_path;     // by value id
     bool *is_mutable;          // by value id: a load from memory that the function also changes
     Family **families;         // by value id
@@ -107,7 +107,7 @@ typedef struct HostGraph {
     StepList ordering;                   // waits, records, queries, captures and unknown calls
     StepList work;                       // whatever queues work
     StepList device_waits;               // within ordering, with the calls that choose the device
-    Map stream_waits;                    // from a stream's static term to its StepList
+    Map stream_waits;                    // from a stream's static form to its StepList
     Map stream_records;                  // the same
     Map event_steps;                     // the same, from an event's
     bool mixes_legacy;                   // some work is on the legacy stream and some is not

@@ -27,7 +27,7 @@ int created_argument(const HostGraph *host, const Effect *effect)
     return argument < effect->operand_count ? argument : -1;
 }
 
-static Cell *cell_at(Stores *stores, const Term *address)
+static Cell *cell_at(Stores *stores, const Form *address)
 {
     void **slot = map_pair_slot(stores->host->arena, &stores->cells, address, NULL);
     if (!*slot)
@@ -35,9 +35,9 @@ static Cell *cell_at(Stores *stores, const Term *address)
     return *slot;
 }
 
-static bool is_indexed(HostGraph *host, const Term *address)
+static bool is_indexed(HostGraph *host, const Form *address)
 {
-    return term_offset(&host->terms, address)->count > 0;
+    return form_offset(&host->forms, address)->count > 0;
 }
 
 static const void *outermost(const Loop *loop)
@@ -55,24 +55,24 @@ static bool stores_pointer(const Effect *store)
 static void note_store(Stores *stores, const Effect *store)
 {
     HostGraph *host = stores->host;
-    const Term *address = static_term(host, store->operands[0]);
+    const Form *address = static_form(host, store->operands[0]);
     bool is_pointer = stores_pointer(store);
     if (is_pointer && store->operands[1]->operation == OP_CONSTANT)
         return;
     Cell *cell = cell_at(stores, address);
     cell->is_replaced |= ++cell->store_count > 1 || cell->is_loaded || store->block->loop || !is_pointer;
     if (!is_pointer)
-        *map_pair_slot(host->arena, &stores->stored_roots, term_root(address), NULL) = cell;
+        *map_pair_slot(host->arena, &stores->stored_roots, form_root(address), NULL) = cell;
     if (is_indexed(host, address))
-        *map_pair_slot(host->arena, &stores->indexed_stores, term_root(address),
+        *map_pair_slot(host->arena, &stores->indexed_stores, form_root(address),
                        is_pointer ? outermost(store->block->loop) : stores) = cell;
 }
 
 static bool is_mutable_load(Stores *stores, const Value *load)
 {
     HostGraph *host = stores->host;
-    const Term *address = static_term(host, load->operands[0]);
-    const Atom *root = term_root(address);
+    const Form *address = static_form(host, load->operands[0]);
+    const Atom *root = form_root(address);
     if (load->type.kind != SCALAR_POINTER)
         return cell_at(stores, address)->is_replaced ||
                (is_indexed(host, address) && map_get_pair(&stores->stored_roots, root, NULL)) ||
@@ -83,11 +83,11 @@ static bool is_mutable_load(Stores *stores, const Value *load)
     return loop && map_get_pair(&stores->indexed_stores, root, outermost(loop));
 }
 
-// Addresses are first compared as if nothing ever changed; the terms from that round are then forgotten.
+// Addresses are first compared as if nothing ever changed; the forms from that round are then forgotten.
 void find_mutable_loads(HostGraph *host)
 {
     size_t count = host->graph->values.count;
-    host->static_terms = ARENA_ARRAY(host->arena, const Term *, count);
+    host->static_forms = ARENA_ARRAY(host->arena, const Form *, count);
     host->depends_on_path = ARENA_ARRAY(host->arena, bool, count);
     host->is_mutable = ARENA_ARRAY(host->arena, bool, count);
     Stores stores = {.host = host};
@@ -96,20 +96,20 @@ void find_mutable_loads(HostGraph *host)
             if ((*effect)->kind == EFFECT_STORE)
                 note_store(&stores, *effect);
             else if ((*effect)->kind == EFFECT_LOAD)
-                cell_at(&stores, static_term(host, (*effect)->operands[0]))->is_loaded = true;
+                cell_at(&stores, static_form(host, (*effect)->operands[0]))->is_loaded = true;
     bool *is_mutable = ARENA_ARRAY(host->arena, bool, count);
     FOR_EACH (value, host->graph->values)
         is_mutable[(*value)->id] = (*value)->operation == OP_LOAD && is_mutable_load(&stores, *value);
     host->is_mutable = is_mutable;
-    memset(host->static_terms, 0, sizeof(const Term *) * count);
+    memset(host->static_forms, 0, sizeof(const Form *) * count);
 }
 
 // A cell that gets a second pointer is forgotten: from then on it holds "whatever is there".
-static void note_cell(HostGraph *host, const Effect *effect, const Term *address, const Term *content)
+static void note_cell(HostGraph *host, const Effect *effect, const Form *address, const Form *content)
 {
     if (is_indexed(host, address) || content->count == 0)
         return;
-    void **slot = map_pair_slot(host->arena, &host->terms.cells, address, NULL);
+    void **slot = map_pair_slot(host->arena, &host->forms.cells, address, NULL);
     *slot = effect->block->loop || (*slot && *slot != content) ? NULL : (void *)content;
 }
 
@@ -118,15 +118,15 @@ void note_cells(HostGraph *host, const Block *block)
     FOR_EACH (each, block->effects) {
         const Effect *effect = *each;
         int created = created_argument(host, effect);
-        // Fixes the term of a load while the cells are as they were at that point.
+        // Fixes the form of a load while the cells are as they were at that point.
         if (effect->kind == EFFECT_LOAD && effect->result && effect->result->type.kind == SCALAR_POINTER)
-            static_term(host, effect->result);
+            static_form(host, effect->result);
         else if (effect->kind == EFFECT_STORE && stores_pointer(effect))
-            note_cell(host, effect, static_term(host, effect->operands[0]),
-                      static_term(host, effect->operands[1]));
+            note_cell(host, effect, static_form(host, effect->operands[0]),
+                      static_form(host, effect->operands[1]));
         else if (created >= 0)
-            note_cell(host, effect, static_term(host, effect->operands[created]),
-                      created_term(host, effect, created));
+            note_cell(host, effect, static_form(host, effect->operands[created]),
+                      created_form(host, effect, created));
     }
 }
 
@@ -181,7 +181,7 @@ static void unite_sources(HostGraph *host, const Value *value, Map *by_root)
     else if (value->operation == OP_PHI || value->operation == OP_SELECT || value->operation == OP_LOOP_EXIT)
         for (int i = value->operation == OP_SELECT; i < value->operand_count; i++)
             unite(family_of(host, value), family_of(host, value->operands[i]));
-    const Atom *root = term_root(static_term(host, value));
+    const Atom *root = form_root(static_form(host, value));
     if (!root)
         return;
     void **slot = map_pair_slot(host->arena, by_root, root, NULL);

@@ -59,9 +59,9 @@ static const char *place_name(Origins *origins, HostGraph *host, const Atom *roo
     else if (root->operation == OP_PARAMETER && is_held)
         name = parameter_name(arena, host, root->value);
     else if (root->operation == OP_LOAD) {
-        const Term *address = root->operands[0];
-        const char *holder = place_name(origins, host, term_root(address), true, depth - 1);
-        int64_t stride = term_stride(term_offset(&host->terms, address));
+        const Form *address = root->operands[0];
+        const char *holder = place_name(origins, host, form_root(address), true, depth - 1);
+        int64_t stride = form_stride(form_offset(&host->forms, address));
         int64_t offset = stride ? address->constant % stride : address->constant;
         name = holder ? text_format(arena, "%s+%lld", holder, (long long)offset) : NULL;
     }
@@ -92,12 +92,12 @@ static void weigh(Clue *known, Clue clue)
         known->origin = merge(known->origin, clue.origin);
 }
 
-static void file_at(Origins *origins, HostGraph *host, const Term *address, Clue clue)
+static void file_at(Origins *origins, HostGraph *host, const Form *address, Clue clue)
 {
-    Place *place = place_of(origins, host, term_root(address), true);
+    Place *place = place_of(origins, host, form_root(address), true);
     if (!place)
         return;
-    int64_t stride = term_stride(term_offset(&host->terms, address));
+    int64_t stride = form_stride(form_offset(&host->forms, address));
     if (stride == 0) {
         void **slot = map_slot(origins->arena, &place->fields, &address->constant, sizeof(int64_t));
         if (!*slot)
@@ -116,7 +116,7 @@ static void file_at(Origins *origins, HostGraph *host, const Term *address, Clue
 
 static void file_about(Origins *origins, HostGraph *host, const Value *pointer, Clue clue)
 {
-    const Atom *root = pointer ? term_root(static_term(host, pointer)) : NULL;
+    const Atom *root = pointer ? form_root(static_form(host, pointer)) : NULL;
     if (root && root->operation == OP_LOAD)
         file_at(origins, host, root->operands[0], clue);
     else if (root)
@@ -124,9 +124,9 @@ static void file_about(Origins *origins, HostGraph *host, const Value *pointer, 
 }
 
 // An element of an array is judged by the array's first element, or by the nearest array that a loop filled.
-static Clue clue_at(Origins *origins, HostGraph *host, const Term *address)
+static Clue clue_at(Origins *origins, HostGraph *host, const Form *address)
 {
-    const Place *place = place_of(origins, host, term_root(address), true);
+    const Place *place = place_of(origins, host, form_root(address), true);
     if (!place)
         return (Clue){0};
     const Clue *field = map_get(&place->fields, &address->constant, sizeof(int64_t));
@@ -152,15 +152,15 @@ static Origin variable_origin(const Variable *variable)
     return (Origin){.memory = memory, .variable = variable};
 }
 
-static Clue clue_for(Origins *origins, HostGraph *host, const Term *pointer, int depth);
+static Clue clue_for(Origins *origins, HostGraph *host, const Form *pointer, int depth);
 
 static Clue clue_for_choice(Origins *origins, HostGraph *host, const Atom *root, int depth)
 {
     Clue clue = {0};
     bool is_select = root->operation == OP_SELECT;
     for (int i = is_select; i < (is_select ? ATOM_OPERANDS : root->value->operand_count); i++) {
-        const Term *choice = is_select ? root->operands[i] : static_term(host, root->value->operands[i]);
-        const Atom *source = term_root(choice);
+        const Form *choice = is_select ? root->operands[i] : static_form(host, root->value->operands[i]);
+        const Atom *source = form_root(choice);
         if (!source || source == root || source->operation == OP_UNDEFINED ||
             (source->operation == OP_PHI && depth < 3))
             continue;
@@ -173,9 +173,9 @@ static Clue clue_for_choice(Origins *origins, HostGraph *host, const Atom *root,
     return clue;
 }
 
-static Clue clue_for(Origins *origins, HostGraph *host, const Term *pointer, int depth)
+static Clue clue_for(Origins *origins, HostGraph *host, const Form *pointer, int depth)
 {
-    const Atom *root = term_root(pointer);
+    const Atom *root = form_root(pointer);
     if (!root || depth == 0)
         return (Clue){0};
     if (root->operation == OP_LOAD)
@@ -192,7 +192,7 @@ static Clue clue_for(Origins *origins, HostGraph *host, const Term *pointer, int
     return clue;
 }
 
-Origin origin_of(Origins *origins, HostGraph *host, const Term *pointer)
+Origin origin_of(Origins *origins, HostGraph *host, const Form *pointer)
 {
     return clue_for(origins, host, pointer, 4).origin;
 }
@@ -210,14 +210,14 @@ static void collect_creation(Origins *origins, HostGraph *host, const Step *step
         arena_copy(origins->arena, &origin, sizeof origin);
     int argument = created_argument(host, step->effect);
     if (argument >= 0)
-        file_at(origins, host, static_term(host, step->effect->operands[argument]),
+        file_at(origins, host, static_form(host, step->effect->operands[argument]),
                 (Clue){STRENGTH_CREATION, origin});
 }
 
 static void collect_store(Origins *origins, HostGraph *host, const Effect *store)
 {
-    const Term *content = static_term(host, store->operands[1]);
-    const Atom *root = term_root(content);
+    const Form *content = static_form(host, store->operands[1]);
+    const Atom *root = form_root(content);
     if (!root)
         return;
     Clue clue = clue_for(origins, host, content, 4);
@@ -225,7 +225,7 @@ static void collect_store(Origins *origins, HostGraph *host, const Effect *store
     if (root->operation == OP_LOAD && !clue.strength)
         return;
     clue.strength = clue.strength == STRENGTH_REGISTRATION ? clue.strength : STRENGTH_CREATION;
-    file_at(origins, host, static_term(host, store->operands[0]), clue);
+    file_at(origins, host, static_form(host, store->operands[0]), clue);
 }
 
 void collect_origins(Origins *origins, HostGraph *host)

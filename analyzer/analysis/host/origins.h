@@ -24,7 +24,7 @@ typedef struct {
 // Call for every graph before asking about any.
 void collect_origins(Origins *origins, HostGraph *host);
 
-Origin origin_of(Origins *origins, HostGraph *host, const Term *pointer);
+Origin origin_of(Origins *origins, HostGraph *host, const Form *pointer);
 
 // blocking.c: gives each step its direction, its kind of memory and what it waits for.
 void find_waits(Origins *origins, HostGraph *host);

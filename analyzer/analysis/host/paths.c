@@ -15,24 +15,24 @@ enum {
     LEAST_EFFORT = 500,   // once the function has used up its share
 };
 
-static Terms *terms_of(Walk *walk)
+static Forms *forms_of(Walk *walk)
 {
-    return &walk->evaluator.host->terms;
+    return &walk->evaluator.host->forms;
 }
 
-const Term *path_term(Walk *walk, const Path *path, const Value *value)
+const Form *path_form(Walk *walk, const Path *path, const Value *value)
 {
-    return term_simplify(terms_of(walk), path->known, evaluate(&walk->evaluator, path->history, value));
+    return form_simplify(forms_of(walk), path->known, evaluate(&walk->evaluator, path->history, value));
 }
 
-const Term *path_stream(Walk *walk, const Path *path, const Step *step)
+const Form *path_stream(Walk *walk, const Path *path, const Step *step)
 {
-    const Term *stream = evaluate_stream(&walk->evaluator, path->history, step);
+    const Form *stream = evaluate_stream(&walk->evaluator, path->history, step);
     if (!stream)
         return NULL;
-    stream = term_simplify(terms_of(walk), path->known, stream);
-    bool is_null = term_is_true(terms_of(walk), path->known, stream) == ANSWER_NO;
-    return is_null ? term_constant(terms_of(walk), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM)
+    stream = form_simplify(forms_of(walk), path->known, stream);
+    bool is_null = form_is_true(forms_of(walk), path->known, stream) == ANSWER_NO;
+    return is_null ? form_constant(forms_of(walk), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM)
                    : stream;
 }
 
@@ -46,8 +46,8 @@ static void record(Walk *walk, Path *path, History entry)
 
 static bool assume_side(Walk *walk, Path *path, const Block *branch, int side)
 {
-    const Term *condition = evaluate(&walk->evaluator, path->history, branch->condition);
-    return assume_truth(walk->evaluator.arena, terms_of(walk), &path->known, condition, side == 0);
+    const Form *condition = evaluate(&walk->evaluator, path->history, branch->condition);
+    return assume_truth(walk->evaluator.arena, forms_of(walk), &path->known, condition, side == 0);
 }
 
 static void start_loops(Walk *walk, Path *path, const Loop *loop, int trip)
@@ -187,11 +187,11 @@ static const Step *wait_behind(const Walk *walk, const Block *branch, int side)
 
 // The side of a doubtful test that would lead to a finding, or -1. A flag in memory or a queue's length may
 // well record that a copy is pending.
-static int distrusted_side(const Walk *walk, const Path *path, const Term *condition)
+static int distrusted_side(const Walk *walk, const Path *path, const Form *condition)
 {
     const Block *branch = path->flow->block;
     bool waits[] = {wait_behind(walk, branch, 0) != NULL, wait_behind(walk, branch, 1) != NULL};
-    if (waits[0] == waits[1] || !(term_traits(condition) & TRAIT_DOUBTFUL))
+    if (waits[0] == waits[1] || !(form_traits(condition) & TRAIT_DOUBTFUL))
         return -1;
     int waiting = waits[1];
     if (branch->loop && !loop_contains(branch->loop, branch->successors[waiting]->loop))
@@ -208,8 +208,8 @@ static void take_branch(Walk *walk, const Path *path)
 {
     const Flow *flow = path->flow;
     const Block *block = flow->block;
-    const Term *condition = path_term(walk, path, block->condition);
-    Answer answer = term_is_true(terms_of(walk), path->known, condition);
+    const Form *condition = path_form(walk, path, block->condition);
+    Answer answer = form_is_true(forms_of(walk), path->known, condition);
     bool forks = answer == ANSWER_MAYBE && flow->takes[0] && flow->takes[1];
     int distrusted = forks ? distrusted_side(walk, path, condition) : -1;
     // The false side is pushed last and so followed first: it leaves a loop, and small counts come first.

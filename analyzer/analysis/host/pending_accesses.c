@@ -2,16 +2,16 @@
 // buffer is used does.
 #include "analysis/host/pursuit.h"
 
-static Span simplified(Terms *terms, const Path *path, Span span)
+static Span simplified(Forms *forms, const Path *path, Span span)
 {
-    return (Span){term_simplify(terms, path->known, span.start),
-                  term_simplify(terms, path->known, span.size)};
+    return (Span){form_simplify(forms, path->known, span.start),
+                  form_simplify(forms, path->known, span.size)};
 }
 
 // A block or a loop that starts at an unknown offset looks like a part of the buffer with its own purpose.
 static bool starts_a_run(HostGraph *host, const Access *access)
 {
-    const Term *offset = term_offset(&host->terms, static_term(host, access->address));
+    const Form *offset = form_offset(&host->forms, static_form(host, access->address));
     bool is_run = access->bytes || access->end || access->is_presumed, has_fixed_part = false;
     for (int64_t i = 0; i < offset->count; i++) {
         const Value *value = offset->addends[i].atom->value;
@@ -36,27 +36,27 @@ static bool follows_every_chunk(const Walk *walk, const Path *path)
 static bool touches_buffer(Walk *walk, const Path *path, const Access *access)
 {
     Pursuit *pursuit = walk->context;
-    Terms *terms = &pursuit->host->terms;
+    Forms *forms = &pursuit->host->forms;
     const Family *family = family_of(pursuit->host, pursuit->copy->step->host_side->address);
     if (family_of(pursuit->host, access->address) != family)
         return false;
-    Span copied = simplified(terms, path, pursuit->span);
-    Span used = simplified(terms, path, evaluate_span(&walk->evaluator, path->history, access));
-    if (!term_root(copied.start) || term_root(copied.start) != term_root(used.start))
+    Span copied = simplified(forms, path, pursuit->span);
+    Span used = simplified(forms, path, evaluate_span(&walk->evaluator, path->history, access));
+    if (!form_root(copied.start) || form_root(copied.start) != form_root(used.start))
         return false;
     if (access->kind == ACCESS_RELEASE)
         return true;
-    Answer answer = spans_overlap(terms, path->known, copied, used);
+    Answer answer = spans_overlap(forms, path->known, copied, used);
     if (answer == ANSWER_MAYBE && family->is_partitioned)
-        return term_atom(copied.start) && follows_every_chunk(walk, path) &&
+        return form_atom(copied.start) && follows_every_chunk(walk, path) &&
                !starts_a_run(pursuit->host, access);
     if (answer == ANSWER_YES || family->is_partitioned)
         return answer == ANSWER_YES;
     // Where no copy uses a part of the buffer, a single element of it is taken to be among those copied.
     if (!pursuit->copy->step->host_side->bytes)
         return true;
-    const Term *beyond = term_subtract(terms, term_offset(terms, used.start), copied.size);
-    return answer == ANSWER_MAYBE && term_range(terms, path->known, beyond).low < 0 &&
+    const Form *beyond = form_subtract(forms, form_offset(forms, used.start), copied.size);
+    return answer == ANSWER_MAYBE && form_range(forms, path->known, beyond).low < 0 &&
            !starts_a_run(pursuit->host, access);
 }
 

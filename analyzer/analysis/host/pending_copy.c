@@ -139,7 +139,7 @@ static const StepList *steps_of_next_event(HostGraph *host, const Step *start)
     size_t next = records ? steps_after(records, start->effect->id) : 0;
     if (!records || next == records->count)
         return NULL;
-    return map_get_pair(&host->event_steps, static_term(host, records->items[next]->event), NULL);
+    return map_get_pair(&host->event_steps, static_form(host, records->items[next]->event), NULL);
 }
 
 static void choose_steps(Walk *walk, const Pursuit *pursuit, const Step *start)
@@ -168,13 +168,13 @@ static void choose_steps(Walk *walk, const Pursuit *pursuit, const Step *start)
 static void follow_trip(Walk *walk, Pursuit *pursuit, const Step *start, int trip, int way)
 {
     Path path;
-    Terms *terms = &pursuit->host->terms;
+    Forms *forms = &pursuit->host->forms;
     if (!path_start(walk, start, trip, way, &path))
         return;
     pursuit->span = evaluate_span(&walk->evaluator, path.history, pursuit->copy->step->host_side);
-    pursuit->device = pursuit->chosen_device ? path_term(walk, &path, pursuit->chosen_device) : NULL;
-    const Term *size = term_simplify(terms, path.known, pursuit->span.size);
-    if (!assume_range(walk->evaluator.arena, terms, &path.known, size, (Range){1, UNBOUNDED}))
+    pursuit->device = pursuit->chosen_device ? path_form(walk, &path, pursuit->chosen_device) : NULL;
+    const Form *size = form_simplify(forms, path.known, pursuit->span.size);
+    if (!assume_range(walk->evaluator.arena, forms, &path.known, size, (Range){1, UNBOUNDED}))
         return;
     set_pending(walk, &path, (Pending){.followers = first_follower(moment_of(walk, &path), start)});
     // Most copies are plainly waited for, and the survey shows that without looking at other streams.
@@ -218,7 +218,7 @@ AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *step, cons
     copy->changes_stream =
         step->stream && ((step->stream->loop && host->depends_on_path[step->stream->id]) ||
                          static_stream(host, step->first_of_site) != static_stream(host, last));
-    copy->origin = origin_of(origins, host, static_term(host, step->host_side->address));
+    copy->origin = origin_of(origins, host, static_form(host, step->host_side->address));
     Pursuit pursuit = {host, origins, copy, .is_download = step->direction == DEVICE_TO_HOST};
     pursuit.chosen_device = chosen_device(host, copy);
     bool is_batch = step_argument(step, ROLE_FLAGS) != NULL;

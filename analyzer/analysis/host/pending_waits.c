@@ -62,8 +62,8 @@ static bool is_elsewhere_after(Walk *walk, const Path *path, const Step *step)
     if (!device || !pursuit->device)
         return ((const Pending *)path->state)->is_elsewhere && step->action != ACTION_SET_DEVICE &&
                step->kind != STEP_UNKNOWN_CALL;
-    const Term *distance =
-        term_subtract(&pursuit->host->terms, path_term(walk, path, device), pursuit->device);
+    const Form *distance =
+        form_subtract(&pursuit->host->forms, path_form(walk, path, device), pursuit->device);
     return distance->count == 0 && distance->constant != 0;
 }
 
@@ -104,6 +104,6 @@ bool apply_order(Walk *walk, Path *path, const Step *step)
     // The copy is pending only where the query said so.
     note_miss(walk, path, (Miss){.kind = MISS_QUERY, .step = step});
     path->careful_steps = BLOCKS_AFTER_QUERY;
-    return assume_range(walk->evaluator.arena, &walk->evaluator.host->terms, &path->known,
-                        path_term(walk, path, step->effect->result), (Range){NOT_READY, NOT_READY});
+    return assume_range(walk->evaluator.arena, &walk->evaluator.host->forms, &path->known,
+                        path_form(walk, path, step->effect->result), (Range){NOT_READY, NOT_READY});
 }

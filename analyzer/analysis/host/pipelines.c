@@ -24,7 +24,7 @@ typedef struct {
     size_t position;
     const Loop *loop;
     Extent extent;
-    const Term *awaited[MOST_STREAMS];
+    const Form *awaited[MOST_STREAMS];
     int awaited_count;
     const Step *work;
     bool feeds_several, feeds_blocking, switches_device;
@@ -56,7 +56,7 @@ static void find_unrolled_loops(Pipelines *pipelines)
 // The loop in which a stream changes, if it is one of several and not merely fetched again.
 static const Loop *changing_loop(HostGraph *host, const Step *step)
 {
-    const Atom *atom = step->stream ? term_atom(static_term(host, step->stream)) : NULL;
+    const Atom *atom = step->stream ? form_atom(static_form(host, step->stream)) : NULL;
     if (!atom || !host->depends_on_path[step->stream->id] || atom->operation == OP_RESULT)
         return NULL;
     return step->stream->loop;
@@ -64,7 +64,7 @@ static const Loop *changing_loop(HostGraph *host, const Step *step)
 
 static bool is_on_own_stream(HostGraph *host, const Step *step)
 {
-    const Term *stream = static_stream(host, step);
+    const Form *stream = static_stream(host, step);
     return step->queues_work && stream && !is_default_stream(stream);
 }
 
@@ -89,21 +89,21 @@ static bool drains(Pipelines *pipelines, const Window *window, const Step *step)
 static void note_work(Pipelines *pipelines, Window *window, const Step *step, bool is_earlier_trip)
 {
     HostGraph *host = pipelines->host;
-    const Term *stream = static_stream(host, step),
+    const Form *stream = static_stream(host, step),
                *first = window->work ? static_stream(host, window->work) : stream;
     const Loop *loop = changing_loop(host, step);
     if (loop && loop_contains(loop, window->step->effect->block->loop))
         window->feeds_several |= loop == window->loop && is_earlier_trip;
     else
         window->feeds_several |= loop != NULL;
-    const Atom *atom = term_atom(stream);
+    const Atom *atom = form_atom(stream);
     window->feeds_several |=
         first != stream && atom && atom->operation != OP_RESULT && !(atom->traits & TRAIT_DOUBTFUL);
     window->feeds_blocking |= origin_of(pipelines->origins, host, stream).stream != STREAM_NON_BLOCKING;
     window->work = window->work ? window->work : step;
 }
 
-static bool is_awaited(const Window *window, const Term *stream)
+static bool is_awaited(const Window *window, const Form *stream)
 {
     for (int i = 0; i < window->awaited_count; i++)
         if (window->awaited[i] == stream)
@@ -124,17 +124,17 @@ static void look_back(Pipelines *pipelines, Window *window)
             position = window->extent.last + 1;
             // The same expression names another stream on the trip before.
             for (int j = 0; j < window->awaited_count; j++)
-                if (term_atom(window->awaited[j])->value &&
-                    host->depends_on_path[term_atom(window->awaited[j])->value->id])
+                if (form_atom(window->awaited[j])->value &&
+                    host->depends_on_path[form_atom(window->awaited[j])->value->id])
                     window->awaited[j--] = window->awaited[--window->awaited_count];
         }
         const Step *step = pipelines->timeline.items[--position];
-        const Term *stream = static_stream(host, step);
+        const Form *stream = static_stream(host, step);
         window->switches_device |= step->action == ACTION_SET_DEVICE;
         if (drains(pipelines, window, step))
             return;
         if ((step->action == ACTION_WAIT || step->action == ACTION_DESTROY_STREAM) && stream &&
-            term_atom(stream) && window->awaited_count < MOST_STREAMS)
+            form_atom(stream) && window->awaited_count < MOST_STREAMS)
             window->awaited[window->awaited_count++] = stream;
         else if (is_on_own_stream(host, step) && !is_awaited(window, stream))
             note_work(pipelines, window, step, is_earlier_trip);

@@ -22,7 +22,7 @@ typedef struct {
     bool is_survey;             // a quick look at the likeliest waits alone, which stops at the first hazard
     bool is_awaited, can_end;   // on some path
     const Value *chosen_device; // if the copy is known to run on the device that was chosen before it
-    const Term *device;
+    const Form *device;
     Span span;
 } Pursuit;
 

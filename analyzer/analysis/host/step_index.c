@@ -33,7 +33,7 @@ static void add_once(Arena *arena, StepList *list, const Step *step)
         VECTOR_PUSH(arena, *list, step);
 }
 
-static void file_under(HostGraph *host, Map *map, const Term *key, const Step *step)
+static void file_under(HostGraph *host, Map *map, const Form *key, const Step *step)
 {
     void **slot = map_pair_slot(host->arena, map, key, NULL);
     if (!*slot)
@@ -42,9 +42,9 @@ static void file_under(HostGraph *host, Map *map, const Term *key, const Step *s
 }
 
 // No path and no condition can make it another address.
-static bool is_settled(const Term *address)
+static bool is_settled(const Form *address)
 {
-    const Atom *root = term_root(address);
+    const Atom *root = form_root(address);
     if (!root || address->count != 1 || (root->traits & TRAIT_DOUBTFUL))
         return false;
     return root->operation == OP_LOAD ? is_settled(root->operands[0]) : !root->operands[0];
@@ -56,7 +56,7 @@ static bool find_place(HostGraph *host, const Access *access, PlacedStep *placed
     if (host->depends_on_path[access->address->id] || !is_settled(span.start) || span.size->count > 0 ||
         span.size->constant > INT32_MAX || llabs(span.start->constant) > INT32_MAX)
         return false;
-    *placed = (PlacedStep){term_root(span.start)->id, span.start->constant, span.size->constant, NULL};
+    *placed = (PlacedStep){form_root(span.start)->id, span.start->constant, span.size->constant, NULL};
     return true;
 }
 
@@ -64,13 +64,13 @@ static void index_access(HostGraph *host, const Step *step, const Access *access
 {
     Family *family = family_of(host, access->address);
     if (access == step->host_side) {
-        const Term *address = static_term(host, access->address);
-        const Atom *root = term_root(address);
+        const Form *address = static_form(host, access->address);
+        const Atom *root = form_root(address);
         family->is_partitioned |=
-            !root || !term_atom(address) || root->operation == OP_PHI || root->operation == OP_SELECT;
+            !root || !form_atom(address) || root->operation == OP_PHI || root->operation == OP_SELECT;
     }
     if (step->is_asynchronous && step->queues_work) {
-        const Term *stream = static_stream(host, step);
+        const Form *stream = static_stream(host, step);
         family->has_several_streams |= (family->stream && family->stream != stream) ||
                                        (step->stream && host->depends_on_path[step->stream->id]);
         family->stream = stream;
@@ -99,7 +99,7 @@ void index_steps(HostGraph *host)
         if (affects_order(step))
             VECTOR_PUSH(host->arena, host->ordering, step);
         if (step->event)
-            file_under(host, &host->event_steps, static_term(host, step->event), step);
+            file_under(host, &host->event_steps, static_form(host, step->event), step);
         else if (step->action == ACTION_SET_DEVICE || (step->is_promised && step->waits == WAITS_FOR_DEVICE))
             VECTOR_PUSH(host->arena, host->device_waits, step);
         else if (step->is_promised)

@@ -95,7 +95,7 @@ static void add_copy_side(HostGraph *host, Step *step, AccessKind kind, Role rol
                      .count = step_argument(step, ROLE_COUNT)};
     // Rows with gaps between them may be one band of a matrix, so only the first is certain.
     const Value *row_size = step_argument(step, pitch);
-    if (row_size && access.bytes && static_term(host, row_size) == static_term(host, access.bytes))
+    if (row_size && access.bytes && static_form(host, row_size) == static_form(host, access.bytes))
         access.count = step_argument(step, ROLE_ROWS);
     add_access(host, step, access);
 }

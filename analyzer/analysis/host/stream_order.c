@@ -1,18 +1,18 @@
-// Handles are compared as terms. Two that cannot be told apart count as the same, so a wait at an unknown
+// Handles are compared as forms. Two that cannot be told apart count as the same, so a wait at an unknown
 // index covers the whole array.
 #include "analysis/host/stream_order.h"
 
 #include <string.h>
 
-static Terms *terms_of(Moment moment)
+static Forms *forms_of(Moment moment)
 {
-    return &moment.walk->evaluator.host->terms;
+    return &moment.walk->evaluator.host->forms;
 }
 
 // An element of a map or a queue is reached through a call, and could be anything that was put there.
 static bool is_in_opaque_container(const Atom *atom)
 {
-    const Atom *holder = atom->operation == OP_LOAD ? term_root(atom->operands[0]) : NULL;
+    const Atom *holder = atom->operation == OP_LOAD ? form_root(atom->operands[0]) : NULL;
     if (!holder)
         return atom->operation == OP_LOAD;
     if (holder->operation == OP_RESULT && holder->value->effect->kind == EFFECT_CALL)
@@ -30,12 +30,12 @@ static bool has_identity(const Atom *atom)
     return is_traced && !(atom->traits & TRAIT_DOUBTFUL) && !is_in_opaque_container(atom);
 }
 
-static Answer same_place(Moment moment, const Term *left, const Term *right)
+static Answer same_place(Moment moment, const Form *left, const Form *right)
 {
-    const Atom *left_root = term_root(left), *right_root = term_root(right);
+    const Atom *left_root = form_root(left), *right_root = form_root(right);
     if (left_root == right_root) {
-        const Term *distance = term_subtract(terms_of(moment), left, right);
-        return (Answer)(ANSWER_YES - term_is_true(terms_of(moment), moment.path->known, distance));
+        const Form *distance = form_subtract(forms_of(moment), left, right);
+        return (Answer)(ANSWER_YES - form_is_true(forms_of(moment), moment.path->known, distance));
     }
     if (!left_root || !right_root || (left_root->traits & TRAIT_DOUBTFUL) ||
         (right_root->traits & TRAIT_DOUBTFUL))
@@ -48,11 +48,11 @@ static Answer same_place(Moment moment, const Term *left, const Term *right)
     return ANSWER_MAYBE;
 }
 
-static Answer same_handle(Moment moment, const Term *left, const Term *right, bool is_same_family)
+static Answer same_handle(Moment moment, const Form *left, const Form *right, bool is_same_family)
 {
     if (left == right)
         return ANSWER_YES;
-    const Atom *first = term_atom(left), *second = term_atom(right);
+    const Atom *first = form_atom(left), *second = form_atom(right);
     if (first && first->operation == OP_SELECT)
         return same_handle(moment, first->operands[1], right, is_same_family) == ANSWER_NO &&
                        same_handle(moment, first->operands[2], right, is_same_family) == ANSWER_NO
@@ -73,7 +73,7 @@ static Follower handle_of(Moment moment, const Step *step, bool is_event)
 {
     const HostGraph *host = moment.walk->evaluator.host;
     if (is_event)
-        return (Follower){NULL, path_term(moment.walk, moment.path, step->event),
+        return (Follower){NULL, path_form(moment.walk, moment.path, step->event),
                           family_of(host, step->event), true};
     return (Follower){NULL, path_stream(moment.walk, moment.path, step), family_of(host, step->stream),
                       false};
@@ -85,9 +85,9 @@ static Answer is_same(Moment moment, const Follower *follower, Follower other)
         return ANSWER_NO;
     if (!other.handle || !follower->handle)
         return ANSWER_MAYBE;
-    const Term *handle = term_simplify(terms_of(moment), moment.path->known, follower->handle);
+    const Form *handle = form_simplify(forms_of(moment), moment.path->known, follower->handle);
     if (is_default_stream(other.handle) &&
-        term_is_true(terms_of(moment), moment.path->known, handle) == ANSWER_NO)
+        form_is_true(forms_of(moment), moment.path->known, handle) == ANSWER_NO)
         return ANSWER_YES;
     return same_handle(moment, handle, other.handle, follower->family == other.family);
 }
@@ -103,13 +103,13 @@ static Answer is_among(Moment moment, const Follower *followers, Follower other)
 }
 
 // A stream of unknown origin is taken to be a blocking one, as cudaStreamCreate makes them.
-static bool is_blocking(Moment moment, const Term *stream)
+static bool is_blocking(Moment moment, const Form *stream)
 {
     return !stream ||
            origin_of(moment.origins, moment.walk->evaluator.host, stream).stream != STREAM_NON_BLOCKING;
 }
 
-static Answer follows_through_legacy(Moment moment, const Follower *followers, const Term *stream)
+static Answer follows_through_legacy(Moment moment, const Follower *followers, const Form *stream)
 {
     for (; followers; followers = followers->next)
         if (!followers->is_event && is_legacy_stream(stream) && is_blocking(moment, followers->handle))
@@ -194,11 +194,11 @@ Answer reaches_follower(Moment moment, const Follower *followers, const Step *st
 }
 
 // Whether a handle was read from an object, or returned by one of its methods.
-static bool comes_from(const Term *handle, const Atom *object)
+static bool comes_from(const Form *handle, const Atom *object)
 {
-    const Atom *atom = handle ? term_root(handle) : NULL;
+    const Atom *atom = handle ? form_root(handle) : NULL;
     if (handle && !atom) // a handle of an unknown type is not known to be a pointer
-        atom = term_atom(handle);
+        atom = form_atom(handle);
     if (!atom || atom == object)
         return atom != NULL;
     return atom->operation != OP_SELECT && atom->operands[0] && comes_from(atom->operands[0], object);
@@ -209,18 +209,18 @@ bool is_given_follower(Moment moment, const Follower *followers, const Step *ste
     const Effect *effect = step->effect;
     for (int i = 0; i < effect->operand_count; i++) {
         const Family *family = family_of(moment.walk->evaluator.host, effect->operands[i]);
-        const Term *argument = path_term(moment.walk, moment.path, effect->operands[i]);
+        const Form *argument = path_form(moment.walk, moment.path, effect->operands[i]);
         const char *type = effect->instruction->callee->passing[i].type;
         bool is_event = type && strstr(type, "CUevent_st"), is_stream = type && strstr(type, "CUstream_st");
         if (is_stream && argument->count == 0)
             argument =
-                term_constant(terms_of(moment), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
+                form_constant(forms_of(moment), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
         if ((is_event || is_stream) &&
             is_among(moment, followers, (Follower){NULL, argument, family, is_event}))
             return true;
         const Family *held = family_pointee(family), *nested = family_pointee(held);
         for (const Follower *follower = followers; follower; follower = follower->next)
-            if ((term_root(argument) && comes_from(follower->handle, term_root(argument))) ||
+            if ((form_root(argument) && comes_from(follower->handle, form_root(argument))) ||
                 (follower->family && (follower->family == held || follower->family == nested)))
                 return true;
     }
@@ -231,10 +231,10 @@ static bool is_swept(HostGraph *host, const Value *handle, const Follower *follo
 {
     if (!handle || !handle->loop || !loop_contains(loop, handle->loop))
         return false;
-    const Term *term = static_term(host, handle);
+    const Form *form = static_form(host, handle);
     for (; followers && host->depends_on_path[handle->id]; followers = followers->next)
         if (followers->family &&
-            (followers->family == family_of(host, handle) || !has_identity(term_atom(term))))
+            (followers->family == family_of(host, handle) || !has_identity(form_atom(form))))
             return true;
     return false;
 }

@@ -8,7 +8,7 @@
 // A list that paths share. Waiting for any member waits for the work.
 typedef struct Follower {
     const struct Follower *next;
-    const Term *handle;
+    const Form *handle;
     const Family *family;
     bool is_event;
 } Follower;

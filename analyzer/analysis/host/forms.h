@@ -1,11 +1,11 @@
-// Symbolic integers: linear sums of atoms, shared so that equal terms are the same pointer.
-#ifndef TPCHECK_ANALYSIS_HOST_TERMS_H
-#define TPCHECK_ANALYSIS_HOST_TERMS_H
+// Linear forms: sums of atoms with integer factors, shared so that equal forms are the same pointer.
+#ifndef TPCHECK_ANALYSIS_HOST_FORMS_H
+#define TPCHECK_ANALYSIS_HOST_FORMS_H
 
 #include "ir/graph.h"
 #include "support/map.h"
 
-typedef struct Term Term;
+typedef struct Form Form;
 
 enum { ATOM_OPERANDS = 3 };
 
@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     Operator operation;
     unsigned traits;
-    const Term *operands[ATOM_OPERANDS];
+    const Form *operands[ATOM_OPERANDS];
     const void *identity; // tells unknowns apart, together with the instance
     int64_t instance;
     // What follows is no part of its identity.
@@ -35,7 +35,7 @@ typedef struct {
     int64_t factor;
 } Addend;
 
-struct Term {
+struct Form {
     int64_t constant;
     int64_t count;
     Addend addends[]; // in the order of the atoms' ids
@@ -43,38 +43,38 @@ struct Term {
 
 typedef struct {
     Arena *arena;
-    Map atoms, terms;
-    Map cells; // from an address to the one term that memory holds there
+    Map atoms, forms;
+    Map cells; // from an address to the one form that memory holds there
     int64_t atom_count;
-} Terms;
+} Forms;
 
-const Term *term_constant(Terms *terms, int64_t number);
-const Term *term_of_atom(Terms *terms, Atom atom);
+const Form *form_constant(Forms *forms, int64_t number);
+const Form *form_of_atom(Forms *forms, Atom atom);
 
 // left + factor * right
-const Term *term_add(Terms *terms, const Term *left, int64_t factor, const Term *right);
-const Term *term_plus(Terms *terms, const Term *term, int64_t number);
-const Term *term_subtract(Terms *terms, const Term *left, const Term *right);
-const Term *term_multiply(Terms *terms, const Term *left, const Term *right);
+const Form *form_add(Forms *forms, const Form *left, int64_t factor, const Form *right);
+const Form *form_plus(Forms *forms, const Form *form, int64_t number);
+const Form *form_subtract(Forms *forms, const Form *left, const Form *right);
+const Form *form_multiply(Forms *forms, const Form *left, const Form *right);
 
-// As term_of_atom, but folds what its operands allow.
-const Term *term_operation(Terms *terms, Atom atom);
+// As form_of_atom, but folds what its operands allow.
+const Form *form_operation(Forms *forms, Atom atom);
 
 // Divides the variable part by its common factor, with the sign that makes its first addend positive.
-const Term *term_normalize(Terms *terms, const Term *term, int64_t *factor);
+const Form *form_normalize(Forms *forms, const Form *form, int64_t *factor);
 
-// The atom, if the term is nothing else.
-const Atom *term_atom(const Term *term);
+// The atom, if the form is nothing else.
+const Atom *form_atom(const Form *form);
 
 // The pointer that an address is an offset from, or NULL.
-const Atom *term_root(const Term *address);
-const Term *term_offset(Terms *terms, const Term *address);
+const Atom *form_root(const Form *address);
+const Form *form_offset(Forms *forms, const Form *address);
 
 // The traits of every atom in it, at any depth short of an address that is loaded from.
-unsigned term_traits(const Term *term);
+unsigned form_traits(const Form *form);
 
 // The greatest common divisor of its factors, or 0 for a constant.
-int64_t term_stride(const Term *term);
+int64_t form_stride(const Form *form);
 int64_t common_divisor(int64_t left, int64_t right);
 
 // False if the operator does not fold, or would divide by zero.

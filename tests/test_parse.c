@@ -125,6 +125,27 @@ START_TEST(survives_recursive_includes)
 }
 END_TEST
 
+START_TEST(a_header_may_lead_back_to_itself)
+{
+    put_file("part.cuh", "#pragma once\n#include \"whole.cuh\"\n");
+    put_file("whole.cuh", "#pragma once\n#include \"part.cuh\"\n__global__ void k() { __syncthreads(); }\n");
+    Parsed parsed = parse_request(request_for("whole.cuh", ""));
+    ck_assert_str_eq(parsed.problems, "");
+    ck_assert_int_eq(parsed.sites.items[0].status, AUDIT_CHECKED);
+}
+END_TEST
+
+START_TEST(the_environment_adds_no_headers)
+{
+    put_file("site/vector", "#error from the environment\n");
+    put_file("main.cu", "#include <vector>\n");
+    setenv("CPATH", in_folder("site"), 1);
+    ParseRequest request = request_for("main.cu", "");
+    request.cache_directory = NULL;
+    ck_assert_str_eq(parse_request(request).problems, "");
+}
+END_TEST
+
 START_TEST(applies_flags)
 {
     put_file("first.h", "constexpr int first = N;\n");
@@ -168,6 +189,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, finds_an_include_that_only_clang_sees);
     tcase_add_test(tests, carries_on_after_a_missing_include);
     tcase_add_test(tests, survives_recursive_includes);
+    tcase_add_test(tests, a_header_may_lead_back_to_itself);
+    tcase_add_test(tests, the_environment_adds_no_headers);
     tcase_add_test(tests, applies_flags);
     tcase_add_test(tests, replaces_an_unknown_architecture);
     tcase_add_test(tests, notices_newer_and_older_languages);

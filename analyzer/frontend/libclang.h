@@ -4,6 +4,9 @@
 
 #include "frontend/built_in_headers.h"
 
+// Changes whenever the front end is rebuilt.
+const char *libclang_build_stamp(Arena *arena);
+
 // The folder whose include/ has libclang's own headers, or NULL.
 const char *libclang_resource_folder(Arena *arena);
 

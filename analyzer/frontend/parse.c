@@ -14,6 +14,7 @@
 #include "support/path.h"
 
 #define PREFACE BUILT_IN_ROOT "/preface.h"
+#define INCLUDER BUILT_IN_ROOT "/includer.cu"
 
 enum { MOST_PARSES = 9 };
 
@@ -36,7 +37,7 @@ static const char *base_text(ParsedUnit *unit)
     return text_string(&text);
 }
 
-// Few headers are worth a cache entry of their own: all files share the base, and the rest extends it.
+// All files share the base, and each set of library headers extends it.
 static void precompile(ParsedUnit *unit)
 {
     Arena *arena = unit->arena;
@@ -122,6 +123,15 @@ static MemoryFiles files_for(ParsedUnit *unit)
     return files;
 }
 
+// Clang ignores `#pragma once` in the file that it is given, which its own includes may lead back to.
+static bool needs_includer(const Source *source)
+{
+    for (const Token *directive = NULL; (directive = tokens_next_directive(&source->tokens, directive));)
+        if (token_is(directive, "pragma") && token_is(directive + 1, "once"))
+            return !strpbrk(source->path, "\"\r\n");
+    return false;
+}
+
 static void load_included_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData unit)
 {
     (void)stack, (void)depth;
@@ -133,9 +143,15 @@ static bool parse_once(ParsedUnit *unit, bool instantiates)
     clang_disposeTranslationUnit(unit->clang);
     StringList arguments = arguments_for(unit);
     MemoryFiles files = files_for(unit);
+    const char *path = unit->main_source->path;
+    if (needs_includer(unit->main_source)) {
+        VECTOR_PUSH(unit->arena, files,
+                    memory_file(INCLUDER, text_format(unit->arena, "#include \"%s\"\n", path)));
+        path = INCLUDER;
+    }
     unit->report.parse_count++;
     unit->user_paths = (Map){0};
-    unit->clang = libclang_parse(unit->index, unit->main_source->path, &arguments, &files,
+    unit->clang = libclang_parse(unit->index, path, &arguments, &files,
                                  instantiates ? CXTranslationUnit_DetailedPreprocessingRecord
                                               : CXTranslationUnit_Incomplete);
     if (!unit->clang)
@@ -193,31 +209,26 @@ static bool has_many_templates(ParsedUnit *unit)
 // templates is repaired as far as it goes on parses that leave it out.
 static bool parse_and_repair(ParsedUnit *unit)
 {
-    bool instantiates = !unit->includes.has_missing_header || !has_many_templates(unit),
-         has_skimmed = !instantiates;
-    for (int round = 1;; round++) {
+    bool may_skim = true, skims = unit->includes.has_missing_header && has_many_templates(unit);
+    for (int round = 1; round < MOST_PARSES; round++) {
         size_t served_count = unit->sources.list.count;
-        instantiates |= round == MOST_PARSES;
-        if (!parse_once(unit, instantiates))
+        if (!parse_once(unit, !skims))
             return false;
-        if (round == MOST_PARSES)
-            return true;
         bool has_changed =
             find_more_headers(unit, served_count) ||
             (unit->errors.count && has_anything_at_stake(unit) && repair_learn(&unit->repair, &unit->errors));
-        if (!has_changed && instantiates)
+        if (!has_changed && !skims)
             return true;
-        if (!has_changed)
-            instantiates = true;
-        else if (!has_skimmed && round > 1 && has_many_templates(unit))
-            instantiates = false, has_skimmed = true;
+        may_skim &= has_changed;
+        skims = may_skim && (skims || (round > 1 && has_many_templates(unit)));
     }
+    return parse_once(unit, true);
 }
 
 static const char *memory_path(ParsedUnit *unit)
 {
     StringList parts = arguments_for(unit);
-    VECTOR_PUSH(unit->arena, parts, TPCHECK_VERSION);
+    VECTOR_PUSH(unit->arena, parts, libclang_build_stamp(unit->arena));
     VECTOR_PUSH(unit->arena, parts, unit->preface);
     VECTOR_PUSH(unit->arena, parts, unit->precompiled ? unit->precompiled->content_key : "");
     FOR_EACH (source, unit->sources.list)
@@ -248,10 +259,11 @@ static bool parse_with_fallbacks(ParsedUnit *unit)
     const char *folder = unit->header_folder;
     prepare(unit);
     if (unit->settings.toolkit_includes && unit->precompiled && unit->precompiled->missing_name) {
-        add_problem(unit,
-                    text_format(unit->arena,
-                                "using built-in headers: the toolkit's need '%s', which is not installed",
-                                unit->precompiled->missing_name));
+        add_problem(
+            unit,
+            text_format(unit->arena,
+                        "using built-in headers: the toolkit's headers need '%s', which is not installed",
+                        unit->precompiled->missing_name));
         unit->request.toolkit = NULL;
         prepare(unit);
     }

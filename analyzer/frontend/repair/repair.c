@@ -227,7 +227,7 @@ bool repair_learn(Repair *repair, const Diagnostics *errors)
             !blame_macro(repair, error, first_new))
             VECTOR_PUSH(repair->arena, others, *error);
     bool has_changed = repair->inventions.list.count > first_new;
-    // These errors say nothing yet of what is about to be declared.
+    // Revision comes first: these errors say nothing of what is about to be declared.
     FOR_EACH (error, others)
         has_changed |= repair_revise(repair, error) || allow_shared_objects(repair, error);
     FOR_EACH (error, others)

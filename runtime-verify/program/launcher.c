@@ -65,7 +65,7 @@ static const char *probe_file(Toolkit *toolkit, const char *path, const ProbePla
 {
     Arena *arena = toolkit->arena;
     const char *text = file_read(arena, path, NULL);
-    PtxModule module;
+    PtxModule module = {0};
     const char *error = text ? ptx_parse(arena, text, &module) : strerror(errno);
     if (error || module.target < OLDEST_TARGET)
         return error;

@@ -34,8 +34,6 @@ START_TEST(without_a_gpu_the_findings_and_their_status_stay)
         json_object_del(properties, "verdict");
     }
     ck_assert(json_equal(before, after));
-    json_decref(before);
-    json_decref(after);
 }
 END_TEST
 

@@ -132,7 +132,6 @@ static const char *prepare_barrier_in(const char *source)
     const char *problem = replay_prepare(test_arena(), &replayer, &finding, &(Launch){0});
     problem = text_copy(test_arena(), problem ? problem : "ready");
     replayer_close(&replayer);
-    json_decref(finding.replay);
     toolkit_close(&toolkit);
     return problem;
 }
@@ -159,8 +158,6 @@ START_TEST(a_name_that_nvcc_would_expand_is_refused)
     json_t *flagged = parse_json("{\"file\": \"k.cu\", \"flags\": [\"-DX=`date`\"]}");
     ASSERT_HAS(toolkit_check_unit(test_arena(), test_folder(), named), "expand the path");
     ASSERT_HAS(toolkit_check_unit(test_arena(), test_folder(), flagged), "expand the flag");
-    json_decref(named);
-    json_decref(flagged);
 }
 END_TEST
 

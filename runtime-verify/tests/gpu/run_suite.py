@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import ctypes
+import difflib
 import importlib.util
 import json
 import os
@@ -57,13 +58,18 @@ def has_gpu() -> bool:
         return False
 
 
+def twin_of(source: Path) -> Path:
+    return source.with_stem(f"{source.stem}_fixed")
+
+
 def fixtures(*, fixed: bool) -> list[Path]:
-    """Those that have a fixed twin, or their twins; and the buggy ones of the core folder."""
+    """The buggy fixtures of the core folder and all others that have a fixed twin; or those twins."""
     folders = [ROOT / "fixtures" / name for name in ("core", "device", "host")]
     files = sorted(file for folder in folders for file in folder.rglob("*.cu"))
+    buggy = [file for file in files if "// expect:" in file.read_text()]
     if fixed:
-        return [file for file in files if file.stem.endswith("_fixed")]
-    return [file for file in files if "// expect:" in file.read_text()]
+        return [twin_of(file) for file in buggy if twin_of(file).exists()]
+    return [file for file in buggy if twin_of(file).exists() or file.parent.name == "core"]
 
 
 def findings_of(setup: Setup, source: Path) -> Path:
@@ -136,6 +142,38 @@ def suite_control(setup: Setup) -> bool:
     counted = sum(launch["verdict"].get("arrivals", 0) > 0 for _, launch in launches)
     print(f"{len(statuses)} launches, {counted} with arrivals, {statuses.count('confirmed')} confirmed")
     return 0 < counted == len(statuses) == statuses.count("not-reproduced")
+
+
+def verify_on_twin(setup: Setup, source: Path) -> list[Json]:
+    """Looks for a fixture's host findings at the same statements of its fixed twin."""
+    twin = twin_of(source)
+    if not twin.exists():
+        return []
+    texts = ([line.partition("//")[0].strip() for line in file.read_text().splitlines()] for file in (source, twin))
+    moved = {
+        start + i + 1: new_start + i + 1
+        for _, start, end, new_start, new_end in difflib.SequenceMatcher(None, *texts).get_opcodes()
+        if end - start == new_end - new_start
+        for i in range(end - start)
+    }
+    results = list(filter(is_host, read_run(findings_of(setup, source))["results"]))
+    sites = [site for result in results for site in result["properties"]["replay"]["sites"]]
+    if not sites or any(site["line"] not in moved for site in sites):
+        return []
+    for site in sites:
+        site.update(file=str(twin), line=moved[site["line"]])
+    sarif = setup.scratch / f"{twin.stem}.sarif"
+    sarif.write_text(json.dumps({"runs": [{"results": results}]}))
+    run(setup.tpverify, "run", "--findings", sarif, "-o", sarif, "--", build_driven(setup, twin))
+    return list(read_run(sarif)["results"])
+
+
+def suite_host_control(setup: Setup) -> bool:
+    """The fix of a host bug leaves nothing to confirm."""
+    results = in_parallel(lambda source: verify_on_twin(setup, source), fixtures(fixed=False))
+    statuses = [show(source, result["properties"]["verdict"]) for source, result in results]
+    print(f"{len(statuses)} findings, {statuses.count('confirmed')} confirmed")
+    return 0 < statuses.count("not-reproduced") == len(statuses)
 
 
 def suite_sample(setup: Setup) -> bool:
@@ -236,6 +274,7 @@ def prepare(setup: Setup) -> bool:
 SUITES = {
     "cases": suite_cases,
     "control": suite_control,
+    "host_control": suite_host_control,
     "sample": suite_sample,
     "program": suite_program,
     "waits": suite_waits,

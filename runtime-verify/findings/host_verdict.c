@@ -3,8 +3,8 @@
 
 bool host_evidence_confirms(const HostEvidence *seen)
 {
-    return seen->pending || seen->unsynchronized || seen->waited_milliseconds || seen->held_back ||
-           seen->broke_capture;
+    return ((seen->pending || seen->unsynchronized) && !seen->is_provisional) || seen->waited_milliseconds ||
+           seen->held_back || seen->broke_capture;
 }
 
 static Verdict call_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
@@ -45,6 +45,10 @@ static Verdict copy_verdict(Arena *arena, const Finding *finding, const HostEvid
     unsigned line = finding->causes.items[0].line;
     bool is_about_memory = finding->kind == FINDING_PAGEABLE_COPY;
     const char *copies = verdict_quantity(arena, seen->calls, "copy", "copies");
+    if (seen->is_provisional && !has_ended && (seen->pending || seen->unsynchronized))
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED,
+                       "line %u made %s, and the program was cut short while waiting for them one by one",
+                       line, copies);
     if (seen->pending)
         return VERDICT(arena, VERDICT_CONFIRMED,
                        "%s from line %u (%llu bytes) %s still pending when line %u ran, with the stream held "

@@ -23,7 +23,8 @@ typedef struct {
     atomic_uint reached_line;   // the latest
     atomic_uint pending;        // still in flight there
     atomic_uint unsynchronized; // pageable, and not yet covered there
-    // Calls:
+    atomic_bool is_provisional; // those two are from the latest use, and a later one may clear them
+                                // Calls:
     atomic_uint waited_milliseconds, held_back, broke_capture;
     char call[48]; // the name of the one that did
 } HostEvidence;

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     VECTOR(OpenCopy) copies;
     bool awaits_use;
+    bool has_waited; // a synchronize has covered a copy since the last use
 } Tracker;
 
 // One of each for each of the session's watches.
@@ -116,23 +117,31 @@ void host_watch_before_call(const Call *call)
     current.start = clock_seconds();
 }
 
+// A line that follows a wait for some of the copies may use only those, and the rest after their own waits.
+// So what it shows then stands only if it is the line's last word.
 static void judge_use(Watch *watch, Tracker *tracker, unsigned line)
 {
+    HostEvidence *seen = &watch->seen;
     tracker->awaits_use = false;
-    if (host_evidence_confirms(&watch->seen))
+    if (host_evidence_confirms(seen))
         return;
-    watch->seen.reached++;
-    watch->seen.reached_line = line;
+    unsigned pending = 0, unsynchronized = 0;
     FOR_EACH (copy, tracker->copies) {
         if (watch->kind == FINDING_PENDING_COPY && copy->done &&
             process_get()->driver.cuEventQuery(copy->done) == CUDA_ERROR_NOT_READY)
-            watch->seen.pending++;
-        else if (copy->is_pageable)
-            watch->seen.unsynchronized++;
+            pending++;
+        else
+            unsynchronized += copy->is_pageable;
     }
+    seen->reached++;
+    seen->reached_line = line;
+    seen->is_provisional = tracker->has_waited;
+    seen->pending = pending;
+    seen->unsynchronized = unsynchronized;
+    tracker->has_waited = false;
 }
 
-// A copy that is done at the first use is done at every later one, so one hit for each copy is enough.
+// Nothing changes between two uses unless a copy or a wait comes, and each of those arms the breakpoints.
 static void on_use(uintptr_t address)
 {
     Session *session = process_get()->session;
@@ -142,6 +151,16 @@ static void on_use(uintptr_t address)
             if (use->address == address && trackers[i].awaits_use)
                 judge_use(&session->watches[i], &trackers[i], use->line);
     process_leave();
+}
+
+static void await_use(size_t index)
+{
+    Session *session = process_get()->session;
+    trackers[index].awaits_use = true;
+    FOR_EACH (use, codes[index].uses)
+        if (!breakpoint_arm(use->address, on_use))
+            snprintf(session->problem, sizeof session->problem,
+                     "the system allows no breakpoint in the program's code");
 }
 
 static void open_copy(size_t index, const Call *call, bool has_waited)
@@ -162,15 +181,13 @@ static void open_copy(size_t index, const Call *call, bool has_waited)
                                may_be_in_flight ? streams_mark(call->stream) : NULL, is_pageable});
         seen->uncovered += is_pageable;
     }
-    tracker->awaits_use = true;
-    FOR_EACH (use, codes[index].uses)
-        if (!breakpoint_arm(use->address, on_use))
-            snprintf(process->session->problem, sizeof process->session->problem,
-                     "the system allows no breakpoint in the program's code");
+    await_use(index);
 }
 
-static void close_copies(HostEvidence *seen, Tracker *tracker, const Call *call)
+static void close_copies(size_t index, const Call *call)
 {
+    HostEvidence *seen = &process_get()->session->watches[index].seen;
+    Tracker *tracker = &trackers[index];
     bool is_blocking = call->kind == CALL_DESTROY_STREAM || streams_is_blocking(call->stream);
     size_t kept = 0;
     FOR_EACH (copy, tracker->copies) {
@@ -181,6 +198,11 @@ static void close_copies(HostEvidence *seen, Tracker *tracker, const Call *call)
         seen->uncovered -= copy->is_pageable;
         if (copy->done)
             process_get()->driver.cuEventDestroy(copy->done);
+    }
+    if (kept < tracker->copies.count) {
+        // A wait that leaves none open says nothing about the copies that follow it.
+        tracker->has_waited = kept > 0;
+        await_use(index);
     }
     tracker->copies.count = kept;
 }
@@ -213,7 +235,7 @@ void host_watch_after_call(const Call *call)
         if (call->kind == CALL_DESTROY_CONTEXT)
             trackers[i].copies.count = 0;
         else if (call->result == CUDA_SUCCESS && trackers[i].copies.count)
-            close_copies(seen, &trackers[i], call);
+            close_copies(i, call);
         if (!current.stack.count || !is_watching(session, i, call))
             continue;
         seen->calls++;

@@ -149,7 +149,9 @@ def verify_on_twin(setup: Setup, source: Path) -> list[Json]:
     twin = twin_of(source)
     if not twin.exists():
         return []
-    texts = ([line.partition("//")[0].strip() for line in file.read_text().splitlines()] for file in (source, twin))
+    texts = (
+        [line.partition("//")[0].strip() for line in file.read_text().splitlines()] for file in (source, twin)
+    )
     moved = {
         start + i + 1: new_start + i + 1
         for _, start, end, new_start, new_end in difflib.SequenceMatcher(None, *texts).get_opcodes()

@@ -49,6 +49,10 @@ static const char *const sources[] = {
     KERNEL("EACH(i, n) { EACH(j, i) p[i] += j;" WAIT "}"),
     KERNEL("UNROLL(4)\nfor (int i = 0; i < n; i++) { ONCE {" WAIT "} }"),
     KERNEL("DISPATCH(n, T, { T v = 0;" WAIT "});"),
+    "extern \"C\" ENTRY_KERNEL void k(GLOBAL_MEMORY float *p) { CELL(p, 1) = 0; NO_CODE;" WAIT "}",
+    WITH_KERNEL(
+        "namespace net { template <class T> void Layer<T>::run(const T *p) { k<<<1, count_>>>(0, 0); } }"),
+    "static_assert(WIDTH < 4);" KERNEL("enum Order order = (enum Order)n;" WAIT),
     // nvcc's dialect
     WITH_KERNEL("void f() { k << <1, 2 >> > (0, 0); k< < <1, 2> > >(0, 0); }"),
     "struct S { __device__ S() : a(0) {} int a; };" KERNEL("__shared__ S s; s.a = 1;" WAIT),

@@ -93,15 +93,20 @@ static ParseProblem describe_error(ParsedUnit *unit, const Diagnostic *error)
     return problem;
 }
 
-// Clang objects to a method or constructor of an invented class, but keeps its body.
-static bool defines_invented_member(ParsedUnit *unit, const Diagnostic *error)
+// Errors that drop no code, and that nvcc would not give: a function for both sides that calls one for the
+// host, the methods of an invented class, and assertions about invented values.
+static bool is_harmless(const ParsedUnit *unit, const char *message)
 {
-    const char *owner = text_starts_with(error->message, "out-of-line definition")
-                            ? diagnostic_quoted(unit->arena, error->message, 1)
-                            : NULL;
-    if (strstr(error->message, "does not name a non-static data member") && error->token)
-        owner = token_text(unit->arena, error->token);
-    return owner && inventions_find(unit->arena, &unit->repair.inventions, "", owner);
+    static const char *const from_repair[] = {"out-of-line definition",
+                                              "does not name a non-static data member", "static assertion"};
+    for (size_t i = 0; i < COUNT_OF(from_repair); i++) {
+        if (!strstr(message, from_repair[i]))
+            continue;
+        FOR_EACH (invention, unit->repair.inventions.list)
+            if (strstr(message, (*invention)->name))
+                return true;
+    }
+    return text_ends_with(message, "in __host__ __device__ function");
 }
 
 void unit_write_report(ParsedUnit *unit)
@@ -117,9 +122,7 @@ void unit_write_report(ParsedUnit *unit)
         const char *key =
             text_format(unit->arena, "%s:%u:%s", problem.location.path ? problem.location.path : "",
                         problem.location.line, problem.message);
-        // nvcc only warns when a function for both sides calls one for the host.
-        if (map_get_text(&seen, key) || defines_invented_member(unit, error) ||
-            text_ends_with(problem.message, "in __host__ __device__ function"))
+        if (map_get_text(&seen, key) || is_harmless(unit, problem.message))
             continue;
         map_put_text(unit->arena, &seen, key, unit);
         VECTOR_PUSH(unit->arena, report->problems, problem);

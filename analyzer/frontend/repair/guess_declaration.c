@@ -68,7 +68,7 @@ static Evidence gather(const TokenPointers *uses)
                              !found.is_argument && use_function_body(name);
         found.has_members |= token_is_any(end, ". ( <") || end != name + 1;
         found.is_written |= use_is_written(name);
-        found.is_structured |= use_is_structured(name, end);
+        found.is_structured |= use_is_structured(name, end) || (end != after && token_is_any(end, "= += -="));
         found.is_label |= token_is(before, "case");
         found.result_is_passed |= end != after && token_is_any(before, "= ( , return") &&
                                   (token_is_any(end, "; , )") || token_is_triple(end, ">"));

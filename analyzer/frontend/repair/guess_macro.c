@@ -111,8 +111,8 @@ static const char *attribute_text(Usage *usage, const char *name, const TokenPoi
 
 static const char *object_text(Usage *usage, const Token *name, const TokenPointers *uses)
 {
-    if (name[-1].kind == TOKEN_LITERAL || name[1].kind == TOKEN_LITERAL)
-        return token_is(name + 1, "extern") ? EMPTY : " \"\"";
+    if ((name[-1].kind == TOKEN_LITERAL && !token_is(name - 2, "extern")) || name[1].kind == TOKEN_LITERAL)
+        return " \"\"";
     if (use_starts_statement(name) && token_is(name + 1, "{"))
         return use_function_body(name) ? " if (__tpcheck_unknown())" : " extern \"C++\"";
     // One use as an attribute settles it if no other use is plainly an expression or a type.
@@ -187,6 +187,14 @@ static const char *call_text(const char *spelling, const Token *name, const Toke
     return NULL;
 }
 
+static bool is_whole_statement(const TokenPointers *uses)
+{
+    FOR_EACH (use, *uses)
+        if (!use_starts_statement(*use) || !token_is(*use + 1, ";"))
+            return false;
+    return uses->count;
+}
+
 bool guess_macro(Inventions *inventions, Usage *usage, const Token *name)
 {
     Arena *arena = usage->sources->arena;
@@ -195,8 +203,11 @@ bool guess_macro(Inventions *inventions, Usage *usage, const Token *name)
         inventions_find(arena, inventions, "", macro.name))
         return false;
     TokenPointers uses = inventions_uses(usage, "", macro.name);
-    if (token_is(name + 1, "(") && use_starts_statement(name) && inventions_block_argument(name + 1) &&
-        use_function_body(name)) {
+    if (is_whole_statement(&uses) && use_function_body(name)) {
+        macro.kind = INVENTED_CALL_MACRO;
+        macro.text = text_format(arena, " %s()", macro.name);
+    } else if (token_is(name + 1, "(") && use_starts_statement(name) && inventions_block_argument(name + 1) &&
+               use_function_body(name)) {
         macro.kind = INVENTED_BLOCK_MACRO;
         macro.text = "(...) { __VA_ARGS__; }";
     } else if (token_is(name + 1, "(") && !token_is(name - 1, "]")) {

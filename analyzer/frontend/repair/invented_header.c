@@ -122,9 +122,11 @@ const char *inventions_header(Arena *arena, const Inventions *inventions)
     }
     FOR_EACH (entry, inventions->list) {
         const Invention *invention = *entry;
-        if (invention->kind == INVENTED_MACRO || invention->kind == INVENTED_BLOCK_MACRO) {
-            text_append(text, "#ifndef %s\n#define %s%s\n#endif\n", invention->name, invention->name,
-                        invention->text);
+        if (invention->kind >= INVENTED_MACRO) {
+            text_append(text, "#ifndef %s\n", invention->name);
+            if (invention->kind == INVENTED_CALL_MACRO)
+                text_append(text, BOTH "void %s();\n", invention->name);
+            text_append(text, "#define %s%s\n#endif\n", invention->name, invention->text);
         } else if (*invention->scope && !text_equal(invention->scope, MEMBER_SCOPE) &&
                    !is_invented_scope(arena, inventions, invention->scope)) {
             text_append(text, "namespace %s {\n", invention->scope);

@@ -17,6 +17,7 @@ typedef enum {
     INVENTED_FUNCTION,
     INVENTED_KERNEL,
     INVENTED_MACRO,
+    INVENTED_CALL_MACRO,  // a whole statement, which calls an unknown function of the same name
     INVENTED_BLOCK_MACRO, // expands to the statements among its arguments
 } InventionKind;
 

@@ -214,6 +214,22 @@ static bool correct_type(Repair *repair, const Diagnostic *error)
     return true;
 }
 
+// A method may be defined only in a namespace around its class, and classes are invented in the global one.
+static bool move_into_namespace(Repair *repair, const Diagnostic *error)
+{
+    if (!strstr(error->message, "does not enclose namespace"))
+        return false;
+    const char *scope = diagnostic_quoted(repair->arena, error->message, 1),
+               *name = diagnostic_quoted(repair->arena, error->message, 2);
+    const Invention *global = name ? inventions_find(repair->arena, &repair->inventions, "", name) : NULL;
+    if (!global || global->kind != INVENTED_TYPE ||
+        inventions_find(repair->arena, &repair->inventions, scope, name))
+        return false;
+    Invention inner = *global;
+    inner.scope = scope;
+    return inventions_add(repair->arena, &repair->inventions, inner);
+}
+
 static bool separate_labels(Repair *repair, const Diagnostic *error)
 {
     bool has_changed = false;
@@ -284,7 +300,8 @@ bool repair_revise(Repair *repair, const Diagnostic *error)
         return false;
     if (text_starts_with(error->message, "duplicate case value"))
         return separate_labels(repair, error);
-    if (withdraw_on_clash(repair, error) || correct_type(repair, error) || widen_type(repair, error->message))
+    if (withdraw_on_clash(repair, error) || correct_type(repair, error) ||
+        move_into_namespace(repair, error) || widen_type(repair, error->message))
         return true;
     FOR_EACH (note, error->notes)
         if (widen_type(repair, note->message))

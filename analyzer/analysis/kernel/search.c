@@ -202,10 +202,14 @@ static const int64_t flat_shapes[][3] = {{256, 1, 1}, {32, 1, 1},  {64, 1, 1},
 static const int64_t row_shapes[][3] = {{32, 8, 1}, {32, 2, 2},  {64, 2, 1}, {32, 4, 1},
                                         {32, 1, 1}, {32, 16, 1}, {32, 1, 4}};
 
+// For a launch that gives one unknown size to several axes, where the solver would settle for one thread.
+static const int64_t square_shapes[][3] = {{16, 16, 1}, {32, 32, 1}, {8, 8, 8}};
+
 static bool propose_shape(const Search *search, size_t index, int allowed, int64_t shape[3])
 {
-    size_t rows = search->uses_rows ? COUNT_OF(row_shapes) : 0, listed = rows + COUNT_OF(flat_shapes);
-    if (index > listed || (index == listed && allowed))
+    size_t rows = search->uses_rows ? COUNT_OF(row_shapes) : 0, usual = rows + COUNT_OF(flat_shapes);
+    size_t listed = usual + COUNT_OF(square_shapes);
+    if (index > listed || (index >= usual && allowed))
         return false;
     Solution solution = index == listed ? solver_check(search->solver, search->guards) : (Solution){0};
     if (index == listed && solution.answer != ANSWER_YES)
@@ -214,6 +218,8 @@ static bool propose_shape(const Search *search, size_t index, int allowed, int64
         if (index == listed)
             shape[axis] = model_evaluate(&(Evaluation){.arena = search->arena, .model = solution.model},
                                          search->block[axis]);
+        else if (index >= usual)
+            shape[axis] = square_shapes[index - usual][axis];
         else
             shape[axis] = index < rows ? row_shapes[index][axis] : flat_shapes[index - rows][axis];
     return true;

@@ -149,12 +149,12 @@ def verify_on_twin(setup: Setup, source: Path) -> list[Json]:
     twin = twin_of(source)
     if not twin.exists():
         return []
-    texts = (
+    before, after = (
         [line.partition("//")[0].strip() for line in file.read_text().splitlines()] for file in (source, twin)
     )
     moved = {
         start + i + 1: new_start + i + 1
-        for _, start, end, new_start, new_end in difflib.SequenceMatcher(None, *texts).get_opcodes()
+        for _, start, end, new_start, new_end in difflib.SequenceMatcher(None, before, after).get_opcodes()
         if end - start == new_end - new_start
         for i in range(end - start)
     }
@@ -228,7 +228,7 @@ def reports_marked_lines(source: Path, done: subprocess.CompletedProcess[str]) -
 
 
 def suite_waits(setup: Setup) -> bool:
-    """The sync debug mode names the user's lines: unscoped, scoped from C, as an error, and beside a rival."""
+    """The sync debug mode names the user's lines: plain, scoped from C, as an error, and with a rival."""
     source, libraries = HERE / "waits.cu", setup.build / "lib"
     linked = [f"-I{ROOT}/runtime-verify/include", f"-L{libraries}", f"-Xlinker=-rpath={libraries}"]
     variants = {

@@ -1,4 +1,4 @@
-"""PyTorch operations for the sync debug mode, one to a line. It must report those in `waiting` and no others."""
+"""PyTorch operations, one to a line. The sync debug mode must report those in `waiting` and no others."""
 
 from collections.abc import Callable
 

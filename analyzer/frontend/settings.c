@@ -87,8 +87,8 @@ static const char *option_value(const StringList *flags, size_t *index, const ch
     const char *flag = flags->items[*index];
     if (!text_starts_with(flag, option))
         return NULL;
-    const char *rest = flag + strlen(option);
-    return *rest || *index + 1 == flags->count ? rest : flags->items[++*index];
+    bool is_joined = !text_equal(flag, option) || *index + 1 == flags->count;
+    return is_joined ? flag + strlen(option) : flags->items[++*index];
 }
 
 static void read_flag(Arena *arena, Settings *settings, const StringList *flags, size_t *index)

@@ -130,9 +130,22 @@ static Unknown read_unknown(Repair *repair, const Diagnostic *error)
     return none;
 }
 
+// Each look reads all of a name's uses, so a look for each of its errors would take quadratic time.
+static bool may_look_into(Repair *repair, const char *purpose, const char *name, unsigned most)
+{
+    const char *key = text_format(repair->arena, "%s %s", purpose, name);
+    void **count = map_slot(repair->arena, &repair->attempts, key, strlen(key));
+    if (!*count)
+        *count = ARENA_NEW(repair->arena, unsigned);
+    return ++*(unsigned *)*count <= most;
+}
+
 static bool try_macro(Repair *repair, const Token *name)
 {
-    return !macro_definition(repair->macros, name) && guess_macro(&repair->inventions, &repair->usage, name);
+    enum { MOST_PLACES = 16 };
+    return !macro_definition(repair->macros, name) &&
+           may_look_into(repair, "macro", token_text(repair->arena, name), MOST_PLACES) &&
+           guess_macro(&repair->inventions, &repair->usage, name);
 }
 
 static bool is_new_macro(Repair *repair, const Token *token, size_t first_new)
@@ -196,6 +209,8 @@ static bool declare_unknown(Repair *repair, const Diagnostic *error, bool is_las
     if (!unknown.name || repair->inventions.list.count >= MOST_INVENTIONS)
         return false;
     if (!is_last_resort && !*unknown.scope) {
+        if (!may_look_into(repair, "declaration", unknown.name, 1))
+            return false;
         TokenPointers uses = inventions_uses(&repair->usage, "", unknown.name);
         if (usage_looks_declared(&uses) || is_imported(repair, unknown.name) ||
             is_macro_argument(repair, &uses))
@@ -222,6 +237,7 @@ bool repair_learn(Repair *repair, const Diagnostics *errors)
 {
     size_t first_new = repair->inventions.list.count;
     Diagnostics others = {0};
+    repair->attempts = (Map){0};
     FOR_EACH (error, *errors)
         if (!error->token || repair->inventions.list.count >= MOST_INVENTIONS ||
             !blame_macro(repair, error, first_new))

@@ -11,6 +11,7 @@ typedef struct {
     Usage usage;
     const MacroTable *macros; // those that the user's files define
     Inventions inventions;
+    Map attempts; // how often this round has looked into each name
 } Repair;
 
 // Returns whether another parse would differ.

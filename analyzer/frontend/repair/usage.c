@@ -98,7 +98,7 @@ static const Token *template_before(const Token *closer)
 {
     enum { LONGEST_LIST = 100 };
     for (const Token *at = closer; closer - at < LONGEST_LIST && at->kind != TOKEN_END; at--)
-        if (at[-1].kind == TOKEN_NAME && token_angle_closer(at) == closer)
+        if (at[-1].kind == TOKEN_NAME && token_is(at, "<") && token_angle_closer(at) == closer)
             return at - 1;
     return NULL;
 }
@@ -107,8 +107,8 @@ const Token *use_preceding(const Token *name)
 {
     const Token *at = name - 1;
     for (at -= token_is(at, "template"); token_is(at, "::"); at -= token_is(at, "template")) {
-        const Token *qualifier = token_is(at - 1, ">") ? template_before(at - 1) : at - 1;
-        at = qualifier && token_is_identifier(qualifier) ? qualifier - 1 : at - 1;
+        const Token *qualifier = token_is(at - 1, ">") ? template_before(at - 1) : NULL;
+        at = qualifier ? qualifier - 1 : at - 1 - token_is_identifier(at - 1);
     }
     return at;
 }

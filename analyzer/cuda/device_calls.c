@@ -46,7 +46,18 @@ static const DeviceCall calls[] = {
     {"__shfl_down", MEANS_UNMASKED_SYNC, SYNC_SHUFFLE_DOWN},
     {"__shfl_xor", MEANS_UNMASKED_SYNC, SYNC_SHUFFLE_XOR},
 
+    {"WARP_SYNC", MEANS_WARP_SYNC, SYNC_BARRIER},
+    {"cub::WARP_SYNC", MEANS_WARP_SYNC, SYNC_BARRIER},
+    {"ACTIVE_MASK", MEANS_UNMASKED_SYNC, SYNC_ACTIVE_MASK},
+    {"WARP_BALLOT", MEANS_MASK_LAST_SYNC, SYNC_BALLOT},
+    {"WARP_SHFL", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE},
+    {"WARP_SHFL_UP", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE_UP},
+    {"WARP_SHFL_DOWN", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE_DOWN},
+    {"WARP_SHFL_XOR", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE_XOR},
+    
+
     {GROUPS "sync", MEANS_GROUP_SYNC, SYNC_BARRIER},
+    {GROUPS "synchronize", MEANS_GROUP_SYNC, SYNC_BARRIER},
     {GROUPS "wait", MEANS_GROUP_SYNC, SYNC_BARRIER},
     {GROUPS "wait_prior", MEANS_GROUP_SYNC, SYNC_BARRIER},
     {GROUPS "barrier_wait", MEANS_GROUP_SYNC, SYNC_BARRIER},
@@ -103,6 +114,7 @@ static const DeviceCall calls[] = {
     {"atomicMin", MEANS_ATOMIC, 0}, {"atomicMax", MEANS_ATOMIC, 0}, {"atomicInc", MEANS_ATOMIC, 0},
     {"atomicDec", MEANS_ATOMIC, 0}, {"atomicCAS", MEANS_ATOMIC, 0}, {"atomicAnd", MEANS_ATOMIC, 0},
     {"atomicOr", MEANS_ATOMIC, 0}, {"atomicXor", MEANS_ATOMIC, 0},
+    {"gpuAtomicMin", MEANS_ATOMIC, 0}, {"gpuAtomicMax", MEANS_ATOMIC, 0}, {"gpuAtomicMul", MEANS_ATOMIC, 0},
     {"gpuAtomicAdd", MEANS_ATOMIC, 0}, {"gpuAtomicAddNoReturn", MEANS_ATOMIC, 0},
     {"cuda::*::fetch_add", MEANS_ORDERED_ATOMIC, 0}, {"cuda::*::fetch_sub", MEANS_ORDERED_ATOMIC, 0},
     {"cuda::*::fetch_or", MEANS_ORDERED_ATOMIC, 0}, {"cuda::*::fetch_and", MEANS_ORDERED_ATOMIC, 0},

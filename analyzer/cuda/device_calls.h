@@ -8,6 +8,7 @@ typedef enum {
     // The detail of these is a SyncKind.
     MEANS_BLOCK_SYNC,       // (value)
     MEANS_WARP_SYNC,        // (mask, value, lane, width)
+    MEANS_MASK_LAST_SYNC,   // (value, lane, width, mask), as PyTorch has them
     MEANS_UNMASKED_SYNC,    // (value, lane, width), among whichever lanes are there
     MEANS_GROUP_SYNC,       // (group, value, lane)
     MEANS_BLOCK_COLLECTIVE, // a method of one of CUB's block classes

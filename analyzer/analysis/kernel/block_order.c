@@ -122,14 +122,14 @@ static const Effect **trace_from(BlockOrder *order, const Effect *first)
     return passed;
 }
 
-// One thread usually does the waiting for its block, so a wait counts even though most paths go round it.
-static bool has_wait_between(const BlockOrder *order, const Effect *first, const Effect *second)
+// A lock, a flag or a home-made barrier orders what follows it. One thread usually does the waiting for its
+// block, so it counts even though most paths go round it.
+static bool follows_wait(const BlockOrder *order, const Effect *first, const Effect *second)
 {
     FOR_EACH (wait, order->waits) {
         const Loop *loop =
             loop_common(loop_common(first->block->loop, second->block->loop), (*wait)->block->loop);
-        if (loop || *wait == second || *wait == first ||
-            (first->id < (*wait)->id && (*wait)->id < second->id))
+        if (loop || (*wait)->id <= first->id || (*wait)->id <= second->id)
             return true;
     }
     return false;
@@ -138,7 +138,7 @@ static bool has_wait_between(const BlockOrder *order, const Effect *first, const
 const Effect *barrier_between(BlockOrder *order, const Effect *first, const Effect *second)
 {
     const Effect *barrier = NULL;
-    if (has_wait_between(order, first, second))
+    if (follows_wait(order, first, second))
         return NULL;
     if (first->block == second->block && first->id < second->id &&
         pass_through(first->block, first->id, second->id, &barrier) && barrier)

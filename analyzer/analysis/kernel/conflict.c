@@ -104,6 +104,35 @@ static bool is_unordered(Survey *survey, Conflict *conflict)
     return conflict->barrier || ticket;
 }
 
+// Sizes for which the blocks' own slices would run into each other are not what the kernel is written for.
+// Where that can happen, a conflict has to show with small sizes.
+static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const Effect *write,
+                                      const Term *goal)
+{
+    enum { SMALL_SIZE = 32 };
+    Terms *terms = encoder->terms;
+    const Term *small = term_boolean(terms, true);
+    if (written.is_atomic || !(written.address->roles & 1U << ROLE_BLOCK) ||
+        !(written.address->roles & 1U << ROLE_TRIP))
+        return small;
+    const Moment *first = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], write->block->loop, NULL);
+    const Moment *second =
+        moment_anywhere_in(encoder, encoder->roots[THREAD_SECOND], write->block->loop, encoder);
+    Footprint other = {encode_integer(encoder, second, write->operands[0]), written.size, false};
+    const Term *collide = term_and(terms, footprints_meet(encoder->arena, terms, written, other),
+                                   term_not(terms, encode_same_block(encoder)));
+    collide = term_and(terms, collide,
+                       term_and(terms, encode_reach(encoder, first, write->block),
+                                encode_reach(encoder, second, write->block)));
+    TermList unknowns = {0};
+    if (encoder_solve(encoder, collide).answer != ANSWER_NO)
+        term_list_unknowns(encoder->arena, goal, &(Map){0}, &unknowns);
+    FOR_EACH (unknown, unknowns)
+        if ((*unknown)->symbol.role == ROLE_SIZE)
+            small = term_and(terms, small, term_at_most(terms, *unknown, kterm_constant(terms, SMALL_SIZE)));
+    return small;
+}
+
 static const Term *encode_conflict(Survey *survey, Access write, Access read)
 {
     Encoder *encoder = inquiry_encoder(survey->inquiry, true);
@@ -120,9 +149,12 @@ static const Term *encode_conflict(Survey *survey, Access write, Access read)
     // Most pairs are told apart by their addresses alone, which is the cheaper question.
     if (encoder_solve(encoder, goal).answer == ANSWER_NO)
         return term_boolean(terms, false);
-    return term_and(terms, goal,
+    goal = term_and(terms, goal,
                     term_and(terms, encode_reach(encoder, writing, write.effect->block),
                              encode_reach(encoder, reading, read.effect->block)));
+    if (encoder_solve(encoder, goal).answer != ANSWER_YES)
+        return term_boolean(terms, false);
+    return term_and(terms, goal, keeps_slices_apart(encoder, written, write.effect, goal));
 }
 
 static const char *name_of(const Value *base)

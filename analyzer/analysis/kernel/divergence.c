@@ -31,12 +31,6 @@ static bool is_large_barrier(const Effect *effect)
     return needs_group(effect) && scope_of(effect) != SCOPE_WARP;
 }
 
-static bool is_kernel_return(const Effect *effect)
-{
-    return effect->kind == EFFECT_EARLY_RETURN && !effect->frame->caller &&
-           effect->frame->function->is_kernel;
-}
-
 static bool is_shared_load(const Value *value)
 {
     const Variable *variable = value->operation == OP_LOAD ? value_variable(value->operands[0]) : NULL;
@@ -96,8 +90,8 @@ static bool find_elsewhere(Inquiry *inquiry, Split *split, Divergence *divergenc
 static void find_return(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
 {
     divergence->fate = FATE_ENDS;
-    ArrivalList returns = arrivals_after(inquiry->scratch, split->cause, !split->side, true, is_kernel_return,
-                                         MOST_PLACES_AHEAD);
+    ArrivalList returns =
+        arrivals_after(inquiry->scratch, split->cause, !split->side, true, ends_thread, MOST_PLACES_AHEAD);
     FOR_EACH (arrival, returns)
         if (try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence))) {
             divergence->fate = FATE_RETURNS;

@@ -26,7 +26,7 @@ static bool *find_leaving_blocks(Arena *arena, const Graph *graph)
         // A loop's latch leads nowhere but round again.
         leaves &= !(block->loop && block->loop->latch == block);
         FOR_EACH (effect, block->effects) {
-            leaves |= (*effect)->kind == EFFECT_EARLY_RETURN && !(*effect)->frame->caller;
+            leaves |= ends_thread(*effect);
             waits |= is_block_barrier(*effect);
         }
         is_leaving[i - 1] = leaves && !waits;

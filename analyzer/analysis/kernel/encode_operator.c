@@ -88,8 +88,33 @@ static const Term *narrowed(Terms *terms, Scalar type, const Term *value)
                       -bias);
 }
 
+// A divisor or a mask that doubles on each trip is a choice between constants, each of which is linear.
+static const Term *apply_to_choices(Terms *terms, const Value *value, const Term *left, const Term *right,
+                                    bool is_swapped)
+{
+    const Term *choice = right->kind == TERM_SUM && right->count == 1 ? right->operands[0] : right;
+    if (choice->kind != TERM_CHOICE || !term_is_constant(choice->operands[1], NULL) ||
+        term_is_constant(left, NULL))
+        return NULL;
+    const Term *results[2];
+    for (int arm = 0; arm < 2; arm++) {
+        const Term *chosen = choice == right ? choice->operands[arm + 1]
+                                             : term_rebuild(terms, right, &choice->operands[arm + 1]);
+        results[arm] = encode_operator(terms, value, is_swapped ? chosen : left, is_swapped ? left : chosen);
+    }
+    return results[0] && results[1] ? term_choice(terms, choice->operands[0], results[0], results[1]) : NULL;
+}
+
 const Term *encode_operator(Terms *terms, const Value *value, const Term *left, const Term *right)
 {
+    bool is_bitwise = value->operation >= OP_AND && value->operation <= OP_XOR;
+    const Term *chosen = NULL;
+    if (is_bitwise || value->operation == OP_DIVIDE || value->operation == OP_REMAINDER)
+        chosen = apply_to_choices(terms, value, left, right, false);
+    if (is_bitwise && !chosen)
+        chosen = apply_to_choices(terms, value, right, left, true);
+    if (chosen)
+        return chosen;
     switch (value->operation) {
     case OP_ADD:
         return kterm_add(terms, left, right);

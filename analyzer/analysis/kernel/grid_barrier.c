@@ -100,15 +100,31 @@ static bool announces_arrival(Inquiry *inquiry, const Effect *effect, const Effe
             ((*block)->condition->operation == OP_EQUAL ||
              find_among_inputs(inquiry->scratch, (*block)->condition, is_grid_size)))
             return true;
-    return is_same_memory;
+    return effect->operands[0] == poll->operands[0];
 }
 
-// Locks, and waits for one's turn or for the block before, get along with any number of blocks.
+static bool can_give_up(const Graph *graph, const Loop *loop)
+{
+    for (int id = loop->header->id; id <= loop->latch->id; id++) {
+        const Block *block = graph->blocks.items[id];
+        bool exits = false;
+        for (int side = 0; block->loop == loop && side < block->successor_count; side++)
+            exits |= !loop_contains(loop, block->successors[side]->loop);
+        FOR_EACH (phi, loop->header->phis)
+            if (exits && (*phi)->operands[1]->operation == OP_ADD && is_fed_by(block->condition, *phi, 0))
+                return true;
+    }
+    return false;
+}
+
+// Locks, bounded retries, and waits for one's turn or for the block before, get along with any number of
+// blocks.
 static bool waits_for_all(Inquiry *inquiry, const Loop *loop, const Effect *poll)
 {
     const Graph *graph = inquiry->launch->graph;
     const Value *condition = exit_fed_by(graph, loop, poll)->condition;
-    if (!only_reads(poll) || find_among_inputs(inquiry->scratch, condition, is_block_index) ||
+    if (!only_reads(poll) || can_give_up(graph, loop) ||
+        find_among_inputs(inquiry->scratch, condition, is_block_index) ||
         inquiry->launch->uniformity->values[poll->operands[0]->id] & ON_BLOCK)
         return false;
     if (find_among_inputs(inquiry->scratch, condition, is_grid_size))

@@ -21,6 +21,23 @@ bool is_block_barrier(const Effect *effect)
     return group == GROUP_BLOCK || group == GROUP_CLUSTER || group == GROUP_GRID;
 }
 
+bool ends_thread(const Effect *effect)
+{
+    const Frame *root = effect->frame;
+    while (root->caller)
+        root = root->caller;
+    if (effect->kind != EFFECT_EARLY_RETURN || !root->function->is_kernel)
+        return false;
+    for (const Block *block = effect->block; effect->frame != root; block = block->successors[0]) {
+        FOR_EACH (later, block->effects)
+            if ((*later)->id > effect->id && (*later)->kind != EFFECT_EARLY_RETURN)
+                return false;
+        if (block->ending != END_JUMP || block->successors[0]->id <= block->id)
+            return block->ending == END_RETURN;
+    }
+    return true;
+}
+
 const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset)
 {
     const Function *kernel = launch->graph->function;
@@ -57,10 +74,10 @@ static int64_t implied_thread_limit(const Graph *graph)
     return limit;
 }
 
-// An axis that the kernel never reads is presumed to be 1, unless the launch says otherwise.
+// An axis that the kernel never reads is presumed to be 1, unless the launch sets it.
 static void read_shape(Launch *launch)
 {
-    unsigned thread_axes = 1, block_axes = 0;
+    unsigned thread_axes = 1, block_axes = launch->effect != NULL;
     FOR_EACH (function, launch->graph->inlined) {
         thread_axes |= (*function)->thread_axes;
         block_axes |= (*function)->block_axes;

@@ -30,6 +30,10 @@ const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset
 // The group that an operation synchronizes; 0 when that is unknown or it is meant to sit in branches.
 int64_t sync_group(const Effect *effect);
 
+// Whether it is an early return after which the thread does nothing more: the kernel's own, or that of a
+// helper which the kernel calls last.
+bool ends_thread(const Effect *effect);
+
 // Whether every thread of the block has to arrive.
 bool is_block_barrier(const Effect *effect);
 

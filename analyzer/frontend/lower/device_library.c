@@ -35,6 +35,9 @@ static Operand lower_sync(Lowering *lowering, const Call *call, const DeviceCall
     if (row->meaning == MEANS_WARP_SYNC) {
         operands[SYNC_GROUP] = emit_constant(lowering, INT_SCALAR, WARP_SIZE);
         operands[SYNC_MASK] = optional_value(lowering, call, next++);
+    } else if (row->meaning == MEANS_MASK_LAST_SYNC) {
+        operands[SYNC_GROUP] = emit_constant(lowering, INT_SCALAR, WARP_SIZE);
+        operands[SYNC_MASK] = optional_value(lowering, call, row->detail == SYNC_BALLOT ? 1 : 3);
     } else if (row->meaning == MEANS_UNMASKED_SYNC) {
         operands[SYNC_GROUP] = emit_constant(lowering, INT_SCALAR, GROUP_COALESCED);
     } else if (row->meaning == MEANS_GROUP_SYNC) {
@@ -278,6 +281,7 @@ bool lower_device_call(Lowering *lowering, Call *call, Operand *result)
     switch (row->meaning) {
     case MEANS_BLOCK_SYNC:
     case MEANS_WARP_SYNC:
+    case MEANS_MASK_LAST_SYNC:
     case MEANS_UNMASKED_SYNC:
     case MEANS_GROUP_SYNC:
         *result = lower_sync(lowering, call, row);

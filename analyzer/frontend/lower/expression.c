@@ -111,7 +111,7 @@ static void note_axis(Lowering *lowering, Operand object, int64_t offset)
         return;
     if (variable->builtin == OP_THREAD_INDEX)
         function->thread_axes |= 1U << (offset / 4);
-    if (variable->builtin == OP_BLOCK_INDEX)
+    if (variable->builtin == OP_BLOCK_INDEX || (variable->builtin == OP_GRID_SIZE && !offset))
         function->block_axes |= 1U << (offset / 4);
 }
 

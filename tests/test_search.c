@@ -1,0 +1,91 @@
+// Terms, the linear forms of C's operators, and the search for a model.
+#include "analysis/kernel/encoder.h"
+#include "tests/harness/program.h"
+
+static Search new_search(void)
+{
+    Arena *arena = test_arena();
+    Terms *terms = arena_copy(arena, &(Terms){.arena = arena}, sizeof(Terms));
+    const Term *one = kterm_constant(terms, 1);
+    return (Search){terms, solver_create(arena), arena, {one, one, one}, term_boolean(terms, true), false};
+}
+
+static const Term *variable(const Search *search, Role role, int number, int64_t low, int64_t high)
+{
+    return term_unknown(search->terms, (Symbol){role, number, low, high}, NULL, 0);
+}
+
+START_TEST(polynomials_have_one_form)
+{
+    Search search = new_search();
+    Terms *terms = search.terms;
+    const Term *x = variable(&search, ROLE_SIZE, 0, 0, 100), *y = variable(&search, ROLE_SIZE, 1, 0, 100);
+    const Term *product = kterm_multiply(terms, kterm_add(terms, x, y), kterm_subtract(terms, x, y));
+    ck_assert_ptr_eq(product,
+                     kterm_subtract(terms, kterm_multiply(terms, x, x), kterm_multiply(terms, y, y)));
+    const Term *index = kterm_add(terms, term_scale(terms, x, 128), y);
+    ck_assert_ptr_eq(term_divide(terms, index, kterm_constant(terms, 128)), x);
+    ck_assert_ptr_eq(term_modulo(terms, index, kterm_constant(terms, 128)), y);
+    ck_assert(term_is_false(term_less(terms, kterm_constant(terms, 100), x)));
+}
+END_TEST
+
+static int64_t in_c(Operator operation, int left, int right)
+{
+    const int results[] = {[OP_DIVIDE] = left / right, [OP_REMAINDER] = left % right,
+                           [OP_AND] = left & right,    [OP_OR] = left | right,
+                           [OP_XOR] = left ^ right,    [OP_MAXIMUM] = left > right ? left : right};
+    return results[operation];
+}
+
+START_TEST(operators_agree_with_c)
+{
+    static const Operator operations[] = {OP_DIVIDE, OP_REMAINDER, OP_AND, OP_OR, OP_XOR, OP_MAXIMUM};
+    static const int constants[] = {1, 3, 12, 31, 0x55, 256, -32};
+    Search search = new_search();
+    const Term *x = variable(&search, ROLE_DATA, 0, -300, 300);
+    Value value = {.operation = operations[_i], .type = INT_SCALAR};
+    for (size_t i = 0; i < COUNT_OF(constants) - (value.operation < OP_AND); i++) {
+        const Term *term =
+            encode_operator(search.terms, &value, x, kterm_constant(search.terms, constants[i]));
+        for (int left = -300; left <= 300; left += 7) {
+            Evaluation evaluation = {.arena = test_arena()};
+            evaluation_assign(&evaluation, x, left);
+            ck_assert_int_eq(model_evaluate(&evaluation, term), in_c(value.operation, left, constants[i]));
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_factor_is_given_a_value_that_the_guards_allow)
+{
+    Search search = new_search();
+    Terms *terms = search.terms;
+    const Term *stride = variable(&search, ROLE_SIZE, 0, 0, INT32_MAX),
+               *trip = variable(&search, ROLE_TRIP, 0, 0, 100);
+    search.guards = term_between(terms, stride, 7001, 7002);
+    const Term *place = kterm_multiply(terms, stride, trip);
+    Found found = search_solve(&search, term_between(terms, place, 20000, 22000));
+    ck_assert_int_eq(found.answer, ANSWER_YES);
+    ck_assert_int_eq(model_evaluate(&(Evaluation){.arena = test_arena(), .model = found.model}, trip), 3);
+    ck_assert_int_eq(search_solve(&search, term_between(terms, place, 1, 7000)).answer, ANSWER_NO);
+    solver_destroy(search.solver);
+}
+END_TEST
+
+START_TEST(a_repeated_query_is_answered_from_memory)
+{
+    Search search = new_search();
+    const Term *goal = term_equals(search.terms, variable(&search, ROLE_SIZE, 0, 0, 9), 4);
+    ck_assert_ptr_eq(solver_check(search.solver, goal).model, solver_check(search.solver, goal).model);
+    solver_destroy(search.solver);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, polynomials_have_one_form);
+    tcase_add_loop_test(tests, operators_agree_with_c, 0, 6);
+    tcase_add_test(tests, a_factor_is_given_a_value_that_the_guards_allow);
+    tcase_add_test(tests, a_repeated_query_is_answered_from_memory);
+}

@@ -40,14 +40,19 @@ static const struct {
     {"host to host", HOST_TO_HOST, MEMORY_PAGEABLE},
 };
 
+static bool has_one_direction(const HostCall *call)
+{
+    return call->direction && host_call_argument(call, ROLE_DIRECTION) < 0;
+}
+
 static void explain_directions(const HostCall *call, FILE *out)
 {
     bool is_asynchronous = host_call_argument(call, ROLE_STREAM) >= 0;
-    bool is_fixed = call->direction && host_call_argument(call, ROLE_DIRECTION) < 0;
     fputs("\nBy direction and kind of memory:\n", out);
     for (size_t i = 0; i < COUNT_OF(copy_cases); i++) {
         Direction direction = copy_cases[i].direction;
-        if (call->direction && direction != call->direction && (is_fixed || direction != DEVICE_TO_DEVICE))
+        if (call->direction && direction != call->direction &&
+            (has_one_direction(call) || direction != DEVICE_TO_DEVICE))
             continue;
         const Behaviour *behaviour = copy_behaviour(is_asynchronous, direction, copy_cases[i].memory);
         static const char *const verdicts[] = {"does not block", "may block", "blocks"};
@@ -62,10 +67,11 @@ static void explain_row(const char *name, const HostCall *call, FILE *out)
                                            "blocks the host"};
     const Behaviour *behaviour = call->behaviour;
     bool by_direction = call->action == ACTION_COPY && behaviour->blocking == BLOCKS_SOMETIMES;
-    if (by_direction && call->direction == DEVICE_TO_DEVICE) {
-        behaviour =
-            copy_behaviour(host_call_argument(call, ROLE_STREAM) >= 0, call->direction, MEMORY_DEVICE);
-        by_direction = false;
+    bool is_asynchronous = host_call_argument(call, ROLE_STREAM) >= 0;
+    if (by_direction && has_one_direction(call) &&
+        (call->direction == DEVICE_TO_DEVICE || !is_asynchronous)) {
+        behaviour = copy_behaviour(is_asynchronous, call->direction, MEMORY_PINNED);
+        by_direction = call->direction != DEVICE_TO_DEVICE;
     }
     if (!behaviour->detail) {
         fprintf(out, "%s does not wait for the GPU.\n", name);
@@ -231,7 +237,7 @@ void write_blocking_calls_page(Arena *arena, FILE *out)
         "`tpcheck explain CALL` answers for one call, and `--sync-debug-mode warn` lists the calls that "
         "block\n"
         "in your own code. Both use the table in `analyzer/cuda/host_calls_*.c`, from which this page is\n"
-        "generated: after changing it, run `UPDATE_SNAPSHOTS=1 build/tests/test_host_calls`.\n\n"
+        "generated: after changing it, run `TPCHECK_UPDATE_SNAPSHOTS=1 build/tests/test_host_calls`.\n\n"
         "The suffixes `_v2`, `_64`, `_ptds` and `_ptsz` make no difference, and `*` stands for any ending.\n"
         "\"Observed\" means seen on an H200 with CUDA 13.0: tpcheck reports such a wait as a cost, and does\n"
         "not accept it as synchronization. \"Presumed\" follows from what the call does, and was neither\n"

@@ -30,6 +30,14 @@ static const Behaviour with_result = {
     .alternative = "use the matching cub::Device algorithm, which leaves its result on the device",
 };
 
+static const Behaviour with_answer = {
+    .blocking = BLOCKS_ALWAYS,
+    .scope = WAITS_FOR_STREAM,
+    .evidence = EVIDENCE_PRESUMED,
+    .detail = "Returns a count, a position or an answer to the host, so it has to wait under every policy.",
+    .alternative = "use the matching cub::Device algorithm, which leaves its result on the device",
+};
+
 static const Behaviour element = {
     .blocking = BLOCKS_ALWAYS,
     .scope = WAITS_FOR_DEFAULT_STREAM,
@@ -75,13 +83,15 @@ const HostCall thrust_calls[] = {
     {"thrust::{,transform_}{in,ex}clusive_scan thrust::{in,ex}clusive_scan_by_key thrust::merge{,_by_key} "
      "thrust::adjacent_difference", ACTION_ALGORITHM, "rz", .behaviour = &with_scratch},
     {"thrust::{reduce,transform_reduce,reduce_by_key,inner_product,min_element,max_element,minmax_element} "
-     "thrust::{count,count_if,find,find_if,find_if_not,all_of,any_of,none_of,equal,mismatch} "
-     "thrust::{is_sorted,is_sorted_until,is_partitioned,lower_bound,upper_bound,binary_search,equal_range} "
      "thrust::{copy_if,remove_copy,remove_copy_if,unique_copy,unique_by_key_copy,unique_count} "
      "thrust::{,stable_}partition_copy thrust::set_{union,intersection,difference,symmetric_difference}",
      ACTION_ALGORITHM, "rz", .behaviour = &with_result},
-    {"thrust::{remove,remove_if,unique,unique_by_key,partition,stable_partition}", ACTION_ALGORITHM, "wz",
+    {"thrust::{unique,unique_by_key,partition,stable_partition}", ACTION_ALGORITHM, "wz",
      .behaviour = &with_result},
+    {"thrust::{remove,remove_if}", ACTION_ALGORITHM, "wz", .behaviour = &with_answer},
+    {"thrust::{count,count_if,find,find_if,find_if_not,all_of,any_of,none_of,equal,mismatch} "
+     "thrust::{is_sorted,is_sorted_until,is_partitioned,lower_bound,upper_bound,binary_search,equal_range}",
+     ACTION_ALGORITHM, "rz", .behaviour = &with_answer},
     {"thrust::device_reference thrust::device_vector::{operator[],front,back}", ACTION_WORK, "",
      .behaviour = &element},
     {"thrust::device_vector{,::operator=,::resize,::assign,::push_back}", ACTION_WORK, "",
@@ -170,6 +180,31 @@ static const Behaviour tensor_scalar = {
                    "copy_ into pinned memory",
 };
 
+static const Behaviour tensor_answer = {
+    .blocking = BLOCKS_ALWAYS,
+    .scope = WAITS_FOR_STREAM,
+    .evidence = EVIDENCE_PRESUMED,
+    .detail = "Returns an answer about a CUDA tensor to the host.",
+    .alternative = "keep the answer in a tensor, as eq() and all() do",
+};
+
+static const Behaviour tensor_download = {
+    .blocking = BLOCKS_ALWAYS,
+    .scope = WAITS_FOR_STREAM,
+    .evidence = EVIDENCE_SOURCE,
+    .detail = "Copies a CUDA tensor to the host.",
+    .alternative =
+        "use copy_ with non_blocking = true into a pinned tensor, and synchronize before reading it",
+};
+
+static const Behaviour tensor_size = {
+    .blocking = BLOCKS_SOMETIMES,
+    .scope = WAITS_FOR_STREAM,
+    .evidence = EVIDENCE_SOURCE,
+    .detail = "Waits when the size of its result has to be read from a tensor.",
+    .alternative = "pass num_classes or output_size",
+};
+
 static const Behaviour tensor_move = {
     .blocking = BLOCKS_SOMETIMES,
     .scope = WAITS_FOR_STREAM,
@@ -216,9 +251,12 @@ static const Behaviour torch_stream_wait = {
 // A name that starts with a dot is a method of a type whose header is missing.
 // clang-format off
 const HostCall aten_calls[] = {
-    {"{at::Tensor::,.}item {at,torch,at::Tensor}::{equal,allclose,is_nonzero}", ACTION_TENSOR, "",
-     .behaviour = &tensor_scalar},
-    {"{at::Tensor::,.}{cpu,cuda}", ACTION_TENSOR, "", .behaviour = &tensor_move},
+    {"{at::Tensor::,.}item", ACTION_TENSOR, "", .behaviour = &tensor_scalar},
+    {"{at,torch,at::Tensor}::{equal,allclose,is_nonzero}", ACTION_TENSOR, "", .behaviour = &tensor_answer},
+    {"{at::Tensor::,.}cpu", ACTION_TENSOR, "", .behaviour = &tensor_download},
+    {"{at,torch}::one_hot {at,torch,at::Tensor}::repeat_interleave", ACTION_TENSOR, "",
+     .behaviour = &tensor_size},
+    {"{at::Tensor::,.}cuda", ACTION_TENSOR, "", .behaviour = &tensor_move},
     {"{at::Tensor::,.}{to,copy_}", ACTION_TENSOR_MOVE, "", .behaviour = &tensor_move},
     {"{at::,torch::,at::Tensor::,.}{nonzero,masked_select,bincount,argwhere} "
      "{at,torch}::{unique,_unique,_unique2,unique_dim,unique_consecutive}", ACTION_TENSOR, "",

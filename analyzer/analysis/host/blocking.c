@@ -207,6 +207,7 @@ static void find_wait(Waits *waits, Step *step)
     default:
         if (step->behaviour->blocking != BLOCKS_NEVER)
             wait_as_listed(step, true);
+        step->is_wait_presumed = step->behaviour->blocking == BLOCKS_SOMETIMES;
         if (step->action == ACTION_WAIT && (step->event || step->stream))
             step->waits = step->event ? WAITS_FOR_EVENT : WAITS_FOR_STREAM;
         break;

@@ -10,6 +10,7 @@ enum { NEARBY_EFFECTS = 8 };
 typedef struct {
     Origins *origins;
     HostGraph *host;
+    Map registrations;  // by a buffer's root: the step that last pinned or unpinned it
     Map streams, modes; // by a library's handle: the step that last set it
 } Waits;
 
@@ -45,6 +46,19 @@ static void infer_direction(Step *step, MemoryKind target, MemoryKind source)
     step->is_direction_presumed = !is_host(source) && !is_host(target) && step->direction != DEVICE_TO_DEVICE;
 }
 
+static void **registration_of(Waits *waits, const Value *buffer)
+{
+    return map_pair_slot(waits->host->arena, &waits->registrations,
+                         form_root(static_form(waits->host, buffer)), NULL);
+}
+
+static bool is_unpinned(Waits *waits, const Step *copy)
+{
+    const Step *last = *registration_of(waits, copy->host_side->address);
+    return last && last->action == ACTION_UNREGISTER &&
+           block_dominates(last->effect->block, copy->effect->block);
+}
+
 static void find_direction(Waits *waits, Step *step)
 {
     const Value *target = step_argument(step, ROLE_DESTINATION), *source = step_argument(step, ROLE_SOURCE);
@@ -66,7 +80,8 @@ static void find_direction(Waits *waits, Step *step)
     step->accesses.count = kept;
     if (kept > 0 && step->direction != HOST_TO_HOST) {
         step->host_side = &step->accesses.items[0];
-        step->memory = memory_at(waits, step->host_side->address);
+        step->memory =
+            is_unpinned(waits, step) ? MEMORY_PAGEABLE : memory_at(waits, step->host_side->address);
     }
 }
 
@@ -177,6 +192,9 @@ static void find_wait(Waits *waits, Step *step)
 {
     HostGraph *host = waits->host;
     const Value *handle = step_argument(step, ROLE_HANDLE);
+    const Value *buffer = step_argument(step, ROLE_BUFFER);
+    if (buffer && (step->action == ACTION_REGISTER || step->action == ACTION_UNREGISTER))
+        *registration_of(waits, buffer) = step;
     switch (step->action) {
     case ACTION_COPY:
         find_copy_wait(waits, step);

@@ -62,10 +62,16 @@ static const Loop *changing_loop(HostGraph *host, const Step *step)
     return step->stream->loop;
 }
 
+// A function out of sight that is given a stream most likely queues work on it.
+static bool feeds_stream(const Step *step)
+{
+    return step->queues_work || (step->kind == STEP_UNKNOWN_CALL && step->stream);
+}
+
 static bool is_on_own_stream(HostGraph *host, const Step *step)
 {
     const Form *stream = static_stream(host, step);
-    return step->queues_work && stream && !is_default_stream(stream);
+    return feeds_stream(step) && stream && !is_default_stream(stream);
 }
 
 static bool drains(Pipelines *pipelines, const Window *window, const Step *step)
@@ -202,7 +208,7 @@ const Step **find_pipeline_stalls(HostGraph *host, Origins *origins)
     const Step **stalls = ARENA_ARRAY(host->arena, const Step *, (size_t)host->graph->effect_count);
     Pipelines pipelines = {.host = host, .origins = origins};
     FOR_EACH (step, host->steps)
-        if ((*step)->queues_work || (*step)->waits != WAITS_FOR_NOTHING ||
+        if (feeds_stream(*step) || (*step)->waits != WAITS_FOR_NOTHING ||
             (*step)->action == ACTION_SET_DEVICE || (*step)->action == ACTION_DESTROY_STREAM)
             VECTOR_PUSH(host->arena, pipelines.timeline, *step);
     find_unrolled_loops(&pipelines);

@@ -60,13 +60,16 @@ static const char *argument_type(const Step *step, int argument)
     return type ? type : "";
 }
 
+static bool is_handle_type(const char *type, const char *tag)
+{
+    return strstr(type, tag) && !strstr(type, "**") && !strpbrk(type, "[<");
+}
+
 static const Value *argument_of_type(const Step *step, const char *tag)
 {
-    for (int i = argument_count(step); i-- > 0;) {
-        const char *type = argument_type(step, i);
-        if (strstr(type, tag) && !strstr(type, "**") && !strchr(type, '[') && !strchr(type, '<'))
+    for (int i = argument_count(step); i-- > 0;)
+        if (is_handle_type(argument_type(step, i), tag))
             return step->effect->operands[i];
-    }
     return NULL;
 }
 
@@ -227,11 +230,17 @@ static void decode_unknown_call(HostGraph *host, Step *step)
     bool only_keeps = callee->is_library || is_constructor(callee->name);
     for (int i = 0; i < effect->operand_count - callee->is_indirect; i++) {
         const Passing *passing = &callee->passing[i];
-        bool is_element = passing->pointee.kind != SCALAR_VOID && !strpbrk(argument_type(step, i), "*[");
+        const char *type = argument_type(step, i);
+        if (is_handle_type(type, "CUstream_st") && !text_starts_with(callee->name, "cu") &&
+            !text_starts_with(callee->name, "std::"))
+            step->stream = effect->operands[i];
+        bool is_element = passing->size > 0 && !strpbrk(type, "*[");
         if (!passing->is_address || (only_keeps && !is_element))
             continue;
-        AccessKind kind = passing->is_written && !only_keeps ? ACCESS_WRITE : ACCESS_READ;
-        add_access(host, step, (Access){kind, effect->operands[i], .size = 1, .is_presumed = true});
+        bool writes = passing->is_written && (!only_keeps || (i == 0 && text_ends_with(callee->name, "=")));
+        add_access(host, step,
+                   (Access){writes ? ACCESS_WRITE : ACCESS_READ, effect->operands[i], .size = 1,
+                            .is_presumed = !only_keeps});
     }
 }
 
@@ -307,7 +316,7 @@ static void decode(HostGraph *host, const Effect *effect)
     default:
         return;
     }
-    if (step.kind == STEP_CALL)
+    if (step.kind == STEP_CALL || step.kind == STEP_UNKNOWN_CALL)
         step.site = map_pair_slot(host->arena, &host->sites,
                                   call_path(host->arena, &host->sites, effect->frame), effect->instruction);
     Step *kept = arena_copy(host->arena, &step, sizeof step);

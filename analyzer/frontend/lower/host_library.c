@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "cuda/host_calls.h"
 #include "frontend/lower/host_library_models.h"
 
 enum { LONGEST_BATCH = 8 };
@@ -77,6 +76,33 @@ void host_library_adjust_layout(Lowering *lowering, Layout *layout)
     if (model == MODEL_VECTOR && layout->size > THIRD_WORD)
         VECTOR_PUSH(lowering->arena, contents->fields, (Field){.offset = THIRD_WORD, .type = LONG_SCALAR});
     layout->contents = contents;
+}
+
+typedef struct {
+    HostAction action;
+    const HostCall *found;
+} CallSearch;
+
+static enum CXChildVisitResult match_call(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    CallSearch *search = data;
+    if (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_OverloadedDeclRef)
+        return CXChildVisit_Recurse;
+    CXString name = clang_getCursorSpelling(cursor);
+    const HostCall *call =
+        host_call_uses_cuda(clang_getCString(name)) ? host_call_named(clang_getCString(name)) : NULL;
+    clang_disposeString(name);
+    search->found = call && call->action == search->action ? call : NULL;
+    return search->found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+const HostCall *find_cuda_call(CXCursor declaration, HostAction action)
+{
+    CallSearch search = {action, NULL};
+    if (!clang_Cursor_isNull(declaration))
+        clang_visitChildren(declaration, match_call, &search);
+    return search.found;
 }
 
 bool is_method(const ModelCall *use, const char *names)

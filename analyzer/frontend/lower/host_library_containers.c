@@ -1,7 +1,6 @@
 // Vectors, strings, arrays and spans as a pointer and a count. A vector keeps one address however it grows.
 #include <string.h>
 
-#include "cuda/host_calls.h"
 #include "frontend/lower/host_library.h"
 #include "frontend/lower/host_library_models.h"
 
@@ -54,20 +53,6 @@ bool container_range(Lowering *lowering, Operand container, Register *first, Reg
     return true;
 }
 
-static enum CXChildVisitResult find_allocation(CXCursor cursor, CXCursor parent, CXClientData data)
-{
-    (void)parent;
-    if (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_OverloadedDeclRef)
-        return CXChildVisit_Recurse;
-    CXString name = clang_getCursorSpelling(cursor);
-    const HostCall *call = host_call_named(clang_getCString(name));
-    clang_disposeString(name);
-    if (!call || call->action != ACTION_ALLOCATE || call->memory == MEMORY_PAGEABLE)
-        return CXChildVisit_Recurse;
-    *(MemoryKind *)data = call->memory;
-    return CXChildVisit_Break;
-}
-
 // A project's own allocator gives whatever kind of memory its class asks CUDA for.
 static MemoryKind memory_of(Lowering *lowering, Operand container)
 {
@@ -83,9 +68,9 @@ static MemoryKind memory_of(Lowering *lowering, Operand container)
         return strstr(layout_spelling(lowering, allocator), "pinned") ? MEMORY_PINNED : MEMORY_UNKNOWN;
     CXCursor declaration = clang_getTypeDeclaration(allocator->type);
     CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
-    MemoryKind memory = MEMORY_UNKNOWN;
-    clang_visitChildren(clang_Cursor_isNull(pattern) ? declaration : pattern, find_allocation, &memory);
-    return memory;
+    const HostCall *allocation =
+        find_cuda_call(clang_Cursor_isNull(pattern) ? declaration : pattern, ACTION_ALLOCATE);
+    return allocation ? allocation->memory : MEMORY_UNKNOWN;
 }
 
 static const char *allocator_name(MemoryKind memory, const char *verb, Arena *arena)

@@ -3,6 +3,7 @@
 #ifndef TPCHECK_FRONTEND_LOWER_HOST_LIBRARY_MODELS_H
 #define TPCHECK_FRONTEND_LOWER_HOST_LIBRARY_MODELS_H
 
+#include "cuda/host_calls.h"
 #include "frontend/lower/lowering.h"
 
 typedef enum {
@@ -36,6 +37,9 @@ typedef struct {
 
 Model model_of(Lowering *lowering, const Layout *layout);
 const Layout *template_argument(Lowering *lowering, const Layout *layout, unsigned index);
+
+// The first call of CUDA with this action that a declaration mentions, or NULL.
+const HostCall *find_cuda_call(CXCursor declaration, HostAction action);
 
 // Whether the method is one of the names, which are separated by spaces.
 bool is_method(const ModelCall *use, const char *names);

@@ -228,6 +228,12 @@ static bool call_deleter(Lowering *lowering, const Layout *deleter, Register poi
     return true;
 }
 
+// A deleter that is not called here, such as a lambda, still shows whether it waits before it frees.
+static bool waits_first(const Layout *deleter)
+{
+    return find_cuda_call(method_named(deleter, "operator()"), ACTION_WAIT) != NULL;
+}
+
 void release_owner(Lowering *lowering, Operand owner, const Location *location)
 {
     bool is_unique = model_of(lowering, owner.layout) == MODEL_UNIQUE;
@@ -245,7 +251,7 @@ void release_owner(Lowering *lowering, Operand owner, const Location *location)
         lower_destroy(lowering, make_place(pointer, pointee), location);
         lowering->body.owner_depth--;
     }
-    if (!call_deleter(lowering, deleter, pointer, location))
+    if (!call_deleter(lowering, deleter, pointer, location) && !waits_first(deleter))
         emit_named_call(lowering, deletes ? "operator delete" : "std::allocator_traits::deallocate",
                         VOID_SCALAR, &pointer, 1, false, location);
     emit_enter(lowering, done);
@@ -267,7 +273,8 @@ static bool adopt(ModelCall *use)
     Model given = use->count > 0 ? model_of(lowering, use->arguments[0].layout) : MODEL_NONE;
     Register pointer =
         use->count > 0 ? pointer_within(lowering, use->arguments[0], location) : null_pointer(lowering);
-    Register owned = pointer;
+    Register owned =
+        use->count > 1 && waits_first(use->arguments[1].layout) ? null_pointer(lowering) : pointer;
     if (given == MODEL_SHARED)
         owned = takes_over(use, 0)
                     ? emit_load(lowering, POINTER_SCALAR,

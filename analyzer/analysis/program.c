@@ -111,10 +111,16 @@ static GraphList build_graphs(Program *program, bool on_device)
             if (is_covered[function->index] || !is_wanted(program, function, on_device) ||
                 (!pass && is_called(program, function, on_device)))
                 continue;
+            // An instantiation that only dead code calls adds nothing to those that run.
+            if (pass && function->pattern && is_covered[function->pattern->index])
+                continue;
             const Graph *graph = flatten(&program->flattening, function, on_device);
             VECTOR_PUSH(program->arena, *graphs, graph);
-            FOR_EACH (inlined, graph->inlined)
+            FOR_EACH (inlined, graph->inlined) {
                 is_covered[(*inlined)->index] = true;
+                if ((*inlined)->pattern)
+                    is_covered[(*inlined)->pattern->index] = true;
+            }
             if (graph->limit)
                 program_note_limit(program, text_format(program->arena, "'%s' was only partly checked: %s",
                                                         function->name, graph->limit));

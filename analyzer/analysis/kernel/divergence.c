@@ -2,8 +2,9 @@
 #include <stdlib.h>
 
 #include "analysis/kernel/inquiry.h"
+#include "support/text.h"
 
-enum { MOST_SITES_TRIED = 24, MOST_PLACES_AHEAD = 8 };
+enum { MOST_SITES_TRIED = 24, MOST_PLACES_AHEAD = 8, REPEATS_TRIED = 2 };
 
 // Orders outcomes, so that an inner branch is only reported when it is worse than the one around it.
 typedef enum {
@@ -53,15 +54,24 @@ static bool is_listed(ArrivalList arrivals, const Effect *effect)
     return false;
 }
 
-static bool try_goal(Split *split, Found *found, const Term *more)
+// Adds to the goal if it can still be met. The model at hand often shows that without another search.
+static Answer try_goal(Split *split, Found *found, const Term *more)
 {
-    const Term *goal = more ? term_and(split->encoder->terms, split->goal, more) : NULL;
-    Found narrower = goal ? encoder_solve(split->encoder, goal) : (Found){.answer = ANSWER_NO};
-    if (narrower.answer != ANSWER_YES)
-        return false;
-    split->goal = goal;
-    *found = narrower;
-    return true;
+    Encoder *encoder = split->encoder;
+    if (!more)
+        return ANSWER_NO;
+    const Term *goal = term_and(encoder->terms, split->goal, more);
+    Evaluation evaluation = {.arena = encoder->arena, .model = found->model};
+    Found narrower = *found;
+    Search search = encoder_search(encoder, goal);
+    if (!model_evaluate(&evaluation, term_and(encoder->terms, more, search.guards)) ||
+        evaluation.is_guessing || !search_narrow(&search, &narrower, more))
+        narrower = search_solve(&search, goal);
+    if (narrower.answer == ANSWER_YES) {
+        split->goal = goal;
+        *found = narrower;
+    }
+    return narrower.answer;
 }
 
 // Follows the second thread to the next operation at which it waits.
@@ -73,7 +83,8 @@ static bool find_elsewhere(Inquiry *inquiry, Split *split, Divergence *divergenc
     FOR_EACH (arrival, ahead) {
         bool is_tried = arrival != ahead.items && arrival[-1].effect->block == arrival->effect->block &&
                         arrival[-1].around == arrival->around;
-        if (is_tried || !try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)))
+        if (is_tried ||
+            try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)) == ANSWER_NO)
             continue;
         ArrivalList own = arrivals_after(inquiry->scratch, split->cause, split->side, true, waits, SIZE_MAX);
         ArrivalList other =
@@ -93,7 +104,7 @@ static void find_return(Inquiry *inquiry, Split *split, Divergence *divergence, 
     ArrivalList returns =
         arrivals_after(inquiry->scratch, split->cause, !split->side, true, ends_thread, MOST_PLACES_AHEAD);
     FOR_EACH (arrival, returns)
-        if (try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence))) {
+        if (try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)) != ANSWER_NO) {
             divergence->fate = FATE_RETURNS;
             divergence->elsewhere = arrival->effect;
             return;
@@ -113,7 +124,7 @@ static bool judge_warp(Inquiry *inquiry, Split *split, Arrival arrival, Divergen
     }
     const Moment *moment = arrival_moment(split->encoder, split->first, arrival, NULL);
     divergence->reads_absent_lane =
-        try_goal(split, found, shuffle_reads_second(split->encoder, moment, arrival.effect));
+        try_goal(split, found, shuffle_reads_second(split->encoder, moment, arrival.effect)) == ANSWER_YES;
     if (divergence->reads_absent_lane)
         find_return(inquiry, split, divergence, found);
     return divergence->reads_absent_lane;
@@ -122,7 +133,8 @@ static bool judge_warp(Inquiry *inquiry, Split *split, Arrival arrival, Divergen
 static bool judge_block(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
 {
     if (divergence->scope == SCOPE_BLOCK && find_elsewhere(inquiry, split, divergence, found)) {
-        divergence->splits_warp = try_goal(split, found, encode_same_group(split->encoder, WARP_SIZE));
+        divergence->splits_warp =
+            try_goal(split, found, encode_same_group(split->encoder, WARP_SIZE)) == ANSWER_YES;
         return true;
     }
     find_return(inquiry, split, divergence, found);
@@ -212,6 +224,12 @@ static bool may_split(Inquiry *inquiry, const Block *cause, const Effect *site)
            (dependence && !find_among_inputs(inquiry->scratch, cause->condition, is_shared_load));
 }
 
+static const char *cause_key(Inquiry *inquiry, const Block *cause)
+{
+    Location at = cause->location ? *cause->location : (Location){0};
+    return text_format(inquiry->scratch, "cause %u:%u", at.line, at.column);
+}
+
 static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope scope, ArrivalList sites,
                          Gravity *covered)
 {
@@ -230,6 +248,9 @@ static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope s
             covered[site->id] = GRAVITY_WORST;
             continue;
         }
+        // A few instantiations or launches are enough to show what this branch does to this barrier.
+        if (*inquiry_mark(inquiry, cause_key(inquiry, cause), site->location) > REPEATS_TRIED)
+            return true;
         Split split = split_at(inquiry_encoder(inquiry, scope == SCOPE_GRID), cause, side, sync_group(site));
         if (encoder_solve(split.encoder, split.goal).answer == ANSWER_NO || tried++ == MOST_SITES_TRIED)
             return false;
@@ -245,6 +266,8 @@ static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope s
             return true;
 
         record(inquiry, divergence, sites, covered);
+        *inquiry_mark(inquiry, cause_key(inquiry, cause), site->location) +=
+            gravity(&divergence) >= GRAVITY_HARMFUL_RETURN;
         return true;
     }
     return false;

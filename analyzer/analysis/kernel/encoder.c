@@ -125,6 +125,12 @@ static void add_fact(Encoder *encoder, const Term *fact)
         VECTOR_PUSH(encoder->arena, encoder->facts, fact);
 }
 
+// A template that is called from another has parameters of its own, which only their names tell apart.
+static bool is_trusted_assumption(const Effect *effect)
+{
+    return effect->kind == EFFECT_ASSUME && !(effect->frame->caller && effect->frame->function->is_pattern);
+}
+
 static void add_guards(Encoder *encoder)
 {
     Terms *terms = encoder->terms;
@@ -138,8 +144,8 @@ static void add_guards(Encoder *encoder)
     }
     FOR_EACH (each, launch->graph->blocks)
         FOR_EACH (effect, (*each)->effects)
-            for (ThreadName thread = THREAD_FIRST;
-                 (*effect)->kind == EFFECT_ASSUME && thread <= THREAD_SECOND; thread++) {
+            for (ThreadName thread = THREAD_FIRST; is_trusted_assumption(*effect) && thread <= THREAD_SECOND;
+                 thread++) {
                 const Moment *moment =
                     moment_anywhere_in(encoder, encoder->roots[thread], (*each)->loop, NULL);
                 const Term *holds = encode_condition(encoder, moment, (*effect)->operands[0]);

@@ -235,7 +235,8 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
     if (lower_launch_syntax(lowering, cursor))
         return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
     Operand result;
-    if (lower_unnamed_construction(lowering, cursor, destination, &result))
+    if ((layout->is_unknown && lower_unresolved_operator(lowering, cursor, &result)) ||
+        lower_unnamed_construction(lowering, cursor, destination, &result))
         return result;
     Call call = read_call(lowering, cursor, destination);
     const ProjectCalls *own = lowering->project_calls;

@@ -50,7 +50,8 @@ static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor
     Function *function = cursor_is_function(declaration) ? request_function(lowering, declaration) : NULL;
     Instruction address = {
         .operation = function ? OP_FUNCTION : OP_SYMBOL, .type = POINTER_SCALAR, .function = function};
-    address.name = function ? NULL : cursor_spelling(lowering, declaration);
+    // A variable template in a template comes here too, and its arguments tell one use from another.
+    address.name = function ? NULL : cursor_source(lowering, cursor);
     return make_value(emit(lowering, address, NULL, 0), layout_of_value(lowering, cursor));
 }
 

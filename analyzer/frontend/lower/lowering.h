@@ -209,6 +209,7 @@ Register lower_this(Lowering *lowering);
 void lower_condition(Lowering *lowering, CXCursor cursor, int yes, int no);
 Operand lower_unary(Lowering *lowering, CXCursor cursor);
 Operand lower_binary(Lowering *lowering, CXCursor cursor);
+bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *result);
 Operand lower_conditional(Lowering *lowering, CXCursor cursor);
 Operand lower_arithmetic(Lowering *lowering, enum CXBinaryOperatorKind kind, Operand left, Operand right,
                          const Layout *result, const Location *location);

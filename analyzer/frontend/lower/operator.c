@@ -1,4 +1,6 @@
 // Lowering the built-in operators, and conditions as control flow.
+#include <string.h>
+
 #include "frontend/lower/lowering.h"
 
 static bool is_pointer(Operand operand)
@@ -92,13 +94,10 @@ static Operand lower_step(Lowering *lowering, enum CXUnaryOperatorKind kind, Ope
     return kind == CXUnaryOperator_PreInc || kind == CXUnaryOperator_PreDec ? after : before;
 }
 
-Operand lower_unary(Lowering *lowering, CXCursor cursor)
+static Operand apply_unary(Lowering *lowering, CXCursor cursor, enum CXUnaryOperatorKind kind,
+                           CXCursor argument)
 {
-    CursorList operands = cursor_operands(lowering, cursor);
-    if (operands.count != 1)
-        return lower_unknown(lowering, cursor);
-    enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
-    Operand operand = lower_expression(lowering, operands.items[0]);
+    Operand operand = lower_expression(lowering, argument);
     const Layout *result = layout_of_value(lowering, cursor);
     const Location *location = operand.is_place ? cursor_location(lowering, cursor) : NULL;
     if (kind >= CXUnaryOperator_PostInc && kind <= CXUnaryOperator_PreDec)
@@ -127,6 +126,14 @@ Operand lower_unary(Lowering *lowering, CXCursor cursor)
     return make_unknown(lowering, result,
                         emit_binary(lowering, OP_SUBTRACT, type, emit_constant(lowering, type, 0), value),
                         location);
+}
+
+Operand lower_unary(Lowering *lowering, CXCursor cursor)
+{
+    CursorList operands = cursor_operands(lowering, cursor);
+    if (operands.count != 1)
+        return lower_unknown(lowering, cursor);
+    return apply_unary(lowering, cursor, clang_getCursorUnaryOperatorKind(cursor), operands.items[0]);
 }
 
 void lower_condition(Lowering *lowering, CXCursor cursor, int yes, int no)
@@ -177,14 +184,9 @@ static Operand lower_loaded(Lowering *lowering, CXCursor cursor)
     return make_value(operand_value(lowering, operand, cursor_location(lowering, cursor)), operand.layout);
 }
 
-Operand lower_binary(Lowering *lowering, CXCursor cursor)
+static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOperatorKind kind,
+                            CursorList operands)
 {
-    CursorList operands = cursor_operands(lowering, cursor);
-    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
-    if (operands.count != 2)
-        return lower_unknown(lowering, cursor);
-    if (kind == CXBinaryOperator_LAnd || kind == CXBinaryOperator_LOr)
-        return lower_logical(lowering, cursor);
     if (kind == CXBinaryOperator_Comma) {
         lower_expression(lowering, operands.items[0]);
         return lower_expression(lowering, operands.items[1]);
@@ -201,6 +203,47 @@ Operand lower_binary(Lowering *lowering, CXCursor cursor)
         value = lower_arithmetic(lowering, kind, target, value, target.layout, location);
     operand_assign(lowering, target, value, location);
     return value;
+}
+
+Operand lower_binary(Lowering *lowering, CXCursor cursor)
+{
+    CursorList operands = cursor_operands(lowering, cursor);
+    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
+    if (operands.count != 2)
+        return lower_unknown(lowering, cursor);
+    if (kind == CXBinaryOperator_LAnd || kind == CXBinaryOperator_LOr)
+        return lower_logical(lowering, cursor);
+    return apply_binary(lowering, cursor, kind, operands);
+}
+
+// In a template, an operator that has overloads in scope (as those of __half always are) is a call that waits
+// for its operands' types. It is taken to be the built-in one.
+bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *result)
+{
+    CursorList children = cursor_operands(lowering, cursor);
+    CXCursor callee = children.count > 1 && children.count <= 3 ? clang_getCursorReferenced(children.items[1])
+                                                                : clang_getNullCursor();
+    const char *name = callee.kind == CXCursor_OverloadedDeclRef ? cursor_spelling(lowering, callee) : "";
+    if (!text_starts_with(name, "operator"))
+        return false;
+    name += strlen("operator");
+    bool is_step = text_equal(name, "++") || text_equal(name, "--"),
+         is_binary = children.count == 3 && !is_step;
+    for (enum CXBinaryOperatorKind kind = CXBinaryOperator_Mul; is_binary && kind <= CXBinaryOperator_Comma;
+         kind++)
+        if (text_equal(name, take_string(lowering, clang_getBinaryOperatorKindSpelling(kind)))) {
+            *result = apply_binary(lowering, cursor, kind,
+                                   (CursorList){(CXCursor[]){children.items[0], children.items[2]}, 2, 2});
+            return true;
+        }
+    // A postfix operator has a second, dummy operand.
+    enum CXUnaryOperatorKind kind = children.count == 3 ? CXUnaryOperator_PostInc : CXUnaryOperator_PreInc;
+    for (; !is_binary && kind <= CXUnaryOperator_LNot; kind++)
+        if (text_equal(name, take_string(lowering, clang_getUnaryOperatorKindSpelling(kind)))) {
+            *result = apply_unary(lowering, cursor, kind, children.items[0]);
+            return true;
+        }
+    return false;
 }
 
 // Containers are chosen by address, so that a reference to the choice still reaches the original.

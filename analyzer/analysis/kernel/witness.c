@@ -92,6 +92,24 @@ static void demand_earlier_trips(Encoder *encoder, const Search *search, Found *
     }
 }
 
+// The lowest-numbered threads make the witness independent of the solver's whims.
+static void prefer_first_threads(const Encoder *encoder, const Search *search, Found *found)
+{
+    for (int thread = 0; thread < 2; thread++)
+        for (int axis = 2; axis >= 0; axis--) {
+            const Term *index = encoder->thread_index[thread][axis];
+            int64_t low = 0;
+            for (int64_t high;
+                 low < (high = model_evaluate(&(Evaluation){.arena = encoder->arena, .model = found->model},
+                                              index));) {
+                int64_t middle = low < 2 ? low : (low + high) / 2;
+                if (!search_narrow(search, found, term_between(search->terms, index, 0, middle)))
+                    low = middle + 1;
+            }
+            search_narrow(search, found, term_equals(search->terms, index, low));
+        }
+}
+
 // Sizes such as 1000 make the picture clearer than the 2 that a solver is content with.
 static void prefer_round_sizes(const Search *search, Found *found, TermList unknowns)
 {
@@ -117,6 +135,7 @@ Witness witness_read(Arena *arena, Encoder *encoder, const Term *goal, Found *fo
     prefer_round_sizes(&search, found, unknowns);
     search_simplify(&search, found);
     demand_earlier_trips(encoder, &search, found, moment);
+    prefer_first_threads(encoder, &search, found);
 
     Witness witness = {.launch = launch, .shared_bytes = -1};
     Evaluation evaluation = evaluation_of(encoder, found);

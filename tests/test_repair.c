@@ -55,7 +55,8 @@ static const char *const sources[] = {
     "static_assert(WIDTH < 4);" KERNEL("enum Order order = (enum Order)n;" WAIT),
     // nvcc's dialect
     WITH_KERNEL("void f() { k << <1, 2 >> > (0, 0); k< < <1, 2> > >(0, 0); }"),
-    "struct S { __device__ S() : a(0) {} int a; };" KERNEL("__shared__ S s; s.a = 1;" WAIT),
+    "struct S { __device__ S() : a(0) {} int a; };" KERNEL(
+        "static __shared__ S s; extern __shared__ int rest[]; s.a = rest[0];" WAIT),
     KERNEL("asm(\"mov.u32 %0,%laneid;\" : \"=r\"(n)); asm(\"mov.u32 %0, %tid.x;\" : \"=r\"(n));" WAIT),
 };
 

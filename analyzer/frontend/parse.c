@@ -249,7 +249,8 @@ static bool parse_with_memory(ParsedUnit *unit)
     }
     if (!parse_and_repair(unit))
         return false;
-    if (path && (unit->repair.inventions.list.count || unit->repair.inventions.causes.count || errors_key))
+    if (path &&
+        (unit->repair.inventions.list.count || unit->repair.inventions.shared_objects.count || errors_key))
         repair_remember(&unit->repair, path, &unit->errors);
     return true;
 }

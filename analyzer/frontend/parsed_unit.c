@@ -94,7 +94,7 @@ static ParseProblem describe_error(ParsedUnit *unit, const Diagnostic *error)
 }
 
 // Errors that drop no code, and that nvcc would not give: a function for both sides that calls one for the
-// host, the methods of an invented class, and assertions about invented values.
+// host, the methods of an invented class, assertions about invented values, and C's conversion from `void *`.
 static bool is_harmless(const ParsedUnit *unit, const char *message)
 {
     static const char *const from_repair[] = {"out-of-line definition",
@@ -106,7 +106,9 @@ static bool is_harmless(const ParsedUnit *unit, const char *message)
             if (strstr(message, (*invention)->name))
                 return true;
     }
-    return text_ends_with(message, "in __host__ __device__ function");
+    bool is_c = text_equal(path_extension(unit->main_source->path), ".c");
+    return text_ends_with(message, "in __host__ __device__ function") ||
+           (is_c && text_ends_with(message, "type 'void *'"));
 }
 
 void unit_write_report(ParsedUnit *unit)

@@ -134,8 +134,7 @@ const char *inventions_header(Arena *arena, const Inventions *inventions)
             text_append(text, "}\n");
         }
     }
-    if (inventions->allows_shared_objects)
-        text_append(text, "#undef __shared__\n#define __shared__ __attribute__((annotate(\"shared\")))\n");
-
+    if (inventions->shared_objects.count)
+        text_append(text, "#define " SHARED_OBJECT " __attribute__((annotate(\"shared\")))\n");
     return text_string(text);
 }

@@ -135,11 +135,31 @@ static void patch_use(Usage *usage, const Invention *invention, const Token *nam
         overwrite(usage, following + 1, block - 1, "");
 }
 
+// The variable becomes a local one, with an annotation by which lowering knows that it is shared.
+static void patch_shared_object(Usage *usage, const Token *name)
+{
+    const Token *shared = NULL, *storage = NULL;
+    for (const Token *at = name; at->kind != TOKEN_END && !token_is_any(at, "; { }"); at--) {
+        shared = token_is(at, "__shared__") ? at : shared;
+        storage = token_is_any(at, "static extern") ? at : storage;
+    }
+    if (!shared || (storage && token_is(storage, "extern")))
+        return;
+    overwrite(usage, shared, shared, SHARED_OBJECT);
+    if (storage)
+        overwrite(usage, storage, storage, "");
+}
+
 void inventions_patch(const Inventions *inventions, Usage *usage)
 {
     FOR_EACH (source, usage->sources->list)
         if ((*source)->patched)
             source_reset(usage->sources->arena, *source);
+    FOR_EACH (name, inventions->shared_objects) {
+        TokenPointers uses = usage_of(usage, *name);
+        FOR_EACH (use, uses)
+            patch_shared_object(usage, *use);
+    }
     FOR_EACH (entry, inventions->list) {
         const Invention *invention = *entry;
         if (invention->kind == INVENTED_NOTHING)

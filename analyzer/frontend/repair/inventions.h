@@ -8,6 +8,9 @@
 // The scope of what follows `.` or `->`. All opaque classes share their members.
 #define MEMBER_SCOPE "."
 
+// Takes the place of `__shared__`, and so is no longer than it.
+#define SHARED_OBJECT "__tpshared"
+
 typedef enum {
     INVENTED_NOTHING, // withdrawn, since it clashed with the user's own declaration
     INVENTED_NAMESPACE,
@@ -41,8 +44,7 @@ typedef struct {
     Map by_name;
     bool has_base_class; // so that a class of the user's may have opaque members too
 
-    bool allows_shared_objects; // a __shared__ variable may have a constructor
-    StringList causes;          // the names at the errors that led to that
+    StringList shared_objects; // __shared__ variables with a constructor, which clang refuses
 } Inventions;
 
 Invention *inventions_find(Arena *arena, const Inventions *inventions, const char *scope, const char *name);

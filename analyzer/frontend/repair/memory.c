@@ -65,7 +65,7 @@ static const char *uses_key(Repair *repair)
         if (invention->kind == INVENTED_TYPE && usage_needs_class(&repair->usage, &uses))
             VECTOR_PUSH(repair->arena, hashes, XXH3_64bits(invention->name, strlen(invention->name)));
     }
-    FOR_EACH (name, repair->inventions.causes)
+    FOR_EACH (name, repair->inventions.shared_objects)
         hash_uses(repair, &hashes, *name);
     return hash_of_set(repair->arena, hashes);
 }
@@ -91,8 +91,7 @@ static void describe(Record *record, Repair *repair, const char **uses, const ch
     record_string(record, uses);
     record_string(record, errors);
 
-    RECORD_MEMBER(record, inventions->allows_shared_objects, 1);
-    record_strings(record, &inventions->causes);
+    record_strings(record, &inventions->shared_objects);
     uint64_t count = record_number(record, inventions->list.count, UINT16_MAX);
     for (uint64_t i = 0; i < count && !record->is_damaged; i++) {
         Invention invention = record->is_reading ? (Invention){0} : *inventions->list.items[i];

@@ -225,11 +225,12 @@ static bool declare_unknown(Repair *repair, const Diagnostic *error, bool is_las
 // nvcc only warns of a __shared__ object with a constructor.
 static bool allow_shared_objects(Repair *repair, const Diagnostic *error)
 {
-    if (repair->inventions.allows_shared_objects || !error->token ||
-        !strstr(error->message, "initialization is not supported for __shared__"))
+    if (!error->token || !strstr(error->message, "initialization is not supported for __shared__"))
         return false;
-    VECTOR_PUSH(repair->arena, repair->inventions.causes, token_text(repair->arena, error->token));
-    repair->inventions.allows_shared_objects = true;
+    const char *name = token_text(repair->arena, error->token);
+    if (string_list_contains(&repair->inventions.shared_objects, name))
+        return false;
+    VECTOR_PUSH(repair->arena, repair->inventions.shared_objects, name);
     return true;
 }
 

@@ -6,7 +6,7 @@ static Search new_search(void)
 {
     Arena *arena = test_arena();
     Terms *terms = arena_copy(arena, &(Terms){.arena = arena}, sizeof(Terms));
-    const Term *one = kterm_constant(terms, 1);
+    const Term *one = term_constant(terms, 1);
     return (Search){terms, solver_create(arena), arena, {one, one, one}, term_boolean(terms, true), false};
 }
 
@@ -20,13 +20,12 @@ START_TEST(polynomials_have_one_form)
     Search search = new_search();
     Terms *terms = search.terms;
     const Term *x = variable(&search, ROLE_SIZE, 0, 0, 100), *y = variable(&search, ROLE_SIZE, 1, 0, 100);
-    const Term *product = kterm_multiply(terms, kterm_add(terms, x, y), kterm_subtract(terms, x, y));
-    ck_assert_ptr_eq(product,
-                     kterm_subtract(terms, kterm_multiply(terms, x, x), kterm_multiply(terms, y, y)));
-    const Term *index = kterm_add(terms, term_scale(terms, x, 128), y);
-    ck_assert_ptr_eq(term_divide(terms, index, kterm_constant(terms, 128)), x);
-    ck_assert_ptr_eq(term_modulo(terms, index, kterm_constant(terms, 128)), y);
-    ck_assert(term_is_false(term_less(terms, kterm_constant(terms, 100), x)));
+    const Term *product = term_multiply(terms, term_add(terms, x, y), term_subtract(terms, x, y));
+    ck_assert_ptr_eq(product, term_subtract(terms, term_multiply(terms, x, x), term_multiply(terms, y, y)));
+    const Term *index = term_add(terms, term_scale(terms, x, 128), y);
+    ck_assert_ptr_eq(term_divide(terms, index, term_constant(terms, 128)), x);
+    ck_assert_ptr_eq(term_modulo(terms, index, term_constant(terms, 128)), y);
+    ck_assert(term_is_false(term_less(terms, term_constant(terms, 100), x)));
 }
 END_TEST
 
@@ -47,7 +46,7 @@ START_TEST(operators_agree_with_c)
     Value value = {.operation = operations[_i], .type = INT_SCALAR};
     for (size_t i = 0; i < COUNT_OF(constants) - (value.operation < OP_AND); i++) {
         const Term *term =
-            encode_operator(search.terms, &value, x, kterm_constant(search.terms, constants[i]));
+            encode_operator(search.terms, &value, x, term_constant(search.terms, constants[i]));
         for (int left = -300; left <= 300; left += 7) {
             Evaluation evaluation = {.arena = test_arena()};
             evaluation_assign(&evaluation, x, left);
@@ -64,7 +63,7 @@ START_TEST(a_factor_is_given_a_value_that_the_guards_allow)
     const Term *stride = variable(&search, ROLE_SIZE, 0, 0, INT32_MAX),
                *trip = variable(&search, ROLE_TRIP, 0, 0, 100);
     search.guards = term_between(terms, stride, 7001, 7002);
-    const Term *place = kterm_multiply(terms, stride, trip);
+    const Term *place = term_multiply(terms, stride, trip);
     Found found = search_solve(&search, term_between(terms, place, 20000, 22000));
     ck_assert_int_eq(found.answer, ANSWER_YES);
     ck_assert_int_eq(model_evaluate(&(Evaluation){.arena = test_arena(), .model = found.model}, trip), 3);

@@ -12,17 +12,17 @@ static const unsigned SHAPE_ROLES = 1U << ROLE_BLOCK_SIZE | 1U << ROLE_GRID_SIZE
 static AddendList split_address(Arena *arena, Terms *terms, const Term *address)
 {
     AddendList addends = {0};
-    const Term *one = kterm_constant(terms, 1);
+    const Term *one = term_constant(terms, 1);
     bool is_sum = address->kind == TERM_SUM;
-    VECTOR_PUSH(arena, addends, (Addend){one, kterm_constant(terms, is_sum ? address->number : 0)});
+    VECTOR_PUSH(arena, addends, (Addend){one, term_constant(terms, is_sum ? address->number : 0)});
     for (int i = 0; i < (is_sum ? address->count : 1); i++) {
         const Term *atom = is_sum ? address->operands[i] : address;
-        Addend addend = {one, kterm_constant(terms, is_sum ? address->coefficients[i] : 1)};
+        Addend addend = {one, term_constant(terms, is_sum ? address->coefficients[i] : 1)};
         for (int j = 0; j < (atom->kind == TERM_PRODUCT ? atom->count : 1); j++) {
             const Term *factor = atom->kind == TERM_PRODUCT ? atom->operands[j] : atom;
             const Term **part =
                 term_is_setting(factor) && factor->roles & ~SHAPE_ROLES ? &addend.stride : &addend.index;
-            *part = kterm_multiply(terms, *part, factor);
+            *part = term_multiply(terms, *part, factor);
         }
         VECTOR_PUSH(arena, addends, addend);
     }
@@ -34,8 +34,7 @@ static bool is_decided_by_data(const Term *term)
     if (term->kind == TERM_UNKNOWN)
         return (term->symbol.role == ROLE_DATA || term->symbol.role == ROLE_OPAQUE) && !term_is_setting(term);
     bool is_decided = false;
-    for (int i = 0; !is_decided && term->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE) && i < term->count;
-         i++)
+    for (int i = 0; !is_decided && term_needs_data(term) && i < term->count; i++)
         is_decided = is_decided_by_data(term->operands[i]);
     return is_decided;
 }
@@ -56,10 +55,10 @@ static bool is_gather(AddendList addends)
 
 static const Term *index_along(Terms *terms, AddendList addends, const Term *stride)
 {
-    const Term *index = kterm_constant(terms, 0);
+    const Term *index = term_constant(terms, 0);
     FOR_EACH (addend, addends)
         if (addend->stride == stride)
-            index = kterm_add(terms, index, addend->index);
+            index = term_add(terms, index, addend->index);
     return index;
 }
 
@@ -71,7 +70,7 @@ const Term *footprints_meet(Arena *arena, Terms *terms, Footprint write, Footpri
         (is_decided_by_data(read.address) && !is_gather(sides[1])))
         return term_boolean(terms, false);
     const Term *meets = term_boolean(terms, true),
-               *distance = kterm_subtract(terms, read.address, write.address);
+               *distance = term_subtract(terms, read.address, write.address);
     Map is_compared = {0};
     for (int side = 0; side < 2; side++)
         FOR_EACH (addend, sides[side]) {
@@ -79,10 +78,10 @@ const Term *footprints_meet(Arena *arena, Terms *terms, Footprint write, Footpri
             if (*mark || term_is_constant(addend->stride, NULL) || term_is_setting(addend->index))
                 continue;
             *mark = arena;
-            const Term *difference = kterm_subtract(terms, index_along(terms, sides[1], addend->stride),
-                                                    index_along(terms, sides[0], addend->stride));
+            const Term *difference = term_subtract(terms, index_along(terms, sides[1], addend->stride),
+                                                   index_along(terms, sides[0], addend->stride));
             meets = term_and(terms, meets, term_equals(terms, difference, 0));
-            distance = kterm_subtract(terms, distance, kterm_multiply(terms, difference, addend->stride));
+            distance = term_subtract(terms, distance, term_multiply(terms, difference, addend->stride));
         }
     return term_and(terms, meets,
                     write.size == read.size ? term_equals(terms, distance, 0)

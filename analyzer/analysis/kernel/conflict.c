@@ -129,7 +129,7 @@ static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const
         term_list_unknowns(encoder->arena, goal, &(Map){0}, &unknowns);
     FOR_EACH (unknown, unknowns)
         if ((*unknown)->symbol.role == ROLE_SIZE)
-            small = term_and(terms, small, term_at_most(terms, *unknown, kterm_constant(terms, SMALL_SIZE)));
+            small = term_and(terms, small, term_at_most(terms, *unknown, term_constant(terms, SMALL_SIZE)));
     return small;
 }
 

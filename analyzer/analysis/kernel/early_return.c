@@ -78,11 +78,13 @@ static const Term *reads_skipped_store(Inquiry *inquiry, const Split *split, Arr
     const Moment *reading = arrival_moment(encoder, split->first, reader, reader.effect);
     const Moment *own = moment_of_thread(encoder, storing, THREAD_FIRST);
     const Term *address = encode_integer(encoder, storing, store.effect->operands[0]);
-    // Places that data decides cannot be shown to meet.
-    if (address->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE) && !term_is_setting(address))
+    // Places that data decides cannot be shown to meet, and a flag that data raises is nobody's share.
+    const Term *decider =
+        address->roles & 1U << ROLE_THREAD ? address : encode_reach(encoder, storing, store.effect->block);
+    if (term_needs_data(decider))
         return term_boolean(terms, false);
     const Term *distance =
-        kterm_subtract(terms, encode_integer(encoder, reading, reader.effect->operands[0]), address);
+        term_subtract(terms, encode_integer(encoder, reading, reader.effect->operands[0]), address);
     const Term *goal = term_between(terms, distance, 1 - reader.effect->size, store.effect->size - 1);
     goal = term_and(terms, goal,
                     term_and(terms, encode_reach(encoder, storing, store.effect->block),

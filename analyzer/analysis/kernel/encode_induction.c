@@ -14,7 +14,7 @@ static bool changes_in(const Value *value, const Loop *loop)
 static const Term *find_step(Encoder *encoder, const Moment *outer, const Value *phi, const Value *value)
 {
     if (value == phi)
-        return kterm_constant(encoder->terms, 0);
+        return term_constant(encoder->terms, 0);
     if (value->operation != OP_ADD && value->operation != OP_SUBTRACT)
         return NULL;
     int carried = value->operation == OP_ADD && !changes_in(value->operands[0], phi->loop);
@@ -23,8 +23,8 @@ static const Term *find_step(Encoder *encoder, const Moment *outer, const Value 
         changes_in(addend, phi->loop) ? NULL : find_step(encoder, outer, phi, value->operands[carried]);
     if (!step)
         return NULL;
-    return (value->operation == OP_ADD ? kterm_add : kterm_subtract)(encoder->terms, step,
-                                                                     encode_integer(encoder, outer, addend));
+    return (value->operation == OP_ADD ? term_add : term_subtract)(encoder->terms, step,
+                                                                   encode_integer(encoder, outer, addend));
 }
 
 // Halving, doubling, and two pointers that trade places.
@@ -43,7 +43,7 @@ static bool feeds_on_itself(const Value *phi, const Value *value, int depth)
 static const Term *on_trip(Encoder *encoder, const Moment *moment, int64_t trip, const Value *value)
 {
     return encode_integer(
-        encoder, moment_on_trip(encoder, moment->outer, moment->loop, kterm_constant(encoder->terms, trip)),
+        encoder, moment_on_trip(encoder, moment->outer, moment->loop, term_constant(encoder->terms, trip)),
         value);
 }
 
@@ -55,7 +55,7 @@ const Term *encode_loop_phi(Encoder *encoder, const Moment *moment, const Value 
     bool is_integer = phi->type.kind != SCALAR_FLOAT;
     const Term *step = is_integer ? find_step(encoder, moment->outer, phi, phi->operands[1]) : NULL;
     if (step)
-        return kterm_add(terms, first, kterm_multiply(terms, trip, step));
+        return term_add(terms, first, term_multiply(terms, trip, step));
     bool is_listed = is_integer && feeds_on_itself(phi, phi->operands[1], 0);
     int64_t count = is_listed                                                              ? LISTED_TRIPS
                     : is_integer && !moment->loop->parent && moment->thread != THREAD_HOST ? EXACT_TRIPS
@@ -84,7 +84,7 @@ const Term *encode_loop_phi(Encoder *encoder, const Moment *moment, const Value 
     }
     const Term *result = is_listed ? last : encode_opaque(encoder, moment, phi);
     if (is_listed && moment->trip)
-        VECTOR_PUSH(encoder->arena, encoder->facts, term_at_most(terms, trip, kterm_constant(terms, count)));
+        VECTOR_PUSH(encoder->arena, encoder->facts, term_at_most(terms, trip, term_constant(terms, count)));
     for (int64_t i = count - 1; i >= 0; i--)
         result = term_choice(terms, term_equals(terms, trip, i), on_trip(encoder, moment, i, phi), result);
     return result;

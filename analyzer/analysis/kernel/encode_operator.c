@@ -10,14 +10,13 @@ static const Term *truncating(Terms *terms, const Term *(*operation)(Terms *, co
     if (left->low >= 0)
         return positive;
     const Term *negative = term_scale(terms, operation(terms, term_scale(terms, left, -1), right), -1);
-    return term_choice(terms, term_less(terms, left, kterm_constant(terms, 0)), negative, positive);
+    return term_choice(terms, term_less(terms, left, term_constant(terms, 0)), negative, positive);
 }
 
 static const Term *shift_by(Terms *terms, Operator operation, const Term *value, int64_t amount)
 {
-    const Term *power = kterm_constant(terms, (int64_t)1 << amount);
-    return operation == OP_SHIFT_LEFT ? kterm_multiply(terms, value, power)
-                                      : term_divide(terms, value, power);
+    const Term *power = term_constant(terms, (int64_t)1 << amount);
+    return operation == OP_SHIFT_LEFT ? term_multiply(terms, value, power) : term_divide(terms, value, power);
 }
 
 static const Term *shift(Terms *terms, Operator operation, const Term *value, const Term *amount)
@@ -37,15 +36,15 @@ static const Term *shift(Terms *terms, Operator operation, const Term *value, co
 // Each run of ones in the mask keeps the value modulo one power of two, less the value modulo another.
 static const Term *masked(Terms *terms, const Term *value, int64_t mask, int width)
 {
-    const Term *result = kterm_constant(terms, 0);
+    const Term *result = term_constant(terms, 0);
     uint64_t bits = (uint64_t)mask, edges = bits ^ (bits << 1);
     for (uint64_t bit = 1; bit >> width == 0; bit <<= 1) {
         if (!(edges & bit))
             continue;
-        const Term *below = term_modulo(terms, value, kterm_constant(terms, (int64_t)bit));
-        result = (bits & bit ? kterm_subtract : kterm_add)(terms, result, below);
+        const Term *below = term_modulo(terms, value, term_constant(terms, (int64_t)bit));
+        result = (bits & bit ? term_subtract : term_add)(terms, result, below);
     }
-    return bits & (uint64_t)1 << (width - 1) ? kterm_add(terms, result, value) : result;
+    return bits & (uint64_t)1 << (width - 1) ? term_add(terms, result, value) : result;
 }
 
 static bool is_bit(const Term *term)
@@ -66,13 +65,13 @@ static const Term *bitwise(Terms *terms, const Value *value, const Term *left, c
             terms, term_and(terms, term_as_condition(terms, left), term_as_condition(terms, right)));
     if (!common || value->operation == OP_AND)
         return common;
-    return kterm_subtract(terms, kterm_add(terms, left, right),
-                          term_scale(terms, common, value->operation == OP_XOR ? 2 : 1));
+    return term_subtract(terms, term_add(terms, left, right),
+                         term_scale(terms, common, value->operation == OP_XOR ? 2 : 1));
 }
 
 static const Term *less_unsigned(Terms *terms, const Term *left, const Term *right)
 {
-    const Term *zero = kterm_constant(terms, 0), *less = term_less(terms, left, right);
+    const Term *zero = term_constant(terms, 0), *less = term_less(terms, left, right);
     const Term *left_wraps = term_less(terms, left, zero), *right_wraps = term_less(terms, right, zero);
     const Term *left_fits = term_not(terms, left_wraps);
     // A negative bound is an overflow that nobody means, so it is left to the comparison as it is.
@@ -84,8 +83,8 @@ static const Term *less_unsigned(Terms *terms, const Term *left, const Term *rig
 static const Term *narrowed(Terms *terms, Scalar type, const Term *value)
 {
     int64_t range = (int64_t)1 << (type.size * 8), bias = type.is_unsigned ? 0 : range / 2;
-    return kterm_plus(terms, term_modulo(terms, kterm_plus(terms, value, bias), kterm_constant(terms, range)),
-                      -bias);
+    return term_plus(terms, term_modulo(terms, term_plus(terms, value, bias), term_constant(terms, range)),
+                     -bias);
 }
 
 // A divisor or a mask that doubles on each trip is a choice between constants, each of which is linear.
@@ -117,11 +116,11 @@ const Term *encode_operator(Terms *terms, const Value *value, const Term *left, 
         return chosen;
     switch (value->operation) {
     case OP_ADD:
-        return kterm_add(terms, left, right);
+        return term_add(terms, left, right);
     case OP_SUBTRACT:
-        return kterm_subtract(terms, left, right);
+        return term_subtract(terms, left, right);
     case OP_MULTIPLY:
-        return kterm_multiply(terms, left, right);
+        return term_multiply(terms, left, right);
     case OP_DIVIDE:
         return value->type.is_unsigned ? term_divide(terms, left, right)
                                        : truncating(terms, term_divide, left, right);

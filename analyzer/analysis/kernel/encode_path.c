@@ -64,9 +64,9 @@ static const Term *lasts_until(Encoder *encoder, const Moment *moment, const Ter
     if (is_first->kind == TERM_BOOLEAN && is_first->number)
         return is_first;
     const Term *first = encode_continues(
-        encoder, moment_on_trip(encoder, moment->outer, moment->loop, kterm_constant(terms, 0)));
+        encoder, moment_on_trip(encoder, moment->outer, moment->loop, term_constant(terms, 0)));
     const Term *previous = encode_continues(
-        encoder, moment_on_trip(encoder, moment->outer, moment->loop, kterm_plus(terms, trip, -1)));
+        encoder, moment_on_trip(encoder, moment->outer, moment->loop, term_plus(terms, trip, -1)));
     return term_or(terms, is_first, term_and(terms, first, previous));
 }
 

@@ -34,8 +34,8 @@ const Term *encode_unknown(Encoder *encoder, const Moment *moment, Symbol symbol
         int lowest = __builtin_ctz(dependence), beyond = 32 - __builtin_clz(dependence & ON_THREAD);
         const Term *rank = encode_rank(encoder, moment->thread);
         if (beyond < 10)
-            rank = term_modulo(terms, rank, kterm_constant(terms, 1 << beyond));
-        VECTOR_PUSH(encoder->arena, operands, term_divide(terms, rank, kterm_constant(terms, 1 << lowest)));
+            rank = term_modulo(terms, rank, term_constant(terms, 1 << beyond));
+        VECTOR_PUSH(encoder->arena, operands, term_divide(terms, rank, term_constant(terms, 1 << lowest)));
     }
     return term_unknown(terms, symbol, operands.items, operands.count);
 }
@@ -79,8 +79,8 @@ const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *
     const Launch *launch = encoder->launch;
     bool is_pointer = value->type.kind == SCALAR_POINTER;
     if (is_pointer && (encoder->spans_blocks || value->operation == OP_ADDRESS))
-        return kterm_constant(encoder->terms, encoder_symbol(encoder, ROLE_SIZE, value, NULL, 0, 0).number %
-                                                  4096 * BUFFER_SPACING);
+        return term_constant(encoder->terms, encoder_symbol(encoder, ROLE_SIZE, value, NULL, 0, 0).number %
+                                                 4096 * BUFFER_SPACING);
     // A template parameter has one name on both sides of a launch.
     const void *key = value;
     if (value->operation == OP_SYMBOL)
@@ -109,8 +109,8 @@ static const Term *encode_load(Encoder *encoder, const Moment *moment, const Val
     const Variable *variable = value_variable(address);
     if (load->type.kind == SCALAR_POINTER && !dependence_of(encoder, moment, load) && !address->loop)
         return encode_setting(encoder, moment, load);
-    const Term *place = kterm_subtract(encoder->terms, encode_integer(encoder, moment, address),
-                                       encode_integer(encoder, moment, address->base));
+    const Term *place = term_subtract(encoder->terms, encode_integer(encoder, moment, address),
+                                      encode_integer(encoder, moment, address->base));
     TermList operands = {0};
     VECTOR_PUSH(encoder->arena, operands, place);
     if (dependence_of(encoder, moment, address->base) || address->base->loop)
@@ -203,17 +203,17 @@ static const Term *encode_new(Encoder *encoder, const Moment *moment, const Valu
         return encode_opaque(encoder, moment, value);
     switch (value->operation) {
     case OP_CONSTANT:
-        return kterm_constant(terms, value->number);
+        return term_constant(terms, value->number);
     case OP_PARAMETER:
         return encode_parameter(encoder, moment, value);
     case OP_THREAD_INDEX:
-        return on_host ? kterm_constant(terms, 0) : encoder->thread_index[is_second][value->number];
+        return on_host ? term_constant(terms, 0) : encoder->thread_index[is_second][value->number];
     case OP_BLOCK_INDEX:
-        return on_host ? kterm_constant(terms, 0) : encoder->block_index[is_second][value->number];
+        return on_host ? term_constant(terms, 0) : encoder->block_index[is_second][value->number];
     case OP_BLOCK_SIZE:
-        return on_host ? kterm_constant(terms, 1) : encoder->block_size[value->number];
+        return on_host ? term_constant(terms, 1) : encoder->block_size[value->number];
     case OP_GRID_SIZE:
-        return on_host ? kterm_constant(terms, 1) : encoder->grid_size[value->number];
+        return on_host ? term_constant(terms, 1) : encoder->grid_size[value->number];
     case OP_NOT:
         return term_not(terms, encode_condition(encoder, moment, value->operands[0]));
     case OP_SELECT:

@@ -75,12 +75,12 @@ Encoder *encoder_create(Arena *arena, Terms *terms, Solver *solver, const Launch
         encoder->roots[thread] = arena_copy(arena, &(Moment){.thread = thread}, sizeof(Moment));
     for (int axis = 0; axis < 3; axis++)
         encode_axis(encoder, axis);
-    const Term *threads = kterm_multiply(
-        terms, encoder->block_size[0], kterm_multiply(terms, encoder->block_size[1], encoder->block_size[2]));
+    const Term *threads = term_multiply(terms, encoder->block_size[0],
+                                        term_multiply(terms, encoder->block_size[1], encoder->block_size[2]));
     int64_t bound = launch->graph->function->maximum_threads;
     if (!term_is_constant(threads, NULL))
         require(encoder,
-                term_at_most(terms, threads, kterm_constant(terms, bound > 0 ? bound : MOST_THREADS)));
+                term_at_most(terms, threads, term_constant(terms, bound > 0 ? bound : MOST_THREADS)));
     return encoder;
 }
 
@@ -88,15 +88,15 @@ const Term *encode_rank(Encoder *encoder, ThreadName thread)
 {
     const Term *const *index = encoder->thread_index[thread != THREAD_FIRST], *rank = index[2];
     for (int axis = 1; axis >= 0; axis--)
-        rank = kterm_add(encoder->terms, kterm_multiply(encoder->terms, rank, encoder->block_size[axis]),
-                         index[axis]);
+        rank = term_add(encoder->terms, term_multiply(encoder->terms, rank, encoder->block_size[axis]),
+                        index[axis]);
     return rank;
 }
 
 const Term *encode_lane(Encoder *encoder, ThreadName thread)
 {
     return term_modulo(encoder->terms, encode_rank(encoder, thread),
-                       kterm_constant(encoder->terms, WARP_SIZE));
+                       term_constant(encoder->terms, WARP_SIZE));
 }
 
 const Term *encode_same_block(Encoder *encoder)
@@ -114,7 +114,7 @@ const Term *encode_same_group(Encoder *encoder, int64_t group)
     Terms *terms = encoder->terms;
     if (group <= 0)
         return term_boolean(terms, true);
-    const Term *size = kterm_constant(terms, group);
+    const Term *size = term_constant(terms, group);
     return term_equal(terms, term_divide(terms, encode_rank(encoder, THREAD_FIRST), size),
                       term_divide(terms, encode_rank(encoder, THREAD_SECOND), size));
 }

@@ -109,7 +109,7 @@ static const Term *finish_sum(Terms *terms, Sum *sum)
     return term_intern(terms, term);
 }
 
-const Term *kterm_constant(Terms *terms, int64_t number)
+const Term *term_constant(Terms *terms, int64_t number)
 {
     return term_intern(terms, (Term){.kind = TERM_SUM, .number = number, .low = number, .high = number});
 }
@@ -122,26 +122,26 @@ static const Term *combine(Terms *terms, const Term *left, const Term *right, in
     return sum.overflows ? too_large(terms, factor > 0 ? 1 : 2, left, right) : finish_sum(terms, &sum);
 }
 
-const Term *kterm_add(Terms *terms, const Term *left, const Term *right)
+const Term *term_add(Terms *terms, const Term *left, const Term *right)
 {
     return combine(terms, left, right, 1);
 }
 
-const Term *kterm_subtract(Terms *terms, const Term *left, const Term *right)
+const Term *term_subtract(Terms *terms, const Term *left, const Term *right)
 {
     return combine(terms, left, right, -1);
 }
 
-const Term *kterm_plus(Terms *terms, const Term *term, int64_t addend)
+const Term *term_plus(Terms *terms, const Term *term, int64_t addend)
 {
-    return combine(terms, term, kterm_constant(terms, addend), 1);
+    return combine(terms, term, term_constant(terms, addend), 1);
 }
 
 const Term *term_scale(Terms *terms, const Term *term, int64_t factor)
 {
     Sum sum;
     add_scaled(start_sum(&sum), term, factor);
-    return sum.overflows ? too_large(terms, 3, term, kterm_constant(terms, factor)) : finish_sum(terms, &sum);
+    return sum.overflows ? too_large(terms, 3, term, term_constant(terms, factor)) : finish_sum(terms, &sum);
 }
 
 static const Term *multiply_atoms(Terms *terms, const Term *left, const Term *right)
@@ -151,8 +151,8 @@ static const Term *multiply_atoms(Terms *terms, const Term *left, const Term *ri
         const Term *choice = side ? right : left, *other = side ? left : right;
         if (choice->kind == TERM_CHOICE && other->kind != TERM_CHOICE &&
             term_is_constant(choice->operands[1], NULL))
-            return term_choice(terms, choice->operands[0], kterm_multiply(terms, choice->operands[1], other),
-                               kterm_multiply(terms, choice->operands[2], other));
+            return term_choice(terms, choice->operands[0], term_multiply(terms, choice->operands[1], other),
+                               term_multiply(terms, choice->operands[2], other));
     }
     const Term *factors[2 * MOST_FACTORS];
     Term product = {.kind = TERM_PRODUCT, .operands = factors, .low = INT64_MIN, .high = INT64_MAX};
@@ -175,7 +175,7 @@ static const Term *multiply_atoms(Terms *terms, const Term *left, const Term *ri
     return term_intern(terms, product);
 }
 
-const Term *kterm_multiply(Terms *terms, const Term *left, const Term *right)
+const Term *term_multiply(Terms *terms, const Term *left, const Term *right)
 {
     if (left->kind != TERM_SUM && right->kind != TERM_SUM)
         return multiply_atoms(terms, left, right);
@@ -183,7 +183,7 @@ const Term *kterm_multiply(Terms *terms, const Term *left, const Term *right)
     Sum sum;
     add_scaled(start_sum(&sum), other, split->number);
     for (int i = 0; i < split->count && !sum.overflows; i++)
-        add_scaled(&sum, kterm_multiply(terms, split->operands[i], other), split->coefficients[i]);
+        add_scaled(&sum, term_multiply(terms, split->operands[i], other), split->coefficients[i]);
     return sum.overflows ? too_large(terms, 3, left, right) : finish_sum(terms, &sum);
 }
 
@@ -217,18 +217,18 @@ const Term *term_divide(Terms *terms, const Term *left, const Term *right)
                      .count = 2,
                      .low = left->low >= 0 ? 0 : INT64_MIN,
                      .high = left->high >= 0 ? left->high : 0};
-    const Term *whole = kterm_constant(terms, 0);
+    const Term *whole = term_constant(terms, 0);
     if (term_is_constant(right, &divisor)) {
         if (divisor <= 0 || divisor > INT64_MAX / 2)
             return too_large(terms, 4, left, right);
         left = split_multiples(terms, left, divisor, &whole);
         if (lies_in_one_step(left, divisor))
-            return kterm_plus(terms, whole, floor_divide(left->low, divisor));
+            return term_plus(terms, whole, floor_divide(left->low, divisor));
         quotient.low = is_unbounded(left->low) ? INT64_MIN : floor_divide(left->low, divisor);
         quotient.high = is_unbounded(left->high) ? INT64_MAX : floor_divide(left->high, divisor);
     }
     quotient.operands = (const Term *[]){left, right};
-    return kterm_add(terms, whole, term_intern(terms, quotient));
+    return term_add(terms, whole, term_intern(terms, quotient));
 }
 
 const Term *term_modulo(Terms *terms, const Term *left, const Term *right)
@@ -240,7 +240,7 @@ const Term *term_modulo(Terms *terms, const Term *left, const Term *right)
             return too_large(terms, 5, left, right);
         left = split_multiples(terms, left, divisor, &whole);
         if (lies_in_one_step(left, divisor))
-            return kterm_plus(terms, left, -floor_divide(left->low, divisor) * divisor);
+            return term_plus(terms, left, -floor_divide(left->low, divisor) * divisor);
     }
     return term_intern(
         terms, (Term){.kind = TERM_MODULO,

@@ -19,7 +19,7 @@ static Attempt fix(const Search *search, Attempt attempt, const Term *unknown, i
     Terms *terms = search->terms;
     Arena *scratch = arena_create();
     Map replacements = {0};
-    *map_pair_slot(scratch, &replacements, unknown, NULL) = (void *)kterm_constant(terms, value);
+    *map_pair_slot(scratch, &replacements, unknown, NULL) = (void *)term_constant(terms, value);
     attempt.formula = value < unknown->low || value > unknown->high
                           ? term_boolean(terms, false)
                           : term_substitute(terms, scratch, attempt.formula, &replacements);
@@ -148,7 +148,7 @@ static Found check(const Search *search, Attempt attempt)
     found.model = solution.model;
     FOR_EACH (each, attempt.fixes)
         *map_pair_slot(search->arena, &found.fixed, each->unknown, NULL) =
-            (void *)kterm_constant(search->terms, each->value);
+            (void *)term_constant(search->terms, each->value);
     return found;
 }
 

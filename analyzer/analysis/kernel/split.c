@@ -66,7 +66,7 @@ const Moment *arrival_moment(Encoder *encoder, const Moment *at_cause, Arrival a
         const Moment *skipped =
             moment_anywhere_in(encoder, now->outer, arrival.around, sharing ? sharing : encoder);
         at_cause = moment_on_trip(encoder, now->outer, arrival.around,
-                                  kterm_plus(terms, kterm_add(terms, now->trip, skipped->trip), 1));
+                                  term_plus(terms, term_add(terms, now->trip, skipped->trip), 1));
     }
     return moment_anywhere_in(encoder, at_cause, arrival.effect->block->loop, sharing);
 }

@@ -44,7 +44,7 @@ const Term *term_intern(Terms *terms, Term prototype)
 const Term *term_unknown(Terms *terms, Symbol symbol, const Term *const *operands, size_t count)
 {
     if (symbol.low == symbol.high)
-        return kterm_constant(terms, symbol.low);
+        return term_constant(terms, symbol.low);
     return term_intern(terms, (Term){.kind = TERM_UNKNOWN,
                                      .symbol = symbol,
                                      .operands = (const Term **)operands,
@@ -65,6 +65,11 @@ bool term_is_constant(const Term *term, int64_t *number)
 bool term_is_false(const Term *term)
 {
     return term->kind == TERM_BOOLEAN && !term->number;
+}
+
+bool term_needs_data(const Term *term)
+{
+    return term->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE);
 }
 
 bool term_is_setting(const Term *term)
@@ -111,7 +116,7 @@ const Term *term_or(Terms *terms, const Term *left, const Term *right)
 
 const Term *term_at_most(Terms *terms, const Term *left, const Term *right)
 {
-    const Term *difference = kterm_subtract(terms, left, right);
+    const Term *difference = term_subtract(terms, left, right);
     if (difference->high <= 0 || difference->low > 0)
         return term_boolean(terms, difference->high <= 0);
     return term_intern(terms, (Term){.kind = TERM_AT_MOST_ZERO, .operands = &difference, .count = 1});
@@ -124,7 +129,7 @@ const Term *term_less(Terms *terms, const Term *left, const Term *right)
 
 const Term *term_equal(Terms *terms, const Term *left, const Term *right)
 {
-    const Term *difference = kterm_subtract(terms, left, right);
+    const Term *difference = term_subtract(terms, left, right);
     if (difference->low > 0 || difference->high < 0 || term_is_constant(difference, NULL))
         return term_boolean(terms, difference->low == 0 && difference->high == 0);
     // A condition that was turned into a number comes back as itself.
@@ -141,13 +146,13 @@ const Term *term_equal(Terms *terms, const Term *left, const Term *right)
 
 const Term *term_equals(Terms *terms, const Term *term, int64_t number)
 {
-    return term_equal(terms, term, kterm_constant(terms, number));
+    return term_equal(terms, term, term_constant(terms, number));
 }
 
 const Term *term_between(Terms *terms, const Term *term, int64_t low, int64_t high)
 {
-    return term_and(terms, term_at_most(terms, kterm_constant(terms, low), term),
-                    term_at_most(terms, term, kterm_constant(terms, high)));
+    return term_and(terms, term_at_most(terms, term_constant(terms, low), term),
+                    term_at_most(terms, term, term_constant(terms, high)));
 }
 
 const Term *term_choice(Terms *terms, const Term *condition, const Term *yes, const Term *no)
@@ -165,7 +170,7 @@ const Term *term_as_integer(Terms *terms, const Term *term)
 {
     return term->kind < TERM_BOOLEAN
                ? term
-               : term_choice(terms, term, kterm_constant(terms, 1), kterm_constant(terms, 0));
+               : term_choice(terms, term, term_constant(terms, 1), term_constant(terms, 0));
 }
 
 const Term *term_as_condition(Terms *terms, const Term *term)
@@ -177,15 +182,15 @@ const Term *term_rebuild(Terms *terms, const Term *term, const Term *const *oper
 {
     if (!term->count || memcmp(operands, term->operands, (size_t)term->count * sizeof(Term *)) == 0)
         return term;
-    const Term *result = kterm_constant(terms, term->kind == TERM_PRODUCT ? 1 : term->number);
+    const Term *result = term_constant(terms, term->kind == TERM_PRODUCT ? 1 : term->number);
     switch (term->kind) {
     case TERM_SUM:
         for (int i = 0; i < term->count; i++)
-            result = kterm_add(terms, result, term_scale(terms, operands[i], term->coefficients[i]));
+            result = term_add(terms, result, term_scale(terms, operands[i], term->coefficients[i]));
         return result;
     case TERM_PRODUCT:
         for (int i = 0; i < term->count; i++)
-            result = kterm_multiply(terms, result, operands[i]);
+            result = term_multiply(terms, result, operands[i]);
         return result;
     case TERM_UNKNOWN:
         return term_unknown(terms, term->symbol, operands, (size_t)term->count);

@@ -62,13 +62,13 @@ typedef struct {
     int count;
 } Terms;
 
-const Term *kterm_constant(Terms *terms, int64_t number);
+const Term *term_constant(Terms *terms, int64_t number);
 const Term *term_unknown(Terms *terms, Symbol symbol, const Term *const *operands, size_t count);
-const Term *kterm_add(Terms *terms, const Term *left, const Term *right);
-const Term *kterm_subtract(Terms *terms, const Term *left, const Term *right);
+const Term *term_add(Terms *terms, const Term *left, const Term *right);
+const Term *term_subtract(Terms *terms, const Term *left, const Term *right);
 const Term *term_scale(Terms *terms, const Term *term, int64_t factor);
-const Term *kterm_plus(Terms *terms, const Term *term, int64_t addend);
-const Term *kterm_multiply(Terms *terms, const Term *left, const Term *right);
+const Term *term_plus(Terms *terms, const Term *term, int64_t addend);
+const Term *term_multiply(Terms *terms, const Term *left, const Term *right);
 const Term *term_divide(Terms *terms, const Term *left, const Term *right);
 const Term *term_modulo(Terms *terms, const Term *left, const Term *right);
 const Term *term_choice(Terms *terms, const Term *condition, const Term *yes, const Term *no);
@@ -89,6 +89,9 @@ const Term *term_as_condition(Terms *terms, const Term *term);
 
 bool term_is_constant(const Term *term, int64_t *number);
 bool term_is_false(const Term *term);
+
+// Whether it rests on what memory holds, or on something else that the encoding cannot follow.
+bool term_needs_data(const Term *term);
 
 // Whether it is one value for every thread and every trip of a launch.
 bool term_is_setting(const Term *term);

@@ -9,8 +9,8 @@ static const Term *has_bit(Encoder *encoder, const Term *mask, const Term *lane)
     bool is_constant = term_is_constant(mask, &bits);
     for (int first = 0, last = 0; first < WARP_SIZE; first = ++last) {
         const Term *bit =
-            term_modulo(terms, term_divide(terms, mask, kterm_constant(terms, (int64_t)1 << first)),
-                        kterm_constant(terms, 2));
+            term_modulo(terms, term_divide(terms, mask, term_constant(terms, (int64_t)1 << first)),
+                        term_constant(terms, 2));
         while (is_constant && last + 1 < WARP_SIZE &&
                !(((uint64_t)bits ^ (uint64_t)bits >> 1) & (uint64_t)1 << last))
             last++;
@@ -59,8 +59,8 @@ const Term *mask_names(Encoder *encoder, const Moment *moment, const Value *mask
     Terms *terms = encoder->terms;
     if (!find_among_inputs(encoder->arena, mask, is_result)) {
         const Term *bits = encode_integer(encoder, moment, mask);
-        bool is_known = !(bits->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE)) &&
-                        (!term_is_setting(bits) || !(bits->roles & 1U << ROLE_SIZE));
+        bool is_known =
+            !term_needs_data(bits) && (!term_is_setting(bits) || !(bits->roles & 1U << ROLE_SIZE));
         return is_known ? has_bit(encoder, bits, encode_lane(encoder, thread)) : NULL;
     }
     if (mask->operation == OP_RESULT)
@@ -116,16 +116,16 @@ const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const E
         return NULL;
     const Term *own = encode_lane(encoder, THREAD_FIRST), *other = encode_lane(encoder, THREAD_SECOND);
     const Term *operand = encode_integer(encoder, moment, shuffle->operands[SYNC_LANE]),
-               *size = kterm_constant(terms, width), *source = NULL;
-    if (operand->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE))
+               *size = term_constant(terms, width), *source = NULL;
+    if (term_needs_data(operand))
         return NULL;
     if (kind == SYNC_SHUFFLE)
-        source = kterm_add(terms, kterm_subtract(terms, own, term_modulo(terms, own, size)),
-                           term_modulo(terms, operand, size));
+        source = term_add(terms, term_subtract(terms, own, term_modulo(terms, own, size)),
+                          term_modulo(terms, operand, size));
     else if (kind == SYNC_SHUFFLE_XOR)
         source = encode_operator(terms, &(Value){.operation = OP_XOR, .type = INT_SCALAR}, own, operand);
     else
-        source = (kind == SYNC_SHUFFLE_DOWN ? kterm_add : kterm_subtract)(terms, own, operand);
+        source = (kind == SYNC_SHUFFLE_DOWN ? term_add : term_subtract)(terms, own, operand);
     if (!source)
         return NULL;
     return term_and(terms,

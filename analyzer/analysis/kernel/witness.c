@@ -83,7 +83,7 @@ static void demand_earlier_trips(Encoder *encoder, const Search *search, Found *
         const Term *lasts = term_boolean(terms, true);
         for (int64_t trip = 1; trip < trips - 1 && trip < MOST_EXACT_TRIPS; trip++) {
             const Moment *earlier =
-                moment_on_trip(encoder, moment->outer, moment->loop, kterm_constant(terms, trip));
+                moment_on_trip(encoder, moment->outer, moment->loop, term_constant(terms, trip));
             lasts = term_and(terms, lasts,
                              term_or(terms, term_at_most(terms, moment->trip, earlier->trip),
                                      encode_continues(encoder, earlier)));
@@ -157,7 +157,7 @@ Witness witness_read(Arena *arena, Encoder *encoder, const Term *goal, Found *fo
             &evaluation, encode_host_value(encoder, launch->effect->operands[LAUNCH_SHARED_BYTES]));
         witness.shared_bytes = evaluation.is_guessing ? -1 : bytes;
     }
-    witness.needs_data = goal->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE);
+    witness.needs_data = term_needs_data(goal);
     read_arguments(arena, encoder, found, &used, &witness);
     read_memory(arena, encoder, found, &used, &witness);
     return witness;
@@ -192,7 +192,7 @@ static const Term *is_multiple(Encoder *encoder, const ArgumentValue *argument, 
             value = *each;
     const Term *size = encode_integer(encoder, encoder->roots[THREAD_FIRST], value);
     return term_equals(encoder->terms,
-                       term_modulo(encoder->terms, size, kterm_constant(encoder->terms, multiple)), 0);
+                       term_modulo(encoder->terms, size, term_constant(encoder->terms, multiple)), 0);
 }
 
 static int compare_numbers(const void *left, const void *right)

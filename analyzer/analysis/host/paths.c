@@ -55,7 +55,8 @@ static void start_loops(Walk *walk, Path *path, const Loop *loop, int trip)
     if (!loop)
         return;
     start_loops(walk, path, loop->parent, trip);
-    int trips_left = loop == path->flow->block->loop ? TRIPS_AFTER_START : TRIPS_WITH_WAITS;
+    int distance = path->flow->block->loop->depth - loop->depth;
+    int trips_left = distance == 0 ? TRIPS_AFTER_START : distance == 1 ? TRIPS_WITH_WAITS : 0;
     if (trip == ANY_TRIP)
         record(walk, path,
                (History){.kind = ENTRY_ANY_TRIP,

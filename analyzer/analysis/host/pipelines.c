@@ -3,7 +3,7 @@
 #include "analysis/host/evaluate.h"
 #include "analysis/host/host_facts.h"
 
-enum { LONGEST_SCAN = 256, MOST_STREAMS = 16 };
+enum { LONGEST_SCAN = 256, MOST_STREAMS = 16, DEEPEST_STREAM = 4 };
 
 // The copies of one call that unrolling made, as positions in the timeline.
 typedef struct {
@@ -53,11 +53,52 @@ static void find_unrolled_loops(Pipelines *pipelines)
     }
 }
 
-// The loop in which a stream changes, if it is one of several and not merely fetched again.
+// Where a stream is kept, or else the stream itself.
+static const Form *holder_of(HostGraph *host, const Form *stream)
+{
+    const Atom *atom = form_atom(stream);
+    if (atom && atom->operation == OP_OUTPUT && atom->value)
+        return static_form(host, atom->value->effect->operands[atom->value->number]);
+    return atom && atom->operation == OP_LOAD ? atom->operands[0] : stream;
+}
+
+// Whether it names different things on different trips, as opposed to one field that is read again.
+static bool changes(HostGraph *host, const Form *form, int depth)
+{
+    const Atom *root = form_root(form);
+    for (int64_t i = 0; i < form->count; i++) {
+        const Value *index = form->addends[i].atom->value;
+        if (form->addends[i].atom != root && (!index || host->depends_on_path[index->id]))
+            return true;
+    }
+    if (!root || depth == 0)
+        return false;
+    if (root->operation == OP_LOAD)
+        return changes(host, root->operands[0], depth - 1);
+    if (root->operation == OP_SELECT)
+        return holder_of(host, root->operands[1]) != holder_of(host, root->operands[2]) || changes(host, root->operands[1], depth - 1);
+    if (root->operation == OP_OUTPUT)
+        return !(root->traits & TRAIT_DOUBTFUL) && ((const Effect *)root->identity)->block->loop;
+    const Form *first = NULL;
+    for (int i = 0; root->operation == OP_PHI && i < root->value->operand_count; i++) {
+        const Form *choice = static_form(host, root->value->operands[i]);
+        const Atom *atom = form_atom(choice);
+        if (!atom || atom == root || atom->operation == OP_RESULT)
+            continue;
+        // A swap goes through another phi of the same block, whose first value is the other stream.
+        if (atom->operation == OP_PHI && atom->value->block == root->value->block)
+            choice = static_form(host, atom->value->operands[0]);
+        if (changes(host, choice, depth - 1) || (first && form_atom(choice) && form_atom(choice)->operation != OP_PHI && first != holder_of(host, choice)))
+            return true;
+        first = first ? first : holder_of(host, choice);
+    }
+    return false;
+}
+
+// The loop in which a step goes from one stream to another, or NULL.
 static const Loop *changing_loop(HostGraph *host, const Step *step)
 {
-    const Atom *atom = step->stream ? form_atom(static_form(host, step->stream)) : NULL;
-    if (!atom || !host->depends_on_path[step->stream->id] || atom->operation == OP_RESULT)
+    if (!step->stream || !step->stream->loop || !changes(host, static_form(host, step->stream), DEEPEST_STREAM))
         return NULL;
     return step->stream->loop;
 }
@@ -194,6 +235,18 @@ static bool can_stall(HostGraph *host, const Step *step)
     return step->queues_work && is_legacy_stream(static_stream(host, step));
 }
 
+// The program goes on to wait for the same stream, so it would gain nothing if the call did not.
+static bool is_awaited_anyway(const Pipelines *pipelines, size_t position)
+{
+    const Step *step = pipelines->timeline.items[position];
+    const Step *next = position + 1 < pipelines->timeline.count ? pipelines->timeline.items[position + 1] : NULL;
+    return next && step->waits == WAITS_FOR_STREAM && next->action == ACTION_WAIT && !next->event &&
+           next->effect->frame->function == step->effect->frame->function &&
+           location_compare(next->effect->location, step->effect->location) > 0 &&
+           pipelines->host->flows[next->effect->block->id].guard == pipelines->host->flows[step->effect->block->id].guard &&
+           static_stream(pipelines->host, next) == static_stream(pipelines->host, step);
+}
+
 static Extent loop_extent(const Pipelines *pipelines, const Loop *loop)
 {
     const HostGraph *host = pipelines->host;
@@ -214,7 +267,7 @@ const Step **find_pipeline_stalls(HostGraph *host, Origins *origins)
     find_unrolled_loops(&pipelines);
     for (size_t i = 0; i < pipelines.timeline.count; i++) {
         const Step *step = pipelines.timeline.items[i], *work = NULL;
-        if (!can_stall(host, step))
+        if (!can_stall(host, step) || is_awaited_anyway(&pipelines, i))
             continue;
         for (const Loop *loop = step->effect->block->loop; loop && !work; loop = loop->parent)
             work = stalled_work(&pipelines, i, loop, loop_extent(&pipelines, loop));

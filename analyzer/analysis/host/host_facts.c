@@ -18,8 +18,9 @@ static HostGraph *prepare(Arena *arena, const Module *module, const Graph *graph
                         .graph = graph,
                         .project_calls = calls,
                         .is_per_thread = module->per_thread_default_stream,
-                        .effort_left = BASE_EFFORT + (int64_t)EFFORT_PER_EFFECT * graph->effect_count,
+                        .effort_allowed = BASE_EFFORT + (int64_t)EFFORT_PER_EFFECT * graph->effect_count,
                         .forms = {.arena = arena}};
+    host->effort_left = host->effort_allowed;
     find_calls(host);
     find_flow(host);
     find_families(host);

@@ -112,7 +112,7 @@ typedef struct HostGraph {
     Map event_steps;                     // the same, from an event's
     bool mixes_legacy;                   // some work is on the legacy stream and some is not
     bool has_alternatives;               // some guard has several tests
-    int64_t effort_left;                 // for all walks together
+    int64_t effort_allowed, effort_left; // for all walks together
     bool hit_limit;
 } HostGraph;
 

@@ -114,6 +114,15 @@ static bool interleave(const Form *distance, Span fixed, Span moving)
     return residue >= fixed.size->constant && moving.size->constant <= stride - residue;
 }
 
+// What a loop that was not followed left behind is no size that can be presumed ordinary.
+static bool has_lost_track(const Form *distance)
+{
+    for (int64_t i = 0; i < distance->count; i++)
+        if (distance->addends[i].atom->operation == OP_PHI)
+            return true;
+    return false;
+}
+
 static Answer try_numbers(Trial *trial, const Form *low, const Form *high, Span fixed, Span moving)
 {
     bool seen[2] = {false, false};
@@ -141,8 +150,10 @@ Answer spans_overlap(Forms *forms, const Condition *known, Span fixed, Span movi
         return ANSWER_NO;
     Trial trial = {.forms = forms, .known = known};
     const Form *low = extreme(forms, known, distance, -1), *high = extreme(forms, known, distance, 1);
-    if (low && high)
-        return try_numbers(&trial, low, high, fixed, moving);
+    if (low && high) {
+        Answer answer = try_numbers(&trial, low, high, fixed, moving);
+        return answer == ANSWER_YES && has_lost_track(distance) ? ANSWER_MAYBE : answer;
+    }
     // With no end in sight, only the start can rule an overlap out.
     const Form *far = form_constant(forms, UNBOUNDED / 2);
     return low && try_numbers(&trial, low, far, fixed, moving) == ANSWER_NO ? ANSWER_NO : ANSWER_MAYBE;

@@ -95,7 +95,7 @@ bool path_start(Walk *walk, const Step *step, int trip, int way, Path *path)
 static bool is_admitted(Walk *walk, const Path *path)
 {
     const Block *block = path->flow->block;
-    uint64_t key[] = {(uint64_t)block->id, (uint64_t)path->rank, 0};
+    uint64_t key[] = {(uint64_t)block->id, walk->is_coarse ? 0 : (uint64_t)path->rank, 0};
     for (const Loop *loop = block->loop; loop; loop = loop->parent) {
         const History *trip = current_trip(path->history, loop);
         key[2] = key[2] * 256 + (trip ? (uint64_t)trip->trip * 8 + trip->kind : 0);
@@ -103,7 +103,7 @@ static bool is_admitted(Walk *walk, const Path *path)
     void **slot = map_slot(walk->evaluator.arena, &walk->visits, key, sizeof key);
     if (!*slot)
         *slot = ARENA_NEW(walk->evaluator.arena, int);
-    return ++*(int *)*slot <= MOST_VISITS;
+    return ++*(int *)*slot <= (walk->is_coarse ? 1 : MOST_VISITS);
 }
 
 static void arrive(Walk *walk, Path path, const Block *block)
@@ -126,12 +126,13 @@ static void go_round(Walk *walk, Path path, const Block *header)
     const History *trip = current_trip(path.history, header->loop);
     if (!trip || trip->trips_left < 0 || (trip->trips_left == 0 && trip->has_skipped))
         return;
+    int trips_left = walk->is_coarse && !trip->has_skipped ? 0 : trip->trips_left;
     History next = {.kind = ENTRY_NEXT_TRIP,
                     .block = header,
                     .trip = trip->trip + 1,
-                    .trips_left = trip->trips_left - 1,
+                    .trips_left = trips_left - 1,
                     .has_skipped = trip->has_skipped};
-    if (trip->trips_left == 0) {
+    if (trips_left == 0) {
         Path later = path;
         record(walk, &later,
                (History){.kind = ENTRY_LATER_TRIP,
@@ -276,14 +277,23 @@ static void advance(Walk *walk, Path path)
         walk->finish(walk, &path);
 }
 
-void walk_from(Walk *walk, Path path)
+static bool search(Walk *walk, Path path, int64_t effort, bool is_coarse)
 {
-    HostGraph *host = walk->evaluator.host;
     walk->visits = (Map){0};
     walk->waiting.count = 0;
-    walk->effort = host->effort_left > 0 ? MOST_EFFORT : LEAST_EFFORT;
+    walk->effort = effort;
+    walk->is_coarse = is_coarse;
     VECTOR_PUSH(walk->evaluator.arena, walk->waiting, path);
     while (walk->waiting.count > 0 && !walk->is_stopped && spend(walk, &VECTOR_LAST(walk->waiting)))
         advance(walk, walk->waiting.items[--walk->waiting.count]);
-    host->hit_limit |= walk->effort < 0;
+    return walk->effort >= 0;
+}
+
+// Half of a function's effort goes to thorough searches. A coarse one still reaches all the code.
+void walk_from(Walk *walk, Path path)
+{
+    HostGraph *host = walk->evaluator.host;
+    if (host->effort_left > host->effort_allowed / 2 && search(walk, path, MOST_EFFORT / 4, false))
+        return;
+    host->hit_limit |= !search(walk, path, host->effort_left > 0 ? MOST_EFFORT : LEAST_EFFORT, true);
 }

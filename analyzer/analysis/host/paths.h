@@ -36,6 +36,7 @@ struct Walk {
     Map visits;
     int64_t serial;
     int64_t effort;
+    bool is_coarse; // one path through each join, and fewer trips
 };
 
 // The path just after a step, on the given trip of every loop around it. `way` counts through the

@@ -3,7 +3,7 @@
 #include "analysis/host/evaluate.h"
 #include "analysis/host/host_facts.h"
 
-enum { LONGEST_SCAN = 256, MOST_STREAMS = 16, DEEPEST_STREAM = 4 };
+enum { LONGEST_SCAN = 256, MOST_STREAMS = 16, DEEPEST_STREAM = 4, MOST_CHOICES = 4 };
 
 // The copies of one call that unrolling made, as positions in the timeline.
 typedef struct {
@@ -57,13 +57,17 @@ static void find_unrolled_loops(Pipelines *pipelines)
 static const Form *holder_of(HostGraph *host, const Form *stream)
 {
     const Atom *atom = form_atom(stream);
-    if (atom && atom->operation == OP_OUTPUT && atom->value)
-        return static_form(host, atom->value->effect->operands[atom->value->number]);
+    int argument = atom && atom->operation == OP_OUTPUT && !(atom->traits & TRAIT_DOUBTFUL)
+                       ? created_argument(host, atom->identity)
+                       : -1;
+    if (argument >= 0)
+        return static_form(host, ((const Effect *)atom->identity)->operands[argument]);
     return atom && atom->operation == OP_LOAD ? atom->operands[0] : stream;
 }
 
-// Whether it names different things on different trips, as opposed to one field that is read again.
-static bool changes(HostGraph *host, const Form *form, int depth)
+// Whether it names different things on different trips, as opposed to one field that is read again. `holder`
+// remembers the first of the things that a choice can give.
+static bool changes(HostGraph *host, const Form *form, const Form **holder, int depth)
 {
     const Atom *root = form_root(form);
     for (int64_t i = 0; i < form->count; i++) {
@@ -71,34 +75,31 @@ static bool changes(HostGraph *host, const Form *form, int depth)
         if (form->addends[i].atom != root && (!index || host->depends_on_path[index->id]))
             return true;
     }
-    if (!root || depth == 0)
+    if (!root || depth == 0 || root->operation == OP_RESULT)
         return false;
-    if (root->operation == OP_LOAD)
-        return changes(host, root->operands[0], depth - 1);
     if (root->operation == OP_SELECT)
-        return holder_of(host, root->operands[1]) != holder_of(host, root->operands[2]) || changes(host, root->operands[1], depth - 1);
-    if (root->operation == OP_OUTPUT)
-        return !(root->traits & TRAIT_DOUBTFUL) && ((const Effect *)root->identity)->block->loop;
-    const Form *first = NULL;
-    for (int i = 0; root->operation == OP_PHI && i < root->value->operand_count; i++) {
-        const Form *choice = static_form(host, root->value->operands[i]);
-        const Atom *atom = form_atom(choice);
-        if (!atom || atom == root || atom->operation == OP_RESULT)
-            continue;
-        // A swap goes through another phi of the same block, whose first value is the other stream.
-        if (atom->operation == OP_PHI && atom->value->block == root->value->block)
-            choice = static_form(host, atom->value->operands[0]);
-        if (changes(host, choice, depth - 1) || (first && form_atom(choice) && form_atom(choice)->operation != OP_PHI && first != holder_of(host, choice)))
-            return true;
-        first = first ? first : holder_of(host, choice);
+        return changes(host, root->operands[1], holder, depth - 1) ||
+               changes(host, root->operands[2], holder, depth - 1);
+    if (root->operation == OP_PHI) {
+        for (int i = 0; i < root->value->operand_count && i < MOST_CHOICES; i++)
+            if (changes(host, static_form(host, root->value->operands[i]), holder, depth - 1))
+                return true;
+        return false;
     }
-    return false;
+    if (*holder && *holder != holder_of(host, form))
+        return true;
+    *holder = holder_of(host, form);
+    if (root->operation == OP_LOAD)
+        return changes(host, root->operands[0], &(const Form *){NULL}, depth - 1);
+    return root->operation == OP_OUTPUT && !(root->traits & TRAIT_DOUBTFUL) &&
+           ((const Effect *)root->identity)->block->loop;
 }
 
 // The loop in which a step goes from one stream to another, or NULL.
 static const Loop *changing_loop(HostGraph *host, const Step *step)
 {
-    if (!step->stream || !step->stream->loop || !changes(host, static_form(host, step->stream), DEEPEST_STREAM))
+    if (!step->stream || !step->stream->loop ||
+        !changes(host, static_form(host, step->stream), &(const Form *){NULL}, DEEPEST_STREAM))
         return NULL;
     return step->stream->loop;
 }
@@ -239,11 +240,13 @@ static bool can_stall(HostGraph *host, const Step *step)
 static bool is_awaited_anyway(const Pipelines *pipelines, size_t position)
 {
     const Step *step = pipelines->timeline.items[position];
-    const Step *next = position + 1 < pipelines->timeline.count ? pipelines->timeline.items[position + 1] : NULL;
+    const Step *next =
+        position + 1 < pipelines->timeline.count ? pipelines->timeline.items[position + 1] : NULL;
     return next && step->waits == WAITS_FOR_STREAM && next->action == ACTION_WAIT && !next->event &&
            next->effect->frame->function == step->effect->frame->function &&
            location_compare(next->effect->location, step->effect->location) > 0 &&
-           pipelines->host->flows[next->effect->block->id].guard == pipelines->host->flows[step->effect->block->id].guard &&
+           pipelines->host->flows[next->effect->block->id].guard ==
+               pipelines->host->flows[step->effect->block->id].guard &&
            static_stream(pipelines->host, next) == static_stream(pipelines->host, step);
 }
 

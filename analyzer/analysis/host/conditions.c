@@ -251,6 +251,21 @@ static bool restate(Arena *arena, Forms *forms, const Condition **known)
     return true;
 }
 
+// From `i < n` and `i >= 0` follows `n >= 1`.
+static bool spread(Arena *arena, Forms *forms, const Condition **known, const Condition *condition)
+{
+    const Form *form = condition->form;
+    for (int64_t i = 0; form->count == 2 && i < form->count; i++) {
+        Addend own = form->addends[i], other = form->addends[!i];
+        Range rest = atom_range(forms, *known, other.atom, 1);
+        const Form *part = form_add(forms, &(Form){0}, own.factor, form_of_atom(forms, *own.atom));
+        if (!((own.atom->traits | other.atom->traits) & TRAIT_POINTER) &&
+            !assume_range(arena, forms, known, part, add_scaled(condition->range, -other.factor, rest)))
+            return false;
+    }
+    return true;
+}
+
 // A condition that tells nothing new is not kept, which also ends the restating.
 static bool add_condition(Arena *arena, Forms *forms, const Condition **known, Condition condition)
 {
@@ -260,7 +275,7 @@ static bool add_condition(Arena *arena, Forms *forms, const Condition **known, C
         return true;
     condition.older = *known;
     *known = arena_copy(arena, &condition, sizeof condition);
-    return restate(arena, forms, known);
+    return restate(arena, forms, known) && (condition.excludes || spread(arena, forms, known, &condition));
 }
 
 static int64_t floor_divide(int64_t number, int64_t divisor)

@@ -123,6 +123,18 @@ static bool has_lost_track(const Form *distance)
     return false;
 }
 
+// A test such as `i % 2` leaves out trips that a sweep would count.
+static bool skips_trips(const Condition *known, const Form *distance)
+{
+    for (; known && newest_sweep(distance); known = known->older)
+        for (int64_t i = 0; i < known->form->count; i++) {
+            const Atom *atom = known->form->addends[i].atom;
+            if (atom->operation == OP_REMAINDER && (form_traits(atom->operands[0]) & TRAIT_SWEEPS))
+                return true;
+        }
+    return false;
+}
+
 static Answer try_numbers(Trial *trial, const Form *low, const Form *high, Span fixed, Span moving)
 {
     bool seen[2] = {false, false};
@@ -152,7 +164,9 @@ Answer spans_overlap(Forms *forms, const Condition *known, Span fixed, Span movi
     const Form *low = extreme(forms, known, distance, -1), *high = extreme(forms, known, distance, 1);
     if (low && high) {
         Answer answer = try_numbers(&trial, low, high, fixed, moving);
-        return answer == ANSWER_YES && has_lost_track(distance) ? ANSWER_MAYBE : answer;
+        return answer == ANSWER_YES && (has_lost_track(distance) || skips_trips(known, distance))
+                   ? ANSWER_MAYBE
+                   : answer;
     }
     // With no end in sight, only the start can rule an overlap out.
     const Form *far = form_constant(forms, UNBOUNDED / 2);

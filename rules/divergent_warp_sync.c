@@ -47,6 +47,8 @@ static Finding word_absent_caller(Arena *arena, const SiteProblem *problem)
     if (mask->location && mask->variable)
         add_remark(arena, &finding, *mask->location, true,
                    text_format(arena, "'%s' is set here", mask->variable));
+    FOR_EACH (other, problem->affected)
+        add_remark(arena, &finding, (*other)->location, false, "this call has the same mask");
     VECTOR_PUSH(arena, finding.witness, describe_setting(arena, &problem->witness, false));
     VECTOR_PUSH(arena, finding.witness,
                 text_format(arena,

@@ -126,7 +126,7 @@ static const DeviceCall calls[] = {
     {"__threadfence", MEANS_FENCE, 0}, {"__threadfence_system", MEANS_FENCE, 0},
     {"cuda::*::atomic_thread_fence", MEANS_FENCE, 0},
     {"__ldg", MEANS_LOAD, 0}, {"__ldca", MEANS_LOAD, 0}, {"__ldcs", MEANS_LOAD, 0}, {"__ldlu", MEANS_LOAD, 0},
-    {"__ldcg", MEANS_LOAD, 0}, {"__ldcv", MEANS_LOAD, 1},
+    {"__ldcg", MEANS_LOAD, 1}, {"__ldcv", MEANS_LOAD, 1},
     {"__stwb", MEANS_STORE, 0}, {"__stcg", MEANS_STORE, 0}, {"__stcs", MEANS_STORE, 0}, {"__stwt", MEANS_STORE, 0},
     {"cub::LaneId", MEANS_LANE, 0}, {"cuda::*::get_sreg_laneid", MEANS_LANE, 0},
     {"clock", MEANS_VARYING, 0}, {"clock64", MEANS_VARYING, 0},

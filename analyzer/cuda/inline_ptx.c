@@ -82,7 +82,8 @@ static PtxMeaning statement_meaning(const char *statement)
     if (text_starts_with(statement, "atom.") || text_starts_with(statement, "red."))
         return (PtxMeaning){.kind = PTX_ATOMIC, .is_ordered = is_ordered};
     if (text_starts_with(statement, "ld.") &&
-        (is_ordered || statement_has(statement, ".volatile") || statement_has(statement, ".relaxed")))
+        (is_ordered || statement_has(statement, ".volatile") || statement_has(statement, ".relaxed") ||
+         statement_has(statement, ".cg") || statement_has(statement, ".cv")))
         return (PtxMeaning){.kind = PTX_POLL};
     if (text_starts_with(statement, "elect.") || text_starts_with(statement, "ldmatrix."))
         return (PtxMeaning){.kind = PTX_VARYING};

@@ -92,7 +92,9 @@ static bool pass_through(const Block *block, int after, int before, const Effect
         const Effect *effect = *each;
         if (effect->id <= after || effect->id >= before)
             continue;
-        if (sync_group(effect) == GROUP_GRID || sync_group(effect) == GROUP_CLUSTER)
+        // A procedure whose body is out of sight may well be a grid barrier.
+        bool is_unknown = effect->kind == EFFECT_CALL && effect->instruction->type.kind == SCALAR_VOID;
+        if (is_unknown || sync_group(effect) == GROUP_GRID || sync_group(effect) == GROUP_CLUSTER)
             return false;
         if (!*barrier && sync_group(effect) == GROUP_BLOCK)
             *barrier = effect;

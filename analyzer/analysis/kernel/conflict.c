@@ -29,13 +29,10 @@ typedef struct {
 static Buffer *buffer_of(Survey *survey, const Value *base)
 {
     Arena *arena = survey->inquiry->scratch;
-    const Value *argument = base->operation == OP_PARAMETER
-                                ? launch_argument(survey->inquiry->launch, base->number, base->offset)
-                                : NULL;
-    const Value *identity =
-        argument && !value_is_constant(argument, NULL) && argument->base->operation != OP_PHI ? argument->base
-                                                                                              : base;
-    void **known = map_pair_slot(arena, &survey->by_identity, identity, NULL);
+    int64_t offset = 0;
+    const Value *passed =
+        base->operation == OP_PARAMETER ? launch_buffer(survey->inquiry->launch, base, &offset) : NULL;
+    void **known = map_pair_slot(arena, &survey->by_identity, passed ? passed : base, NULL);
     if (!*known)
         VECTOR_PUSH(arena, survey->buffers,
                     *known = arena_copy(arena, &(Buffer){.base = base}, sizeof(Buffer)));
@@ -82,6 +79,24 @@ static void add_access(Survey *survey, const Effect *effect, const Value *base, 
         VECTOR_PUSH(arena, buffer->reads, (Access){effect, effect->size});
 }
 
+static bool is_load(const Value *value)
+{
+    return value->operation == OP_LOAD;
+}
+
+// A flag that any block may raise, and that the others glance at to skip work, is racy on purpose.
+static bool is_stop_flag(Survey *survey, const Conflict *conflict)
+{
+    const Effect *write = conflict->write;
+    const Block *branch = write->block->dominator;
+    if (write->kind != EFFECT_STORE || !value_is_constant(write->operands[1], NULL) ||
+        survey->inquiry->launch->uniformity->values[write->operands[0]->id])
+        return false;
+    return conflict->read->instruction->is_volatile ||
+           (branch && branch->ending == END_BRANCH && branch->post_dominator != write->block &&
+            find_among_inputs(survey->inquiry->scratch, branch->condition, is_load));
+}
+
 // Says what stands between the two accesses. Returns false if that is enough, or nothing was relied on.
 static bool is_unordered(Survey *survey, Conflict *conflict)
 {
@@ -97,7 +112,7 @@ static bool is_unordered(Survey *survey, Conflict *conflict)
         return false;
     conflict->ticket = ticket;
     conflict->barrier = barrier_between(survey->order, write, read);
-    if (!conflict->barrier && !ticket) {
+    if (!conflict->barrier && !ticket && !is_stop_flag(survey, conflict)) {
         conflict->barrier = barrier_between(survey->order, read, write);
         conflict->read_comes_first = true;
     }
@@ -175,7 +190,10 @@ static void examine_buffer(Survey *survey, const Buffer *buffer)
             if (first.other_reads.count == MOST_OTHER_READS || !is_unordered(survey, &conflict) ||
                 survey->queries++ >= MOST_QUERIES)
                 continue;
-            int *shown = inquiry_mark(inquiry, "conflict", read->effect->location);
+            // Instantiations read the same expression at different columns, as a conversion comes or goes.
+            int *shown = inquiry_mark(
+                inquiry, conflict.buffer ? conflict.buffer : "conflict",
+                (Location){.path = read->effect->location.path, .line = read->effect->location.line});
             if (*shown && !first.read)
                 return;
             const Term *goal = encode_conflict(survey, *write, *read);

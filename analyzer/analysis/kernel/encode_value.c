@@ -74,13 +74,18 @@ static bool may_be_negative(Encoder *encoder, const Graph *graph, const Value *v
     return map_get_pair(&encoder->properties, graph, value) != NULL;
 }
 
+static const Term *place_of_buffer(Encoder *encoder, const Value *buffer)
+{
+    return term_constant(encoder->terms, encoder_symbol(encoder, ROLE_SIZE, buffer, buffer, 0, 0).number %
+                                             4096 * BUFFER_SPACING);
+}
+
 const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *value)
 {
     const Launch *launch = encoder->launch;
     bool is_pointer = value->type.kind == SCALAR_POINTER;
     if (is_pointer && (encoder->spans_blocks || value->operation == OP_ADDRESS))
-        return term_constant(encoder->terms, encoder_symbol(encoder, ROLE_SIZE, value, NULL, 0, 0).number %
-                                                 4096 * BUFFER_SPACING);
+        return place_of_buffer(encoder, value);
     // A template parameter has one name on both sides of a launch.
     const void *key = value;
     if (value->operation == OP_SYMBOL)
@@ -96,11 +101,15 @@ static const Term *encode_parameter(Encoder *encoder, const Moment *moment, cons
     const Launch *launch = encoder->launch;
     const Value *argument =
         moment->thread == THREAD_HOST ? NULL : launch_argument(launch, value->number, value->offset);
-    // What the host chose between two buffers, or got from an integer, is a buffer of its own here.
-    if (!argument || (value->type.kind == SCALAR_POINTER && !value_is_constant(argument, NULL) &&
-                      (argument->base->operation == OP_PHI || argument->base->type.kind != SCALAR_POINTER)))
-        return encode_setting(encoder, moment, value);
-    return encode_host_value(encoder, argument);
+    if (argument && (value->type.kind != SCALAR_POINTER || value_is_constant(argument, NULL)))
+        return encode_host_value(encoder, argument);
+    int64_t offset = 0;
+    const Value *buffer = argument ? launch_buffer(launch, value, &offset) : NULL;
+    if (buffer && encoder->spans_blocks)
+        return term_plus(encoder->terms, place_of_buffer(encoder, buffer), offset);
+    // Two pointers into one allocation may bound a loop between them.
+    return buffer && buffer->base->type.kind == SCALAR_POINTER ? encode_host_value(encoder, argument)
+                                                               : encode_setting(encoder, moment, value);
 }
 
 static const Term *encode_load(Encoder *encoder, const Moment *moment, const Value *load)

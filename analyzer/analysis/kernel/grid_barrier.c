@@ -155,7 +155,8 @@ static bool is_reached(Inquiry *inquiry, const Effect *site, bool needs_two, Sit
     if (found.answer != ANSWER_YES)
         return false;
     *shown = 1;
-    *problem = (SiteProblem){site, witness_read(inquiry->arena, encoder, goal, &found, NULL)};
+    *problem =
+        (SiteProblem){.site = site, .witness = witness_read(inquiry->arena, encoder, goal, &found, NULL)};
     return true;
 }
 

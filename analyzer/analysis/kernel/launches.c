@@ -52,6 +52,15 @@ const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset
     return NULL;
 }
 
+const Value *launch_buffer(const Launch *launch, const Value *parameter, int64_t *offset)
+{
+    const Value *argument = launch_argument(launch, parameter->number, parameter->offset);
+    *offset = 0;
+    if (!argument || value_is_constant(argument, NULL) || argument->operation == OP_PHI)
+        return NULL;
+    return value_split_offset((Value *)argument, offset);
+}
+
 // `shared[threadIdx.x]`, outside any branch, shows how large a block the kernel was written for.
 static int64_t implied_thread_limit(const Graph *graph)
 {

@@ -27,6 +27,10 @@ KernelList find_kernels(Arena *arena, Program *program);
 // What the host passes for a field of a parameter, or NULL.
 const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset);
 
+// The host's value for a pointer parameter, less a constant offset; NULL when that says nothing of which
+// buffer it is. Pointers that the host carves out of one allocation at unknown offsets count as distinct.
+const Value *launch_buffer(const Launch *launch, const Value *parameter, int64_t *offset);
+
 // The group that an operation synchronizes; 0 when that is unknown or it is meant to sit in branches.
 int64_t sync_group(const Effect *effect);
 

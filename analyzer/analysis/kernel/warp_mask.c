@@ -133,6 +133,20 @@ const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const E
                     is_used(encoder, moment, shuffle->result));
 }
 
+// Later operations with the same mask, under the same conditions, share the finding.
+static void add_affected(Inquiry *inquiry, SiteProblem *problem)
+{
+    const Effect *site = problem->site;
+    FOR_EACH (each, inquiry->kernel->syncs) {
+        const Effect *other = *each;
+        if (other->id <= site->id || other->block != site->block ||
+            other->operands[SYNC_MASK] != site->operands[SYNC_MASK])
+            continue;
+        VECTOR_PUSH(inquiry->arena, problem->affected, other);
+        *inquiry_mark(inquiry, "mask", other->location) = 1;
+    }
+}
+
 void find_callers_outside_mask(Inquiry *inquiry)
 {
     FOR_EACH (each, inquiry->kernel->syncs) {
@@ -155,7 +169,9 @@ void find_callers_outside_mask(Inquiry *inquiry)
         if (found.answer != ANSWER_YES)
             continue;
         *shown = 1;
-        VECTOR_PUSH(inquiry->arena, inquiry->facts->callers_outside_mask,
-                    (SiteProblem){site, witness_read(inquiry->arena, encoder, goal, &found, moment)});
+        SiteProblem problem = {.site = site,
+                               .witness = witness_read(inquiry->arena, encoder, goal, &found, moment)};
+        add_affected(inquiry, &problem);
+        VECTOR_PUSH(inquiry->arena, inquiry->facts->callers_outside_mask, problem);
     }
 }

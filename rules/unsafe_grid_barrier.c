@@ -36,6 +36,8 @@ static Finding word_spin(Arena *arena, const SiteProblem *problem)
     Finding finding = kernel_finding(arena, RULE, LEVEL_WARNING, problem->site, launch);
     finding.message =
         "blocks spin here until all the others arrive, but nothing makes them run at the same time";
+    FOR_EACH (other, problem->affected)
+        add_remark(arena, &finding, (*other)->location, false, "blocks wait for each other here too");
     remark_on_launch(arena, &finding, launch,
                      "an ordinary launch may start a block only after another has ended");
     VECTOR_PUSH(arena, finding.witness,

@@ -7,6 +7,9 @@ typedef struct {
 } Addend;
 typedef VECTOR(Addend) AddendList;
 
+// These walks treat a term as a tree, so a larger one is simply taken to be decided by data.
+enum { HEAVIEST_INDEX = 20000 };
+
 static const unsigned SHAPE_ROLES = 1U << ROLE_BLOCK_SIZE | 1U << ROLE_GRID_SIZE;
 
 static AddendList split_address(Arena *arena, Terms *terms, const Term *address)
@@ -33,23 +36,30 @@ static bool is_decided_by_data(const Term *term)
 {
     if (term->kind == TERM_UNKNOWN)
         return (term->symbol.role == ROLE_DATA || term->symbol.role == ROLE_OPAQUE) && !term_is_setting(term);
-    bool is_decided = false;
+    bool is_decided = term_needs_data(term) && term->weight >= HEAVIEST_INDEX;
     for (int i = 0; !is_decided && term_needs_data(term) && i < term->count; i++)
         is_decided = is_decided_by_data(term->operands[i]);
     return is_decided;
 }
 
+// Computed from loaded values and nothing else that varies, as a hash or a histogram's bin is.
+static bool is_only_data(const Term *term)
+{
+    if (term_is_setting(term) || (term->kind == TERM_UNKNOWN && term->symbol.role == ROLE_DATA))
+        return true;
+    bool is_data = term->count > 0 && term->weight < HEAVIEST_INDEX;
+    for (int i = 0; is_data && i < term->count; i++)
+        is_data = is_only_data(term->operands[i]);
+    return is_data;
+}
+
 // `table[key[i]]` may be any element, but `row[key[i]]` is presumed to stay in its row.
 static bool is_gather(AddendList addends)
 {
-    FOR_EACH (addend, addends) {
-        const Term *atom = addend->index->kind == TERM_SUM && addend->index->count == 1
-                               ? addend->index->operands[0]
-                               : addend->index;
-        bool is_loaded = atom->kind == TERM_UNKNOWN && atom->symbol.role == ROLE_DATA;
-        if (!is_loaded && (is_decided_by_data(atom) || atom->roles & 1U << ROLE_BLOCK))
+    FOR_EACH (addend, addends)
+        if (is_decided_by_data(addend->index) ? !is_only_data(addend->index)
+                                              : addend->index->roles & 1U << ROLE_BLOCK)
             return false;
-    }
     return true;
 }
 

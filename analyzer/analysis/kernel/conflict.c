@@ -12,6 +12,11 @@ typedef struct {
 } Access;
 
 typedef struct {
+    const Value *written, *read;
+    int64_t written_size, read_size;
+} AccessPair;
+
+typedef struct {
     const Value *base;
     VECTOR(Access) writes, reads;
 } Buffer;
@@ -21,6 +26,7 @@ typedef struct {
     Inquiry *inquiry;
     BufferList buffers;
     Map by_identity;
+    Map apart; // pairs of addresses that no two blocks share
     BlockOrder *order;
     int queries;
 } Survey;
@@ -162,8 +168,12 @@ static const Term *encode_conflict(Survey *survey, Access write, Access read)
     const Term *goal = term_and(terms, footprints_meet(encoder->arena, terms, written, wanted),
                                 term_not(terms, encode_same_block(encoder)));
     // Most pairs are told apart by their addresses alone, which is the cheaper question.
-    if (encoder_solve(encoder, goal).answer == ANSWER_NO)
+    if (encoder_solve(encoder, goal).answer == ANSWER_NO) {
+        *map_slot(encoder->arena, &survey->apart,
+                  &(AccessPair){write.effect->operands[0], read.effect->operands[0], write.size, read.size},
+                  sizeof(AccessPair)) = survey;
         return term_boolean(terms, false);
+    }
     goal = term_and(terms, goal,
                     term_and(terms, encode_reach(encoder, writing, write.effect->block),
                              encode_reach(encoder, reading, read.effect->block)));
@@ -187,8 +197,10 @@ static void examine_buffer(Survey *survey, const Buffer *buffer)
         FOR_EACH (write, buffer->writes) {
             Conflict conflict = {
                 .write = write->effect, .read = read->effect, .buffer = name_of(buffer->base)};
-            if (first.other_reads.count == MOST_OTHER_READS || !is_unordered(survey, &conflict) ||
-                survey->queries++ >= MOST_QUERIES)
+            AccessPair pair = {write->effect->operands[0], read->effect->operands[0], write->size,
+                               read->size};
+            if (map_get(&survey->apart, &pair, sizeof pair) || first.other_reads.count == MOST_OTHER_READS ||
+                !is_unordered(survey, &conflict) || survey->queries++ >= MOST_QUERIES)
                 continue;
             // Instantiations read the same expression at different columns, as a conversion comes or goes.
             int *shown = inquiry_mark(

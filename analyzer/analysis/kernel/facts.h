@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     const Effect *site;
     Witness witness;
-    EffectList affected; // later operations with the same problem
+    EffectList affected; // other operations with the same problem
 } SiteProblem;
 
 // One block writes what another reads, with nothing between them that orders blocks.

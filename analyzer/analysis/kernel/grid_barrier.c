@@ -117,14 +117,13 @@ static bool can_give_up(const Graph *graph, const Loop *loop)
     return false;
 }
 
-// Locks, bounded retries, and waits for one's turn or for the block before, get along with any number of
+// Waits for one's turn, or for the block before, get along with any number of
 // blocks.
 static bool waits_for_all(Inquiry *inquiry, const Loop *loop, const Effect *poll)
 {
     const Graph *graph = inquiry->launch->graph;
     const Value *condition = exit_fed_by(graph, loop, poll)->condition;
-    if (!only_reads(poll) || can_give_up(graph, loop) ||
-        find_among_inputs(inquiry->scratch, condition, is_block_index) ||
+    if (find_among_inputs(inquiry->scratch, condition, is_block_index) ||
         inquiry->launch->uniformity->values[poll->operands[0]->id] & ON_BLOCK)
         return false;
     if (find_among_inputs(inquiry->scratch, condition, is_grid_size))
@@ -160,6 +159,27 @@ static bool is_reached(Inquiry *inquiry, const Effect *site, bool needs_two, Sit
     return true;
 }
 
+// Often one block waits for all, and the rest for that one. Then it is their wait that fills the GPU.
+static void find_spin_waits(Inquiry *inquiry)
+{
+    const Graph *graph = inquiry->launch->graph;
+    EffectList polls = {0};
+    bool is_barrier = false;
+    FOR_EACH (loop, graph->loops) {
+        const Effect *poll = polled_in(graph, *loop);
+        if (poll && only_reads(poll) && !can_give_up(graph, *loop) &&
+            (is_barrier |= waits_for_all(inquiry, *loop, poll)))
+            VECTOR_PUSH(inquiry->arena, polls, poll);
+    }
+    SiteProblem problem;
+    FOR_EACH (poll, polls)
+        if (is_reached(inquiry, *poll, true, &problem)) {
+            problem.affected = polls;
+            VECTOR_PUSH(inquiry->arena, inquiry->facts->spin_waits, problem);
+            return;
+        }
+}
+
 void find_grid_barrier_problems(Inquiry *inquiry)
 {
     const Launch *launch = inquiry->launch;
@@ -172,9 +192,5 @@ void find_grid_barrier_problems(Inquiry *inquiry)
             VECTOR_PUSH(inquiry->arena, inquiry->facts->ordinary_launches, problem);
             break;
         }
-    FOR_EACH (loop, launch->graph->loops) {
-        const Effect *poll = polled_in(launch->graph, *loop);
-        if (poll && waits_for_all(inquiry, *loop, poll) && is_reached(inquiry, poll, true, &problem))
-            VECTOR_PUSH(inquiry->arena, inquiry->facts->spin_waits, problem);
-    }
+    find_spin_waits(inquiry);
 }

@@ -116,7 +116,8 @@ END_TEST
 START_TEST(the_reference_page_is_current)
 {
     static const char path[] = SOURCE_DIRECTORY "/docs/blocking-calls.md";
-    const char *written = getenv("TPCHECK_UPDATE_SNAPSHOTS") ? path : "page.md";
+    const char *written =
+        getenv("TPCHECK_UPDATE_SNAPSHOTS") ? path : text_format(test_arena(), "%s/page.md", test_folder());
     FILE *page = fopen(written, "w");
     ck_assert_ptr_nonnull(page);
     write_blocking_calls_page(test_arena(), page);

@@ -1,5 +1,8 @@
 // The host rules as a user meets them: their wording, their options, and what they hand to tpverify. Which
 // programs they report is tested by the labels in fixtures/host.
+#include <string.h>
+
+#include "cuda/host_calls.h"
 #include "report/json.h"
 #include "support/text.h"
 #include "tests/harness/program.h"
@@ -148,8 +151,33 @@ START_TEST(many_copies_stay_within_the_limits)
 }
 END_TEST
 
+// Half-edited code calls anything with anything.
+START_TEST(survives_calls_with_the_wrong_arguments)
+{
+    static const char *const lists[] = {"", "0", "p", "s, p, 1.5f", "p, p, p, p, p, p, p, p, p"};
+    Arena *arena = test_arena();
+    Text source = {.arena = arena};
+    for (const HostLibrary *library = host_libraries; library->title; library++)
+        for (const HostCall *call = library->calls; call->names; call++) {
+            const char *name = host_call_names(arena, call).items[0];
+            if (strpbrk(name, "?*.=[~") || strstr(name, "Tensor::"))
+                continue;
+            text_append(&source, "int f%zu(int *p, cudaStream_t s) {\n", source.length);
+            text_append(&source, "  for (int i = 0; i < *p; i++) {\n    cudaMemcpyAsync(p, p, 4, "
+                                 "cudaMemcpyDeviceToHost, s);\n");
+            for (size_t i = 0; i < COUNT_OF(lists); i++)
+                text_append(&source, "    %s(%s);\n", name, lists[i]);
+            text_append(&source, "  }\n  return *p;\n}\n");
+        }
+    Run run = check("--sync-debug-mode warn --notes", text_string(&source));
+    ASSERT_STATUS(run, 1);
+    ASSERT_HAS(run.out, "[unsynced-async-copy]");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, survives_calls_with_the_wrong_arguments);
     tcase_add_test(tests, says_why_and_what_to_do);
     tcase_add_test(tests, sync_debug_mode_lists_every_wait);
     tcase_add_test(tests, the_per_thread_flag_changes_what_waits);

@@ -152,7 +152,7 @@ static void suggest(Arena *arena, const char *name, FILE *errors)
         distances[i] = text_distance(arena, name, strchr(name, ':') ? candidate : unqualified(candidate));
     }
     fprintf(errors, "tpcheck: no rule or call is named '%s'; the nearest are", name);
-    for (int shown = 0; shown < SUGGESTION_COUNT; shown++) {
+    for (int shown = 0; shown < SUGGESTION_COUNT && shown < (int)candidates.count; shown++) {
         size_t best = 0;
         for (size_t i = 1; i < candidates.count; i++)
             best = distances[i] < distances[best] ? i : best;

@@ -138,7 +138,7 @@ static void find_handle_wait(Waits *waits, Step *step)
     bool is_fresh = handle && form_atom(handle) && form_atom(handle)->operation == OP_OUTPUT;
     step->stream = binding ? binding->stream : NULL;
     step->is_stream_unknown = !binding && !is_fresh;
-    if (step->behaviour->blocking == BLOCKS_NEVER)
+    if (step->behaviour->blocking == BLOCKS_NEVER || !handle)
         return;
     const Value *mode = setting ? step_argument(setting, ROLE_FLAGS) : NULL;
     int64_t number = 0;

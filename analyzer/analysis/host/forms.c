@@ -152,6 +152,8 @@ bool fold_numbers(Operator operation, int64_t left, int64_t right, int64_t *resu
 
 static const Form *divide_exactly(Forms *forms, const Form *form, int64_t divisor)
 {
+    if (divisor == 0)
+        return form;
     Draft quotient = {.constant = form->constant / divisor, .count = form->count};
     for (int64_t i = 0; i < form->count; i++)
         quotient.addends[i] = (Addend){form->addends[i].atom, form->addends[i].factor / divisor};

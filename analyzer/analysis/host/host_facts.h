@@ -68,7 +68,7 @@ HostFacts *analyze_host(Arena *arena, const Module *module, Program *program,
 bool copy_is_misused(const AsyncCopy *copy);
 
 // The parts of analyze_host, each in its own file. They set HostGraph.hit_limit when they give up.
-AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *copy, const Step *start);
+AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *step, const Step *start);
 
 // By effect id: the start of a capture that the step would break, or that records it.
 typedef struct {

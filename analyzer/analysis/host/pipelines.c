@@ -233,7 +233,7 @@ static bool can_stall(HostGraph *host, const Step *step)
         return false;
     if (step->waits != WAITS_FOR_NOTHING && !step->is_wait_presumed)
         return true;
-    return step->queues_work && is_legacy_stream(static_stream(host, step));
+    return (step->queues_work || step->action == ACTION_RECORD) && is_legacy_stream(static_stream(host, step));
 }
 
 // The program goes on to wait for the same stream, so it would gain nothing if the call did not.
@@ -264,7 +264,7 @@ const Step **find_pipeline_stalls(HostGraph *host, Origins *origins)
     const Step **stalls = ARENA_ARRAY(host->arena, const Step *, (size_t)host->graph->effect_count);
     Pipelines pipelines = {.host = host, .origins = origins};
     FOR_EACH (step, host->steps)
-        if (feeds_stream(*step) || (*step)->waits != WAITS_FOR_NOTHING ||
+        if (feeds_stream(*step) || (*step)->action == ACTION_RECORD || (*step)->waits != WAITS_FOR_NOTHING ||
             (*step)->action == ACTION_SET_DEVICE || (*step)->action == ACTION_DESTROY_STREAM)
             VECTOR_PUSH(host->arena, pipelines.timeline, *step);
     find_unrolled_loops(&pipelines);

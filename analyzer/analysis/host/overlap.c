@@ -115,10 +115,10 @@ static bool interleave(const Form *distance, Span fixed, Span moving)
 }
 
 // What a loop that was not followed left behind is no size that can be presumed ordinary.
-static bool has_lost_track(const Form *distance)
+static bool has_lost_track(const Form *start)
 {
-    for (int64_t i = 0; i < distance->count; i++)
-        if (distance->addends[i].atom->operation == OP_PHI)
+    for (int64_t i = 0; i < start->count; i++)
+        if (start->addends[i].atom->operation == OP_PHI && start->addends[i].atom != form_root(start))
             return true;
     return false;
 }
@@ -164,7 +164,8 @@ Answer spans_overlap(Forms *forms, const Condition *known, Span fixed, Span movi
     const Form *low = extreme(forms, known, distance, -1), *high = extreme(forms, known, distance, 1);
     if (low && high) {
         Answer answer = try_numbers(&trial, low, high, fixed, moving);
-        return answer == ANSWER_YES && (has_lost_track(distance) || skips_trips(known, distance))
+        return answer == ANSWER_YES && ((has_lost_track(moving.start) && has_lost_track(distance)) ||
+                                        skips_trips(known, distance))
                    ? ANSWER_MAYBE
                    : answer;
     }

@@ -57,6 +57,8 @@ static void start_loops(Walk *walk, Path *path, const Loop *loop, int trip)
     start_loops(walk, path, loop->parent, trip);
     int distance = path->flow->block->loop->depth - loop->depth;
     int trips_left = distance == 0 ? TRIPS_AFTER_START : distance == 1 ? TRIPS_WITH_WAITS : 0;
+    if (distance == 0 && walk->trips_wanted > trips_left)
+        trips_left = walk->trips_wanted;
     if (trip == ANY_TRIP)
         record(walk, path,
                (History){.kind = ENTRY_ANY_TRIP,
@@ -98,7 +100,7 @@ static bool is_admitted(Walk *walk, const Path *path)
     uint64_t key[] = {(uint64_t)block->id, walk->is_coarse ? 0 : (uint64_t)path->rank, 0};
     for (const Loop *loop = block->loop; loop; loop = loop->parent) {
         const History *trip = current_trip(path->history, loop);
-        key[2] = key[2] * 256 + (trip ? (uint64_t)trip->trip * 8 + trip->kind : 0);
+        key[2] = key[2] * 512 + (trip ? (uint64_t)trip->trip * 8 + trip->kind : 0);
     }
     void **slot = map_slot(walk->evaluator.arena, &walk->visits, key, sizeof key);
     if (!*slot)

@@ -22,6 +22,8 @@ struct Walk {
     const StepList *lists[MOST_LISTS]; // may have NULLs
     bool avoids_waits;                 // when a doubtful test guards a wait; otherwise it is taken
 
+    int trips_wanted; // after the first step, if the usual number is too few
+
     bool (*visit)(Walk *walk, Path *path, const Step *step); // false ends the path
     // The rest may be NULL.
     void (*pass_by)(Walk *walk, Path *path, const Step *wait);         // a test led away from the wait

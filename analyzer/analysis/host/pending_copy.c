@@ -4,7 +4,7 @@
 
 #include "analysis/host/pursuit.h"
 
-enum { FIRST_TRIPS = 3, MOST_HAZARDS = 8, LOOK_BACK = 64 };
+enum { FIRST_TRIPS = 3, MOST_HAZARDS = 8, LOOK_BACK = 64, DEEPEST_INDEX = 4, DEEPEST_RING = 32 };
 
 static const Step *earlier_step(const HostGraph *host, const Step *from, HostAction action)
 {
@@ -165,12 +165,41 @@ static void choose_steps(Walk *walk, const Pursuit *pursuit, const Step *start)
     }
 }
 
+// The divisor in an index such as `i % depth`, or NULL.
+static const Form *ring_depth(const Form *form, int depth)
+{
+    const Form *found = NULL;
+    for (int64_t i = 0; i < form->count && depth > 0 && !found; i++) {
+        const Atom *atom = form->addends[i].atom;
+        if (atom->operation == OP_REMAINDER)
+            return atom->operands[1];
+        for (int j = 0; j < ATOM_OPERANDS && atom->operands[j] && !found; j++)
+            found = ring_depth(atom->operands[j], depth - 1);
+    }
+    return found;
+}
+
+// A ring of unknown depth is tried with two slots, if the program allows that.
+static void choose_depth(Walk *walk, Path *path, const Form *depth)
+{
+    const Condition *known = path->known;
+    if (depth &&
+        assume_range(walk->evaluator.arena, &walk->evaluator.host->forms, &known, depth, (Range){2, 2}))
+        path->known = known;
+}
+
 static void follow_trip(Walk *walk, Pursuit *pursuit, const Step *start, int trip, int way)
 {
     Path path;
     Forms *forms = &pursuit->host->forms;
+    const Form *depth =
+        ring_depth(static_form(pursuit->host, pursuit->copy->step->host_side->address), DEEPEST_INDEX);
+    walk->trips_wanted =
+        depth && depth->count == 0 && depth->constant <= DEEPEST_RING ? (int)depth->constant : 0;
     if (!path_start(walk, start, trip, way, &path))
         return;
+    if (trip != ANY_TRIP && start->effect->block->loop)
+        choose_depth(walk, &path, depth);
     pursuit->span = evaluate_span(&walk->evaluator, path.history, pursuit->copy->step->host_side);
     pursuit->device = pursuit->chosen_device ? path_form(walk, &path, pursuit->chosen_device) : NULL;
     const Form *size = form_simplify(forms, path.known, pursuit->span.size);

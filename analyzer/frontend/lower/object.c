@@ -100,6 +100,25 @@ static CXCursor strip_wrappers(Lowering *lowering, CXCursor cursor, const Layout
     return cursor;
 }
 
+// The number of elements, if this is a short array of the project's own objects on the host; otherwise 0.
+static int64_t listed_objects(Lowering *lowering, const Layout *layout)
+{
+    enum { MOST_OBJECTS = 16 };
+    if (layout->kind != LAYOUT_ARRAY || layout->count > MOST_OBJECTS ||
+        lowering->body.function->runs_on_device)
+        return 0;
+    const Layout *element = layout_element(lowering, layout);
+    return element->kind == LAYOUT_RECORD && !element->is_library && !clang_isPODType(element->type)
+               ? layout->count
+               : 0;
+}
+
+static Operand element_at(Lowering *lowering, Operand array, int64_t index)
+{
+    const Layout *element = layout_element(lowering, array.layout);
+    return make_place(emit_offset(lowering, array.reg, index * element->size), element);
+}
+
 void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer)
 {
     const Layout *layout = target.layout;
@@ -119,6 +138,9 @@ void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer)
             lower_initialize_list(lowering, target, cursor_operands(lowering, initializer), location);
             lowering->body.depth--;
         }
+    } else if (initializer.kind == CXCursor_CallExpr && listed_objects(lowering, layout)) {
+        for (int64_t i = 0; i < layout->count; i++)
+            lower_call(lowering, initializer, element_at(lowering, target, i).reg);
     } else if (layout->kind != LAYOUT_SCALAR && initializer.kind == CXCursor_CallExpr) {
         Operand result = lower_call(lowering, initializer, target.reg);
         if (result.reg != target.reg)
@@ -217,6 +239,8 @@ void lower_default_members(Lowering *lowering, Operand object, const CursorList 
 void lower_destroy(Lowering *lowering, Operand object, const Location *location)
 {
     const Layout *layout = object.layout;
+    for (int64_t i = listed_objects(lowering, layout); i > 0; i--)
+        lower_destroy(lowering, element_at(lowering, object, i - 1), location);
     if (layout->is_library)
         host_library_destroy(lowering, object, location);
     if (layout->kind != LAYOUT_RECORD || layout->is_library || clang_isPODType(layout->type))

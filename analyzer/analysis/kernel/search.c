@@ -155,13 +155,18 @@ static Found check(const Search *search, Attempt attempt)
 // When the guards rule out the usual values, the solver proposes others.
 static Found follow_models(const Search *search, Attempt attempt)
 {
+    static const int64_t ranges[][2] = {{2, 8}, {1, 1 << 16}, {0, 1 << 16}};
     const Term *unknown = NULL;
     for (int step = 0; step < MOST_GUIDED_STEPS && (unknown = next_factor(attempt.formula)); step++) {
-        Attempt bounded = attempt;
-        bounded.record =
-            term_and(search->terms, attempt.record,
-                     term_between(search->terms, unknown, unknown->symbol.role < ROLE_BLOCK, 1 << 16));
-        Found found = check(search, bounded);
+        Found found = {.answer = ANSWER_NO};
+        // A size of 0 is no ordinary one, but an index of 0 is.
+        for (size_t i = 0;
+             found.answer != ANSWER_YES && i < COUNT_OF(ranges) - (unknown->symbol.role < ROLE_BLOCK); i++) {
+            Attempt bounded = attempt;
+            bounded.record = term_and(search->terms, attempt.record,
+                                      term_between(search->terms, unknown, ranges[i][0], ranges[i][1]));
+            found = check(search, bounded);
+        }
         if (found.answer != ANSWER_YES)
             return found;
         attempt = fix(search, attempt, unknown,
@@ -236,7 +241,7 @@ Found search_solve(const Search *search, const Term *goal)
          !term_is_false(formula) && allowed < USUAL_SHAPES && propose_shape(search, i, allowed, shape); i++) {
         Attempt guards = with_shape(search, search->guards, shape);
         void **is_tried = map_pair_slot(search->arena, &tried, guards.record, NULL);
-        if (*is_tried || (guards.fixes.count && check(search, guards).answer == ANSWER_NO))
+        if (*is_tried || (guards.fixes.count && solve_for_shape(search, guards).answer == ANSWER_NO))
             continue;
         *is_tried = &tried;
         allowed++;

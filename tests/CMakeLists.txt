@@ -22,6 +22,8 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_harness)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${name} COMMAND ${name})
+  # libclang gives its threads a signal stack of its own, which AddressSanitizer would try to unmap.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=use_sigaltstack=0)
 endforeach()
 
 if(TPCHECK_FUZZ)

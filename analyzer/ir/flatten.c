@@ -139,6 +139,15 @@ static void run_ending(Flattener *flattener, int index)
     flattener->block = NULL;
 }
 
+void read_operands(Flattener *flattener, const Instruction *instruction, Value **operands)
+{
+    for (int i = 0; i < instruction->operand_count; i++) {
+        Value *value = flattener->activation->registers[instruction->operands[i]];
+        // A jump into the middle of a statement can skip what defines a register.
+        operands[i] = value ? value : value_constant(&flattener->values, 0);
+    }
+}
+
 // The first block, the loop's header or the function's entry, has been started by the caller.
 void run_region(Flattener *flattener, const CodeLoop *loop)
 {

@@ -170,12 +170,16 @@ static Value *call_on_host(Flattener *flattener, const Instruction *instruction,
     return effect->result;
 }
 
+static bool is_running(const Frame *frame, const Function *function)
+{
+    return frame->function == function || (frame->caller && is_running(frame->caller, function));
+}
+
 static bool should_inline(Flattener *flattener, const Function *function)
 {
     const Frame *frame = flattener->activation->frame;
-    for (const Frame *outer = frame; outer; outer = outer->caller)
-        if (outer->function == function)
-            return false;
+    if (is_running(frame, function))
+        return false;
     if (!flattener->graph->on_device) {
         // With a copy in flight, it is worth seeing what a longer function does to the buffer.
         bool looks_closer = flattener->has_asynchronous_copy && flattener->steps < MAXIMUM_HOST_STEPS / 8;
@@ -266,14 +270,9 @@ Value *run_instruction(Flattener *flattener, const Instruction *instruction)
 {
     enum { USUAL_OPERANDS = 8 };
     size_t count = (size_t)instruction->operand_count;
-    Value *usual[USUAL_OPERANDS] = {0};
+    Value *usual[USUAL_OPERANDS];
     Value **operands = count <= USUAL_OPERANDS ? usual : ARENA_ARRAY(flattener->scratch, Value *, count);
-    for (size_t i = 0; i < count; i++) {
-        operands[i] = flattener->activation->registers[instruction->operands[i]];
-        // A jump into the middle of a statement can skip what defines a register.
-        if (!operands[i])
-            operands[i] = value_constant(&flattener->values, 0);
-    }
+    read_operands(flattener, instruction, operands);
     flattener->steps++;
     switch (instruction->opcode) {
     case CODE_COMPUTE:

@@ -82,20 +82,21 @@ Value *memory_digest(Flattener *flattener, Value *address);
 // Something is written at or after the address: on the device, a function of the digest.
 void memory_overwrite(Flattener *flattener, Value *address, int64_t size, Value *digest);
 // What a load of the slot would give; NULL when it is a local that nothing has written.
-Value *memory_read_slot(Flattener *flattener, const State *state, int slot);
+Value *memory_read_slot(Flattener *flattener, const State *state, int number);
 bool slot_is_version(const Flattener *flattener, int slot);
 Value *new_version(Flattener *flattener);
 void memory_release_locals(Flattener *flattener, const Activation *activation);
 
 // flatten.c
 Block *start_block(Flattener *flattener);
-Value *join_edges(Flattener *flattener, EdgeList *edges, bool needs_block); // returns what they return
+Value *join_edges(Flattener *flattener, EdgeList *list, bool needs_block); // returns what they return
+void read_operands(Flattener *flattener, const Instruction *instruction, Value **operands);
 void run_region(Flattener *flattener, const CodeLoop *loop);
 Value *run_function(Flattener *flattener, const Function *function, const Instruction *call,
                     Value *const *arguments, size_t count);
 
 // flatten_loop.c
-void run_loop(Flattener *flattener, const CodeLoop *loop);
+void run_loop(Flattener *flattener, const CodeLoop *code);
 
 // flatten_instruction.c
 Value *run_instruction(Flattener *flattener, const Instruction *instruction);

@@ -6,6 +6,8 @@
 Value *value_find_base(Value *value)
 {
     Operator operation = value->operation;
+    if (!value->operands)
+        return value;
     bool moves = (operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_AND) &&
                  (value->type.kind == SCALAR_POINTER || value->operands[0]->type.kind == SCALAR_POINTER);
     if (moves || operation == OP_LOOP_EXIT)
@@ -123,7 +125,7 @@ static Value *compute_sum(ValueTable *table, Value prototype, Value *left, Value
                              : (uint64_t)left_offset + (uint64_t)right_offset;
     int64_t offset = scalar_wrap((Scalar){prototype.type.kind, prototype.type.size, false}, (int64_t)sum);
     Value *rest = left ? left : right;
-    if (subtracts && left == right)
+    if (!rest || (subtracts && left == right))
         return value_constant(table, offset);
     if (right && (left || subtracts))
         rest = value_shared(table, prototype, (Value *[]){left ? left : value_constant(table, 0), right}, 2);

@@ -92,8 +92,11 @@ const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *
         key = map_slot(encoder->arena, &encoder->names, value->name, strlen(value->name));
     bool is_signed =
         may_be_negative(encoder, moment->thread == THREAD_HOST ? launch->host : launch->graph, value);
-    return term_unknown(encoder->terms, typed_symbol(encoder, ROLE_SIZE, key, NULL, value->type, is_signed),
-                        NULL, 0);
+    const Term *setting = term_unknown(
+        encoder->terms, typed_symbol(encoder, ROLE_SIZE, key, NULL, value->type, is_signed), NULL, 0);
+    if (value->operation == OP_SYMBOL && value->type.kind == SCALAR_INTEGER)
+        VECTOR_PUSH(encoder->arena, encoder->open_constants, setting);
+    return setting;
 }
 
 static const Term *encode_parameter(Encoder *encoder, const Moment *moment, const Value *value)

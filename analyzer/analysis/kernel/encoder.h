@@ -41,6 +41,7 @@ typedef struct {
     TermList facts;    // each holds, and joins a query that shares an unknown with it
     bool has_guards;   // the host's guards and the kernel's assertions are among the facts
     VECTOR(EncodedLoad) loads;
+    TermList open_constants; // template parameters, and constants from missing headers
     const Moment *roots[THREAD_COUNT];
     Map moments, values, steps, reaches, symbols, names, properties;
     int symbol_count;

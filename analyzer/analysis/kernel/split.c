@@ -1,6 +1,21 @@
 // Two threads that part at a branch: what lies ahead of each, and on which trip they get there.
 #include "analysis/kernel/inquiry.h"
 
+// A constant that the source leaves open is presumed to be a whole number of warps, as WARP_SIZE would be.
+static const Term *presume_whole_warps(Encoder *encoder, const Term *condition)
+{
+    Terms *terms = encoder->terms;
+    const Term *presumed = term_boolean(terms, true);
+    Map used = {0};
+    term_list_unknowns(encoder->arena, condition, &used, &(TermList){0});
+    FOR_EACH (constant, encoder->open_constants)
+        if (map_get_pair(&used, *constant, NULL))
+            presumed = term_and(
+                terms, presumed,
+                term_equals(terms, term_modulo(terms, *constant, term_constant(terms, WARP_SIZE)), 0));
+    return presumed;
+}
+
 Split split_at(Encoder *encoder, const Block *cause, int side, int64_t group)
 {
     Terms *terms = encoder->terms;
@@ -16,6 +31,8 @@ Split split_at(Encoder *encoder, const Block *cause, int side, int64_t group)
     const Term *together = term_and(terms, encode_reach(encoder, split.first, cause),
                                     encode_reach(encoder, split.second, cause));
     split.goal = term_and(terms, term_and(terms, split.goal, together), encode_same_group(encoder, group));
+    if (group > 0 && group <= WARP_SIZE)
+        split.goal = term_and(terms, split.goal, presume_whole_warps(encoder, takes_first));
     return split;
 }
 

@@ -1,4 +1,6 @@
 // The rule unsynced-async-copy: the host reads, overwrites or releases a buffer before waiting for its copy.
+#include <string.h>
+
 #include "rules/host_wording.h"
 #include "support/text.h"
 
@@ -211,20 +213,26 @@ void check_unsynced_async_copy(RuleContext *context)
     Arena *arena = context->arena;
     const HostFacts *facts = host_facts(context);
     // An unrolled loop repeats one copy in the source, which is still one cause.
-    Map by_site = {0};
+    Map by_site = {0}, by_lines = {0};
     FOR_EACH (each, facts->copies) {
         const AsyncCopy *copy = *each;
         if (copy->hazards.count == 0)
             continue;
         Finding finding = describe(arena, copy);
         void **slot = map_pair_slot(arena, &by_site, copy->step->site, NULL);
+        // Instantiations of one template can use the buffer at different columns of a line.
+        Location at = copy->step->effect->location;
+        const char *key = text_format(arena, "%s:%u:%u %s:%u", at.path, at.line, at.column,
+                                      finding.location.path, finding.location.line);
+        void **twin = map_slot(arena, &by_lines, key, strlen(key));
+        *slot = *slot ? *slot : *twin;
         Finding *earlier = *slot ? &context->findings.items[*(size_t *)*slot] : NULL;
         if (earlier && earlier->level >= finding.level) {
             remark_on_uses(arena, earlier, copy, false);
         } else if (earlier) {
             *earlier = finding;
         } else {
-            *slot = arena_copy(arena, &context->findings.count, sizeof(size_t));
+            *slot = *twin = arena_copy(arena, &context->findings.count, sizeof(size_t));
             VECTOR_PUSH(arena, context->findings, finding);
         }
     }

@@ -134,9 +134,24 @@ static bool drains(Pipelines *pipelines, const Window *window, const Step *step)
     return false;
 }
 
+// A function that the loop calls created the stream for its own use, as each case of a test does.
+static bool is_private_stream(HostGraph *host, const Step *step, const Loop *loop)
+{
+    const Atom *atom = form_atom(static_stream(host, step));
+    if (!loop || !atom || atom->operation != OP_OUTPUT || (atom->traits & TRAIT_DOUBTFUL))
+        return false;
+    const Effect *creation = atom->identity;
+    const Frame *frame = step->effect->frame;
+    while (frame && frame != creation->frame)
+        frame = frame->caller;
+    return frame && frame->depth > loop->header->frame->depth && loop_contains(loop, creation->block->loop);
+}
+
 static void note_work(Pipelines *pipelines, Window *window, const Step *step, bool is_earlier_trip)
 {
     HostGraph *host = pipelines->host;
+    if (is_private_stream(host, step, window->loop))
+        return;
     const Form *stream = static_stream(host, step),
                *first = window->work ? static_stream(host, window->work) : stream;
     const Loop *loop = changing_loop(host, step);
@@ -233,7 +248,8 @@ static bool can_stall(HostGraph *host, const Step *step)
         return false;
     if (step->waits != WAITS_FOR_NOTHING && !step->is_wait_presumed)
         return true;
-    return (step->queues_work || step->action == ACTION_RECORD) && is_legacy_stream(static_stream(host, step));
+    return (step->queues_work || step->action == ACTION_RECORD) &&
+           is_legacy_stream(static_stream(host, step));
 }
 
 // The program goes on to wait for the same stream, so it would gain nothing if the call did not.

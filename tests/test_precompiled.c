@@ -36,7 +36,7 @@ static const char *library_flag(void)
 START_TEST(files_share_headers_whatever_their_order_and_route)
 {
     put_file("common.h", "#ifndef _COMMON_H\n#define _COMMON_H\n#include <vector>\n#ifdef HIP\n#include "
-                         "<map>\n#endif\n#endif\n");
+                         "<map>\n#endif\n#endif\nint after;\n");
     assert_no_errors(
         parse_cached("#include <string>\n#include \"common.h\"\nstd::vector<std::string> v;\n", ""));
     ck_assert_uint_eq(cached(".pch").count, 2);

@@ -214,11 +214,14 @@ static void define(Includes *includes, const Token *directive, const Source *sou
             is_definition ? (void *)directive : NULL);
     if (!is_definition || !source || !settings_is_system_macro(token_text(includes->arena, name)))
         return;
-    const Token *first = tokens_next_directive(&source->tokens, NULL);
-    bool is_guard =
-        token_is_any(first, "ifndef if") && tokens_next_directive(&source->tokens, first) == directive &&
-        source->tokens.code.items[1].line > name->line &&
-        VECTOR_LAST(source->tokens.directives).line >= (&VECTOR_LAST(source->tokens.code) - 1)->line;
+    // An include guard encloses more than its own definition.
+    const Token *first = tokens_next_directive(&source->tokens, NULL),
+                *next = tokens_next_directive(&source->tokens, directive);
+    bool is_guard = token_is_any(first, "ifndef if") &&
+                    tokens_next_directive(&source->tokens, first) == directive && name[1].kind == TOKEN_END &&
+                    next && !token_is(next, "endif");
+    is_guard |= next && token_is(next, "endif") && source->tokens.code.items[1].line > name->line &&
+                source->tokens.code.items[1].line < next->line;
     // nvcc includes the runtime's header first, so the choice of stream comes too late there as well.
     if (!is_guard && token_macro_body(directive) == name + 1 &&
         !token_is(name, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))

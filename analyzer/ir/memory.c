@@ -213,6 +213,9 @@ Value *memory_load(Flattener *flattener, Value *address, Scalar type)
     if (flattener->graph->on_device && !(variable && variable->storage == STORAGE_LOCAL))
         return load_on_device(flattener, address, type, 0);
     Value *value = memory_read_slot(flattener, &flattener->state, scalar_slot(flattener, rest, offset, type));
+    // A field may have been written through a table of pointers, so each has an unknown value of its own.
+    if (!value && !flattener->graph->on_device && variable && !variable->is_scalar)
+        return load_value(flattener, &flattener->state, NO_SLOT, address, type);
     return value
                ? value
                : value_shared(&flattener->values, (Value){.operation = OP_UNDEFINED, .type = type}, NULL, 0);

@@ -111,8 +111,7 @@ static const Term *encode_parameter(Encoder *encoder, const Moment *moment, cons
     if (buffer && encoder->spans_blocks)
         return term_plus(encoder->terms, place_of_buffer(encoder, buffer), offset);
     // Two pointers into one allocation may bound a loop between them.
-    return buffer && buffer->base->type.kind == SCALAR_POINTER ? encode_host_value(encoder, argument)
-                                                               : encode_setting(encoder, moment, value);
+    return buffer ? encode_host_value(encoder, argument) : encode_setting(encoder, moment, value);
 }
 
 static const Term *encode_load(Encoder *encoder, const Moment *moment, const Value *load)

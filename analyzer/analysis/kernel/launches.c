@@ -56,7 +56,8 @@ const Value *launch_buffer(const Launch *launch, const Value *parameter, int64_t
 {
     const Value *argument = launch_argument(launch, parameter->number, parameter->offset);
     *offset = 0;
-    if (!argument || value_is_constant(argument, NULL) || argument->operation == OP_PHI)
+    if (!argument || argument->operation == OP_PHI || argument->base->operation == OP_UNDEFINED ||
+        argument->base->type.kind != SCALAR_POINTER)
         return NULL;
     return value_split_offset((Value *)argument, offset);
 }

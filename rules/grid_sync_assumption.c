@@ -35,11 +35,17 @@ static void word_missing_order(Arena *arena, Finding *finding, const Conflict *c
             arena, "%s; if it only ever runs as one block, assert(gridDim.x == 1) says so", finding->help);
 }
 
-static const char *conflict_replay(Arena *arena, const Conflict *conflict)
+// The read and the write are named as the message shows them: a helper that only loads serves other buffers
+// too.
+static const char *conflict_replay(Arena *arena, const Conflict *conflict, Location read, Location write)
 {
     ReplaySiteList sites = {0};
-    VECTOR_PUSH(arena, sites, (ReplaySite){"read", conflict->read->location});
-    VECTOR_PUSH(arena, sites, (ReplaySite){"write", conflict->write->location});
+    VECTOR_PUSH(arena, sites, (ReplaySite){"read", read});
+    VECTOR_PUSH(arena, sites, (ReplaySite){"write", write});
+    if (!location_same_line(read, conflict->read->location))
+        VECTOR_PUSH(arena, sites, (ReplaySite){"inner-read", conflict->read->location});
+    if (!location_same_line(write, conflict->write->location))
+        VECTOR_PUSH(arena, sites, (ReplaySite){"inner-write", conflict->write->location});
     if (conflict->ticket)
         VECTOR_PUSH(arena, sites, (ReplaySite){"ticket", conflict->ticket->location});
     return kernel_replay(arena, "cross-block", &conflict->witness, sites);
@@ -60,9 +66,9 @@ void check_grid_sync_assumption(RuleContext *context)
         const char *buffer =
             conflict->buffer ? text_format(arena, "'%s'", conflict->buffer) : "global memory";
         add_remark(arena, &finding, conflict->read->location, false, "the read itself is here");
-        add_remark(arena, &finding,
-                   location_in_frame(conflict->write, frame_in_common(conflict->write->frame, read.frame)),
-                   true, "the write is here");
+        Location write =
+            location_in_frame(conflict->write, frame_in_common(conflict->write->frame, read.frame));
+        add_remark(arena, &finding, write, true, "the write is here");
         (conflict->ticket ? word_missing_fence : word_missing_order)(arena, &finding, conflict, buffer);
         FOR_EACH (other, conflict->other_reads)
             remark_on_effect(arena, &finding, *other, conflict->read, "this read has the same problem");
@@ -73,7 +79,7 @@ void check_grid_sync_assumption(RuleContext *context)
                                 describe_block(arena, witness, THREAD_FIRST),
                                 describe_thread(arena, witness, THREAD_SECOND),
                                 describe_block(arena, witness, THREAD_SECOND)));
-        finding.replay = conflict_replay(arena, conflict);
+        finding.replay = conflict_replay(arena, conflict, read.location, write);
         VECTOR_PUSH(arena, context->findings, finding);
     }
 }

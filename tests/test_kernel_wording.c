@@ -55,8 +55,31 @@ START_TEST(the_replay_holds_the_launch_the_arguments_and_the_memory)
 }
 END_TEST
 
+START_TEST(the_replay_names_a_helpers_load_by_its_call)
+{
+    put_file("k.cu", "__device__ int load(const int *from) { return *from; }\n"
+                     "__global__ void k(int *parts, int *out) {\n"
+                     "    if (threadIdx.x == 0) parts[blockIdx.x] = 1;\n"
+                     "    __syncthreads();\n"
+                     "    out[blockIdx.x] = load(parts + 1);\n"
+                     "}\n");
+    json_t *sarif = parse_json(run_tpcheck("--no-toolkit --format sarif k.cu").out);
+    const char *roles[3] = {0};
+    int lines[3] = {0};
+    ck_assert_int_eq(json_unpack(sarif, "{s[{s[{s{s{s[{sssi}{sssi}{sssi}!]}}}]}]}", "runs", "results",
+                                 "properties", "replay", "sites", "role", &roles[0], "line", &lines[0],
+                                 "role", &roles[1], "line", &lines[1], "role", &roles[2], "line", &lines[2]),
+                     0);
+    ck_assert_str_eq(text_format(test_arena(), "%s %d, %s %d, %s %d", roles[0], lines[0], roles[1], lines[1],
+                                 roles[2], lines[2]),
+                     "read 5, write 3, inner-read 1");
+    json_decref(sarif);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, findings_read_as_they_should, 0, COUNT_OF(groups));
+    tcase_add_test(tests, the_replay_names_a_helpers_load_by_its_call);
     tcase_add_test(tests, the_replay_holds_the_launch_the_arguments_and_the_memory);
 }

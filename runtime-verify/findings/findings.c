@@ -49,7 +49,9 @@ static void read_sites(Arena *arena, Finding *finding)
         const char *role = member_text(site, "role", "");
         SourceLine line = {member_text(site, "file", ""), (unsigned)member_integer(site, "line")};
         finding->has_ticket |= text_equal(role, "ticket");
-        if (text_equal(role, "write") || text_equal(role, "copy")) {
+        if (text_starts_with(role, "inner-"))
+            VECTOR_PUSH(arena, finding->inner, line);
+        if (text_equal(role, "write") || text_equal(role, "inner-write") || text_equal(role, "copy")) {
             VECTOR_PUSH(arena, finding->causes, line);
         } else if (!text_equal(role, "other") && !text_equal(role, "ticket")) {
             finding->is_release |= !finding->sites.count && text_equal(role, "release");
@@ -167,6 +169,7 @@ const char *findings_read(Arena *arena, const char *path, const char *root, bool
     FOR_EACH (finding, findings->list) {
         add_opening_lines(arena, findings->root, &finding->sites);
         add_opening_lines(arena, findings->root, &finding->causes);
+        add_opening_lines(arena, findings->root, &finding->inner);
     }
     return NULL;
 }
@@ -180,7 +183,7 @@ void finding_plan(Arena *arena, const Finding *finding, ProbePlan *plan)
 {
     plan->is_everything |= finding->kind == FINDING_LAUNCH;
     if (finding->kind == FINDING_CROSS_BLOCK)
-        VECTOR_PUSH(arena, plan->channels, (Channel){finding->causes, finding->sites});
+        VECTOR_PUSH(arena, plan->channels, (Channel){finding->causes, finding->sites, finding->inner});
     if (finding->kind == FINDING_GRID_SPIN || finding->kind == FINDING_GRID_DIVERGENCE)
         FOR_EACH (line, finding->sites)
             VECTOR_PUSH(arena, plan->spins, *line);

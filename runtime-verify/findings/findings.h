@@ -28,6 +28,7 @@ typedef struct {
     json_t *replay;
     LineList sites;  // where the harm is: the barrier, the read, the use or release, the call
     LineList causes; // the write or the copy
+    LineList inner;  // those of both that lie in a helper which the others call
     bool has_ticket, is_release;
     Verdict verdict;
 } Finding;

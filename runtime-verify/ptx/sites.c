@@ -110,6 +110,16 @@ static void add_site(Arena *arena, SiteList *sites, Site site, SiteKind kind, si
         VECTOR_PUSH(arena, *sites, site);
 }
 
+static bool is_at(const Site *site, const LineList *lines, const LineList *inner)
+{
+    FOR_EACH (line, *lines) {
+        LineList one = {line, 1, 1};
+        if (lines_find(&site->frames, &one) && !(site->function->is_kernel && lines_find(&one, inner)))
+            return true;
+    }
+    return false;
+}
+
 static void add_accesses(Arena *arena, const ProbePlan *plan, SiteList *sites, Site site)
 {
     const char *opcode = site.statement->opcode;
@@ -119,9 +129,10 @@ static void add_accesses(Arena *arena, const ProbePlan *plan, SiteList *sites, S
     if (plan->is_everything)
         add_site(arena, sites, site, is_load(opcode) ? SITE_READ : SITE_WRITE, 0);
     for (size_t i = 0; i < plan->channels.count; i++) {
-        if (!is_load(opcode) && lines_find(&site.frames, &plan->channels.items[i].writes))
+        const Channel *channel = &plan->channels.items[i];
+        if (!is_load(opcode) && is_at(&site, &channel->writes, &channel->inner))
             add_site(arena, sites, site, SITE_WRITE, i + 1);
-        else if (returns_value && lines_find(&site.frames, &plan->channels.items[i].reads))
+        else if (returns_value && is_at(&site, &channel->reads, &channel->inner))
             add_site(arena, sites, site, SITE_READ, i + 1);
     }
 }

@@ -21,6 +21,7 @@ typedef VECTOR(Site) SiteList;
 
 typedef struct {
     LineList writes, reads;
+    LineList inner; // those of the above that lie in a helper, and count only where it was not inlined
 } Channel;
 
 // Barriers, warp intrinsics, fences and the trap in grid.sync() are always probed; this says what else is.

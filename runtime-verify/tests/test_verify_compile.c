@@ -64,6 +64,9 @@ static size_t assemble_probed(const Toolkit *toolkit, const char *const *paths, 
     StringList arguments = split_words("-std=c++17 -arch=sm_90 --extended-lambda --expt-relaxed-constexpr "
                                        "-lineinfo -w -ptx batch.cu -o batch.ptx");
     const char *error = toolkit_run(toolkit, NULL, &arguments), *cubin = NULL;
+    // A call of a function that another file defines cannot be assembled alone, with or without probes.
+    if (!error)
+        error = toolkit_assemble(toolkit, get_file("batch.ptx"), "sm_90", 1024, &cubin);
     if (error && count > 1)
         return assemble_probed(toolkit, paths, count / 2) +
                assemble_probed(toolkit, paths + count / 2, count - count / 2);

@@ -73,9 +73,12 @@ START_TEST(accesses_are_probed_where_the_plan_says)
     ProbePlan plan = plain_plan;
     SourceLine write = {"caf\303\251.cu", 13}, read = {"caf\303\251.cu", 10},
                elsewhere = {"f\303\251.cu", 13};
-    VECTOR_PUSH(test_arena(), plan.channels, (Channel){{&write, 1, 1}, {&read, 1, 1}});
+    VECTOR_PUSH(test_arena(), plan.channels, (Channel){.writes = {&write, 1, 1}, .reads = {&read, 1, 1}});
     VECTOR_PUSH(test_arena(), plan.spins, elsewhere);
     ck_assert_str_eq(list_sites(&module, &plan), "B3 R10 B11 B12 V12 W13 F13 ");
+    // An inlined helper's access is known by its call instead.
+    plan.channels.items[0].inner = (LineList){&read, 1, 1};
+    ck_assert_str_eq(list_sites(&module, &plan), "B3 B11 B12 V12 W13 F13 ");
     plan = plain_plan;
     plan.is_everything = true;
     ck_assert_str_eq(list_sites(&module, &plan), "B3 R10 B11 B12 V12 S13 W13 F13 ");

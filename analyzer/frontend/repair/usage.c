@@ -69,15 +69,6 @@ TokenPointers usage_of(Usage *usage, const char *name)
     return uses_of_bytes(usage, name, strlen(name));
 }
 
-bool usage_is_defined_macro(Usage *usage, const char *name)
-{
-    TokenPointers uses = usage_of(usage, name);
-    FOR_EACH (use, uses)
-        if (token_is(*use - 1, "define"))
-            return true;
-    return false;
-}
-
 const Token *use_following(const Token *name)
 {
     const Token *closer = token_angle_closer(name + 1);

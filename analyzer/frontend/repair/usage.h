@@ -14,8 +14,6 @@ typedef struct {
 // Every token that spells the name, in code and in directives.
 TokenPointers usage_of(Usage *usage, const char *name);
 
-bool usage_is_defined_macro(Usage *usage, const char *name);
-
 // Whether the files seem to declare the name themselves, so that it may be unknown only through another
 // error.
 bool usage_looks_declared(const TokenPointers *uses);

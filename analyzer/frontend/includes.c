@@ -7,6 +7,7 @@
 #include "support/files.h"
 #include "support/path.h"
 #include "support/text.h"
+#include "support/words.h"
 
 enum { DEEPEST_INCLUDE = 200 };
 
@@ -328,17 +329,12 @@ bool includes_find_missing(Includes *includes, const char *includer, const char 
     return path;
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 const char *includes_library_text(Includes *includes)
 {
     StringList *headers = &includes->library_headers;
     if (!headers->count)
         return "";
-    qsort((void *)headers->items, headers->count, sizeof *headers->items, compare_names);
+    words_sort(headers);
     Text text = {.arena = includes->arena}, restore = {.arena = includes->arena};
     FOR_EACH (macro, includes->library_macros) {
         int length = (int)strcspn(*macro, " \t\\/");

@@ -2,11 +2,11 @@
 #include "project/cache.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include "frontend/cache_entry.h"
 #include "frontend/repository.h"
 #include "project/cache_entry.h"
 #include "support/files.h"
@@ -82,9 +82,8 @@ static uint64_t hash_candidates(Cache *cache, const char *root, const char *name
 
 static const char *entry_path(Cache *cache, const CacheKey *key)
 {
-    XXH128_hash_t hash = XXH3_128bits(key->question.bytes, key->question.length);
-    return text_format(cache->arena, "%s/results/%016" PRIx64 "%016" PRIx64, cache->folder,
-                       (uint64_t)hash.high64, (uint64_t)hash.low64);
+    return text_format(cache->arena, "%s/results/%s", cache->folder,
+                       cache_hash(cache->arena, key->question.bytes, key->question.length));
 }
 
 static bool is_current(Cache *cache, const CacheKey *key, const CacheEntry *entry)

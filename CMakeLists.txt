@@ -30,7 +30,7 @@ add_library(tpcheck_support STATIC ${support_sources})
 target_include_directories(tpcheck_support PUBLIC analyzer)
 target_link_libraries(tpcheck_support PUBLIC Dependency::xxHash Dependency::Jansson)
 
-file(GLOB analyzer_sources CONFIGURE_DEPENDS analyzer/*/*.c analyzer/analysis/*/*.c analyzer/frontend/*/*.c
+file(GLOB analyzer_sources CONFIGURE_DEPENDS analyzer/*/*.c analyzer/*/*/*.c analyzer/*/*/*/*.c
      rules/*.c)
 list(FILTER analyzer_sources EXCLUDE REGEX "analyzer/(support/[^/]*|cli/main\\.c|project/engine\\.c)$")
 add_library(tpcheck_analyzer STATIC ${analyzer_sources})

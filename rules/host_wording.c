@@ -13,7 +13,7 @@ const HostFacts *host_facts(RuleContext *context)
 {
     if (!context->host_facts)
         context->host_facts =
-            analyze_host(context->arena, context->module, context->program, context->project_calls);
+            analyze_host(context->arena, context->module, context->unit, context->project_calls);
     return context->host_facts;
 }
 

@@ -35,12 +35,11 @@ const KernelFacts *kernel_facts(RuleContext *context)
     questions.divergences = questions.masks || questions.grid_barriers ||
                             is_wanted(context, "divergent-barrier") ||
                             is_wanted(context, "barrier-after-exit");
-    KernelFacts *facts = context->kernel_facts =
-        kernel_facts_find(context->arena, context->program, questions);
+    KernelFacts *facts = context->kernel_facts = kernel_facts_find(context->arena, context->unit, questions);
     FOR_EACH (kernel, facts->kernels)
         FOR_EACH (function, kernel->graph->inlined)
-            VECTOR_PUSH(context->arena, context->checked_sites,
-                        (CheckedSite){(*function)->location, sight_of(kernel->launches.items)});
+            VECTOR_PUSH(context->arena, context->checked_functions,
+                        (CheckedFunction){(*function)->location, sight_of(kernel->launches.items)});
     FOR_EACH (witness, facts->launches)
         VECTOR_PUSH(context->arena, context->launches,
                     kernel_replay(context->arena, "launch", witness, (ReplaySiteList){0}));

@@ -2,7 +2,7 @@
 #ifndef TPCHECK_RULES_RULES_H
 #define TPCHECK_RULES_RULES_H
 
-#include "analysis/program.h"
+#include "analysis/unit_graphs.h"
 #include "cuda/project_calls.h"
 #include "report/finding.h"
 
@@ -11,7 +11,7 @@ typedef enum { SYNC_DEBUG_DEFAULT, SYNC_DEBUG_WARN, SYNC_DEBUG_ERROR } SyncDebug
 typedef struct {
     Arena *arena;
     const Module *module;
-    Program *program;
+    UnitGraphs *unit;
     const ProjectCalls *project_calls;
     SyncDebugMode sync_debug_mode;
     bool wants_notes;    // when false, a rule may skip work that can only yield notes
@@ -22,9 +22,9 @@ typedef struct {
     struct KernelFacts *kernel_facts;
     struct HostFacts *host_facts;
 
-    FindingList findings;          // may repeat a location, once per instantiation or call path
-    CheckedSiteList checked_sites; // may repeat too
-    StringList launches;           // JSON objects shaped like Finding.replay
+    FindingList findings;                  // may repeat a location, once per instantiation or call path
+    CheckedFunctionList checked_functions; // may repeat too
+    StringList launches;                   // JSON objects shaped like Finding.replay
 } RuleContext;
 
 typedef struct {

@@ -129,11 +129,11 @@ END_TEST
 
 START_TEST(a_jump_into_a_loop_is_reported_as_a_limit)
 {
-    Program *program = program_of(
+    UnitGraphs *unit = graphs_of(
         "__global__ void k(int n) { if (n & 1) goto in; while (n > 0) { n--; in: __syncthreads(); n--; } }");
-    program_device_graphs(program);
-    ck_assert_uint_eq(program_limits(program).count, 1);
-    ASSERT_HAS(program_limits(program).items[0], "goto");
+    unit_graphs_on_device(unit);
+    ck_assert_uint_eq(unit_graphs_limits(unit).count, 1);
+    ASSERT_HAS(unit_graphs_limits(unit).items[0], "goto");
 }
 END_TEST
 
@@ -163,9 +163,9 @@ START_TEST(a_template_is_checked_through_its_instantiations_or_else_itself)
     ck_assert(device_graph_of(kernel)->function->is_pattern);
     ck_assert(!device_graph_of(text_format(test_arena(), "%stemplate __global__ void k<1>();", kernel))
                    ->function->is_pattern);
-    Program *specialized = program_of(
+    UnitGraphs *specialized = graphs_of(
         text_format(test_arena(), "%stemplate <> __global__ void k<1>() { __syncthreads(); }", kernel));
-    ck_assert_uint_eq(program_device_graphs(specialized).count, 2);
+    ck_assert_uint_eq(unit_graphs_on_device(specialized).count, 2);
 }
 END_TEST
 

@@ -1,5 +1,5 @@
 // Terms, the linear forms of C's operators, and the search for a model.
-#include "analysis/kernel/encoder.h"
+#include "analysis/kernel/encode/encoder.h"
 #include "tests/harness/program.h"
 
 static Search new_search(void)

@@ -70,7 +70,7 @@ START_TEST(analysis_and_interpreter_agree)
         starts[i + 1] = source.length;
     }
     const KernelFacts *facts =
-        kernel_facts_find(arena, program_of(text_string(&source)),
+        kernel_facts_find(arena, graphs_of(text_string(&source)),
                           (KernelQuestions){.divergences = true, .harmless_returns = true});
     int divergent = 0;
     for (int i = 0; i < KERNELS_PER_BATCH; i++) {

@@ -61,9 +61,9 @@ static void collect_extent(Collector *collector, const Job *job)
     FOR_EACH (site, job->result.sites)
         if (is_wanted(collector, site->location))
             coverage_add(report->arena, &report->coverage, *site);
-    FOR_EACH (site, job->result.checked_sites)
+    FOR_EACH (site, job->result.checked_functions)
         if (site->location.path && sights_add(report->arena, &collector->sights, *site))
-            VECTOR_PUSH(report->arena, report->checked_sites, *site);
+            VECTOR_PUSH(report->arena, report->checked_functions, *site);
     FOR_EACH (path, job->result.user_files)
         if (!map_get_text(&collector->tally.seen_files, *path)) {
             map_put_text(report->arena, &collector->tally.seen_files, *path, collector);
@@ -97,15 +97,15 @@ static void collect_findings(Collector *collector, const Job *job)
     Arena *arena = report->arena;
     const Origin *origin = origin_of(arena, job);
     Sights own = {0};
-    FOR_EACH (site, job->result.checked_sites)
+    FOR_EACH (site, job->result.checked_functions)
         sights_add(arena, &own, *site);
     FOR_EACH (finding, job->result.findings)
-        sights_add(arena, &own, (CheckedSite){finding->subject, finding->sight});
+        sights_add(arena, &own, (CheckedFunction){finding->subject, finding->sight});
     FOR_EACH (finding, job->result.findings) {
         Result result = {.finding = *finding, .origin = origin};
         if (finding->subject.path)
             VECTOR_PUSH(arena, result.subjects,
-                        (CheckedSite){finding->subject, sights_at(arena, &own, finding->subject)});
+                        (CheckedFunction){finding->subject, sights_at(arena, &own, finding->subject)});
         if (!is_wanted(collector, finding->location) || !apply_level(collector->project, &result.finding))
             continue;
         // Checked alone, as by a hook, this file would need the comment; so it counts as used in any case.
@@ -123,7 +123,7 @@ static int compare_sites(const void *left, const void *right)
     return location_compare(((const CoveredSite *)left)->location, ((const CoveredSite *)right)->location);
 }
 
-static void report_unchecked_sites(Report *report)
+static void report_unchecked_functions(Report *report)
 {
     CoveredSiteList sites = {0};
     FOR_EACH (site, report->coverage.sites)
@@ -157,7 +157,7 @@ Tally collect_results(Project *project, const Plan *plan)
         collect_state(&collector, job, job == plan->jobs.items || job[-1].path != job->path);
         collect_extent(&collector, job);
     }
-    FOR_EACH (site, report->checked_sites)
+    FOR_EACH (site, report->checked_functions)
         site->sight = sights_at(report->arena, &collector.sights, site->location);
     FOR_EACH (job, plan->jobs)
         collect_findings(&collector, job);
@@ -165,7 +165,7 @@ Tally collect_results(Project *project, const Plan *plan)
     merge_duplicates(report->arena, &collector.suppressed);
     collector.tally.suppressed = collector.suppressed.count;
     fingerprint_results(report);
-    report_unchecked_sites(report);
+    report_unchecked_functions(report);
     if (project->settings->lists_stale)
         report_stale_comments(&collector);
     return collector.tally;

@@ -64,24 +64,24 @@ static void take_audit(Arena *arena, AuditSites sites, UnitResult *result)
                 site->reason ? text_format(arena, "%s was not checked: %s", site->name, site->reason) : ""});
 }
 
-static void take_checked_sites(Arena *arena, CheckedSiteList sites, UnitResult *result)
+static void take_checked_functions(Arena *arena, CheckedFunctionList sites, UnitResult *result)
 {
     Sights sights = {0};
     FOR_EACH (site, sites)
         if (sights_add(arena, &sights, *site))
-            VECTOR_PUSH(arena, result->checked_sites, *site);
-    FOR_EACH (site, result->checked_sites)
+            VECTOR_PUSH(arena, result->checked_functions, *site);
+    FOR_EACH (site, result->checked_functions)
         site->sight = sights_at(arena, &sights, site->location);
 }
 
-static const char *print_ir(Arena *arena, Program *program)
+static const char *print_ir(Arena *arena, UnitGraphs *unit)
 {
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
     if (!stream)
         return NULL;
-    program_print(program, stream);
+    unit_graphs_print(unit, stream);
     fclose(stream);
     const char *text = text_copy_bytes(arena, bytes, size);
     free(bytes);
@@ -93,7 +93,7 @@ static void run_rules(Arena *arena, const UnitRequest *request, const Module *mo
     RuleContext context = {
         .arena = arena,
         .module = module,
-        .program = program_create(arena, module),
+        .unit = unit_graphs_create(arena, module),
         .project_calls = &request->project_calls,
         .sync_debug_mode = request->sync_debug_mode,
         .wants_notes = request->wants_notes,
@@ -101,14 +101,14 @@ static void run_rules(Arena *arena, const UnitRequest *request, const Module *mo
         .skipped = request->skipped_rules,
     };
     if (request->wants_ir)
-        result->ir = print_ir(arena, context.program);
+        result->ir = print_ir(arena, context.unit);
     else
         rules_run(&context);
     result->findings = context.findings;
-    take_checked_sites(arena, context.checked_sites, result);
+    take_checked_functions(arena, context.checked_functions, result);
     add_new(arena, &result->launches, context.launches);
     add_new(arena, &result->limits, module->limits);
-    add_new(arena, &result->limits, program_limits(context.program));
+    add_new(arena, &result->limits, unit_graphs_limits(context.unit));
 }
 
 static void check_unit(Arena *arena, const UnitRequest *request, UnitResult *result,

@@ -50,8 +50,8 @@ void record_unit_result(Record *record, UnitResult *result)
     RECORD_VECTOR(record, result->findings);
     FOR_EACH (finding, result->findings)
         record_finding(record, finding);
-    RECORD_VECTOR(record, result->checked_sites);
-    FOR_EACH (site, result->checked_sites) {
+    RECORD_VECTOR(record, result->checked_functions);
+    FOR_EACH (site, result->checked_functions) {
         record_location(record, &site->location);
         RECORD_MEMBER(record, site->sight, SIGHT_LAUNCH);
     }

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *error; // why nothing of the file was checked, or NULL
     FindingList findings;
-    CheckedSiteList checked_sites;
+    CheckedFunctionList checked_functions;
     CoveredSiteList sites;
     RemarkList problems; // of the parse
     StringList limits;

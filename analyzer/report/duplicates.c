@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool sights_add(Arena *arena, Sights *sights, CheckedSite site)
+bool sights_add(Arena *arena, Sights *sights, CheckedFunction site)
 {
     void **slot = location_slot(arena, &sights->best, site.location);
     bool is_new = !*slot;
@@ -22,7 +22,7 @@ Sight sights_at(Arena *arena, Sights *sights, Location location)
     return best ? *best : SIGHT_TEMPLATE;
 }
 
-bool sights_overrule(Arena *arena, Sights *sights, const CheckedSiteList *subjects)
+bool sights_overrule(Arena *arena, Sights *sights, const CheckedFunctionList *subjects)
 {
     FOR_EACH (subject, *subjects)
         if (sights_at(arena, sights, subject->location) <= subject->sight)
@@ -52,7 +52,7 @@ static Result merge(Arena *arena, const Result *const *duplicates, size_t count)
 {
     Result merged = *duplicates[0];
     merged.finding.remarks = (RemarkList){0};
-    merged.subjects = (CheckedSiteList){0};
+    merged.subjects = (CheckedFunctionList){0};
     Map owners = {0};
     for (size_t i = 0; i < count; i++) {
         const Finding *finding = &duplicates[i]->finding;

@@ -10,11 +10,11 @@ typedef struct {
 } Sights;
 
 // Returns whether the location is new.
-bool sights_add(Arena *arena, Sights *sights, CheckedSite site);
+bool sights_add(Arena *arena, Sights *sights, CheckedFunction site);
 Sight sights_at(Arena *arena, Sights *sights, Location location);
 
 // Whether a finding has subjects, and each was checked elsewhere with better sight.
-bool sights_overrule(Arena *arena, Sights *sights, const CheckedSiteList *subjects);
+bool sights_overrule(Arena *arena, Sights *sights, const CheckedFunctionList *subjects);
 
 // Sorts by place and rule, and keeps one result of each: that with the best sight, then the highest level,
 // then the first. It gains the related locations of the others.

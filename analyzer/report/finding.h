@@ -39,7 +39,7 @@ typedef VECTOR(Finding) FindingList;
 typedef struct {
     Location location;
     Sight sight;
-} CheckedSite;
-typedef VECTOR(CheckedSite) CheckedSiteList;
+} CheckedFunction;
+typedef VECTOR(CheckedFunction) CheckedFunctionList;
 
 #endif

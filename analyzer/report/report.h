@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Finding finding;
     const Origin *origin;
-    CheckedSiteList subjects; // its own and its duplicates', each with the sight that its unit had of it
+    CheckedFunctionList subjects; // its own and its duplicates', each with the sight that its unit had of it
     const char *fingerprint;
     Verdict verdict;
 } Result;
@@ -72,8 +72,8 @@ typedef struct {
     Coverage coverage;
     bool has_launches;
     VECTOR(ReportedLaunch) launches;
-    unsigned shard, shard_count;   // 0 unless the run is one part of several
-    CheckedSiteList checked_sites; // the best sight at each, which merging the parts needs
+    unsigned shard, shard_count;           // 0 unless the run is one part of several
+    CheckedFunctionList checked_functions; // the best sight at each, which merging the parts needs
 } Report;
 
 const char *level_name(Level level);

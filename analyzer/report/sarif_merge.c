@@ -14,7 +14,7 @@ typedef struct {
     const char *rule;
     Level level;
     Sight sight;
-    CheckedSiteList subjects;
+    CheckedFunctionList subjects;
     size_t order;
 } Entry;
 
@@ -61,12 +61,13 @@ static Rows read_rows(Arena *arena, json_t *files)
     return rows;
 }
 
-static CheckedSiteList read_sights(Arena *arena, json_t *files)
+static CheckedFunctionList read_sights(Arena *arena, json_t *files)
 {
-    CheckedSiteList sites = {0};
+    CheckedFunctionList sites = {0};
     Rows rows = read_rows(arena, files);
     FOR_EACH (row, rows)
-        VECTOR_PUSH(arena, sites, (CheckedSite){row->location, number_at(row->numbers, "2", SIGHT_LAUNCH)});
+        VECTOR_PUSH(arena, sites,
+                    (CheckedFunction){row->location, number_at(row->numbers, "2", SIGHT_LAUNCH)});
     return sites;
 }
 
@@ -82,7 +83,7 @@ static const char *read_shard(Merger *merger, const json_t *shard)
         return text_format(arena, "this is one of %u shards, but an earlier file is one of %zu", count,
                            merger->shard_count);
     merger->has_shard[index] = true;
-    CheckedSiteList sights = read_sights(arena, member_at(shard, "sights"));
+    CheckedFunctionList sights = read_sights(arena, member_at(shard, "sights"));
     FOR_EACH (site, sights)
         sights_add(arena, &merger->sights, *site);
     Rows sites = read_rows(arena, member_at(shard, "sites"));

@@ -70,7 +70,7 @@ static void add_row(Report *report, json_t *files, Location location, json_t *ro
     json_array_append_new(json_object_get(files, uri), row);
 }
 
-static json_t *rows_of_sights(Report *report, const CheckedSiteList *sites)
+static json_t *rows_of_sights(Report *report, const CheckedFunctionList *sites)
 {
     json_t *files = json_object();
     FOR_EACH (site, *sites)
@@ -86,7 +86,7 @@ json_t *sarif_sight(Report *report, const Result *result)
 
 json_t *sarif_shard(Report *report)
 {
-    json_t *sights = rows_of_sights(report, &report->checked_sites), *sites = json_object();
+    json_t *sights = rows_of_sights(report, &report->checked_functions), *sites = json_object();
     FOR_EACH (site, report->coverage.sites)
         add_row(report, sites, site->location, json_pack("[ii]", (int)site->kind, (int)site->outcome));
     return json_pack("{si si so so}", "index", (int)report->shard, "count", (int)report->shard_count,

@@ -5,7 +5,7 @@
 #include "support/text.h"
 #include "tests/harness/program.h"
 
-Program *program_of(const char *source)
+UnitGraphs *graphs_of(const char *source)
 {
     Arena *arena = test_arena();
     const char *error = NULL;
@@ -15,7 +15,7 @@ Program *program_of(const char *source)
     ck_assert_msg(unit != NULL, "%s", error);
     const Module *module = lower_unit(arena, unit, NULL);
     parse_release(unit);
-    return program_create(arena, module);
+    return unit_graphs_create(arena, module);
 }
 
 static const Graph *only_graph(GraphList graphs)
@@ -26,12 +26,12 @@ static const Graph *only_graph(GraphList graphs)
 
 const Graph *device_graph_of(const char *source)
 {
-    return only_graph(program_device_graphs(program_of(source)));
+    return only_graph(unit_graphs_on_device(graphs_of(source)));
 }
 
 const Graph *host_graph_of(const char *source)
 {
-    return only_graph(program_host_graphs(program_of(source)));
+    return only_graph(unit_graphs_on_host(graphs_of(source)));
 }
 
 EffectList effects_of(const Graph *graph, EffectKind kind)

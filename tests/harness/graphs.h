@@ -2,10 +2,10 @@
 #ifndef TPCHECK_TESTS_HARNESS_GRAPHS_H
 #define TPCHECK_TESTS_HARNESS_GRAPHS_H
 
-#include "analysis/program.h"
+#include "analysis/unit_graphs.h"
 
 // Parsed with the stand-in headers.
-Program *program_of(const char *source);
+UnitGraphs *graphs_of(const char *source);
 
 // The one graph that the source yields on that side.
 const Graph *device_graph_of(const char *source);

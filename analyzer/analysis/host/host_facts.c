@@ -80,13 +80,13 @@ static void analyze(HostFacts *facts, HostGraph *host, Origins *origins)
             add_blocking_call(facts, host, (BlockingCall){.step = *step});
 }
 
-HostFacts *analyze_host(Arena *arena, const Module *module, Program *program,
+HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
                         const ProjectCalls *project_calls)
 {
     HostFacts *facts = ARENA_NEW(arena, HostFacts);
     Origins origins = {.arena = arena};
     VECTOR(HostGraph *) hosts = {0};
-    GraphList graphs = program_host_graphs(program);
+    GraphList graphs = unit_graphs_on_host(unit);
     FOR_EACH (graph, graphs) {
         VECTOR_PUSH(arena, hosts, prepare(arena, module, *graph, project_calls));
         collect_origins(&origins, VECTOR_LAST(hosts));
@@ -94,9 +94,9 @@ HostFacts *analyze_host(Arena *arena, const Module *module, Program *program,
     FOR_EACH (host, hosts) {
         analyze(facts, *host, &origins);
         if ((*host)->hit_limit)
-            program_note_limit(
-                program, text_format(arena, "'%s' has too many paths to follow its copies along them all",
-                                     (*host)->graph->function->name));
+            unit_graphs_note_limit(
+                unit, text_format(arena, "'%s' has too many paths to follow its copies along them all",
+                                  (*host)->graph->function->name));
     }
     return facts;
 }

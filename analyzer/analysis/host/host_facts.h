@@ -3,7 +3,7 @@
 #define TPCHECK_ANALYSIS_HOST_HOST_FACTS_H
 
 #include "analysis/host/origins.h"
-#include "analysis/program.h"
+#include "analysis/unit_graphs.h"
 
 // Why something that looks like a wait does not cover a copy. Later kinds explain more.
 typedef enum {
@@ -61,7 +61,7 @@ typedef struct HostFacts {
     VECTOR(BlockingCall) blocking_calls;
 } HostFacts;
 
-HostFacts *analyze_host(Arena *arena, const Module *module, Program *program,
+HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
                         const ProjectCalls *project_calls);
 
 // Whether the copy has a hazard that nothing covers, even in practice.

@@ -2,7 +2,7 @@
 #ifndef TPCHECK_ANALYSIS_KERNEL_BLOCK_ORDER_H
 #define TPCHECK_ANALYSIS_KERNEL_BLOCK_ORDER_H
 
-#include "analysis/kernel/inquiry.h"
+#include "analysis/kernel/launch_analysis.h"
 
 typedef struct BlockOrder BlockOrder;
 

@@ -62,6 +62,6 @@ typedef struct KernelFacts {
     VECTOR(Witness) launches;
 } KernelFacts;
 
-KernelFacts *kernel_facts_find(Arena *arena, Program *program, KernelQuestions questions);
+KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions questions);
 
 #endif

@@ -143,10 +143,10 @@ static void add_launches(Arena *arena, const Map *kernels, const Graph *host, co
         add_launches(arena, kernels, host, effect, target->operands[i], depth + 1);
 }
 
-KernelList find_kernels(Arena *arena, Program *program)
+KernelList find_kernels(Arena *arena, UnitGraphs *unit)
 {
     KernelList kernels = {0};
-    GraphList graphs = program_device_graphs(program);
+    GraphList graphs = unit_graphs_on_device(unit);
     FOR_EACH (graph, graphs) {
         Kernel kernel = {.graph = *graph};
         FOR_EACH (block, (*graph)->blocks)
@@ -158,7 +158,7 @@ KernelList find_kernels(Arena *arena, Program *program)
     Map by_function = {0};
     FOR_EACH (kernel, kernels)
         *map_pair_slot(arena, &by_function, kernel->graph->function, NULL) = kernel;
-    GraphList hosts = kernels.count ? program_host_graphs(program) : (GraphList){0};
+    GraphList hosts = kernels.count ? unit_graphs_on_host(unit) : (GraphList){0};
     FOR_EACH (host, hosts)
         FOR_EACH (block, (*host)->blocks)
             FOR_EACH (effect, (*block)->effects)

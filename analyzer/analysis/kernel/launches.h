@@ -3,7 +3,7 @@
 #define TPCHECK_ANALYSIS_KERNEL_LAUNCHES_H
 
 #include "analysis/kernel/uniformity.h"
-#include "analysis/program.h"
+#include "analysis/unit_graphs.h"
 
 // One way in which a kernel runs. A kernel with no launch in sight has one with no effect.
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 } Kernel;
 typedef VECTOR(Kernel) KernelList;
 
-KernelList find_kernels(Arena *arena, Program *program);
+KernelList find_kernels(Arena *arena, UnitGraphs *unit);
 
 // What the host passes for a field of a parameter, or NULL.
 const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset);

@@ -2,7 +2,7 @@
 #ifndef TPCHECK_ANALYSIS_KERNEL_WITNESS_H
 #define TPCHECK_ANALYSIS_KERNEL_WITNESS_H
 
-#include "analysis/kernel/encoder.h"
+#include "analysis/kernel/encode/encoder.h"
 
 typedef struct {
     const char *name;

@@ -1,5 +1,5 @@
 // The arithmetic of terms: sums of products in normal form, with the interval that each lies in.
-#include "analysis/kernel/term.h"
+#include "analysis/kernel/solver/term.h"
 
 enum { MOST_ADDENDS = 96, MOST_FACTORS = 12 };
 

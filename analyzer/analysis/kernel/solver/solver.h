@@ -1,8 +1,8 @@
 // Deciding formulas with Z3.
-#ifndef TPCHECK_ANALYSIS_KERNEL_SOLVER_H
-#define TPCHECK_ANALYSIS_KERNEL_SOLVER_H
+#ifndef TPCHECK_ANALYSIS_KERNEL_SOLVER_SOLVER_H
+#define TPCHECK_ANALYSIS_KERNEL_SOLVER_SOLVER_H
 
-#include "analysis/kernel/model.h"
+#include "analysis/kernel/solver/model.h"
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNDECIDED } Answer;
 

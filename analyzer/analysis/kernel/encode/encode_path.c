@@ -1,5 +1,5 @@
 // Encoding control flow: on which trips a thread is, and when it reaches a block.
-#include "analysis/kernel/encoder.h"
+#include "analysis/kernel/encode/encoder.h"
 
 enum { MOST_TRIPS = 1 << 20 };
 

@@ -1,6 +1,6 @@
 // Finding global memory that one block writes and another reads with only a block barrier between them.
-#include "analysis/kernel/address.h"
 #include "analysis/kernel/block_order.h"
+#include "analysis/kernel/encode/address.h"
 #include "support/text.h"
 
 enum { MOST_QUERIES = 2000, MOST_OTHER_READS = 4 };
@@ -23,7 +23,7 @@ typedef struct {
 typedef VECTOR(Buffer *) BufferList;
 
 typedef struct {
-    Inquiry *inquiry;
+    LaunchAnalysis *analysis;
     BufferList buffers;
     Map by_identity;
     Map apart; // pairs of addresses that no two blocks share
@@ -34,10 +34,10 @@ typedef struct {
 // Distinct pointers do not alias, unless the launch passes the same one.
 static Buffer *buffer_of(Survey *survey, const Value *base)
 {
-    Arena *arena = survey->inquiry->scratch;
+    Arena *arena = survey->analysis->scratch;
     int64_t offset = 0;
     const Value *passed =
-        base->operation == OP_PARAMETER ? launch_buffer(survey->inquiry->launch, base, &offset) : NULL;
+        base->operation == OP_PARAMETER ? launch_buffer(survey->analysis->launch, base, &offset) : NULL;
     void **known = map_pair_slot(arena, &survey->by_identity, passed ? passed : base, NULL);
     if (!*known)
         VECTOR_PUSH(arena, survey->buffers,
@@ -61,7 +61,7 @@ static bool extends(Access *last, const Effect *effect)
 // A choice between pointers is an access to each of their buffers.
 static void add_access(Survey *survey, const Effect *effect, const Value *base, Map *seen)
 {
-    Arena *arena = survey->inquiry->scratch;
+    Arena *arena = survey->analysis->scratch;
     void **mark = map_pair_slot(arena, seen, base, effect);
     if (*mark)
         return;
@@ -73,7 +73,7 @@ static void add_access(Survey *survey, const Effect *effect, const Value *base, 
     }
     const Variable *variable = value_variable(base);
     bool is_pointer = base->operation == OP_PARAMETER ||
-                      (base->operation == OP_LOAD && !survey->inquiry->launch->uniformity->values[base->id]);
+                      (base->operation == OP_LOAD && !survey->analysis->launch->uniformity->values[base->id]);
     if (variable ? variable->storage != STORAGE_DEVICE && variable->storage != STORAGE_MANAGED : !is_pointer)
         return;
     Buffer *buffer = buffer_of(survey, base);
@@ -96,11 +96,11 @@ static bool is_stop_flag(Survey *survey, const Conflict *conflict)
     const Effect *write = conflict->write;
     const Block *branch = write->block->dominator;
     if (write->kind != EFFECT_STORE || !value_is_constant(write->operands[1], NULL) ||
-        survey->inquiry->launch->uniformity->values[write->operands[0]->id])
+        survey->analysis->launch->uniformity->values[write->operands[0]->id])
         return false;
     return conflict->read->instruction->is_volatile ||
            (branch && branch->ending == END_BRANCH && branch->post_dominator != write->block &&
-            find_among_inputs(survey->inquiry->scratch, branch->condition, is_load));
+            find_among_inputs(survey->analysis->scratch, branch->condition, is_load));
 }
 
 // Says what stands between the two accesses. Returns false if that is enough, or nothing was relied on.
@@ -110,7 +110,7 @@ static bool is_unordered(Survey *survey, Conflict *conflict)
     if (write->kind == EFFECT_ATOMIC && read->kind == EFFECT_ATOMIC)
         return false;
     if (!survey->order)
-        survey->order = block_order_create(survey->inquiry->scratch, survey->inquiry->launch->graph);
+        survey->order = block_order_create(survey->analysis->scratch, survey->analysis->launch->graph);
     const Effect *ticket = ticket_guarding(survey->order, read);
     if (ticket_guarding(survey->order, write) ||
         (ticket &&
@@ -156,7 +156,7 @@ static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const
 
 static const Term *encode_conflict(Survey *survey, Access write, Access read)
 {
-    Encoder *encoder = inquiry_encoder(survey->inquiry, true);
+    Encoder *encoder = analysis_encoder(survey->analysis, true);
     Terms *terms = encoder->terms;
     const Moment *writing =
         moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], write.effect->block->loop, NULL);
@@ -191,7 +191,7 @@ static const char *name_of(const Value *base)
 // One finding for the buffer: the first read that conflicts, with the later ones listed.
 static void examine_buffer(Survey *survey, const Buffer *buffer)
 {
-    Inquiry *inquiry = survey->inquiry;
+    LaunchAnalysis *analysis = survey->analysis;
     Conflict first = {0};
     FOR_EACH (read, buffer->reads)
         FOR_EACH (write, buffer->writes) {
@@ -203,35 +203,35 @@ static void examine_buffer(Survey *survey, const Buffer *buffer)
                 !is_unordered(survey, &conflict) || survey->queries++ >= MOST_QUERIES)
                 continue;
             // Instantiations read the same expression at different columns, as a conversion comes or goes.
-            int *shown = inquiry_mark(
-                inquiry, conflict.buffer ? conflict.buffer : "conflict",
+            int *shown = analysis_mark(
+                analysis, conflict.buffer ? conflict.buffer : "conflict",
                 (Location){.path = read->effect->location.path, .line = read->effect->location.line});
             if (*shown && !first.read)
                 return;
             const Term *goal = encode_conflict(survey, *write, *read);
-            Encoder *encoder = inquiry_encoder(inquiry, true);
+            Encoder *encoder = analysis_encoder(analysis, true);
             Found found = encoder_solve(encoder, goal);
             if (found.answer != ANSWER_YES)
                 continue;
             if (first.read) {
-                VECTOR_PUSH(inquiry->arena, first.other_reads, read->effect);
+                VECTOR_PUSH(analysis->arena, first.other_reads, read->effect);
             } else {
                 *shown = 1;
                 first = conflict;
-                first.witness = witness_read(inquiry->arena, encoder, goal, &found, NULL);
+                first.witness = witness_read(analysis->arena, encoder, goal, &found, NULL);
             }
             break;
         }
     if (first.read)
-        VECTOR_PUSH(inquiry->arena, inquiry->facts->conflicts, first);
+        VECTOR_PUSH(analysis->arena, analysis->facts->conflicts, first);
 }
 
-void find_conflicts(Inquiry *inquiry)
+void find_conflicts(LaunchAnalysis *analysis)
 {
-    const Launch *launch = inquiry->launch;
+    const Launch *launch = analysis->launch;
     if (launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1)
         return;
-    Survey survey = {.inquiry = inquiry};
+    Survey survey = {.analysis = analysis};
     Map seen = {0};
     FOR_EACH (block, launch->graph->blocks)
         FOR_EACH (effect, (*block)->effects)
@@ -240,10 +240,10 @@ void find_conflicts(Inquiry *inquiry)
     FOR_EACH (buffer, survey.buffers)
         examine_buffer(&survey, *buffer);
     if (survey.queries > MOST_QUERIES)
-        program_note_limit(
-            inquiry->program,
+        unit_graphs_note_limit(
+            analysis->program,
             text_format(
-                inquiry->arena,
+                analysis->arena,
                 "'%s' has more than %d pairs of accesses to compare across blocks, and the rest were not",
                 launch->graph->function->name, MOST_QUERIES));
 }

@@ -1,5 +1,5 @@
 // Making queries linear by trying ordinary values for their unknown factors.
-#include "analysis/kernel/search.h"
+#include "analysis/kernel/solver/search.h"
 
 enum { ATTEMPTS = 5, MOST_GUIDED_STEPS = 8, USUAL_SHAPES = 3 };
 

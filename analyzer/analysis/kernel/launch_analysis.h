@@ -1,13 +1,13 @@
 // What the kernel analyses share while they look at one launch of one kernel.
-#ifndef TPCHECK_ANALYSIS_KERNEL_INQUIRY_H
-#define TPCHECK_ANALYSIS_KERNEL_INQUIRY_H
+#ifndef TPCHECK_ANALYSIS_KERNEL_LAUNCH_ANALYSIS_H
+#define TPCHECK_ANALYSIS_KERNEL_LAUNCH_ANALYSIS_H
 
 #include "analysis/kernel/facts.h"
 
 typedef struct {
     Arena *arena;   // for the facts
     Arena *scratch; // released after the launch
-    Program *program;
+    UnitGraphs *unit;
     KernelQuestions questions;
     KernelFacts *facts;
     Terms *terms;
@@ -16,13 +16,13 @@ typedef struct {
     const Kernel *kernel;
     const Launch *launch;
     Encoder *encoders[2];
-} Inquiry;
+} LaunchAnalysis;
 
 // Made on first use, since most kernels need none.
-Encoder *inquiry_encoder(Inquiry *inquiry, bool spans_blocks);
+Encoder *analysis_encoder(LaunchAnalysis *analysis, bool spans_blocks);
 
 // A mark for a kind of problem at a place in the source, which starts as 0.
-int *inquiry_mark(Inquiry *inquiry, const char *kind, Location place);
+int *analysis_mark(LaunchAnalysis *analysis, const char *kind, Location place);
 
 // An effect ahead of a branch. If the way there goes round a loop that holds the branch, that loop is named.
 typedef struct {
@@ -49,22 +49,22 @@ const Moment *arrival_moment(Encoder *encoder, const Moment *at_cause, Arrival a
 const Term *split_reaches(const Split *split, ThreadName thread, Arrival arrival, const void *sharing);
 const Term *split_only_first_reaches(const Split *split, Arrival arrival);
 
-void find_divergences(Inquiry *inquiry);
+void find_divergences(LaunchAnalysis *analysis);
 
 // early_return.c: fills in the harm, and narrows the goal and what was found to a case of it.
-bool find_harm_of_return(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found);
+bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found);
 
 // warp_mask.c
-void find_callers_outside_mask(Inquiry *inquiry);
+void find_callers_outside_mask(LaunchAnalysis *analysis);
 // Whether the mask, as the moment's thread has it, names a thread. NULL when that cannot be told.
 const Term *mask_names(Encoder *encoder, const Moment *moment, const Value *mask, ThreadName thread);
 // Whether the first thread's shuffle takes the second's value and uses it. NULL for other operations.
 const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const Effect *shuffle);
 
-void find_conflicts(Inquiry *inquiry);
+void find_conflicts(LaunchAnalysis *analysis);
 
 // grid_barrier.c
-void find_grid_barrier_problems(Inquiry *inquiry);
+void find_grid_barrier_problems(LaunchAnalysis *analysis);
 // The volatile load or atomic on global memory that a loop does nothing but wait on, or NULL.
 const Effect *polled_in(const Graph *graph, const Loop *loop);
 bool is_global_access(const Effect *effect);

@@ -1,9 +1,9 @@
 // Searching for a witness: unknown factors and divisors are given ordinary values until what is left is
 // linear, and a model is then made as plain as it can be.
-#ifndef TPCHECK_ANALYSIS_KERNEL_SEARCH_H
-#define TPCHECK_ANALYSIS_KERNEL_SEARCH_H
+#ifndef TPCHECK_ANALYSIS_KERNEL_SOLVER_SEARCH_H
+#define TPCHECK_ANALYSIS_KERNEL_SOLVER_SEARCH_H
 
-#include "analysis/kernel/solver.h"
+#include "analysis/kernel/solver/solver.h"
 
 typedef struct {
     Terms *terms;

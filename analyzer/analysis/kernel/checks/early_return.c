@@ -1,5 +1,5 @@
 // Whether threads that return before a barrier leave undone something that the rest rely on.
-#include "analysis/kernel/inquiry.h"
+#include "analysis/kernel/launch_analysis.h"
 
 enum { MOST_PAIRS = 32 };
 
@@ -47,14 +47,14 @@ static bool has_barrier_between(ArrivalList ahead, const Effect *store, const Ef
 }
 
 // Holds unless the returning thread had already written the place.
-static const Term *is_unwritten(Inquiry *inquiry, const Split *split, const Effect *store,
+static const Term *is_unwritten(LaunchAnalysis *analysis, const Split *split, const Effect *store,
                                 const Term *address)
 {
     Encoder *encoder = split->encoder;
     Terms *terms = encoder->terms;
     const Term *unwritten = term_boolean(terms, true);
     for (int id = 0; id <= split->cause->id; id++)
-        FOR_EACH (each, inquiry->launch->graph->blocks.items[id]->effects) {
+        FOR_EACH (each, analysis->launch->graph->blocks.items[id]->effects) {
             const Effect *earlier = *each;
             if (earlier->kind != EFFECT_STORE || shared_variable(earlier) != shared_variable(store))
                 continue;
@@ -69,7 +69,8 @@ static const Term *is_unwritten(Inquiry *inquiry, const Split *split, const Effe
     return unwritten;
 }
 
-static const Term *reads_skipped_store(Inquiry *inquiry, const Split *split, Arrival store, Arrival reader)
+static const Term *reads_skipped_store(LaunchAnalysis *analysis, const Split *split, Arrival store,
+                                       Arrival reader)
 {
     Encoder *encoder = split->encoder;
     Terms *terms = encoder->terms;
@@ -93,7 +94,7 @@ static const Term *reads_skipped_store(Inquiry *inquiry, const Split *split, Arr
         term_and(terms, encode_reach(encoder, own, store.effect->block),
                  term_equal(terms, encode_integer(encoder, own, store.effect->operands[0]), address));
     return term_and(terms, term_and(terms, goal, term_not(terms, writes_too)),
-                    is_unwritten(inquiry, split, store.effect, address));
+                    is_unwritten(analysis, split, store.effect, address));
 }
 
 static bool is_repeat(ArrivalList ahead, const Arrival *arrival)
@@ -102,17 +103,17 @@ static bool is_repeat(ArrivalList ahead, const Arrival *arrival)
            location_compare(arrival[-1].effect->location, arrival->effect->location) == 0;
 }
 
-bool find_harm_of_return(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
     Encoder *encoder = split->encoder;
-    ArrivalList ahead = arrivals_after(inquiry->scratch, split->cause, split->side, true, matters, SIZE_MAX);
+    ArrivalList ahead = arrivals_after(analysis->scratch, split->cause, split->side, true, matters, SIZE_MAX);
     FOR_EACH (arrival, ahead)
         if (arrival->effect->instruction->is_collective) {
             divergence->collective = arrival->effect;
             return true;
         }
     if (!encoder->is_leaving)
-        encoder->is_leaving = find_leaving_blocks(inquiry->scratch, inquiry->launch->graph);
+        encoder->is_leaving = find_leaving_blocks(analysis->scratch, analysis->launch->graph);
     int pairs = 0;
     FOR_EACH (store, ahead) {
         if (store->effect->kind != EFFECT_STORE || is_repeat(ahead, store))
@@ -122,7 +123,7 @@ bool find_harm_of_return(Inquiry *inquiry, Split *split, Divergence *divergence,
                 shared_variable(reader->effect) != shared_variable(store->effect) ||
                 is_repeat(ahead, reader) || !has_barrier_between(ahead, store->effect, reader->effect))
                 continue;
-            const Term *harm = reads_skipped_store(inquiry, split, *store, *reader);
+            const Term *harm = reads_skipped_store(analysis, split, *store, *reader);
             if (!term_is_false(harm) && pairs++ == MOST_PAIRS)
                 return false;
             const Term *goal = term_and(encoder->terms, split->goal, harm);

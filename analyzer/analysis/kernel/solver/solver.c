@@ -1,5 +1,5 @@
 // Translating terms for Z3, and reading its models back.
-#include "analysis/kernel/solver.h"
+#include "analysis/kernel/solver/solver.h"
 
 #include <z3.h>
 

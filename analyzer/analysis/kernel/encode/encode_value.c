@@ -1,7 +1,7 @@
 // Encoding the values of a kernel, and those of the host that reach it through the launch.
 #include <string.h>
 
-#include "analysis/kernel/encoder.h"
+#include "analysis/kernel/encode/encoder.h"
 
 // Where blocks are compared, each buffer gets a place of its own, further from the next than any index goes.
 #define BUFFER_SPACING ((int64_t)1 << 48)

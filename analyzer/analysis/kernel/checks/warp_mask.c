@@ -1,5 +1,5 @@
 // Which lanes a warp intrinsic's mask names, and which lane a shuffle reads.
-#include "analysis/kernel/inquiry.h"
+#include "analysis/kernel/launch_analysis.h"
 
 static const Term *has_bit(Encoder *encoder, const Term *mask, const Term *lane)
 {
@@ -134,29 +134,29 @@ const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const E
 }
 
 // Later operations with the same mask, under the same conditions, share the finding.
-static void add_affected(Inquiry *inquiry, SiteProblem *problem)
+static void add_affected(LaunchAnalysis *analysis, SiteProblem *problem)
 {
     const Effect *site = problem->site;
-    FOR_EACH (each, inquiry->kernel->syncs) {
+    FOR_EACH (each, analysis->kernel->syncs) {
         const Effect *other = *each;
         if (other->id <= site->id || other->block != site->block ||
             other->operands[SYNC_MASK] != site->operands[SYNC_MASK])
             continue;
-        VECTOR_PUSH(inquiry->arena, problem->affected, other);
-        *inquiry_mark(inquiry, "mask", other->location) = 1;
+        VECTOR_PUSH(analysis->arena, problem->affected, other);
+        *analysis_mark(analysis, "mask", other->location) = 1;
     }
 }
 
-void find_callers_outside_mask(Inquiry *inquiry)
+void find_callers_outside_mask(LaunchAnalysis *analysis)
 {
-    FOR_EACH (each, inquiry->kernel->syncs) {
+    FOR_EACH (each, analysis->kernel->syncs) {
         const Effect *site = *each;
         int64_t bits = 0;
         if (sync_group(site) != WARP_SIZE ||
             (value_is_constant(site->operands[SYNC_MASK], &bits) && (uint32_t)bits == UINT32_MAX))
             continue;
-        int *shown = inquiry_mark(inquiry, "mask", site->location);
-        Encoder *encoder = inquiry_encoder(inquiry, false);
+        int *shown = analysis_mark(analysis, "mask", site->location);
+        Encoder *encoder = analysis_encoder(analysis, false);
         const Moment *moment =
             moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);
         const Term *is_named =
@@ -170,8 +170,8 @@ void find_callers_outside_mask(Inquiry *inquiry)
             continue;
         *shown = 1;
         SiteProblem problem = {.site = site,
-                               .witness = witness_read(inquiry->arena, encoder, goal, &found, moment)};
-        add_affected(inquiry, &problem);
-        VECTOR_PUSH(inquiry->arena, inquiry->facts->callers_outside_mask, problem);
+                               .witness = witness_read(analysis->arena, encoder, goal, &found, moment)};
+        add_affected(analysis, &problem);
+        VECTOR_PUSH(analysis->arena, analysis->facts->callers_outside_mask, problem);
     }
 }

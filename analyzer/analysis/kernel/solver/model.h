@@ -1,8 +1,8 @@
 // Values for the unknowns of a formula, and walks over terms.
-#ifndef TPCHECK_ANALYSIS_KERNEL_MODEL_H
-#define TPCHECK_ANALYSIS_KERNEL_MODEL_H
+#ifndef TPCHECK_ANALYSIS_KERNEL_SOLVER_MODEL_H
+#define TPCHECK_ANALYSIS_KERNEL_SOLVER_MODEL_H
 
-#include "analysis/kernel/term.h"
+#include "analysis/kernel/solver/term.h"
 
 // Keyed by a symbol and the values of its operands.
 typedef struct {

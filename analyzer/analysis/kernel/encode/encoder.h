@@ -1,9 +1,9 @@
 // Encoding a launch's values and paths as terms, for two threads at once.
-#ifndef TPCHECK_ANALYSIS_KERNEL_ENCODER_H
-#define TPCHECK_ANALYSIS_KERNEL_ENCODER_H
+#ifndef TPCHECK_ANALYSIS_KERNEL_ENCODE_ENCODER_H
+#define TPCHECK_ANALYSIS_KERNEL_ENCODE_ENCODER_H
 
 #include "analysis/kernel/launches.h"
-#include "analysis/kernel/search.h"
+#include "analysis/kernel/solver/search.h"
 
 typedef enum {
     THREAD_FIRST,

@@ -1,7 +1,7 @@
 // Finding the branches that send only some members of a group to an operation that needs them all.
 #include <stdlib.h>
 
-#include "analysis/kernel/inquiry.h"
+#include "analysis/kernel/launch_analysis.h"
 #include "support/text.h"
 
 enum { MOST_SITES_TRIED = 24, MOST_PLACES_AHEAD = 8, REPEATS_TRIED = 2 };
@@ -75,20 +75,20 @@ static Answer try_goal(Split *split, Found *found, const Term *more)
 }
 
 // Follows the second thread to the next operation at which it waits.
-static bool find_elsewhere(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+static bool find_elsewhere(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
     bool (*waits)(const Effect *) = divergence->scope == SCOPE_WARP ? needs_group : is_large_barrier;
     ArrivalList ahead =
-        arrivals_after(inquiry->scratch, split->cause, !split->side, false, waits, MOST_PLACES_AHEAD);
+        arrivals_after(analysis->scratch, split->cause, !split->side, false, waits, MOST_PLACES_AHEAD);
     FOR_EACH (arrival, ahead) {
         bool is_tried = arrival != ahead.items && arrival[-1].effect->block == arrival->effect->block &&
                         arrival[-1].around == arrival->around;
         if (is_tried ||
             try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)) == ANSWER_NO)
             continue;
-        ArrivalList own = arrivals_after(inquiry->scratch, split->cause, split->side, true, waits, SIZE_MAX);
+        ArrivalList own = arrivals_after(analysis->scratch, split->cause, split->side, true, waits, SIZE_MAX);
         ArrivalList other =
-            arrivals_after(inquiry->scratch, split->cause, !split->side, true, waits, SIZE_MAX);
+            arrivals_after(analysis->scratch, split->cause, !split->side, true, waits, SIZE_MAX);
         bool is_opposite =
             !arrival->around && is_listed(other, arrival->effect) && !is_listed(own, arrival->effect);
         divergence->fate = is_opposite ? FATE_WAITS_IN_OTHER_ARM : FATE_WAITS_ELSEWHERE;
@@ -98,11 +98,11 @@ static bool find_elsewhere(Inquiry *inquiry, Split *split, Divergence *divergenc
     return false;
 }
 
-static void find_return(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+static void find_return(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
     divergence->fate = FATE_ENDS;
     ArrivalList returns =
-        arrivals_after(inquiry->scratch, split->cause, !split->side, true, ends_thread, MOST_PLACES_AHEAD);
+        arrivals_after(analysis->scratch, split->cause, !split->side, true, ends_thread, MOST_PLACES_AHEAD);
     FOR_EACH (arrival, returns)
         if (try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)) != ANSWER_NO) {
             divergence->fate = FATE_RETURNS;
@@ -113,9 +113,10 @@ static void find_return(Inquiry *inquiry, Split *split, Divergence *divergence, 
 
 // Lanes that have left hold nobody up, so they matter only if a shuffle reads them (CUDA Programming Guide,
 // "Warp __sync Intrinsic Constraints").
-static bool judge_warp(Inquiry *inquiry, Split *split, Arrival arrival, Divergence *divergence, Found *found)
+static bool judge_warp(LaunchAnalysis *analysis, Split *split, Arrival arrival, Divergence *divergence,
+                       Found *found)
 {
-    if (find_elsewhere(inquiry, split, divergence, found)) {
+    if (find_elsewhere(analysis, split, divergence, found)) {
         // Unlike the rest, __syncwarp may meet another __syncwarp in the opposite arm.
         return divergence->fate != FATE_WAITS_IN_OTHER_ARM ||
                divergence->site->instruction->number != SYNC_BARRIER ||
@@ -126,24 +127,24 @@ static bool judge_warp(Inquiry *inquiry, Split *split, Arrival arrival, Divergen
     divergence->reads_absent_lane =
         try_goal(split, found, shuffle_reads_second(split->encoder, moment, arrival.effect)) == ANSWER_YES;
     if (divergence->reads_absent_lane)
-        find_return(inquiry, split, divergence, found);
+        find_return(analysis, split, divergence, found);
     return divergence->reads_absent_lane;
 }
 
-static bool judge_block(Inquiry *inquiry, Split *split, Divergence *divergence, Found *found)
+static bool judge_block(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
-    if (divergence->scope == SCOPE_BLOCK && find_elsewhere(inquiry, split, divergence, found)) {
+    if (divergence->scope == SCOPE_BLOCK && find_elsewhere(analysis, split, divergence, found)) {
         divergence->splits_warp =
             try_goal(split, found, encode_same_group(split->encoder, WARP_SIZE)) == ANSWER_YES;
         return true;
     }
-    find_return(inquiry, split, divergence, found);
+    find_return(analysis, split, divergence, found);
     return divergence->scope == SCOPE_GRID || divergence->fate != FATE_RETURNS ||
-           find_harm_of_return(inquiry, split, divergence, found) || inquiry->questions.harmless_returns;
+           find_harm_of_return(analysis, split, divergence, found) || analysis->questions.harmless_returns;
 }
 
 // Returns false when the two threads cannot part here in a way that matters to the site.
-static bool examine(Inquiry *inquiry, Split split, Arrival arrival, Divergence *divergence)
+static bool examine(LaunchAnalysis *analysis, Split split, Arrival arrival, Divergence *divergence)
 {
     Encoder *encoder = split.encoder;
     const Effect *site = arrival.effect;
@@ -157,17 +158,17 @@ static bool examine(Inquiry *inquiry, Split split, Arrival arrival, Divergence *
         split.goal = term_and(encoder->terms, split.goal, is_named);
     }
     Found found = encoder_solve(encoder, split.goal);
-    divergence->witness.launch = inquiry->launch;
+    divergence->witness.launch = analysis->launch;
     if (found.answer != ANSWER_YES)
         return found.answer == ANSWER_UNDECIDED && divergence->scope == SCOPE_BLOCK;
     const Term *divergent = split.goal;
-    if (!(divergence->scope == SCOPE_WARP ? judge_warp(inquiry, &split, arrival, divergence, &found)
-                                          : judge_block(inquiry, &split, divergence, &found)))
+    if (!(divergence->scope == SCOPE_WARP ? judge_warp(analysis, &split, arrival, divergence, &found)
+                                          : judge_block(analysis, &split, divergence, &found)))
         return false;
-    divergence->witness = witness_read(inquiry->arena, encoder, split.goal, &found, moment);
-    witness_add_arrivals(inquiry->arena, encoder, &found, encode_reach(encoder, moment, site->block),
+    divergence->witness = witness_read(analysis->arena, encoder, split.goal, &found, moment);
+    witness_add_arrivals(analysis->arena, encoder, &found, encode_reach(encoder, moment, site->block),
                          &divergence->witness);
-    witness_add_ragged_sizes(inquiry->arena, encoder, divergent, &divergence->witness);
+    witness_add_ragged_sizes(analysis->arena, encoder, divergent, &divergence->witness);
     return true;
 }
 
@@ -192,46 +193,46 @@ static int compare_arrivals(const void *left, const void *right)
     return one->effect->id - other->effect->id;
 }
 
-static void record(Inquiry *inquiry, Divergence divergence, ArrivalList sites, Gravity *covered)
+static void record(LaunchAnalysis *analysis, Divergence divergence, ArrivalList sites, Gravity *covered)
 {
-    const Launch *launch = inquiry->launch;
+    const Launch *launch = analysis->launch;
     Dependence bits = launch->uniformity->values[divergence.cause->condition->id] &
                       group_dependence(sync_group(divergence.site));
-    divergence.origin = trace_origin(inquiry->arena, launch->graph, launch->uniformity,
+    divergence.origin = trace_origin(analysis->arena, launch->graph, launch->uniformity,
                                      divergence.cause->condition, bits & ON_THREAD ? bits & ON_THREAD : bits);
     FOR_EACH (site, sites) {
         if (scope_of(site->effect) != divergence.scope)
             continue;
         if (site->effect != divergence.site && (!site->around || site->effect->id < divergence.site->id ||
                                                 site->effect->block == divergence.cause))
-            VECTOR_PUSH(inquiry->arena, divergence.affected, site->effect);
+            VECTOR_PUSH(analysis->arena, divergence.affected, site->effect);
         if (gravity(&divergence) == GRAVITY_WORST)
-            *inquiry_mark(inquiry, "divergence", site->effect->location) = GRAVITY_WORST;
+            *analysis_mark(analysis, "divergence", site->effect->location) = GRAVITY_WORST;
         if (covered[site->effect->id] < gravity(&divergence))
             covered[site->effect->id] = gravity(&divergence);
     }
     if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
         covered[divergence.elsewhere->id] = gravity(&divergence);
-    VECTOR_PUSH(inquiry->arena, inquiry->facts->divergences, divergence);
+    VECTOR_PUSH(analysis->arena, analysis->facts->divergences, divergence);
 }
 
-static bool may_split(Inquiry *inquiry, const Block *cause, const Effect *site)
+static bool may_split(LaunchAnalysis *analysis, const Block *cause, const Effect *site)
 {
     Dependence dependence =
-        inquiry->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
+        analysis->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
     // A flag that each block copies to shared memory may well be the same in all of them.
     return dependence & ON_THREAD ||
-           (dependence && !find_among_inputs(inquiry->scratch, cause->condition, is_shared_load));
+           (dependence && !find_among_inputs(analysis->scratch, cause->condition, is_shared_load));
 }
 
-static const char *cause_key(Inquiry *inquiry, const Block *cause)
+static const char *cause_key(LaunchAnalysis *analysis, const Block *cause)
 {
     Location at = cause->location ? *cause->location : (Location){0};
-    return text_format(inquiry->scratch, "cause %u:%u", at.line, at.column);
+    return text_format(analysis->scratch, "cause %u:%u", at.line, at.column);
 }
 
-static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope scope, ArrivalList sites,
-                         Gravity *covered)
+static bool examine_side(LaunchAnalysis *analysis, const Block *cause, int side, Scope scope,
+                         ArrivalList sites, Gravity *covered)
 {
     const Effect *previous = NULL;
     int tried = 0;
@@ -240,23 +241,24 @@ static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope s
         bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP &&
                         sync_group(previous) == sync_group(site);
         if (scope_of(site) != scope || is_alike || covered[site->id] == GRAVITY_WORST ||
-            !may_split(inquiry, cause, site))
+            !may_split(analysis, cause, site))
             continue;
         previous = site;
-        int *shown = inquiry_mark(inquiry, "divergence", site->location);
+        int *shown = analysis_mark(analysis, "divergence", site->location);
         if (*shown == GRAVITY_WORST) {
             covered[site->id] = GRAVITY_WORST;
             continue;
         }
         // A few instantiations or launches are enough to show what this branch does to this barrier.
-        if (*inquiry_mark(inquiry, cause_key(inquiry, cause), site->location) > REPEATS_TRIED)
+        if (*analysis_mark(analysis, cause_key(analysis, cause), site->location) > REPEATS_TRIED)
             return true;
-        Split split = split_at(inquiry_encoder(inquiry, scope == SCOPE_GRID), cause, side, sync_group(site));
+        Split split =
+            split_at(analysis_encoder(analysis, scope == SCOPE_GRID), cause, side, sync_group(site));
         if (encoder_solve(split.encoder, split.goal).answer == ANSWER_NO || tried++ == MOST_SITES_TRIED)
             return false;
         Divergence divergence = {
             .scope = scope, .cause = cause, .site = site, .leaves_loop = leaves_loop(cause)};
-        if (!examine(inquiry, split, *arrival, &divergence)) {
+        if (!examine(analysis, split, *arrival, &divergence)) {
             // Threads that return harmlessly miss every later barrier just as harmlessly.
             if (scope == SCOPE_BLOCK && divergence.fate == FATE_RETURNS)
                 return false;
@@ -265,35 +267,35 @@ static bool examine_side(Inquiry *inquiry, const Block *cause, int side, Scope s
         if (gravity(&divergence) <= covered[site->id])
             return true;
 
-        record(inquiry, divergence, sites, covered);
-        *inquiry_mark(inquiry, cause_key(inquiry, cause), site->location) +=
+        record(analysis, divergence, sites, covered);
+        *analysis_mark(analysis, cause_key(analysis, cause), site->location) +=
             gravity(&divergence) >= GRAVITY_HARMFUL_RETURN;
         return true;
     }
     return false;
 }
 
-void find_divergences(Inquiry *inquiry)
+void find_divergences(LaunchAnalysis *analysis)
 {
-    const Graph *graph = inquiry->launch->graph;
+    const Graph *graph = analysis->launch->graph;
     Dependence relevant = 0;
-    FOR_EACH (sync, inquiry->kernel->syncs)
+    FOR_EACH (sync, analysis->kernel->syncs)
         relevant |= needs_group(*sync) ? group_dependence(sync_group(*sync)) : 0;
     // By Effect.id, the gravity of the finding that already lists the operation.
-    Gravity *covered = ARENA_ARRAY(inquiry->scratch, Gravity, (size_t)graph->effect_count);
+    Gravity *covered = ARENA_ARRAY(analysis->scratch, Gravity, (size_t)graph->effect_count);
     FOR_EACH (each, graph->blocks) {
         const Block *cause = *each;
         if (cause->ending != END_BRANCH ||
-            !(inquiry->launch->uniformity->values[cause->condition->id] & relevant))
+            !(analysis->launch->uniformity->values[cause->condition->id] & relevant))
             continue;
         ArrivalList sites[2];
         for (int side = 0; side < 2; side++) {
-            sites[side] = arrivals_after(inquiry->scratch, cause, side, true, needs_group, SIZE_MAX);
+            sites[side] = arrivals_after(analysis->scratch, cause, side, true, needs_group, SIZE_MAX);
             if (sites[side].count)
                 qsort(sites[side].items, sites[side].count, sizeof(Arrival), compare_arrivals);
         }
         for (Scope scope = SCOPE_WARP; scope <= SCOPE_GRID; scope++)
-            for (int side = 0; side < 2 && !examine_side(inquiry, cause, side, scope, sites[side], covered);
+            for (int side = 0; side < 2 && !examine_side(analysis, cause, side, scope, sites[side], covered);
                  side++)
                 continue;
     }

@@ -1,8 +1,8 @@
 // When the addresses of two blocks' accesses meet.
-#ifndef TPCHECK_ANALYSIS_KERNEL_ADDRESS_H
-#define TPCHECK_ANALYSIS_KERNEL_ADDRESS_H
+#ifndef TPCHECK_ANALYSIS_KERNEL_ENCODE_ADDRESS_H
+#define TPCHECK_ANALYSIS_KERNEL_ENCODE_ADDRESS_H
 
-#include "analysis/kernel/term.h"
+#include "analysis/kernel/solver/term.h"
 
 typedef struct {
     const Term *address;

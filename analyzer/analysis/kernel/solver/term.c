@@ -1,5 +1,5 @@
 // Sharing terms, and building conditions.
-#include "analysis/kernel/term.h"
+#include "analysis/kernel/solver/term.h"
 
 #include <string.h>
 

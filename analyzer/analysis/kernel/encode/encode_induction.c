@@ -1,6 +1,6 @@
 // Encoding what a loop carries from trip to trip: a closed form where the step is fixed, the values one by
 // one where the variable feeds only on itself, and otherwise an unknown after the first trips.
-#include "analysis/kernel/encoder.h"
+#include "analysis/kernel/encode/encoder.h"
 
 enum { MOST_LISTED_TRIPS = 33, LISTED_TRIPS = 12, EXACT_TRIPS = 2, MOST_DEPTH = 8 };
 

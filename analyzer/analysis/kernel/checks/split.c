@@ -1,5 +1,5 @@
 // Two threads that part at a branch: what lies ahead of each, and on which trip they get there.
-#include "analysis/kernel/inquiry.h"
+#include "analysis/kernel/launch_analysis.h"
 
 // A constant that the source leaves open is presumed to be a whole number of warps, as WARP_SIZE would be.
 static const Term *presume_whole_warps(Encoder *encoder, const Term *condition)

@@ -1,5 +1,5 @@
 // Setting up the encoding of a launch: its shape, its two threads, and the facts that guard a query.
-#include "analysis/kernel/encoder.h"
+#include "analysis/kernel/encode/encoder.h"
 
 enum { MOST_THREADS = 1024, MOST_BLOCKS = 1 << 20, MOST_HOST_GUARDS = 300, FIXED_SYMBOLS = 8 };
 

@@ -1,5 +1,5 @@
 // Evaluating terms under a model, and walks over terms.
-#include "analysis/kernel/model.h"
+#include "analysis/kernel/solver/model.h"
 
 void evaluation_assign(Evaluation *evaluation, const Term *term, int64_t value)
 {

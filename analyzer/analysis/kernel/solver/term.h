@@ -1,7 +1,7 @@
 // Formulas over unbounded integers. Terms are shared and simplified as they are built, and integer terms
 // are polynomials in normal form, so that `i - threadIdx.x` cancels before any solver sees it.
-#ifndef TPCHECK_ANALYSIS_KERNEL_TERM_H
-#define TPCHECK_ANALYSIS_KERNEL_TERM_H
+#ifndef TPCHECK_ANALYSIS_KERNEL_SOLVER_TERM_H
+#define TPCHECK_ANALYSIS_KERNEL_SOLVER_TERM_H
 
 #include <stdint.h>
 

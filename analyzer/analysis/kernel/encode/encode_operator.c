@@ -1,6 +1,6 @@
 // C's integer operators in linear arithmetic. Integers are unbounded, so no witness rests on overflow; only
 // an unsigned comparison or a narrowing conversion wraps, since programs use those on purpose.
-#include "analysis/kernel/encoder.h"
+#include "analysis/kernel/encode/encoder.h"
 
 // C rounds towards zero.
 static const Term *truncating(Terms *terms, const Term *(*operation)(Terms *, const Term *, const Term *),

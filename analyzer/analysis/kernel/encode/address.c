@@ -1,5 +1,5 @@
 // Splitting addresses into dimensions by their unknown strides, and comparing them.
-#include "analysis/kernel/address.h"
+#include "analysis/kernel/encode/address.h"
 
 // One addend of an address: a coefficient, times the sizes that are one value for the launch, times the rest.
 typedef struct {

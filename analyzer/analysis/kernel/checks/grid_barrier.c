@@ -1,7 +1,7 @@
 // Barriers across the grid that the launch does not support: grid.sync(), and blocks that spin on each other.
 #include <string.h>
 
-#include "analysis/kernel/inquiry.h"
+#include "analysis/kernel/launch_analysis.h"
 
 bool is_global_access(const Effect *effect)
 {
@@ -82,11 +82,11 @@ static bool is_block_index(const Value *value)
 }
 
 // A counter that every block raises before it waits, or a flag of each block's own.
-static bool announces_arrival(Inquiry *inquiry, const Effect *effect, const Effect *poll)
+static bool announces_arrival(LaunchAnalysis *analysis, const Effect *effect, const Effect *poll)
 {
     bool is_same_memory =
         effect->kind <= EFFECT_ATOMIC && effect->operands[0]->base == poll->operands[0]->base;
-    const Dependence *dependence = inquiry->launch->uniformity->values;
+    const Dependence *dependence = analysis->launch->uniformity->values;
     if (effect->kind == EFFECT_STORE)
         return is_same_memory && dependence[effect->operands[0]->id] & ON_BLOCK &&
                dependence[poll->operands[0]->id] & ON_THREAD;
@@ -94,11 +94,11 @@ static bool announces_arrival(Inquiry *inquiry, const Effect *effect, const Effe
         dependence[effect->operands[0]->id] ||
         !(is_named(effect, "Add", "add") || is_named(effect, "Inc", "inc") || is_named(effect, "Sub", "sub")))
         return false;
-    FOR_EACH (block, inquiry->launch->graph->blocks)
+    FOR_EACH (block, analysis->launch->graph->blocks)
         if ((*block)->ending == END_BRANCH && (*block)->condition->operand_count &&
             is_fed_by((*block)->condition, effect->result, 0) &&
             ((*block)->condition->operation == OP_EQUAL ||
-             find_among_inputs(inquiry->scratch, (*block)->condition, is_grid_size)))
+             find_among_inputs(analysis->scratch, (*block)->condition, is_grid_size)))
             return true;
     return effect->operands[0] == poll->operands[0];
 }
@@ -119,78 +119,78 @@ static bool can_give_up(const Graph *graph, const Loop *loop)
 
 // Waits for one's turn, or for the block before, get along with any number of
 // blocks.
-static bool waits_for_all(Inquiry *inquiry, const Loop *loop, const Effect *poll)
+static bool waits_for_all(LaunchAnalysis *analysis, const Loop *loop, const Effect *poll)
 {
-    const Graph *graph = inquiry->launch->graph;
+    const Graph *graph = analysis->launch->graph;
     const Value *condition = exit_fed_by(graph, loop, poll)->condition;
-    if (find_among_inputs(inquiry->scratch, condition, is_block_index) ||
-        inquiry->launch->uniformity->values[poll->operands[0]->id] & ON_BLOCK)
+    if (find_among_inputs(analysis->scratch, condition, is_block_index) ||
+        analysis->launch->uniformity->values[poll->operands[0]->id] & ON_BLOCK)
         return false;
-    if (find_among_inputs(inquiry->scratch, condition, is_grid_size))
+    if (find_among_inputs(analysis->scratch, condition, is_grid_size))
         return true;
     for (int id = 0; id < loop->header->id; id++)
         FOR_EACH (effect, graph->blocks.items[id]->effects) {
             // A ticket that is compared with what is polled is a queue, not a count.
             if ((*effect)->kind == EFFECT_ATOMIC && is_fed_by(condition, (*effect)->result, 0))
                 return false;
-            if (announces_arrival(inquiry, *effect, poll))
+            if (announces_arrival(analysis, *effect, poll))
                 return true;
         }
     return false;
 }
 
 // Finds two blocks that both get to the site, or with `needs_two` off, any thread that does.
-static bool is_reached(Inquiry *inquiry, const Effect *site, bool needs_two, SiteProblem *problem)
+static bool is_reached(LaunchAnalysis *analysis, const Effect *site, bool needs_two, SiteProblem *problem)
 {
-    Encoder *encoder = inquiry_encoder(inquiry, true);
+    Encoder *encoder = analysis_encoder(analysis, true);
     Terms *terms = encoder->terms;
     const Moment *moment = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);
     const Term *goal = encode_reach(encoder, moment, site->block);
     if (needs_two)
         goal = term_and(terms, term_and(terms, goal, term_not(terms, encode_same_block(encoder))),
                         encode_reach(encoder, moment_of_thread(encoder, moment, THREAD_SECOND), site->block));
-    int *shown = inquiry_mark(inquiry, "grid", site->location);
+    int *shown = analysis_mark(analysis, "grid", site->location);
     Found found = *shown ? (Found){.answer = ANSWER_NO} : encoder_solve(encoder, goal);
     if (found.answer != ANSWER_YES)
         return false;
     *shown = 1;
     *problem =
-        (SiteProblem){.site = site, .witness = witness_read(inquiry->arena, encoder, goal, &found, NULL)};
+        (SiteProblem){.site = site, .witness = witness_read(analysis->arena, encoder, goal, &found, NULL)};
     return true;
 }
 
 // Often one block waits for all, and the rest for that one. Then it is their wait that fills the GPU.
-static void find_spin_waits(Inquiry *inquiry)
+static void find_spin_waits(LaunchAnalysis *analysis)
 {
-    const Graph *graph = inquiry->launch->graph;
+    const Graph *graph = analysis->launch->graph;
     EffectList polls = {0};
     bool is_barrier = false;
     FOR_EACH (loop, graph->loops) {
         const Effect *poll = polled_in(graph, *loop);
         if (poll && only_reads(poll) && !can_give_up(graph, *loop) &&
-            (is_barrier |= waits_for_all(inquiry, *loop, poll)))
-            VECTOR_PUSH(inquiry->arena, polls, poll);
+            (is_barrier |= waits_for_all(analysis, *loop, poll)))
+            VECTOR_PUSH(analysis->arena, polls, poll);
     }
     SiteProblem problem;
     FOR_EACH (poll, polls)
-        if (is_reached(inquiry, *poll, true, &problem)) {
+        if (is_reached(analysis, *poll, true, &problem)) {
             problem.affected = polls;
-            VECTOR_PUSH(inquiry->arena, inquiry->facts->spin_waits, problem);
+            VECTOR_PUSH(analysis->arena, analysis->facts->spin_waits, problem);
             return;
         }
 }
 
-void find_grid_barrier_problems(Inquiry *inquiry)
+void find_grid_barrier_problems(LaunchAnalysis *analysis)
 {
-    const Launch *launch = inquiry->launch;
+    const Launch *launch = analysis->launch;
     SiteProblem problem;
     if (launch->effect && launch->effect->instruction->number != LAUNCH_ORDINARY)
         return;
-    FOR_EACH (sync, inquiry->kernel->syncs)
+    FOR_EACH (sync, analysis->kernel->syncs)
         if (launch->effect && sync_group(*sync) == GROUP_GRID &&
-            is_reached(inquiry, *sync, false, &problem)) {
-            VECTOR_PUSH(inquiry->arena, inquiry->facts->ordinary_launches, problem);
+            is_reached(analysis, *sync, false, &problem)) {
+            VECTOR_PUSH(analysis->arena, analysis->facts->ordinary_launches, problem);
             break;
         }
-    find_spin_waits(inquiry);
+    find_spin_waits(analysis);
 }

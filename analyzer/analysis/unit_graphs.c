@@ -1,0 +1,166 @@
+// Choosing which functions of a translation unit to flatten, from what each of them calls.
+#include "analysis/unit_graphs.h"
+
+#include "cuda/host_calls.h"
+#include "ir/flatten.h"
+#include "ir/print.h"
+#include "support/text.h"
+
+// The arrays are indexed by Function.index.
+struct UnitGraphs {
+    Arena *arena;
+    const Module *module;
+    FlattenContext flattening;
+    IndexList *callers;
+    bool *synchronizes, *uses_cuda, *is_instantiated;
+    GraphList graphs[2]; // host, device
+    bool is_built[2];
+    StringList limits;
+};
+
+static void spread_to_callers(const UnitGraphs *unit, bool *facts)
+{
+    IndexList work = {0};
+    FOR_EACH (function, unit->module->functions)
+        if (facts[(*function)->index])
+            VECTOR_PUSH(unit->arena, work, (*function)->index);
+    while (work.count) {
+        int callee = work.items[--work.count];
+        FOR_EACH (caller, unit->callers[callee]) {
+            if (!facts[*caller])
+                VECTOR_PUSH(unit->arena, work, *caller);
+            facts[*caller] = true;
+        }
+    }
+}
+
+static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
+{
+    int index = function->index;
+    if (function->pattern)
+        unit->is_instantiated[function->pattern->index] = true;
+    FOR_EACH (instruction, function->instructions) {
+        Opcode opcode = instruction->opcode;
+        if (instruction->function && !instruction->function->is_kernel)
+            VECTOR_PUSH(unit->arena, unit->callers[instruction->function->index], index);
+        // Blocks that wait for each other need an atomic or a volatile load, but no barrier.
+        unit->synchronizes[index] |= opcode == CODE_SYNC || opcode == CODE_ATOMIC;
+        shuffles[index] |= opcode == CODE_SYNC && instruction->number >= SYNC_SHUFFLE &&
+                           instruction->number <= SYNC_SHUFFLE_XOR;
+        unit->uses_cuda[index] |= opcode == CODE_LAUNCH || (opcode == CODE_CALL && !instruction->function &&
+                                                            host_call_uses_cuda(instruction->callee->name));
+    }
+}
+
+UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
+{
+    size_t count = module->functions.count;
+    UnitGraphs *unit = ARENA_NEW(arena, UnitGraphs);
+    *unit = (UnitGraphs){.arena = arena, .module = module, .callers = ARENA_ARRAY(arena, IndexList, count)};
+    unit->synchronizes = ARENA_ARRAY(arena, bool, count);
+    unit->uses_cuda = ARENA_ARRAY(arena, bool, count);
+    unit->is_instantiated = ARENA_ARRAY(arena, bool, count);
+    bool *shuffles = ARENA_ARRAY(arena, bool, count);
+    FOR_EACH (function, module->functions)
+        survey(unit, *function, shuffles);
+    spread_to_callers(unit, unit->synchronizes);
+    spread_to_callers(unit, unit->uses_cuda);
+    spread_to_callers(unit, shuffles);
+    unit->flattening =
+        (FlattenContext){arena, unit->uses_cuda, shuffles, ARENA_ARRAY(arena, const Shape *, count)};
+    return unit;
+}
+
+// A template is checked through its instantiations when it has any.
+static bool is_superseded(const UnitGraphs *unit, const Function *function)
+{
+    for (; function; function = function->enclosing)
+        if (unit->is_instantiated[function->index])
+            return true;
+    return false;
+}
+
+static bool is_wanted(const UnitGraphs *unit, const Function *function, bool on_device)
+{
+    bool runs_there = on_device ? function->runs_on_device || function->is_lambda : function->runs_on_host;
+    return runs_there && (on_device ? unit->synchronizes : unit->uses_cuda)[function->index] &&
+           !is_superseded(unit, function);
+}
+
+static bool is_called(const UnitGraphs *unit, const Function *function, bool on_device)
+{
+    FOR_EACH (caller, unit->callers[function->index])
+        if (*caller != function->index && is_wanted(unit, unit->module->functions.items[*caller], on_device))
+            return true;
+    return false;
+}
+
+// Callers go first, so that a function is only flattened on its own when nothing inlined it.
+static GraphList build_graphs(UnitGraphs *unit, bool on_device)
+{
+    GraphList *graphs = &unit->graphs[on_device];
+    if (unit->is_built[on_device])
+        return *graphs;
+    unit->is_built[on_device] = true;
+    bool *is_covered = ARENA_ARRAY(unit->arena, bool, unit->module->functions.count);
+    for (int pass = 0; pass < 2; pass++)
+        FOR_EACH (each, unit->module->functions) {
+            const Function *function = *each;
+            if (is_covered[function->index] || !is_wanted(unit, function, on_device) ||
+                (!pass && is_called(unit, function, on_device)))
+                continue;
+            // An instantiation that only dead code calls adds nothing to those that run.
+            if (pass && function->pattern && is_covered[function->pattern->index])
+                continue;
+            const Graph *graph = flatten(&unit->flattening, function, on_device);
+            VECTOR_PUSH(unit->arena, *graphs, graph);
+            FOR_EACH (inlined, graph->inlined) {
+                is_covered[(*inlined)->index] = true;
+                if ((*inlined)->pattern)
+                    is_covered[(*inlined)->pattern->index] = true;
+            }
+            if (graph->limit)
+                unit_graphs_note_limit(unit, text_format(unit->arena, "'%s' was only partly checked: %s",
+                                                         function->name, graph->limit));
+        }
+    return *graphs;
+}
+
+GraphList unit_graphs_on_device(UnitGraphs *unit)
+{
+    return build_graphs(unit, true);
+}
+
+GraphList unit_graphs_on_host(UnitGraphs *unit)
+{
+    return build_graphs(unit, false);
+}
+
+void unit_graphs_note_limit(UnitGraphs *unit, const char *sentence)
+{
+    if (!string_list_contains(&unit->limits, sentence))
+        VECTOR_PUSH(unit->arena, unit->limits, sentence);
+}
+
+StringList unit_graphs_limits(const UnitGraphs *unit)
+{
+    return unit->limits;
+}
+
+void unit_graphs_print(UnitGraphs *unit, FILE *stream)
+{
+    bool *is_printed = ARENA_ARRAY(unit->arena, bool, unit->module->functions.count);
+    for (int on_device = 1; on_device >= 0; on_device--) {
+        GraphList graphs = build_graphs(unit, on_device);
+        FOR_EACH (graph, graphs) {
+            graph_print(unit->arena, *graph, stream);
+            FOR_EACH (inlined, (*graph)->inlined)
+                is_printed[(*inlined)->index] = true;
+        }
+    }
+    // The rules have no use for the rest, but whoever reads the dump may.
+    FOR_EACH (function, unit->module->functions)
+        if (!is_printed[(*function)->index] && !is_superseded(unit, *function))
+            graph_print(unit->arena, flatten(&unit->flattening, *function, (*function)->runs_on_device),
+                        stream);
+}

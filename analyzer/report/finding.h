@@ -28,9 +28,10 @@ typedef struct {
     RemarkList calls;     // the calls that lead to the location, outermost first
     StringList witness;   // lines that show the values that break it
     const char *help;
-    const char *replay; // a JSON object with what tpverify needs (docs/sarif.md), or NULL
-    Sight sight;        // host rules always use SIGHT_LAUNCH
-    Location subject;   // the kernel or device function that was checked; no path for host findings
+    const char *replay;        // a JSON object with what tpverify needs (docs/sarif.md), or NULL
+    const char *configuration; // the flags that enable its code, where the unit's own do not; or NULL
+    Sight sight;               // host rules always use SIGHT_LAUNCH
+    Location subject;          // the kernel or device function that was checked; no path for host findings
 } Finding;
 typedef VECTOR(Finding) FindingList;
 

@@ -241,7 +241,7 @@ void find_conflicts(LaunchAnalysis *analysis)
         examine_buffer(&survey, *buffer);
     if (survey.queries > MOST_QUERIES)
         unit_graphs_note_limit(
-            analysis->program,
+            analysis->unit,
             text_format(
                 analysis->arena,
                 "'%s' has more than %d pairs of accesses to compare across blocks, and the rest were not",

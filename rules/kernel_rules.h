@@ -1,0 +1,19 @@
+// The rules about device code, as rows of RULE_LIST (rules.h).
+#ifndef TPCHECK_RULES_KERNEL_RULES_H
+#define TPCHECK_RULES_KERNEL_RULES_H
+
+// clang-format off
+#define KERNEL_RULE_LIST(RULE)                                                                      \
+    RULE("divergent-barrier", check_divergent_barrier, LEVEL_ERROR,                                 \
+         "Only some threads of a block reach a barrier")                                            \
+    RULE("barrier-after-exit", check_barrier_after_exit, LEVEL_WARNING,                             \
+         "Threads return before a barrier and skip work that the rest rely on")                     \
+    RULE("divergent-warp-sync", check_divergent_warp_sync, LEVEL_ERROR,                             \
+         "A warp intrinsic's mask does not match the lanes that call it")                           \
+    RULE("grid-sync-assumption", check_grid_sync_assumption, LEVEL_ERROR,                           \
+         "A block barrier is used as if it ordered the whole grid")                                 \
+    RULE("unsafe-grid-barrier", check_unsafe_grid_barrier, LEVEL_ERROR,                             \
+         "A barrier across the grid can fail or hang")
+// clang-format on
+
+#endif

@@ -13,6 +13,8 @@ struct UnitGraphs {
     FlattenContext flattening;
     IndexList *callers;
     bool *synchronizes, *uses_cuda, *is_instantiated;
+    bool *writes;        // through an address that is not plainly a local's
+    bool *tells_threads; // names a thread's index or shared memory
     GraphList graphs[2]; // host, device
     bool is_built[2];
     StringList limits;
@@ -34,6 +36,21 @@ static void spread_to_callers(const UnitGraphs *unit, bool *facts)
     }
 }
 
+static bool is_local_address(const Function *function, Register address)
+{
+    const Instruction *source = &function->instructions.items[address];
+    while (source->opcode == CODE_COMPUTE && source->operation == OP_ADD)
+        source = &function->instructions.items[source->operands[0]];
+    return source->variable && source->variable->storage == STORAGE_LOCAL;
+}
+
+static bool tells_threads_apart(const Instruction *instruction)
+{
+    const Variable *variable = instruction->variable;
+    return (instruction->opcode == CODE_COMPUTE && instruction->operation == OP_THREAD_INDEX) ||
+           (variable && (variable->storage == STORAGE_SHARED || variable->storage == STORAGE_BUILTIN));
+}
+
 static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
 {
     int index = function->index;
@@ -45,6 +62,8 @@ static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
             VECTOR_PUSH(unit->arena, unit->callers[instruction->function->index], index);
         // Blocks that wait for each other need an atomic or a volatile load, but no barrier.
         unit->synchronizes[index] |= opcode == CODE_SYNC || opcode == CODE_ATOMIC;
+        unit->writes[index] |= opcode == CODE_STORE && !is_local_address(function, instruction->operands[0]);
+        unit->tells_threads[index] |= tells_threads_apart(instruction);
         shuffles[index] |= opcode == CODE_SYNC && instruction->number >= SYNC_SHUFFLE &&
                            instruction->number <= SYNC_SHUFFLE_XOR;
         unit->uses_cuda[index] |= opcode == CODE_LAUNCH || (opcode == CODE_CALL && !instruction->function &&
@@ -60,11 +79,15 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
     unit->synchronizes = ARENA_ARRAY(arena, bool, count);
     unit->uses_cuda = ARENA_ARRAY(arena, bool, count);
     unit->is_instantiated = ARENA_ARRAY(arena, bool, count);
+    unit->writes = ARENA_ARRAY(arena, bool, count);
+    unit->tells_threads = ARENA_ARRAY(arena, bool, count);
     bool *shuffles = ARENA_ARRAY(arena, bool, count);
     FOR_EACH (function, module->functions)
         survey(unit, *function, shuffles);
     spread_to_callers(unit, unit->synchronizes);
     spread_to_callers(unit, unit->uses_cuda);
+    spread_to_callers(unit, unit->writes);
+    spread_to_callers(unit, unit->tells_threads);
     spread_to_callers(unit, shuffles);
     unit->flattening =
         (FlattenContext){arena, unit->uses_cuda, shuffles, ARENA_ARRAY(arena, const Shape *, count)};
@@ -80,10 +103,18 @@ static bool is_superseded(const UnitGraphs *unit, const Function *function)
     return false;
 }
 
+// A function on its own has uniform arguments, so its writes can race only if it tells threads apart.
+static bool matters_on_device(const UnitGraphs *unit, const Function *function)
+{
+    int index = function->index;
+    return function->is_kernel || unit->synchronizes[index] ||
+           (unit->writes[index] && unit->tells_threads[index]);
+}
+
 static bool is_wanted(const UnitGraphs *unit, const Function *function, bool on_device)
 {
     bool runs_there = on_device ? function->runs_on_device || function->is_lambda : function->runs_on_host;
-    return runs_there && (on_device ? unit->synchronizes : unit->uses_cuda)[function->index] &&
+    return runs_there && (on_device ? matters_on_device(unit, function) : unit->uses_cuda[function->index]) &&
            !is_superseded(unit, function);
 }
 

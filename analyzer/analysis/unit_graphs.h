@@ -10,7 +10,8 @@ typedef struct UnitGraphs UnitGraphs;
 
 UnitGraphs *unit_graphs_create(Arena *arena, const Module *module);
 
-// One graph per kernel that synchronizes, and per such device function that no kernel reaches.
+// One graph per kernel, and per device function that no kernel reaches if it synchronizes, or writes memory
+// and names a thread's index or shared memory.
 GraphList unit_graphs_on_device(UnitGraphs *unit);
 
 // Between them these hold every host function that launches a kernel or calls into CUDA or a library built

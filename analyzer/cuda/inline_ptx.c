@@ -32,7 +32,7 @@ static PtxMeaning barrier_meaning(const char *statement, bool is_predicated)
         return sync_meaning(SYNC_BARRIER, WARP_SIZE);
     bool reduces = statement_has(statement, ".red");
     if (is_predicated || statement_has(statement, ".arrive") || count_commas(statement) > (reduces ? 2 : 0))
-        return sync_meaning(SYNC_COUNTED, GROUP_BLOCK);
+        return sync_meaning(SYNC_UNKNOWN, GROUP_BLOCK);
     return sync_meaning(reduces ? SYNC_ALL : SYNC_BARRIER,
                         statement_has(statement, ".cluster") ? GROUP_CLUSTER : GROUP_BLOCK);
 }
@@ -72,7 +72,7 @@ static PtxMeaning statement_meaning(const char *statement)
     if (text_starts_with(statement, "bar.") || text_starts_with(statement, "barrier."))
         return barrier_meaning(statement, is_predicated);
     if (text_starts_with(statement, "mbarrier.") && statement_has(statement, "wait"))
-        return sync_meaning(SYNC_COUNTED, GROUP_BLOCK);
+        return sync_meaning(SYNC_UNKNOWN, GROUP_BLOCK);
     if (text_starts_with(statement, "trap") && !is_predicated)
         return (PtxMeaning){.kind = PTX_TRAP};
     if ((text_starts_with(statement, "membar.") || text_starts_with(statement, "fence.")) &&
@@ -99,7 +99,7 @@ PtxMeaning inline_ptx_meaning(const char *text)
             text++;
         PtxMeaning next = statement_meaning(text);
         // A barrier that waits outranks the arrival or the fence that comes with it.
-        if (meaning.kind == PTX_COMPUTE || (next.kind == PTX_SYNC && next.sync != SYNC_COUNTED))
+        if (meaning.kind == PTX_COMPUTE || (next.kind == PTX_SYNC && next.sync != SYNC_UNKNOWN))
             meaning = next;
         text += strcspn(text, ";");
     }

@@ -10,14 +10,17 @@ typedef int Register;
 enum { NO_REGISTER = -1 };
 
 typedef enum {
-    CODE_COMPUTE,      // operation over the operands; OP_PARAMETER gives the argument `number`
-    CODE_LOAD,         // address
-    CODE_STORE,        // address, value
-    CODE_ATOMIC,       // address, other operands; name tells which
-    CODE_CALL,         // function when its body is in sight, and always callee
-    CODE_LAUNCH,       // see LAUNCH_KERNEL; each kernel argument is an address; number is the LaunchKind
-    CODE_SYNC,         // see SYNC_GROUP; number is the SyncKind
-    CODE_FENCE,        // orders this thread's writes for the whole device
+    CODE_COMPUTE, // operation over the operands; OP_PARAMETER gives the argument `number`
+    CODE_LOAD,    // address
+    CODE_STORE,   // address, value
+    CODE_ATOMIC,  // address, other operands
+    CODE_CALL,    // function when its body is in sight, and always callee
+    CODE_LAUNCH,  // see LAUNCH_KERNEL; each kernel argument is an address; number is the LaunchKind
+    CODE_SYNC,    // see SYNC_GROUP
+    CODE_FENCE,
+    CODE_COPY, // see COPY_TARGET
+    CODE_COPY_COMMIT,
+    CODE_COPY_WAIT,    // how many of the newest groups may stay in flight
     CODE_END_OF_LIFE,  // the address of a local that leaves scope
     CODE_EARLY_RETURN, // a return statement other than the function's last statement
 } Opcode;
@@ -29,6 +32,12 @@ typedef struct {
     bool is_volatile;
     bool is_collective; // a CODE_SYNC whose result needs every member's contribution
     bool is_packed;     // a CODE_LAUNCH whose one argument is an array of the arguments' addresses
+    union {             // by opcode
+        AccessInfo access;
+        SyncInfo sync;
+        FenceInfo fence;
+        CopyInfo copy;
+    };
     int operand_count;
     Register *operands;
     int64_t number;

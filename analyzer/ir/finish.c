@@ -88,6 +88,21 @@ static void settle_bases(Graph *graph)
     }
 }
 
+static void mark_inexact_values(Graph *graph)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH (each, graph->values) {
+            Value *value = *each;
+            bool is_inexact = value->operation == OP_OPAQUE || value->operation == OP_UNDEFINED;
+            for (int i = 0; i < value->operand_count; i++)
+                is_inexact |= value->operands[i]->is_inexact;
+            changed |= is_inexact && !value->is_inexact;
+            value->is_inexact = is_inexact;
+        }
+    }
+}
+
 void finish_graph(Flattener *flattener)
 {
     Graph *graph = flattener->graph;
@@ -102,5 +117,6 @@ void finish_graph(Flattener *flattener)
         (*loop)->id = (int)(loop - graph->loops.items);
     keep_live_values(flattener);
     settle_bases(graph);
+    mark_inexact_values(graph);
     find_dominators(flattener->scratch, graph);
 }

@@ -20,6 +20,8 @@ static Effect *add_effect(Flattener *flattener, EffectKind kind, const Instructi
                        .instruction = instruction,
                        .operand_count = (int)count,
                        .size = instruction->type.size};
+    if (effect_is_access(effect) && instruction->access.size)
+        effect->size = instruction->access.size;
     effect->operands = arena_copy(flattener->arena, operands, count * sizeof(Value *));
     effect->block = flattener->block;
     effect->frame = flattener->activation->frame;
@@ -294,6 +296,15 @@ Value *run_instruction(Flattener *flattener, const Instruction *instruction)
         return run_launch(flattener, instruction, operands);
     case CODE_SYNC:
         return add_result(flattener, add_effect(flattener, EFFECT_SYNC, instruction, operands, count));
+    case CODE_COPY:
+        add_effect(flattener, EFFECT_COPY, instruction, operands, count);
+        memory_overwrite(flattener, operands[COPY_TARGET], 0, operands[COPY_SOURCE]);
+        return NULL;
+    case CODE_COPY_COMMIT:
+    case CODE_COPY_WAIT:
+        add_effect(flattener, instruction->opcode == CODE_COPY_WAIT ? EFFECT_COPY_WAIT : EFFECT_COPY_COMMIT,
+                   instruction, operands, count);
+        return NULL;
     case CODE_END_OF_LIFE:
         if (is_visible(flattener, operands[0]) && !flattener->graph->on_device)
             add_effect(flattener, EFFECT_END_OF_LIFE, instruction, operands, count);

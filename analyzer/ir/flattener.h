@@ -63,6 +63,7 @@ typedef struct {
     ValueTable values;
     VECTOR(Slot) slots;
     Map slot_numbers, regions, objects, activations, loop_memos, inlined;
+    const Variable *dynamic_shared; // the first `extern __shared__` array, which stands for them all
     Activation *activation;
     Block *block; // NULL where control cannot be
     const Loop *loop;

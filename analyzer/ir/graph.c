@@ -22,6 +22,47 @@ const Variable *value_variable(const Value *address)
     return address->base->operation == OP_ADDRESS ? address->base->object->variable : NULL;
 }
 
+bool effect_is_access(const Effect *effect)
+{
+    return effect->kind == EFFECT_LOAD || effect->kind == EFFECT_STORE || effect->kind == EFFECT_ATOMIC;
+}
+
+static AddressSpace space_of(const Value *address, int depth)
+{
+    const Value *base = address->base;
+    const Variable *variable = value_variable(base);
+    if (variable)
+        return variable->storage == STORAGE_SHARED  ? SPACE_SHARED
+               : variable->storage == STORAGE_LOCAL ? SPACE_LOCAL
+                                                    : SPACE_GLOBAL;
+    if (base->operation != OP_PHI && base->operation != OP_SELECT)
+        return SPACE_GLOBAL;
+    AddressSpace space = SPACE_GENERIC;
+    for (int i = base->operation == OP_SELECT; depth < 3 && i < base->operand_count; i++) {
+        AddressSpace arm = space_of(base->operands[i], depth + 1);
+        if (arm != SPACE_GENERIC && space != SPACE_GENERIC && arm != space)
+            return SPACE_GENERIC;
+        space = arm == SPACE_GENERIC ? space : arm;
+    }
+    return space;
+}
+
+AddressSpace effect_space(const Effect *access)
+{
+    AddressSpace stated = access->instruction->access.space;
+    return stated == SPACE_GENERIC ? space_of(access->operands[0], 0) : stated;
+}
+
+Scope sync_scope(const Effect *sync)
+{
+    int64_t group = 0;
+    if (!value_is_constant(sync->operands[SYNC_GROUP], &group))
+        return SCOPE_SYSTEM;
+    if (group == GROUP_GRID || group == GROUP_CLUSTER)
+        return group == GROUP_GRID ? SCOPE_GRID : SCOPE_CLUSTER;
+    return group == 1 ? SCOPE_THREAD : group == GROUP_BLOCK || group > WARP_SIZE ? SCOPE_BLOCK : SCOPE_WARP;
+}
+
 bool loop_contains(const Loop *outer, const Loop *inner)
 {
     while (outer && inner && inner->depth > outer->depth)

@@ -42,7 +42,8 @@ typedef struct Value {
     // Where an address points, with every offset taken off: an OP_ADDRESS, a parameter, a loaded pointer, a
     // call's result or output, or a phi or select of several of those. The value itself if it is none.
     struct Value *base;
-    const char *variable;     // the first variable that held it, for messages
+    bool is_inexact;      // it stands in for something that is not modelled, or is computed from what does
+    const char *variable; // the first variable that held it, for messages
     const Location *location; // where that variable got it, or where it was loaded
 } Value;
 typedef VECTOR(Value *) ValueList;
@@ -56,6 +57,9 @@ typedef enum {
     EFFECT_LAUNCH, // see LAUNCH_KERNEL; then one value per field of each parameter, if the kernel is known
     EFFECT_SYNC,   // see SYNC_GROUP
     EFFECT_FENCE,
+    EFFECT_COPY, // see COPY_TARGET
+    EFFECT_COPY_COMMIT,
+    EFFECT_COPY_WAIT,    // how many of the newest groups may stay in flight
     EFFECT_ASSUME,       // on the device, a condition whose failure would trap
     EFFECT_END_OF_LIFE,  // the address of a local, at the closing brace or jump that ends its scope
     EFFECT_EARLY_RETURN, // of the frame's function
@@ -121,6 +125,15 @@ Value *value_split_offset(Value *value, int64_t *offset);
 
 // The variable that an address points into, or NULL.
 const Variable *value_variable(const Value *address);
+
+// Whether it is a load, a store or an atomic.
+bool effect_is_access(const Effect *effect);
+
+// Where an access goes, from the instruction or from its address. SPACE_GENERIC for a choice between spaces.
+AddressSpace effect_space(const Effect *access);
+
+// The threads that a synchronizing operation can involve; SCOPE_SYSTEM when its group is unknown.
+Scope sync_scope(const Effect *sync);
 
 // A NULL loop stands for the whole graph.
 bool loop_contains(const Loop *outer, const Loop *inner);

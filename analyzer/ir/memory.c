@@ -32,6 +32,9 @@ Region *region_of(Flattener *flattener, Value *address)
 Value *memory_address(Flattener *flattener, const Variable *variable)
 {
     Activation *activation = flattener->activation;
+    if (variable->storage == STORAGE_SHARED && variable->is_extern)
+        variable = flattener->dynamic_shared =
+            flattener->dynamic_shared ? flattener->dynamic_shared : variable;
     const Frame *frame = variable->storage == STORAGE_LOCAL ? activation->frame : NULL;
     void **known = map_pair_slot(flattener->scratch, &flattener->objects, variable, frame);
     if (!*known) {

@@ -111,8 +111,9 @@ static void print_definition(const Printer *printer, const Value *value)
 
 static void print_effect(const Printer *printer, const Effect *effect)
 {
-    static const char *const names[] = {"load", "store", "atomic", "call",        "launch",
-                                        "sync", "fence", "assume", "end-of-life", "early-return"};
+    static const char *const names[] = {"load",   "store",       "atomic",      "call",   "launch",
+                                        "sync",   "fence",       "copy",        "commit", "wait",
+                                        "assume", "end-of-life", "early-return"};
     for (int i = 0; i < effect->operand_count; i++)
         print_definition(printer, effect->operands[i]);
     fprintf(printer->stream, "    #%d %s", effect->id, names[effect->kind]);

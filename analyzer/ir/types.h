@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "ir/semantics.h"
 #include "support/location.h"
 #include "support/vector.h"
 
@@ -93,41 +94,10 @@ typedef struct Variable {
     int64_t size;             // 0 when unknown
     VECTOR(ByteRange) arrays; // the parts that an index can reach
     bool is_scalar;
+    bool is_extern;         // in shared memory, all such arrays start at the same byte
     bool outlives_function; // a lambda's captures, which stay readable after the function returns
     int block;              // the block of lowered code that declares a local
 } Variable;
-
-typedef enum {
-    SYNC_BARRIER, // waits for the group and orders memory
-    SYNC_ALL,     // votes and reductions: every member gets the same result
-    SYNC_BALLOT,  // the same, and the result has a bit per lane
-    SYNC_EACH,    // scans, sorts and matches: each member gets a result of its own
-    SYNC_SHUFFLE, // reads the lane that the second operand names
-    SYNC_SHUFFLE_UP,
-    SYNC_SHUFFLE_DOWN,
-    SYNC_SHUFFLE_XOR,
-    SYNC_ACTIVE_MASK, // waits for nobody
-    SYNC_COUNTED,     // named barriers and cuda::barrier, which are meant to sit in branches
-} SyncKind;
-
-// A group of threads is an integer: one of these, or the positive size of a tile.
-enum { GROUP_BLOCK = -1, GROUP_GRID = -2, GROUP_CLUSTER = -3, GROUP_COALESCED = -4 };
-enum { WARP_SIZE = 32 };
-
-// The operands of a synchronizing operation. Those that it lacks are constants.
-enum { SYNC_GROUP, SYNC_MASK, SYNC_VALUE, SYNC_LANE, SYNC_WIDTH, SYNC_OPERAND_COUNT };
-
-// The first operands of a launch. The kernel's arguments follow.
-enum {
-    LAUNCH_KERNEL,
-    LAUNCH_GRID,                    // three axes
-    LAUNCH_BLOCK = LAUNCH_GRID + 3, // three axes
-    LAUNCH_SHARED_BYTES = LAUNCH_BLOCK + 3,
-    LAUNCH_STREAM,
-    LAUNCH_ARGUMENTS,
-};
-
-typedef enum { LAUNCH_ORDINARY, LAUNCH_COOPERATIVE, LAUNCH_WITH_ATTRIBUTES } LaunchKind;
 
 // How a function whose body is out of sight receives one argument.
 typedef struct {

@@ -5,8 +5,6 @@
 #include "analysis/kernel/origin.h"
 #include "analysis/kernel/witness.h"
 
-typedef enum { SCOPE_WARP, SCOPE_BLOCK, SCOPE_GRID } Scope;
-
 // What becomes of the threads that skip a synchronizing operation.
 typedef enum {
     FATE_UNDECIDED,

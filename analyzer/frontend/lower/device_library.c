@@ -45,7 +45,7 @@ static Operand lower_sync(Lowering *lowering, const Call *call, const DeviceCall
         next++;
     }
     bool is_shuffle = row->detail >= SYNC_SHUFFLE && row->detail <= SYNC_SHUFFLE_XOR;
-    if (row->detail != SYNC_BARRIER && row->detail != SYNC_COUNTED)
+    if (row->detail != SYNC_BARRIER && row->detail != SYNC_UNKNOWN)
         operands[SYNC_VALUE] = optional_value(lowering, call, next++);
     if (is_shuffle)
         operands[SYNC_LANE] = optional_value(lowering, call, next++);
@@ -90,6 +90,7 @@ static Operand lower_collective(Lowering *lowering, const Call *call, const Devi
                                        call->arguments.count - 1)) {
         shared = emit_sync(lowering, SYNC_ALL, call, operands, INT_SCALAR);
         lowering->body.function->instructions.items[shared].is_collective = true;
+        lowering->body.function->instructions.items[shared].sync.is_collective = true;
     }
     bool is_scan = row->detail == SYNC_ALL;
     for (size_t i = 1; i < call->arguments.count; i++) {

@@ -103,9 +103,13 @@ Register emit_sync(Lowering *lowering, SyncKind kind, const Call *call, const Re
     static const int64_t usual[SYNC_OPERAND_COUNT] = {GROUP_BLOCK, UINT32_MAX, 0, 0, WARP_SIZE};
     Register complete[SYNC_OPERAND_COUNT];
     for (int i = 0; i < SYNC_OPERAND_COUNT; i++)
-        complete[i] =
-            operands[i] == NO_REGISTER ? emit_constant(lowering, LONG_SCALAR, usual[i]) : operands[i];
+        complete[i] = i > SYNC_WIDTH || operands[i] == NO_REGISTER
+                          ? emit_constant(lowering, LONG_SCALAR, usual[i])
+                          : operands[i];
     Instruction sync = {
         .opcode = CODE_SYNC, .type = type, .number = kind, .name = call->name, .location = call->location};
+    bool waits = kind != SYNC_ACTIVE_MASK;
+    sync.sync = (SyncInfo){.kind = kind, .arrives = waits, .waits = waits};
+    sync.sync.orders_memory = kind == SYNC_BARRIER || (waits && operands[SYNC_GROUP] == NO_REGISTER);
     return emit(lowering, sync, complete, SYNC_OPERAND_COUNT);
 }

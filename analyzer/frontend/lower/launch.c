@@ -32,6 +32,10 @@ static Register emit_launch(Lowering *lowering, const Launch *launch, const Loca
     push_extents(lowering, &operands, launch->block);
     VECTOR_PUSH(lowering->scratch, operands, launch->shared_bytes);
     VECTOR_PUSH(lowering->scratch, operands, launch->stream);
+    for (int i = LAUNCH_IS_COOPERATIVE; i < LAUNCH_ARGUMENTS; i++)
+        VECTOR_PUSH(lowering->scratch, operands,
+                    emit_constant(lowering, INT_SCALAR,
+                                  i == LAUNCH_IS_COOPERATIVE && launch->kind == LAUNCH_COOPERATIVE));
     FOR_EACH (argument, launch->arguments) {
         Operand passed = *argument;
         // A scalar is copied here, so that reading it is an access like any other.

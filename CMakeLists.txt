@@ -61,3 +61,8 @@ if(TPCHECK_VERIFY)
   add_subdirectory(runtime-verify)
 endif()
 add_subdirectory(packaging)
+
+tpcheck_link_with_final_rpath(tpcheck "${CMAKE_INSTALL_BINDIR}/tpcheck")
+tpcheck_link_with_final_rpath(tpcheck_engine "${TPCHECK_PRIVATE_DIR}/tpcheck-engine.so")
+tpcheck_link_with_final_rpath(tpverify "${CMAKE_INSTALL_LIBDIR}/libtpverify.so.1")
+tpcheck_link_with_final_rpath(tpverify_command "${CMAKE_INSTALL_BINDIR}/tpverify" "$ORIGIN/lib")

@@ -14,3 +14,22 @@ if(TPCHECK_BUNDLE)
 else()
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
+
+# To make room for the path that it writes when installing, CMake pads a build tree's with empty entries. The
+# loader takes those for the working directory, which is the repository being checked. So each target that is
+# installed is linked with its final path, followed by the folders that the build tree needs.
+function(tpcheck_link_with_final_rpath target installed_file)
+  if(NOT TARGET ${target})
+    return()
+  endif()
+  get_target_property(final ${target} INSTALL_RPATH)
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${ARGN})
+  if(TPCHECK_BUNDLE)
+    cmake_minimum_required(VERSION 3.21)
+    # A bundle keeps no folder of the machine that built it.
+    string(REPLACE ";" ":" final "${final}")
+    install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${installed_file}\"
+                       NEW_RPATH [[${final}]])")
+  endif()
+endfunction()

@@ -2,6 +2,7 @@
 #ifndef TPCHECK_RULES_RULES_H
 #define TPCHECK_RULES_RULES_H
 
+#include "analysis/check_log.h"
 #include "analysis/unit_graphs.h"
 #include "cuda/project_calls.h"
 #include "report/finding.h"
@@ -24,6 +25,7 @@ typedef struct {
     struct KernelFacts *kernel_facts;
     struct HostFacts *host_facts;
 
+    CoveredSiteList sites;                 // the audit's, which running the rules brings up to date
     FindingList findings;                  // may repeat a location, once per instantiation or call path
     CheckedFunctionList checked_functions; // may repeat too
     StringList launches;                   // JSON objects shaped like Finding.replay

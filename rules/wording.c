@@ -27,6 +27,14 @@ void add_calls(Arena *arena, Finding *finding, const Frame *frame)
             (Remark){.location = *frame->call, .message = text_format(arena, "%s is called here", callee)});
 }
 
+Fix *add_fix(Arena *arena, Finding *finding, const char *description, Edit edit)
+{
+    Fix fix = {.description = description};
+    VECTOR_PUSH(arena, fix.edits, edit);
+    VECTOR_PUSH(arena, finding->fixes, fix);
+    return &VECTOR_LAST(finding->fixes);
+}
+
 const Frame *frame_in_common(const Frame *left, const Frame *right)
 {
     while (left != right)

@@ -12,6 +12,9 @@ void add_remark(Arena *arena, Finding *finding, Location location, bool is_cause
 // The calls that lead to a frame.
 void add_calls(Arena *arena, Finding *finding, const Frame *frame);
 
+// Offers a fix of one edit, after those that the finding has. Further edits go into the result's list.
+Fix *add_fix(Arena *arena, Finding *finding, const char *description, Edit edit);
+
 // The innermost frame that holds both.
 const Frame *frame_in_common(const Frame *left, const Frame *right);
 

@@ -92,7 +92,8 @@ static void print_setup(const Report *report, const Plan *plan, const Tally *tal
 
 void print_statistics(const Report *report, const Plan *plan, const Tally *tally)
 {
-    static const char *const labels[SITE_KIND_COUNT] = {"barriers:", "copies:"};
+    static const char *const labels[SITE_KIND_COUNT] = {
+        "barriers:", "warp:", "waits:", "copies:", "kernels:", "other:"};
     print_setup(report, plan, tally);
     for (int kind = 0; kind < SITE_KIND_COUNT; kind++) {
         const size_t *counts = report->coverage.counts[kind];

@@ -252,3 +252,20 @@ AuditSites audit_unit(Arena *arena, ParsedUnit *unit, const Module *module)
     clang_getInclusions(unit->clang, audit_file, &audit);
     return audit.sites;
 }
+
+CoveredSiteList audit_sites(Arena *arena, ParsedUnit *unit, const Module *module)
+{
+    static const SiteOutcome outcomes[] = {OUTCOME_CHECKED, OUTCOME_LOST, OUTCOME_UNUSED, OUTCOME_DISABLED};
+    CoveredSiteList sites = {0};
+    AuditSites found = audit_unit(arena, unit, module);
+    FOR_EACH (site, found)
+        VECTOR_PUSH(arena, sites,
+                    (CoveredSite){.location = site->location,
+                                  .kind = site->kind == AUDIT_COPY ? SITE_COPY : SITE_BARRIER,
+                                  .outcome = outcomes[site->status],
+                                  .name = site->name,
+                                  .reason = site->reason ? text_format(arena, "%s was not checked: %s",
+                                                                       site->name, site->reason)
+                                                         : NULL});
+    return sites;
+}

@@ -4,6 +4,7 @@
 
 #include "frontend/parse.h"
 #include "ir/code.h"
+#include "support/site.h"
 
 typedef enum { AUDIT_BARRIER, AUDIT_COPY } AuditKind;
 
@@ -27,5 +28,7 @@ typedef VECTOR(AuditSite) AuditSites;
 
 // The sites of all the unit's user files. Call it before parse_release(); the result lives in the arena.
 AuditSites audit_unit(Arena *arena, ParsedUnit *unit, const Module *module);
+
+CoveredSiteList audit_sites(Arena *arena, ParsedUnit *unit, const Module *module);
 
 #endif

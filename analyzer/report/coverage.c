@@ -41,12 +41,17 @@ size_t coverage_total(const Coverage *coverage, SiteKind kind)
 
 size_t coverage_count(const Coverage *coverage, Outcome outcome)
 {
-    return coverage->counts[SITE_BARRIER][outcome] + coverage->counts[SITE_COPY][outcome];
+    size_t total = 0;
+    for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++)
+        total += coverage->counts[kind][outcome];
+    return total;
 }
 
 const char *coverage_phrase(Arena *arena, const Coverage *coverage)
 {
-    static const char *const nouns[SITE_KIND_COUNT][2] = {{"barrier", "barriers"}, {"copy", "copies"}};
+    static const char *const nouns[SITE_KIND_COUNT][2] = {
+        {"barrier", "barriers"}, {"warp operation", "warp operations"}, {"wait", "waits"}, {"copy", "copies"},
+        {"kernel", "kernels"},   {"other site", "other sites"}};
     Text text = {.arena = arena};
     for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
         size_t total = coverage_total(coverage, kind);

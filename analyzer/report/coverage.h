@@ -2,22 +2,12 @@
 #ifndef TPCHECK_REPORT_COVERAGE_H
 #define TPCHECK_REPORT_COVERAGE_H
 
-#include "support/location.h"
 #include "support/map.h"
-#include "support/vector.h"
+#include "support/site.h"
 
-typedef enum { SITE_BARRIER, SITE_COPY, SITE_KIND_COUNT } SiteKind;
-
-// When translation units differ about a site, the later outcome in this list counts.
-typedef enum { OUTCOME_DISABLED, OUTCOME_UNUSED, OUTCOME_LOST, OUTCOME_CHECKED, OUTCOME_COUNT } Outcome;
-
-typedef struct {
-    Location location;
-    SiteKind kind;
-    Outcome outcome;
-    const char *explanation; // why it was not checked, and what would help
-} CoveredSite;
-typedef VECTOR(CoveredSite) CoveredSiteList;
+typedef SiteOutcome Outcome;
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wmissing-braces"
 
 typedef struct {
     CoveredSiteList sites;

@@ -2,8 +2,7 @@
 #ifndef TPCHECK_REPORT_FINDING_H
 #define TPCHECK_REPORT_FINDING_H
 
-#include "support/location.h"
-#include "support/vector.h"
+#include "report/fix.h"
 
 typedef enum { LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
 
@@ -28,6 +27,7 @@ typedef struct {
     RemarkList calls;     // the calls that lead to the location, outermost first
     StringList witness;   // lines that show the values that break it
     const char *help;
+    FixList fixes;
     const char *replay;        // a JSON object with what tpverify needs (docs/sarif.md), or NULL
     const char *configuration; // the flags that enable its code, where the unit's own do not; or NULL
     Sight sight;               // host rules always use SIGHT_LAUNCH

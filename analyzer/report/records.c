@@ -1,6 +1,8 @@
 // The form in which findings and coverage pass between processes and through the cache.
 #include "report/records.h"
 
+#include <limits.h>
+
 void record_remarks(Record *record, RemarkList *remarks)
 {
     RECORD_VECTOR(record, *remarks);
@@ -8,6 +10,21 @@ void record_remarks(Record *record, RemarkList *remarks)
         record_location(record, &remark->location);
         record_string(record, &remark->message);
         RECORD_MEMBER(record, remark->is_cause, true);
+    }
+}
+
+static void record_fixes(Record *record, FixList *fixes)
+{
+    RECORD_VECTOR(record, *fixes);
+    FOR_EACH (fix, *fixes) {
+        record_string(record, &fix->description);
+        RECORD_VECTOR(record, fix->edits);
+        FOR_EACH (edit, fix->edits) {
+            RECORD_MEMBER(record, edit->kind, EDIT_INCLUDE);
+            record_location(record, &edit->location);
+            record_string(record, &edit->text);
+            RECORD_MEMBER(record, edit->index, UCHAR_MAX);
+        }
     }
 }
 
@@ -22,6 +39,7 @@ static void record_finding(Record *record, Finding *finding)
     record_remarks(record, &finding->calls);
     record_strings(record, &finding->witness);
     record_optional_string(record, &finding->help);
+    record_fixes(record, &finding->fixes);
     record_optional_string(record, &finding->replay);
     record_optional_string(record, &finding->configuration);
     RECORD_MEMBER(record, finding->sight, SIGHT_LAUNCH);
@@ -51,6 +69,9 @@ void record_covered_sites(Record *record, CoveredSiteList *sites)
         record_location(record, &site->location);
         RECORD_MEMBER(record, site->kind, SITE_KIND_COUNT - 1);
         RECORD_MEMBER(record, site->outcome, OUTCOME_COUNT - 1);
-        record_string(record, &site->explanation);
+        record_optional_string(record, &site->reason);
+        record_optional_string(record, &site->name);
+        record_optional_string(record, &site->flag);
+        record_optional_string(record, &site->function);
     }
 }

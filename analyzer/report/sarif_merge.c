@@ -90,7 +90,7 @@ static const char *read_shard(Merger *merger, const json_t *shard)
     FOR_EACH (row, sites)
         coverage_add(arena, &merger->report->coverage,
                      (CoveredSite){row->location, number_at(row->numbers, "2", SITE_COPY),
-                                   number_at(row->numbers, "3", OUTCOME_CHECKED), NULL});
+                                   number_at(row->numbers, "3", OUTCOME_CHECKED)});
     return NULL;
 }
 

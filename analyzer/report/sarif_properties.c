@@ -2,8 +2,10 @@
 #include "report/sarif.h"
 #include "support/text.h"
 
-const char *const sarif_site_names[SITE_KIND_COUNT] = {"barriers", "copies"};
-const char *const sarif_outcome_names[OUTCOME_COUNT] = {"disabled", "unused", "lost", "checked"};
+const char *const sarif_site_names[SITE_KIND_COUNT] = {"barriers", "warpOperations", "waits",
+                                                       "copies",   "kernels",        "other"};
+const char *const sarif_outcome_names[OUTCOME_COUNT] = {"disabled", "unused",    "lost",    "guessed",
+                                                        "checked",  "undecided", "cutShort"};
 
 json_t *sarif_coverage(const Coverage *coverage)
 {

@@ -23,7 +23,7 @@ Source *sources_get(Sources *sources, const char *path)
         return source;
     SourceText text = {0};
     const char *error = NULL;
-    if (!source_text_read(sources->arena, path, &text, &error))
+    if (!file_source_read(sources->origin, sources->arena, path, &text, &error))
         text = (SourceText){.bytes = ""};
     source = source_create(sources->arena, text.bytes, text.size);
     map_put_text(sources->arena, &sources->files, path, source);

@@ -2,8 +2,8 @@
 #ifndef TPCHECK_REPORT_SOURCES_H
 #define TPCHECK_REPORT_SOURCES_H
 
+#include "support/file_source.h"
 #include "support/location.h"
-#include "support/map.h"
 #include "support/vector.h"
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const FileSource *origin;
     Map files;
 } Sources;
 

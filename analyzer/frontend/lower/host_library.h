@@ -3,9 +3,16 @@
 #define TPCHECK_FRONTEND_LOWER_HOST_LIBRARY_H
 
 #include "frontend/lower/lowering.h"
+#include "ir/host_types.h"
 
 // Gives a library class the fields of its model in place of its own.
 void host_library_adjust_layout(Lowering *lowering, Layout *layout);
+
+// What an argument's type means to the host analysis.
+HostType host_library_argument_type(Lowering *lowering, const Call *call, size_t index);
+
+// At the start of a function's body, once its parameters are bound: marks the streams that it is given.
+void host_library_enter(Lowering *lowering, CursorList children);
 
 // Returns false, having emitted nothing, when the call stays a call.
 bool host_library_call(Lowering *lowering, Call *call, Operand *result);

@@ -26,6 +26,14 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=use_sigaltstack=0)
 endforeach()
 
+# Each scenarios/test_*.sh runs tpcheck on small projects; scenarios/lib.sh says how to write one.
+file(GLOB scripts CONFIGURE_DEPENDS scenarios/test_*.sh)
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME ${name} COMMAND bash "${script}" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=use_sigaltstack=0 SKIP_RETURN_CODE 77)
+endforeach()
+
 if(TPCHECK_FUZZ)
   file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
   foreach(source IN LISTS fuzz_sources)

@@ -17,6 +17,8 @@ struct UnitGraphs {
     bool *tells_threads; // names a thread's index or shared memory
     GraphList graphs[2]; // host, device
     bool is_built[2];
+    const Graph **kernel_graphs;
+    CheckLog log;
     StringList limits;
 };
 
@@ -61,11 +63,11 @@ static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
         if (instruction->function && !instruction->function->is_kernel)
             VECTOR_PUSH(unit->arena, unit->callers[instruction->function->index], index);
         // Blocks that wait for each other need an atomic or a volatile load, but no barrier.
-        unit->synchronizes[index] |= opcode == CODE_SYNC || opcode == CODE_ATOMIC;
+        unit->synchronizes[index] |=
+            opcode == CODE_SYNC || opcode == CODE_ATOMIC || opcode == CODE_COPY || opcode == CODE_COPY_WAIT;
         unit->writes[index] |= opcode == CODE_STORE && !is_local_address(function, instruction->operands[0]);
         unit->tells_threads[index] |= tells_threads_apart(instruction);
-        shuffles[index] |= opcode == CODE_SYNC && instruction->number >= SYNC_SHUFFLE &&
-                           instruction->number <= SYNC_SHUFFLE_XOR;
+        shuffles[index] |= opcode == CODE_SYNC && sync_is_shuffle(instruction->sync.kind);
         unit->uses_cuda[index] |= opcode == CODE_LAUNCH || (opcode == CODE_CALL && !instruction->function &&
                                                             host_call_uses_cuda(instruction->callee->name));
     }
@@ -76,6 +78,8 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
     size_t count = module->functions.count;
     UnitGraphs *unit = ARENA_NEW(arena, UnitGraphs);
     *unit = (UnitGraphs){.arena = arena, .module = module, .callers = ARENA_ARRAY(arena, IndexList, count)};
+    unit->log.arena = arena;
+    unit->kernel_graphs = ARENA_ARRAY(arena, const Graph *, count);
     unit->synchronizes = ARENA_ARRAY(arena, bool, count);
     unit->uses_cuda = ARENA_ARRAY(arena, bool, count);
     unit->is_instantiated = ARENA_ARRAY(arena, bool, count);
@@ -126,6 +130,14 @@ static bool is_called(const UnitGraphs *unit, const Function *function, bool on_
     return false;
 }
 
+const Graph *unit_graph_of_kernel(UnitGraphs *unit, const Function *kernel)
+{
+    const Graph **graph = &unit->kernel_graphs[kernel->index];
+    if (!*graph)
+        *graph = flatten(&unit->flattening, kernel, true);
+    return *graph;
+}
+
 // Callers go first, so that a function is only flattened on its own when nothing inlined it.
 static GraphList build_graphs(UnitGraphs *unit, bool on_device)
 {
@@ -143,7 +155,8 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
             // An instantiation that only dead code calls adds nothing to those that run.
             if (pass && function->pattern && is_covered[function->pattern->index])
                 continue;
-            const Graph *graph = flatten(&unit->flattening, function, on_device);
+            const Graph *graph = function->is_kernel ? unit_graph_of_kernel(unit, function)
+                                                     : flatten(&unit->flattening, function, on_device);
             VECTOR_PUSH(unit->arena, *graphs, graph);
             FOR_EACH (inlined, graph->inlined) {
                 is_covered[(*inlined)->index] = true;
@@ -165,6 +178,11 @@ GraphList unit_graphs_on_device(UnitGraphs *unit)
 GraphList unit_graphs_on_host(UnitGraphs *unit)
 {
     return build_graphs(unit, false);
+}
+
+CheckLog *unit_graphs_log(UnitGraphs *unit)
+{
+    return &unit->log;
 }
 
 void unit_graphs_note_limit(UnitGraphs *unit, const char *sentence)

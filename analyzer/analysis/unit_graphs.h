@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "ir/graph.h"
+#include "analysis/check_log.h"
 
 typedef struct UnitGraphs UnitGraphs;
 
@@ -14,9 +14,15 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module);
 // and names a thread's index or shared memory.
 GraphList unit_graphs_on_device(UnitGraphs *unit);
 
+// The graph of one kernel, also of one that only code linked in from another file launches, and which the
+// list above therefore leaves to that file.
+const Graph *unit_graph_of_kernel(UnitGraphs *unit, const Function *kernel);
+
 // Between them these hold every host function that launches a kernel or calls into CUDA or a library built
 // on it. A function appears inlined in its callers, or on its own if nothing inlined it.
 GraphList unit_graphs_on_host(UnitGraphs *unit);
+
+CheckLog *unit_graphs_log(UnitGraphs *unit);
 
 // Records that a limit left something unchecked; the sentence reaches the user.
 void unit_graphs_note_limit(UnitGraphs *unit, const char *sentence);

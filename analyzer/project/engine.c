@@ -48,22 +48,6 @@ static void take_parse_report(Arena *arena, const ParseReport *parsed, UnitResul
         VECTOR_PUSH(arena, dependencies->paths, libraries.bytes + at);
 }
 
-static void take_audit(Arena *arena, AuditSites sites, UnitResult *result)
-{
-    static const Outcome outcomes[] = {
-        [AUDIT_CHECKED] = OUTCOME_CHECKED,
-        [AUDIT_LOST] = OUTCOME_LOST,
-        [AUDIT_UNUSED] = OUTCOME_UNUSED,
-        [AUDIT_DISABLED] = OUTCOME_DISABLED,
-    };
-    FOR_EACH (site, sites)
-        VECTOR_PUSH(
-            arena, result->sites,
-            (CoveredSite){
-                site->location, site->kind == AUDIT_COPY ? SITE_COPY : SITE_BARRIER, outcomes[site->status],
-                site->reason ? text_format(arena, "%s was not checked: %s", site->name, site->reason) : ""});
-}
-
 static void take_checked_functions(Arena *arena, CheckedFunctionList sites, UnitResult *result)
 {
     Sights sights = {0};
@@ -99,12 +83,16 @@ static void run_rules(Arena *arena, const UnitRequest *request, const Module *mo
         .wants_notes = request->wants_notes,
         .wants_launches = request->wants_launches,
         .skipped = request->skipped_rules,
+        .sites = result->sites,
     };
     if (request->wants_ir)
         result->ir = print_ir(arena, context.unit);
     else
         rules_run(&context);
     result->findings = context.findings;
+    result->sites = context.sites;
+    FOR_EACH (statistic, unit_graphs_log(context.unit)->statistics)
+        statistics_add(arena, &result->statistics, *statistic);
     take_checked_functions(arena, context.checked_functions, result);
     add_new(arena, &result->launches, context.launches);
     add_new(arena, &result->limits, module->limits);
@@ -115,15 +103,18 @@ static void check_unit(Arena *arena, const UnitRequest *request, UnitResult *res
                        Dependencies *dependencies)
 {
     const char *error = "it could not be parsed";
+    uint64_t start = statistics_clock();
     ParsedUnit *unit = parse_unit(arena, &request->parse, &error);
+    start = statistics_time(arena, &result->statistics, "parse", start);
     if (!unit) {
         result->error = error;
         return;
     }
     const Module *module = lower_unit(arena, unit, &request->project_calls);
-    take_audit(arena, audit_unit(arena, unit, module), result);
+    result->sites = audit_sites(arena, unit, module);
     take_parse_report(arena, parse_report(unit), result, dependencies);
     parse_release(unit);
+    statistics_time(arena, &result->statistics, "lower", start);
     run_rules(arena, request, module, result);
 }
 

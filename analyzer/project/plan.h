@@ -10,6 +10,7 @@ typedef struct {
     const char *path, *repository;
     DatabaseEntry *entry; // its own command, if the build has one
     bool may_be_covered;  // checking a file that includes it may make checking it alone needless
+    bool is_supporting;   // nobody named it: it shows more of a file that was named, and counts as no file
     JobState state;
     CompilerFlags flags;
     UnitRequest request;
@@ -17,7 +18,7 @@ typedef struct {
 } Job;
 
 typedef struct {
-    VECTOR(Job) jobs; // sorted by path
+    VECTOR(Job) jobs; // sorted by path, but for the supporting ones, which come last
     Database *database;
     Map toolkits; // for each that a command names, whether it is usable
     const char *toolkit;

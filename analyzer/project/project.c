@@ -73,6 +73,7 @@ Project *project_open(Arena *arena, const Settings *settings)
     Report *report = project->report = report_for_paths(arena, &paths);
     const char *first = path_resolve(arena, report->working_directory, paths.count ? paths.items[0] : ".");
     project->main_folder = file_is_folder(first) ? first : path_folder(arena, first);
+    report->sources.origin = settings->files;
     report->has_launches = settings->wants_launches;
     report->shard = settings->shard;
     report->shard_count = settings->shard_count;

@@ -5,6 +5,7 @@
 #include "project/compiler_flags.h"
 #include "project/workers.h"
 #include "rules/rules.h"
+#include "support/file_source.h"
 
 // The values of each choice, in the order of its enumeration, are a list that ends with NULL.
 extern const char *const fail_on_names[];
@@ -22,6 +23,7 @@ typedef struct {
     StringList paths;
     StringList command; // what followed "--"
     const char *database, *config, *cuda_path, *cache_directory, *baseline;
+    const FileSource *files; // what stands in for files on disk; may be NULL
     CompilerFlags flags;
     StringList selected, ignored, excluded;
     Choice notes, fail_on, sync_debug_mode;

@@ -31,6 +31,7 @@ void record_unit_result(Record *record, UnitResult *result)
     record_strings(record, &result->launches);
     record_strings(record, &result->user_files);
     record_strings(record, &result->include_folders);
+    record_statistics(record, &result->statistics);
     record_optional_string(record, &result->ir);
 }
 

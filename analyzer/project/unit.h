@@ -24,6 +24,7 @@ typedef struct {
     StringList limits;
     StringList launches;
     StringList user_files, include_folders; // as in ParseReport
+    StatisticList statistics;
     const char *ir;
 } UnitResult;
 

@@ -143,7 +143,7 @@ const char *blocking_copy_name(Arena *arena, const Step *copy)
 
 void remark_on_origin(Arena *arena, Finding *finding, const AsyncCopy *copy, const char *buffer)
 {
-    const Origin *origin = &copy->origin;
+    const Provenance *origin = &copy->origin;
     if (origin->memory != MEMORY_PAGEABLE)
         return;
     const char *message = text_format(arena, "%s is pageable memory from here", buffer);

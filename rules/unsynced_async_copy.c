@@ -8,8 +8,7 @@ static Level level_of(const AsyncCopy *copy, const Hazard *hazard)
 {
     if (hazard->incidental_wait)
         return LEVEL_NOTE;
-    return copy->step->memory == MEMORY_PINNED && hazard->kind != ACCESS_RELEASE ? LEVEL_ERROR
-                                                                                 : LEVEL_WARNING;
+    return copy->step->memory == MEMORY_PINNED && hazard->kind != USE_RELEASE ? LEVEL_ERROR : LEVEL_WARNING;
 }
 
 static const char *what_happens(Arena *arena, const Hazard *hazard)
@@ -17,8 +16,8 @@ static const char *what_happens(Arena *arena, const Hazard *hazard)
     const Step *step = hazard->step;
     if (hazard->is_presumed)
         return text_format(arena, "is passed to %s", call_name(arena, step));
-    if (hazard->kind != ACCESS_RELEASE)
-        return hazard->kind == ACCESS_READ ? "is read" : "is overwritten";
+    if (hazard->kind != USE_RELEASE)
+        return hazard->kind == USE_READ ? "is read" : "is overwritten";
     return step->kind == STEP_END_OF_LIFE      ? "goes out of scope"
            : step->action == ACTION_UNREGISTER ? "is unpinned"
                                                : "is freed";
@@ -178,7 +177,7 @@ static void add_witness(Arena *arena, Finding *finding, const AsyncCopy *copy, c
         VECTOR_PUSH(arena, finding->witness,
                     "this is a race if the memory is pinned; if not, it works only while the driver happens "
                     "to block");
-    else if (hazard->kind == ACCESS_RELEASE && hazard->step->waits != WAITS_FOR_NOTHING)
+    else if (hazard->kind == USE_RELEASE && hazard->step->waits != WAITS_FOR_NOTHING)
         VECTOR_PUSH(arena, finding->witness,
                     text_format(arena, "%s happens to wait, but CUDA does not promise that",
                                 call_name(arena, hazard->step)));
@@ -203,7 +202,7 @@ static Finding describe(Arena *arena, const AsyncCopy *copy)
     finding.help = advice(arena, copy, hazard, frame);
     finding.replay =
         host_replay(arena, "pending-copy",
-                    (ReplaySite){hazard->kind == ACCESS_RELEASE ? "release" : "use", finding.location},
+                    (ReplaySite){hazard->kind == USE_RELEASE ? "release" : "use", finding.location},
                     (ReplaySite){"copy", copy->step->effect->location});
     return finding;
 }

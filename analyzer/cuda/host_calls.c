@@ -95,15 +95,15 @@ const HostCall *host_call_named(const char *name)
     return call;
 }
 
-Role host_call_role(const HostCall *call, int argument)
+ArgumentRole host_call_role(const HostCall *call, int argument)
 {
     int length = (int)strlen(call->roles);
     if (length >= 2 && call->roles[length - 1] == '*' && argument >= length - 1)
-        return (Role)call->roles[length - 2];
-    return argument < length ? (Role)call->roles[argument] : ROLE_IGNORED;
+        return (ArgumentRole)call->roles[length - 2];
+    return argument < length ? (ArgumentRole)call->roles[argument] : ROLE_IGNORED;
 }
 
-int host_call_argument(const HostCall *call, Role role)
+int host_call_argument(const HostCall *call, ArgumentRole role)
 {
     const char *found = strchr(call->roles, (char)role);
     return found ? (int)(found - call->roles) : -1;

@@ -70,12 +70,12 @@ typedef enum {
     ROLE_WRITTEN = 'w',
     ROLE_END = 'z',  // the end of the range that the previous argument starts
     ROLE_TEXT = 't', // read if it is a string
-} Role;
+} ArgumentRole;
 
 // A value that a call takes inside a structure or an array. Lowering loads these and passes them after the
 // arguments.
 typedef struct {
-    Role role; // zero ends a list
+    ArgumentRole role; // zero ends a list
     int argument, offset, size;
 } HostField;
 
@@ -89,13 +89,13 @@ typedef enum {
     WAITS_FOR_DEVICE,
 } WaitScope;
 
-typedef enum { EVIDENCE_DOCUMENTED, EVIDENCE_SOURCE, EVIDENCE_OBSERVED, EVIDENCE_PRESUMED } Evidence;
+typedef enum { EVIDENCE_DOCUMENTED, EVIDENCE_SOURCE, EVIDENCE_OBSERVED, EVIDENCE_PRESUMED } BehaviourSource;
 
 // How a group of calls treats the host.
 typedef struct {
     Blocking blocking;
     WaitScope scope;
-    Evidence evidence;
+    BehaviourSource evidence;
     bool breaks_capture;     // CUDA rejects it during a capture that is not relaxed
     const char *detail;      // whole sentences; NULL for libc and the STL
     const char *alternative; // what to do instead, starting with a verb; or NULL
@@ -133,10 +133,10 @@ size_t host_call_stem_length(const char *name);
 // Whether the name is that of the per-thread default stream's variant.
 bool host_call_is_per_thread(const char *name);
 
-Role host_call_role(const HostCall *call, int argument);
+ArgumentRole host_call_role(const HostCall *call, int argument);
 
 // The first argument with the role, or -1.
-int host_call_argument(const HostCall *call, Role role);
+int host_call_argument(const HostCall *call, ArgumentRole role);
 
 int host_call_field_count(const HostCall *call);
 

@@ -2,13 +2,13 @@
 #include <string.h>
 
 #include "analysis/host/evaluate.h"
-#include "analysis/host/origins.h"
+#include "analysis/host/provenance.h"
 #include "support/text.h"
 
 enum { NEARBY_EFFECTS = 8 };
 
 typedef struct {
-    Origins *origins;
+    ProvenanceTable *provenances;
     HostGraph *host;
     Map registrations;  // by a buffer's root: the step that last pinned or unpinned it
     Map streams, modes; // by a library's handle: the step that last set it
@@ -16,7 +16,7 @@ typedef struct {
 
 static MemoryKind memory_at(Waits *waits, const Value *address)
 {
-    return address ? origin_of(waits->origins, waits->host, static_form(waits->host, address)).memory
+    return address ? provenance_of(waits->provenances, waits->host, static_form(waits->host, address)).memory
                    : MEMORY_UNKNOWN;
 }
 
@@ -63,7 +63,7 @@ static void find_direction(Waits *waits, Step *step)
 {
     const Value *target = step_argument(step, ROLE_DESTINATION), *source = step_argument(step, ROLE_SOURCE);
     const Value *kind = step_argument(step, ROLE_DIRECTION);
-    const Form *number = kind ? static_form(waits->host, kind) : NULL;
+    const LinearForm *number = kind ? static_form(waits->host, kind) : NULL;
     if (number && number->count == 0 && number->constant >= 0 && number->constant < DEVICE_TO_DEVICE)
         step->direction = (Direction)(HOST_TO_HOST + number->constant);
     else if (!kind && step->call->direction)
@@ -75,7 +75,7 @@ static void find_direction(Waits *waits, Step *step)
     size_t kept = 0;
     FOR_EACH (access, step->accesses)
         if (step->direction == HOST_TO_HOST ||
-            step->direction == (access->kind == ACCESS_WRITE ? DEVICE_TO_HOST : HOST_TO_DEVICE))
+            step->direction == (access->kind == USE_WRITE ? DEVICE_TO_HOST : HOST_TO_DEVICE))
             step->accesses.items[kept++] = *access;
     step->accesses.count = kept;
     if (kept > 0 && step->direction != HOST_TO_HOST) {
@@ -132,7 +132,7 @@ static void find_algorithm_wait(Step *step)
 static void find_handle_wait(Waits *waits, Step *step)
 {
     const Value *value = step_argument(step, ROLE_HANDLE);
-    const Form *handle = value ? static_form(waits->host, value) : NULL;
+    const LinearForm *handle = value ? static_form(waits->host, value) : NULL;
     const Step *binding = map_get_pair(&waits->streams, handle, NULL);
     const Step *setting = map_get_pair(&waits->modes, handle, NULL);
     bool is_fresh = handle && form_atom(handle) && form_atom(handle)->operation == OP_OUTPUT;
@@ -143,7 +143,7 @@ static void find_handle_wait(Waits *waits, Step *step)
     const Value *mode = setting ? step_argument(setting, ROLE_FLAGS) : NULL;
     int64_t number = 0;
     bool is_known =
-        mode ? value_is_constant(mode, &number) : is_fresh || !waits->origins->has_device_pointer_mode;
+        mode ? value_is_constant(mode, &number) : is_fresh || !waits->provenances->has_device_pointer_mode;
     MemoryKind result = memory_at(waits, step->effect->operands[step->effect->operand_count - 1]);
     if (number != 0 || (is_device(result) && !text_ends_with(step->name, "Ex")))
         return;
@@ -232,9 +232,9 @@ static void find_wait(Waits *waits, Step *step)
     }
 }
 
-void find_waits(Origins *origins, HostGraph *host)
+void find_waits(ProvenanceTable *provenances, HostGraph *host)
 {
-    Waits waits = {.origins = origins, .host = host};
+    Waits waits = {.provenances = provenances, .host = host};
     FOR_EACH (step, host->steps)
         if ((*step)->behaviour)
             find_wait(&waits, *step);

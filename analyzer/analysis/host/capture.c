@@ -5,14 +5,14 @@
 enum { RELAXED_MODE = 2 };
 
 typedef struct {
-    Origins *origins;
+    ProvenanceTable *provenances;
     Captures *captures;
     bool ends_in_sight, is_relaxed;
 } Capture;
 
-static bool breaks_capture(Moment moment, const Capture *capture, const Step *step)
+static bool breaks_capture(PathPoint point, const Capture *capture, const Step *step)
 {
-    const Follower *followers = moment.path->state;
+    const Follower *followers = point.path->state;
     if (step->behaviour && step->behaviour->breaks_capture && !capture->is_relaxed)
         return true;
     if (step->waits == WAITS_FOR_DEVICE)
@@ -20,35 +20,34 @@ static bool breaks_capture(Moment moment, const Capture *capture, const Step *st
     if (step->is_wait_presumed && step->action != ACTION_COPY)
         return false;
     bool waits = step->is_promised || step->action == ACTION_QUERY;
-    if (waits && (step->is_stream_unknown || names_follower(moment, followers, step) == ANSWER_YES))
+    if (waits && (step->is_stream_unknown || names_follower(point, followers, step) == TRUTH_YES))
         return true;
     bool uses_stream = step->queues_work || (waits && !step->event) || step->action == ACTION_RECORD;
-    return uses_stream && is_legacy_stream(path_stream(moment.walk, moment.path, step)) &&
-           reaches_follower(moment, followers, step) == ANSWER_YES;
+    return uses_stream && is_legacy_stream(path_stream(point.walk, point.path, step)) &&
+           reaches_follower(point, followers, step) == TRUTH_YES;
 }
 
 static bool visit(Walk *walk, Path *path, const Step *step)
 {
     const Capture *capture = walk->context;
-    Moment moment = {walk, path, capture->origins};
+    PathPoint point = {walk, path, capture->provenances};
     const Follower *followers = path->state;
-    if (step == walk->start ||
-        (step->action == ACTION_END_CAPTURE && names_follower(moment, followers, step)))
+    if (step == walk->start || (step->action == ACTION_END_CAPTURE && names_follower(point, followers, step)))
         return false;
     // A function out of sight that is given the stream may end the capture.
     if (step->kind == STEP_UNKNOWN_CALL)
-        return capture->ends_in_sight || !is_given_follower(moment, followers, step);
-    if (breaks_capture(moment, capture, step))
+        return capture->ends_in_sight || !is_given_follower(point, followers, step);
+    if (breaks_capture(point, capture, step))
         capture->captures->broken[step->effect->id] = walk->start;
-    else if (step->queues_work && names_follower(moment, followers, step))
+    else if (step->queues_work && names_follower(point, followers, step))
         capture->captures->recorded[step->effect->id] = walk->start;
     else if (step->action == ACTION_RECORD || step->action == ACTION_ORDER)
-        path->state = followers_after(moment, followers, step);
+        path->state = followers_after(point, followers, step);
     path->rank += path->state != followers;
     return true;
 }
 
-Captures find_captures(HostGraph *host, Origins *origins)
+Captures find_captures(HostGraph *host, ProvenanceTable *provenances)
 {
     size_t count = (size_t)host->graph->effect_count;
     Captures captures = {ARENA_ARRAY(host->arena, const Step *, count),
@@ -65,7 +64,7 @@ Captures find_captures(HostGraph *host, Origins *origins)
             continue;
         const Value *mode = step_argument(*step, ROLE_FLAGS);
         int64_t number = 0;
-        Capture capture = {origins, &captures, ends_in_sight,
+        Capture capture = {provenances, &captures, ends_in_sight,
                            mode && (!value_is_constant(mode, &number) || number == RELAXED_MODE)};
         Walk walk = {.evaluator = {.host = host, .arena = arena_create()},
                      .lists = {&host->ordering, &host->work, &allocations},
@@ -76,7 +75,7 @@ Captures find_captures(HostGraph *host, Origins *origins)
         for (int way = 0; way < MOST_WAYS; way++) {
             if (!path_start(&walk, *step, 0, way, &path) && !path_start(&walk, *step, ANY_TRIP, way, &path))
                 continue;
-            path.state = first_follower((Moment){&walk, &path, origins}, *step);
+            path.state = first_follower((PathPoint){&walk, &path, provenances}, *step);
             walk_from(&walk, path);
         }
         arena_destroy(walk.evaluator.arena);

@@ -39,7 +39,7 @@ static Range intersect(Range left, Range right)
                    left.high < right.high ? left.high : right.high};
 }
 
-static bool is_excluded(const Condition *known, const Form *normal, int64_t number)
+static bool is_excluded(const Condition *known, const LinearForm *normal, int64_t number)
 {
     for (; known; known = known->older)
         if (known->form == normal && known->excludes && known->range.low == number)
@@ -47,7 +47,7 @@ static bool is_excluded(const Condition *known, const Form *normal, int64_t numb
     return false;
 }
 
-static Range narrow(const Condition *known, const Form *normal, Range range)
+static Range narrow(const Condition *known, const LinearForm *normal, Range range)
 {
     bool has_exclusions = false;
     for (const Condition *condition = known; condition; condition = condition->older) {
@@ -63,7 +63,7 @@ static Range narrow(const Condition *known, const Form *normal, Range range)
     return range;
 }
 
-static Range range_within(Forms *forms, const Condition *known, const Form *form, int depth);
+static Range range_within(Forms *forms, const Condition *known, const LinearForm *form, int depth);
 
 static Range operation_range(Forms *forms, const Condition *known, const Atom *atom, int depth)
 {
@@ -104,7 +104,7 @@ static Range atom_range(Forms *forms, const Condition *known, const Atom *atom, 
     return narrow(known, form_of_atom(forms, *atom), range);
 }
 
-static Range range_within(Forms *forms, const Condition *known, const Form *form, int depth)
+static Range range_within(Forms *forms, const Condition *known, const LinearForm *form, int depth)
 {
     Range sum = exactly(form->constant);
     for (int64_t i = 0; i < form->count; i++)
@@ -113,16 +113,16 @@ static Range range_within(Forms *forms, const Condition *known, const Form *form
     if (form->count < 2)
         return sum;
     int64_t factor = 1;
-    const Form *normal = form_normalize(forms, form, &factor);
+    const LinearForm *normal = form_normalize(forms, form, &factor);
     return intersect(sum, add_scaled(exactly(form->constant), factor, narrow(known, normal, everything)));
 }
 
-Range form_range(Forms *forms, const Condition *known, const Form *form)
+Range form_range(Forms *forms, const Condition *known, const LinearForm *form)
 {
     return range_within(forms, known, form, 2);
 }
 
-static bool find_zero(Forms *forms, const Form *form, const Form **normal, int64_t *zero)
+static bool find_zero(Forms *forms, const LinearForm *form, const LinearForm **normal, int64_t *zero)
 {
     int64_t factor = 1;
     *normal = form_normalize(forms, form, &factor);
@@ -130,29 +130,29 @@ static bool find_zero(Forms *forms, const Form *form, const Form **normal, int64
     return bounded(form->constant) % factor == 0;
 }
 
-static Answer is_zero(Forms *forms, const Condition *known, const Form *form)
+static Truth is_zero(Forms *forms, const Condition *known, const LinearForm *form)
 {
     Range range = form_range(forms, known, form);
     if (range.low == 0 && range.high == 0)
-        return ANSWER_YES;
-    const Form *normal = NULL;
+        return TRUTH_YES;
+    const LinearForm *normal = NULL;
     int64_t zero = 0;
     bool can_be = range.low <= 0 && range.high >= 0 && find_zero(forms, form, &normal, &zero) &&
                   !is_excluded(known, normal, zero);
-    return can_be ? ANSWER_MAYBE : ANSWER_NO;
+    return can_be ? TRUTH_MAYBE : TRUTH_NO;
 }
 
-static Answer is_negative(Forms *forms, const Condition *known, const Form *form)
+static Truth is_negative(Forms *forms, const Condition *known, const LinearForm *form)
 {
     Range range = form_range(forms, known, form);
-    return range.high < 0 ? ANSWER_YES : range.low >= 0 ? ANSWER_NO : ANSWER_MAYBE;
+    return range.high < 0 ? TRUTH_YES : range.low >= 0 ? TRUTH_NO : TRUTH_MAYBE;
 }
 
 // `&` and `|` on truth values, of which one is known.
-static const Form *decide_logic(Forms *forms, const Condition *known, Atom atom)
+static const LinearForm *decide_logic(Forms *forms, const Condition *known, Atom atom)
 {
     for (int i = 0; i < 2; i++) {
-        const Form *fixed = atom.operands[i], *other = atom.operands[!i];
+        const LinearForm *fixed = atom.operands[i], *other = atom.operands[!i];
         Range range = form_range(forms, known, other);
         bool is_truth = (range.low >= 0 && range.high <= 1) || (form_traits(other) & TRAIT_DOUBTFUL);
         if (fixed->count == 0 && (fixed->constant == 0 || (fixed->constant == 1 && is_truth)))
@@ -161,24 +161,24 @@ static const Form *decide_logic(Forms *forms, const Condition *known, Atom atom)
     return NULL;
 }
 
-static const Form *decide_operation(Forms *forms, const Condition *known, Atom atom)
+static const LinearForm *decide_operation(Forms *forms, const Condition *known, Atom atom)
 {
-    const Form *left = atom.operands[0], *right = atom.operands[1];
-    Answer answer = ANSWER_MAYBE;
+    const LinearForm *left = atom.operands[0], *right = atom.operands[1];
+    Truth answer = TRUTH_MAYBE;
     switch (atom.operation) {
     case OP_EQUAL:
     case OP_LESS:
         answer = (atom.operation == OP_EQUAL ? is_zero : is_negative)(forms, known, left);
-        return answer == ANSWER_MAYBE ? NULL : form_constant(forms, answer == ANSWER_YES);
+        return answer == TRUTH_MAYBE ? NULL : form_constant(forms, answer == TRUTH_YES);
     case OP_SELECT:
         answer = is_zero(forms, known, left);
-        return answer == ANSWER_MAYBE ? NULL : atom.operands[answer == ANSWER_YES ? 2 : 1];
+        return answer == TRUTH_MAYBE ? NULL : atom.operands[answer == TRUTH_YES ? 2 : 1];
     case OP_AND:
     case OP_OR:
         return decide_logic(forms, known, atom);
     case OP_REMAINDER:
         answer = is_negative(forms, known, form_subtract(forms, left, right));
-        return answer == ANSWER_YES && is_negative(forms, known, left) == ANSWER_NO ? left : NULL;
+        return answer == TRUTH_YES && is_negative(forms, known, left) == TRUTH_NO ? left : NULL;
     case OP_MINIMUM:
     case OP_MAXIMUM: {
         Range range = form_range(forms, known, form_subtract(forms, left, right));
@@ -191,9 +191,10 @@ static const Form *decide_operation(Forms *forms, const Condition *known, Atom a
     }
 }
 
-static const Form *simplify_within(Forms *forms, const Condition *known, const Form *form, int depth);
+static const LinearForm *simplify_within(Forms *forms, const Condition *known, const LinearForm *form,
+                                         int depth);
 
-static const Form *simplify_atom(Forms *forms, const Condition *known, const Atom *atom, int depth)
+static const LinearForm *simplify_atom(Forms *forms, const Condition *known, const Atom *atom, int depth)
 {
     Range range = atom_range(forms, known, atom, 0);
     // A null pointer keeps its identity, as streams and buffers are compared by it.
@@ -204,33 +205,35 @@ static const Form *simplify_atom(Forms *forms, const Condition *known, const Ato
         return form_of_atom(forms, simpler);
     for (int i = 0; i < ATOM_OPERANDS && atom->operands[i]; i++)
         simpler.operands[i] = simplify_within(forms, known, atom->operands[i], depth - 1);
-    const Form *decided = decide_operation(forms, known, simpler);
+    const LinearForm *decided = decide_operation(forms, known, simpler);
     return decided ? decided : form_operation(forms, simpler);
 }
 
-static const Form *simplify_within(Forms *forms, const Condition *known, const Form *form, int depth)
+static const LinearForm *simplify_within(Forms *forms, const Condition *known, const LinearForm *form,
+                                         int depth)
 {
     const Atom *only = form_atom(form);
     if (only)
         return simplify_atom(forms, known, only, depth);
-    const Form *sum = form->count == 0 ? form : form_constant(forms, form->constant);
+    const LinearForm *sum = form->count == 0 ? form : form_constant(forms, form->constant);
     for (int64_t i = 0; i < form->count; i++)
         sum = form_add(forms, sum, form->addends[i].factor,
                        simplify_atom(forms, known, form->addends[i].atom, depth));
     return sum;
 }
 
-const Form *form_simplify(Forms *forms, const Condition *known, const Form *form)
+const LinearForm *form_simplify(Forms *forms, const Condition *known, const LinearForm *form)
 {
     return simplify_within(forms, known, form, DEEPEST_FORM);
 }
 
-Answer form_is_true(Forms *forms, const Condition *known, const Form *form)
+Truth form_is_true(Forms *forms, const Condition *known, const LinearForm *form)
 {
-    return (Answer)(ANSWER_YES - is_zero(forms, known, form_simplify(forms, known, form)));
+    return (Truth)(TRUTH_YES - is_zero(forms, known, form_simplify(forms, known, form)));
 }
 
-static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool holds);
+static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, const LinearForm *form,
+                        bool holds);
 
 // Once an unknown is fixed, the older conditions that mention it are stated again without it.
 static bool restate(Arena *arena, Forms *forms, const Condition **known)
@@ -239,7 +242,7 @@ static bool restate(Arena *arena, Forms *forms, const Condition **known)
     if (fixed.range.low != fixed.range.high)
         return fixed.range.low < fixed.range.high;
     for (const Condition *old = form_atom(fixed.form) ? (*known)->older : NULL; old; old = old->older) {
-        const Form *form = form_simplify(forms, &fixed, old->form);
+        const LinearForm *form = form_simplify(forms, &fixed, old->form);
         if (form == old->form)
             continue;
         bool holds = old->excludes
@@ -254,11 +257,12 @@ static bool restate(Arena *arena, Forms *forms, const Condition **known)
 // From `i < n` and `i >= 0` follows `n >= 1`.
 static bool spread(Arena *arena, Forms *forms, const Condition **known, const Condition *condition)
 {
-    const Form *form = condition->form;
+    const LinearForm *form = condition->form;
     for (int64_t i = 0; form->count == 2 && i < form->count; i++) {
-        Addend own = form->addends[i], other = form->addends[!i];
+        FormTerm own = form->addends[i], other = form->addends[!i];
         Range rest = atom_range(forms, *known, other.atom, 1);
-        const Form *part = form_add(forms, &(Form){0}, own.factor, form_of_atom(forms, *own.atom));
+        const LinearForm *part =
+            form_add(forms, &(LinearForm){0}, own.factor, form_of_atom(forms, *own.atom));
         if (!((own.atom->traits | other.atom->traits) & TRAIT_POINTER) &&
             !assume_range(arena, forms, known, part, add_scaled(condition->range, -other.factor, rest)))
             return false;
@@ -285,12 +289,12 @@ static int64_t floor_divide(int64_t number, int64_t divisor)
     return number / divisor - (number % divisor < 0);
 }
 
-bool assume_range(Arena *arena, Forms *forms, const Condition **known, const Form *form, Range range)
+bool assume_range(Arena *arena, Forms *forms, const Condition **known, const LinearForm *form, Range range)
 {
     if (form->count == 0)
         return form->constant >= range.low && form->constant <= range.high;
     int64_t factor = 1;
-    const Form *normal = form_normalize(forms, form, &factor);
+    const LinearForm *normal = form_normalize(forms, form, &factor);
     range = add_scaled(range, -1, exactly(form->constant));
     if (factor < 0) {
         range = (Range){-range.high, -range.low};
@@ -300,7 +304,8 @@ bool assume_range(Arena *arena, Forms *forms, const Condition **known, const For
     return add_condition(arena, forms, known, (Condition){.form = normal, .range = range});
 }
 
-static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool holds)
+static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, const LinearForm *form,
+                        bool holds)
 {
     if (holds)
         return assume_range(arena, forms, known, form, exactly(0));
@@ -312,13 +317,13 @@ static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, con
     return add_condition(arena, forms, known, condition);
 }
 
-bool assume_truth(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool is_true)
+bool assume_truth(Arena *arena, Forms *forms, const Condition **known, const LinearForm *form, bool is_true)
 {
     form = form_simplify(forms, *known, form);
     const Atom *atom = form_atom(form);
     if (!atom || !atom->operands[0])
         return assume_zero(arena, forms, known, form, !is_true);
-    const Form *const *operands = atom->operands;
+    const LinearForm *const *operands = atom->operands;
     if (atom->operation == OP_EQUAL)
         return assume_truth(arena, forms, known, operands[0], !is_true);
     if (atom->operation == OP_LESS)

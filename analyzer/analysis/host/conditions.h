@@ -13,23 +13,23 @@ typedef struct {
 // Paths share their older conditions. NULL knows nothing.
 typedef struct Condition {
     const struct Condition *older;
-    const Form *form; // normalized
+    const LinearForm *form; // normalized
     Range range;
     bool excludes; // the form is not the range's one number
 } Condition;
 
-typedef enum { ANSWER_NO, ANSWER_MAYBE, ANSWER_YES } Answer;
+typedef enum { TRUTH_NO, TRUTH_MAYBE, TRUTH_YES } Truth;
 
-Range form_range(Forms *forms, const Condition *known, const Form *form);
+Range form_range(Forms *forms, const Condition *known, const LinearForm *form);
 
 // Replaces whatever the conditions fix.
-const Form *form_simplify(Forms *forms, const Condition *known, const Form *form);
+const LinearForm *form_simplify(Forms *forms, const Condition *known, const LinearForm *form);
 
-Answer form_is_true(Forms *forms, const Condition *known, const Form *form);
+Truth form_is_true(Forms *forms, const Condition *known, const LinearForm *form);
 
 // Each returns false if that contradicts what is known.
-bool assume_range(Arena *arena, Forms *forms, const Condition **known, const Form *form, Range range);
-bool assume_truth(Arena *arena, Forms *forms, const Condition **known, const Form *form, bool is_true);
+bool assume_range(Arena *arena, Forms *forms, const Condition **known, const LinearForm *form, Range range);
+bool assume_truth(Arena *arena, Forms *forms, const Condition **known, const LinearForm *form, bool is_true);
 
 // Whether the path is one on which a CUDA call has failed.
 bool conditions_show_failure(const Condition *known);

@@ -48,7 +48,7 @@ Atom atom_for(const Value *value)
     return (Atom){.operation = value->operation, .traits = type_traits(value->type), .value = value};
 }
 
-const Form *unknown_form(Evaluation context, const Value *value, unsigned traits)
+const LinearForm *unknown_form(FormContext context, const Value *value, unsigned traits)
 {
     Atom atom = atom_for(value);
     atom.traits |= traits;
@@ -59,7 +59,7 @@ const Form *unknown_form(Evaluation context, const Value *value, unsigned traits
     return form_of_atom(forms_of(context), atom);
 }
 
-static const Form *compare(Forms *forms, Operator operation, const Form *operand)
+static const LinearForm *compare(Forms *forms, Operator operation, const LinearForm *operand)
 {
     return form_operation(forms,
                           (Atom){.operation = operation, .traits = TRAIT_BOOLEAN, .operands = {operand}});
@@ -71,7 +71,7 @@ const void *interned_name(HostGraph *host, const char *name)
     return (const void *)slot;
 }
 
-const Form *load_form(Evaluation context, const Value *value, const Form *address)
+const LinearForm *load_form(FormContext context, const Value *value, const LinearForm *address)
 {
     Atom atom = atom_for(value);
     atom.operation = OP_LOAD;
@@ -84,7 +84,7 @@ const Form *load_form(Evaluation context, const Value *value, const Form *addres
     return form_operation(forms_of(context), atom);
 }
 
-static const Form *symbol_form(Evaluation context, const Value *value)
+static const LinearForm *symbol_form(FormContext context, const Value *value)
 {
     // A handler is reached only by a `throw` in sight.
     if (text_starts_with(value->name, "<no exception"))
@@ -97,7 +97,7 @@ static const Form *symbol_form(Evaluation context, const Value *value)
     return unknown_form(context, value, 0);
 }
 
-static const Form *operation_form(Evaluation context, const Value *value)
+static const LinearForm *operation_form(FormContext context, const Value *value)
 {
     // Objects that could not be modelled may look alike, which does not give them one buffer.
     bool is_guess = value->type.kind == SCALAR_POINTER && text_equal(value->name, "<field>");
@@ -114,7 +114,7 @@ static const Form *operation_form(Evaluation context, const Value *value)
     return form_operation(forms_of(context), atom);
 }
 
-static const Form *compute(Evaluation context, const Value *value)
+static const LinearForm *compute(FormContext context, const Value *value)
 {
     Forms *forms = forms_of(context);
     Value *const *operands = value->operands;
@@ -174,7 +174,7 @@ static bool depends_on_path(const HostGraph *host, const Value *value)
     }
 }
 
-const Form *form_of(Evaluation context, const Value *value)
+const LinearForm *form_of(FormContext context, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
     if (++context.depth > DEEPEST_VALUE)
@@ -191,40 +191,40 @@ const Form *form_of(Evaluation context, const Value *value)
     return *slot;
 }
 
-const Form *evaluate(Evaluator *evaluator, const History *history, const Value *value)
+const LinearForm *evaluate(Evaluator *evaluator, const History *history, const Value *value)
 {
-    return form_of((Evaluation){evaluator, history, 0}, value);
+    return form_of((FormContext){evaluator, history, 0}, value);
 }
 
-const Form *static_form(HostGraph *host, const Value *value)
+const LinearForm *static_form(HostGraph *host, const Value *value)
 {
     return evaluate(&(Evaluator){.host = host}, NULL, value);
 }
 
-const Form *created_form(HostGraph *host, const Effect *effect, int argument)
+const LinearForm *created_form(HostGraph *host, const Effect *effect, int argument)
 {
-    return creation_form((Evaluation){&(Evaluator){.host = host}, NULL, 0}, effect, argument, NULL);
+    return creation_form((FormContext){&(Evaluator){.host = host}, NULL, 0}, effect, argument, NULL);
 }
 
-const Form *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step)
+const LinearForm *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step)
 {
     if (step->is_stream_unknown)
         return NULL;
-    const Form *stream = step->stream ? evaluate(evaluator, history, step->stream) : NULL;
+    const LinearForm *stream = step->stream ? evaluate(evaluator, history, step->stream) : NULL;
     if (stream && (stream->count > 0 || stream->constant != 0))
         return stream;
     return form_constant(&evaluator->host->forms, step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
 }
 
-const Form *static_stream(HostGraph *host, const Step *step)
+const LinearForm *static_stream(HostGraph *host, const Step *step)
 {
     return evaluate_stream(&(Evaluator){.host = host}, NULL, step);
 }
 
-Span evaluate_span(Evaluator *evaluator, const History *history, const Access *access)
+ByteSpan evaluate_span(Evaluator *evaluator, const History *history, const BufferAccess *access)
 {
     Forms *forms = &evaluator->host->forms;
-    Span span = {evaluate(evaluator, history, access->address), form_constant(forms, access->size)};
+    ByteSpan span = {evaluate(evaluator, history, access->address), form_constant(forms, access->size)};
     if (access->end)
         span.size = form_subtract(forms, evaluate(evaluator, history, access->end), span.start);
     if (access->bytes)
@@ -234,12 +234,12 @@ Span evaluate_span(Evaluator *evaluator, const History *history, const Access *a
     return span;
 }
 
-bool is_default_stream(const Form *stream)
+bool is_default_stream(const LinearForm *stream)
 {
     return stream && stream->count == 0;
 }
 
-bool is_legacy_stream(const Form *stream)
+bool is_legacy_stream(const LinearForm *stream)
 {
     return is_default_stream(stream) && stream->constant != PER_THREAD_STREAM;
 }

@@ -32,23 +32,23 @@ typedef struct {
 } Evaluator;
 
 // The form that holds on every path.
-const Form *static_form(HostGraph *host, const Value *value);
-const Form *static_stream(HostGraph *host, const Step *step);
+const LinearForm *static_form(HostGraph *host, const Value *value);
+const LinearForm *static_stream(HostGraph *host, const Step *step);
 
-const Form *evaluate(Evaluator *evaluator, const History *history, const Value *value);
+const LinearForm *evaluate(Evaluator *evaluator, const History *history, const Value *value);
 
 // NULL if the step's stream is unknown.
-const Form *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step);
+const LinearForm *evaluate_stream(Evaluator *evaluator, const History *history, const Step *step);
 
-Span evaluate_span(Evaluator *evaluator, const History *history, const Access *access);
+ByteSpan evaluate_span(Evaluator *evaluator, const History *history, const BufferAccess *access);
 
 // What a call wrote through one of its arguments, or returned.
-const Form *created_form(HostGraph *host, const Effect *effect, int argument);
+const LinearForm *created_form(HostGraph *host, const Effect *effect, int argument);
 
 // The path's latest entry into a loop's header, if it still counts.
 const History *current_trip(const History *history, const Loop *loop);
 
-bool is_default_stream(const Form *stream);
-bool is_legacy_stream(const Form *stream);
+bool is_default_stream(const LinearForm *stream);
+bool is_legacy_stream(const LinearForm *stream);
 
 #endif

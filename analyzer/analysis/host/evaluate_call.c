@@ -5,7 +5,7 @@
 #include "analysis/host/evaluation.h"
 #include "support/text.h"
 
-const Form *creation_form(Evaluation context, const Effect *effect, int argument, const Value *value)
+const LinearForm *creation_form(FormContext context, const Effect *effect, int argument, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
     Atom atom = {.operation = OP_OUTPUT, .traits = TRAIT_POINTER, .identity = effect, .value = value};
@@ -19,7 +19,7 @@ const Form *creation_form(Evaluation context, const Effect *effect, int argument
     return form_of_atom(&host->forms, atom);
 }
 
-const Form *output_form(Evaluation context, const Value *value)
+const LinearForm *output_form(FormContext context, const Value *value)
 {
     const Effect *effect = value->effect;
     if (value->type.size == POINTER_SCALAR.size && value->offset == 0 &&
@@ -28,7 +28,7 @@ const Form *output_form(Evaluation context, const Value *value)
     if (value->type.kind != SCALAR_POINTER)
         return unknown_form(context, value, TRAIT_DOUBTFUL);
     // A call that is given a structure is taken to leave the pointers and handles in it alone.
-    const Form *address = form_of(context, effect->operands[value->number]);
+    const LinearForm *address = form_of(context, effect->operands[value->number]);
     if (effect->kind == EFFECT_CALL && effect->instruction->callee->passing[value->number].pointee.kind)
         return unknown_form(context, value, TRAIT_DOUBTFUL);
     return load_form(context, value, form_plus(forms_of(context), address, value->offset));
@@ -55,7 +55,7 @@ static bool returns_status(const Callee *callee)
            isupper((unsigned char)name[text_starts_with(name, "cuda") ? 4 : 2]);
 }
 
-const Form *result_form(Evaluation context, const Value *value)
+const LinearForm *result_form(FormContext context, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
     const Effect *effect = value->effect;

@@ -26,11 +26,11 @@ static bool find_only_base(const Value *value, const Value **seen, int *seen_cou
 }
 
 // A pointer that moves about within one buffer still points into that buffer.
-static const Form *unknown_phi(Evaluation context, const Value *phi)
+static const LinearForm *unknown_phi(FormContext context, const Value *phi)
 {
     const Value *seen[MOST_PHIS], *base = NULL;
     int seen_count = 0;
-    const Form *whole = unknown_form(context, phi, TRAIT_DOUBTFUL);
+    const LinearForm *whole = unknown_form(context, phi, TRAIT_DOUBTFUL);
     if (phi->type.kind != SCALAR_POINTER || !find_only_base(phi, seen, &seen_count, &base) || !base ||
         base->id > phi->id || base->operation == OP_CONSTANT)
         return whole;
@@ -40,7 +40,7 @@ static const Form *unknown_phi(Evaluation context, const Value *phi)
 }
 
 // A field that is loaded again on each trip still has one value.
-static bool varies_in(Evaluation context, const Value *value, const Loop *loop)
+static bool varies_in(FormContext context, const Value *value, const Loop *loop)
 {
     form_of(as_of(context, NULL), value);
     return value->loop && loop_contains(loop, value->loop) &&
@@ -48,10 +48,10 @@ static bool varies_in(Evaluation context, const Value *value, const Loop *loop)
 }
 
 // What a header's phi gains on each trip, or NULL if that is not the same every time.
-static const Form *step_of(Evaluation context, const Value *phi)
+static const LinearForm *step_of(FormContext context, const Value *phi)
 {
     const Value *next = phi->operands[1];
-    const Form *step = form_constant(forms_of(context), 0);
+    const LinearForm *step = form_constant(forms_of(context), 0);
     while (next != phi) {
         bool is_sum = next->operation == OP_ADD;
         if (!is_sum && next->operation != OP_SUBTRACT)
@@ -67,17 +67,17 @@ static const Form *step_of(Evaluation context, const Value *phi)
     return step;
 }
 
-static const Form *header_phi(Evaluation context, const Value *phi, const History *entry)
+static const LinearForm *header_phi(FormContext context, const Value *phi, const History *entry)
 {
     Forms *forms = forms_of(context);
-    Evaluation before = as_of(context, entry->older);
+    FormContext before = as_of(context, entry->older);
     bool is_first = entry->kind == ENTRY_FIRST_TRIP || entry->kind == ENTRY_ANY_TRIP;
-    const Form *start = form_of(before, phi->operands[is_first ? 0 : 1]);
+    const LinearForm *start = form_of(before, phi->operands[is_first ? 0 : 1]);
     // Simplifying on each trip keeps what a loop accumulates shallow.
-    const Form *settled = form_simplify(forms, entry->known, start);
+    const LinearForm *settled = form_simplify(forms, entry->known, start);
     if (entry->kind == ENTRY_FIRST_TRIP || entry->kind == ENTRY_NEXT_TRIP)
         return settled;
-    const Form *step = step_of(before, phi);
+    const LinearForm *step = step_of(before, phi);
     if (step) {
         Atom counter = {.operation = OP_UNDEFINED,
                         .traits = TRAIT_UNSIGNED | (is_first ? 0 : TRAIT_SWEEPS),
@@ -111,16 +111,16 @@ static bool is_live_edge(const Flow *from, const Block *to)
 }
 
 // A join that the history does not mention: its operands may agree, or follow from one test.
-static const Form *join_phi(Evaluation context, const Value *phi)
+static const LinearForm *join_phi(FormContext context, const Value *phi)
 {
     const Flow *flows = context.evaluator->host->flows, *branch = flows[phi->block->id].dominator;
-    const Form *common = NULL, *sides[2] = {NULL, NULL};
+    const LinearForm *common = NULL, *sides[2] = {NULL, NULL};
     bool agree = true, follows_test = branch && branch->block->ending == END_BRANCH;
     for (int i = 0; i < phi->operand_count; i++) {
         const Flow *predecessor = &flows[phi->block->predecessors.items[i]->id];
         if (!is_live_edge(predecessor, phi->block) || phi->operands[i]->operation == OP_UNDEFINED)
             continue;
-        const Form *form = form_of(context, phi->operands[i]);
+        const LinearForm *form = form_of(context, phi->operands[i]);
         agree &= !common || common == form;
         common = form;
         int side = follows_test ? side_of(branch, predecessor, phi->block) : -1;
@@ -140,7 +140,7 @@ static const Form *join_phi(Evaluation context, const Value *phi)
     return form_operation(forms_of(context), choice);
 }
 
-const Form *phi_form(Evaluation context, const Value *phi)
+const LinearForm *phi_form(FormContext context, const Value *phi)
 {
     const History *entry = latest_entry(context.history, phi->block);
     bool is_header = phi->block->loop && phi->block->loop->header == phi->block;

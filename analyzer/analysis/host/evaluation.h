@@ -8,34 +8,34 @@ typedef struct {
     Evaluator *evaluator;
     const History *history;
     int depth;
-} Evaluation;
+} FormContext;
 
-static inline Forms *forms_of(Evaluation context)
+static inline Forms *forms_of(FormContext context)
 {
     return &context.evaluator->host->forms;
 }
 
-static inline Evaluation as_of(Evaluation context, const History *history)
+static inline FormContext as_of(FormContext context, const History *history)
 {
     context.history = history;
     return context;
 }
 
 // evaluate.c
-const Form *form_of(Evaluation context, const Value *value);
-const Form *unknown_form(Evaluation context, const Value *value, unsigned traits);
-const Form *load_form(Evaluation context, const Value *value, const Form *address);
+const LinearForm *form_of(FormContext context, const Value *value);
+const LinearForm *unknown_form(FormContext context, const Value *value, unsigned traits);
+const LinearForm *load_form(FormContext context, const Value *value, const LinearForm *address);
 Atom atom_for(const Value *value);
 const History *latest_entry(const History *history, const Block *block);
 int64_t instance_in(const History *history, const Loop *loop); // tells one trip's unknowns from another's
 const void *interned_name(HostGraph *host, const char *name);
 
 // evaluate_phi.c
-const Form *phi_form(Evaluation context, const Value *phi);
+const LinearForm *phi_form(FormContext context, const Value *phi);
 
 // evaluate_call.c
-const Form *creation_form(Evaluation context, const Effect *effect, int argument, const Value *value);
-const Form *output_form(Evaluation context, const Value *value);
-const Form *result_form(Evaluation context, const Value *value);
+const LinearForm *creation_form(FormContext context, const Effect *effect, int argument, const Value *value);
+const LinearForm *output_form(FormContext context, const Value *value);
+const LinearForm *result_form(FormContext context, const Value *value);
 
 #endif

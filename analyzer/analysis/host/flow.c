@@ -61,7 +61,7 @@ static void choose_edges(HostGraph *host, Flow *flow, const bool *doomed)
     flow->takes[1] = block->successor_count > 1;
     if (block->successor_count < 2)
         return;
-    const Form *condition = static_form(host, block->condition);
+    const LinearForm *condition = static_form(host, block->condition);
     bool fails[] = {doomed[block->successors[0]->id], doomed[block->successors[1]->id]};
     for (int side = 0; side < 2; side++)
         flow->takes[side] =
@@ -82,7 +82,7 @@ static bool is_telling_test(HostGraph *host, const Block *block)
 {
     if (block->successor_count < 2)
         return false;
-    const Form *condition = static_form(host, block->condition);
+    const LinearForm *condition = static_form(host, block->condition);
     return condition->count > 0 && !(form_traits(condition) & TRAIT_STATUS);
 }
 

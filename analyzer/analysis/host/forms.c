@@ -8,7 +8,7 @@ enum { LONGEST_SUM = 12 };
 
 typedef struct {
     int64_t constant, count;
-    Addend addends[2 * LONGEST_SUM];
+    FormTerm addends[2 * LONGEST_SUM];
 } Draft;
 
 static int64_t wrapping_add(int64_t left, int64_t factor, int64_t right)
@@ -16,26 +16,26 @@ static int64_t wrapping_add(int64_t left, int64_t factor, int64_t right)
     return (int64_t)((uint64_t)left + (uint64_t)factor * (uint64_t)right);
 }
 
-static const Form *intern(Forms *forms, const Draft *draft)
+static const LinearForm *intern(Forms *forms, const Draft *draft)
 {
-    size_t size = sizeof(Form) + sizeof(Addend) * (size_t)draft->count;
+    size_t size = sizeof(LinearForm) + sizeof(FormTerm) * (size_t)draft->count;
     void **slot = map_slot(forms->arena, &forms->forms, draft, size);
     if (!*slot)
         *slot = arena_copy(forms->arena, draft, size);
     return *slot;
 }
 
-const Form *form_constant(Forms *forms, int64_t number)
+const LinearForm *form_constant(Forms *forms, int64_t number)
 {
     return intern(forms, &(Draft){.constant = number});
 }
 
-static const Form *single(Forms *forms, const Atom *atom)
+static const LinearForm *single(Forms *forms, const Atom *atom)
 {
     return intern(forms, &(Draft){.count = 1, .addends = {{atom, 1}}});
 }
 
-const Form *form_of_atom(Forms *forms, Atom atom)
+const LinearForm *form_of_atom(Forms *forms, Atom atom)
 {
     void **slot = map_slot(forms->arena, &forms->atoms, &atom, offsetof(Atom, id));
     if (!*slot) {
@@ -45,14 +45,14 @@ const Form *form_of_atom(Forms *forms, Atom atom)
     return single(forms, *slot);
 }
 
-static const Form *abbreviate(Forms *forms, const Form *sum)
+static const LinearForm *abbreviate(Forms *forms, const LinearForm *sum)
 {
     const Atom *root = form_root(sum);
-    const Form *rest = form_of_atom(forms, (Atom){.operation = OP_UNDEFINED, .identity = sum});
+    const LinearForm *rest = form_of_atom(forms, (Atom){.operation = OP_UNDEFINED, .identity = sum});
     return root ? form_add(forms, rest, 1, single(forms, root)) : rest;
 }
 
-const Form *form_add(Forms *forms, const Form *left, int64_t factor, const Form *right)
+const LinearForm *form_add(Forms *forms, const LinearForm *left, int64_t factor, const LinearForm *right)
 {
     Draft sum;
     sum.constant = wrapping_add(left->constant, factor, right->constant);
@@ -60,27 +60,27 @@ const Form *form_add(Forms *forms, const Form *left, int64_t factor, const Form 
     for (int64_t i = 0, j = 0; i < left->count || j < right->count;) {
         int64_t left_id = i < left->count ? left->addends[i].atom->id : INT64_MAX;
         int64_t right_id = j < right->count ? right->addends[j].atom->id : INT64_MAX;
-        Addend addend = left_id <= right_id ? left->addends[i++] : (Addend){right->addends[j].atom, 0};
+        FormTerm addend = left_id <= right_id ? left->addends[i++] : (FormTerm){right->addends[j].atom, 0};
         if (right_id <= left_id)
             addend.factor = wrapping_add(addend.factor, factor, right->addends[j++].factor);
         if (addend.factor != 0 && addend.factor != INT64_MIN)
             sum.addends[sum.count++] = addend;
     }
-    const Form *form = intern(forms, &sum);
+    const LinearForm *form = intern(forms, &sum);
     return form->count > LONGEST_SUM ? abbreviate(forms, form) : form;
 }
 
-const Form *form_plus(Forms *forms, const Form *form, int64_t number)
+const LinearForm *form_plus(Forms *forms, const LinearForm *form, int64_t number)
 {
-    return number == 0 ? form : form_add(forms, form, 1, &(Form){.constant = number});
+    return number == 0 ? form : form_add(forms, form, 1, &(LinearForm){.constant = number});
 }
 
-const Form *form_subtract(Forms *forms, const Form *left, const Form *right)
+const LinearForm *form_subtract(Forms *forms, const LinearForm *left, const LinearForm *right)
 {
     return form_add(forms, left, -1, right);
 }
 
-static const Form *product(Forms *forms, const Atom *left, const Atom *right)
+static const LinearForm *product(Forms *forms, const Atom *left, const Atom *right)
 {
     if (left->id > right->id)
         return product(forms, right, left);
@@ -91,11 +91,11 @@ static const Form *product(Forms *forms, const Atom *left, const Atom *right)
                                       .operands = {single(forms, left), single(forms, right)}});
 }
 
-const Form *form_multiply(Forms *forms, const Form *left, const Form *right)
+const LinearForm *form_multiply(Forms *forms, const LinearForm *left, const LinearForm *right)
 {
-    const Form *sum = form_add(forms, &(Form){0}, left->constant, right);
+    const LinearForm *sum = form_add(forms, &(LinearForm){0}, left->constant, right);
     for (int64_t i = 0; i < left->count; i++) {
-        Addend outer = left->addends[i];
+        FormTerm outer = left->addends[i];
         sum = form_add(forms, sum, wrapping_add(0, outer.factor, right->constant), single(forms, outer.atom));
         for (int64_t j = 0; j < right->count; j++)
             sum = form_add(forms, sum, wrapping_add(0, outer.factor, right->addends[j].factor),
@@ -150,27 +150,27 @@ bool fold_numbers(Operator operation, int64_t left, int64_t right, int64_t *resu
     }
 }
 
-static const Form *divide_exactly(Forms *forms, const Form *form, int64_t divisor)
+static const LinearForm *divide_exactly(Forms *forms, const LinearForm *form, int64_t divisor)
 {
     if (divisor == 0)
         return form;
     Draft quotient = {.constant = form->constant / divisor, .count = form->count};
     for (int64_t i = 0; i < form->count; i++)
-        quotient.addends[i] = (Addend){form->addends[i].atom, form->addends[i].factor / divisor};
+        quotient.addends[i] = (FormTerm){form->addends[i].atom, form->addends[i].factor / divisor};
     return intern(forms, &quotient);
 }
 
 // Folds an operation whose second operand is a number; NULL if nothing is gained.
-static const Form *fold_by_number(Forms *forms, Atom atom, int64_t number)
+static const LinearForm *fold_by_number(Forms *forms, Atom atom, int64_t number)
 {
-    const Form *left = atom.operands[0];
+    const LinearForm *left = atom.operands[0];
     bool is_mask = atom.operation == OP_AND && number > 0 && number < INT32_MAX && !(number & (number + 1));
     if (is_mask && !(form_atom(left) && (form_atom(left)->traits & TRAIT_BOOLEAN))) {
         atom.operation = OP_REMAINDER;
         atom.operands[1] = form_constant(forms, ++number);
     }
     if (atom.operation == OP_SHIFT_LEFT && number >= 0 && number < 62)
-        return form_add(forms, &(Form){0}, (int64_t)1 << number, left);
+        return form_add(forms, &(LinearForm){0}, (int64_t)1 << number, left);
     if (atom.operation == OP_AND && number == 0)
         return atom.operands[1];
     if ((atom.operation == OP_OR || atom.operation == OP_XOR) && number == 0)
@@ -185,12 +185,12 @@ static const Form *fold_by_number(Forms *forms, Atom atom, int64_t number)
     if (form_stride(left) % number == 0)
         return form_constant(forms, residue);
     atom.operands[0] =
-        form_add(forms, form_plus(forms, left, residue), -1, &(Form){.constant = left->constant});
+        form_add(forms, form_plus(forms, left, residue), -1, &(LinearForm){.constant = left->constant});
     return form_of_atom(forms, atom);
 }
 
 // A choice between two places in one buffer is a choice of offset.
-static const Form *choice(Forms *forms, Atom atom)
+static const LinearForm *choice(Forms *forms, Atom atom)
 {
     const Atom *root = form_root(atom.operands[1]);
     if (!root || root != form_root(atom.operands[2]))
@@ -201,15 +201,15 @@ static const Form *choice(Forms *forms, Atom atom)
     return form_add(forms, single(forms, root), 1, form_of_atom(forms, atom));
 }
 
-const Form *form_operation(Forms *forms, Atom atom)
+const LinearForm *form_operation(Forms *forms, Atom atom)
 {
-    const Form *left = atom.operands[0], *right = atom.operands[1];
+    const LinearForm *left = atom.operands[0], *right = atom.operands[1];
     int64_t number = 0;
     switch (atom.operation) {
     case OP_MULTIPLY:
         return form_multiply(forms, left, right);
     case OP_LOAD: {
-        const Form *content = atom.identity ? NULL : map_get_pair(&forms->cells, left, NULL);
+        const LinearForm *content = atom.identity ? NULL : map_get_pair(&forms->cells, left, NULL);
         return content ? content : form_of_atom(forms, atom);
     }
     case OP_SELECT:
@@ -218,7 +218,7 @@ const Form *form_operation(Forms *forms, Atom atom)
         return right == atom.operands[2] ? right : choice(forms, atom);
     case OP_MINIMUM:
     case OP_MAXIMUM: {
-        const Form *difference = form_subtract(forms, left, right);
+        const LinearForm *difference = form_subtract(forms, left, right);
         if (difference->count == 0)
             return (difference->constant < 0) == (atom.operation == OP_MINIMUM) ? left : right;
         return form_of_atom(forms, atom);
@@ -236,7 +236,7 @@ const Form *form_operation(Forms *forms, Atom atom)
     if (left->count == 0 &&
         fold_numbers(atom.operation, left->constant, right ? right->constant : 0, &number))
         return form_constant(forms, number);
-    const Form *folded = right ? fold_by_number(forms, atom, right->constant) : NULL;
+    const LinearForm *folded = right ? fold_by_number(forms, atom, right->constant) : NULL;
     return folded ? folded : form_of_atom(forms, atom);
 }
 
@@ -250,7 +250,7 @@ int64_t common_divisor(int64_t left, int64_t right)
     return left < 0 ? -left : left;
 }
 
-int64_t form_stride(const Form *form)
+int64_t form_stride(const LinearForm *form)
 {
     int64_t stride = 0;
     for (int64_t i = 0; i < form->count; i++)
@@ -258,21 +258,22 @@ int64_t form_stride(const Form *form)
     return stride;
 }
 
-const Form *form_normalize(Forms *forms, const Form *form, int64_t *factor)
+const LinearForm *form_normalize(Forms *forms, const LinearForm *form, int64_t *factor)
 {
     *factor = form->count == 0 ? 1 : form_stride(form) * (form->addends[0].factor < 0 ? -1 : 1);
     if (*factor == 1 && form->constant == 0)
         return form;
-    return divide_exactly(forms, form_add(forms, form, -1, &(Form){.constant = form->constant}), *factor);
+    return divide_exactly(forms, form_add(forms, form, -1, &(LinearForm){.constant = form->constant}),
+                          *factor);
 }
 
-const Atom *form_atom(const Form *form)
+const Atom *form_atom(const LinearForm *form)
 {
     return form->count == 1 && form->constant == 0 && form->addends[0].factor == 1 ? form->addends[0].atom
                                                                                    : NULL;
 }
 
-const Atom *form_root(const Form *address)
+const Atom *form_root(const LinearForm *address)
 {
     for (int64_t i = 0; i < address->count; i++)
         if ((address->addends[i].atom->traits & TRAIT_POINTER) && address->addends[i].factor == 1)
@@ -280,13 +281,13 @@ const Atom *form_root(const Form *address)
     return NULL;
 }
 
-const Form *form_offset(Forms *forms, const Form *address)
+const LinearForm *form_offset(Forms *forms, const LinearForm *address)
 {
     const Atom *root = form_root(address);
     return root ? form_subtract(forms, address, single(forms, root)) : address;
 }
 
-static unsigned traits_within(const Form *form, int depth)
+static unsigned traits_within(const LinearForm *form, int depth)
 {
     unsigned traits = 0;
     for (int64_t i = 0; i < form->count; i++) {
@@ -299,7 +300,7 @@ static unsigned traits_within(const Form *form, int depth)
     return traits;
 }
 
-unsigned form_traits(const Form *form)
+unsigned form_traits(const LinearForm *form)
 {
     return traits_within(form, 4);
 }

@@ -5,7 +5,7 @@
 #include "ir/graph.h"
 #include "support/map.h"
 
-typedef struct Form Form;
+typedef struct LinearForm LinearForm;
 
 enum { ATOM_OPERANDS = 3 };
 
@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     Operator operation;
     unsigned traits;
-    const Form *operands[ATOM_OPERANDS];
+    const LinearForm *operands[ATOM_OPERANDS];
     const void *identity; // tells unknowns apart, together with the instance
     int64_t instance;
     // What follows is no part of its identity.
@@ -33,12 +33,12 @@ typedef struct {
 typedef struct {
     const Atom *atom;
     int64_t factor;
-} Addend;
+} FormTerm;
 
-struct Form {
+struct LinearForm {
     int64_t constant;
     int64_t count;
-    Addend addends[]; // in the order of the atoms' ids
+    FormTerm addends[]; // in the order of the atoms' ids
 };
 
 typedef struct {
@@ -48,33 +48,33 @@ typedef struct {
     int64_t atom_count;
 } Forms;
 
-const Form *form_constant(Forms *forms, int64_t number);
-const Form *form_of_atom(Forms *forms, Atom atom);
+const LinearForm *form_constant(Forms *forms, int64_t number);
+const LinearForm *form_of_atom(Forms *forms, Atom atom);
 
 // left + factor * right
-const Form *form_add(Forms *forms, const Form *left, int64_t factor, const Form *right);
-const Form *form_plus(Forms *forms, const Form *form, int64_t number);
-const Form *form_subtract(Forms *forms, const Form *left, const Form *right);
-const Form *form_multiply(Forms *forms, const Form *left, const Form *right);
+const LinearForm *form_add(Forms *forms, const LinearForm *left, int64_t factor, const LinearForm *right);
+const LinearForm *form_plus(Forms *forms, const LinearForm *form, int64_t number);
+const LinearForm *form_subtract(Forms *forms, const LinearForm *left, const LinearForm *right);
+const LinearForm *form_multiply(Forms *forms, const LinearForm *left, const LinearForm *right);
 
 // As form_of_atom, but folds what its operands allow.
-const Form *form_operation(Forms *forms, Atom atom);
+const LinearForm *form_operation(Forms *forms, Atom atom);
 
 // Divides the variable part by its common factor, with the sign that makes its first addend positive.
-const Form *form_normalize(Forms *forms, const Form *form, int64_t *factor);
+const LinearForm *form_normalize(Forms *forms, const LinearForm *form, int64_t *factor);
 
 // The atom, if the form is nothing else.
-const Atom *form_atom(const Form *form);
+const Atom *form_atom(const LinearForm *form);
 
 // The pointer that an address is an offset from, or NULL.
-const Atom *form_root(const Form *address);
-const Form *form_offset(Forms *forms, const Form *address);
+const Atom *form_root(const LinearForm *address);
+const LinearForm *form_offset(Forms *forms, const LinearForm *address);
 
 // The traits of every atom in it, at any depth short of an address that is loaded from.
-unsigned form_traits(const Form *form);
+unsigned form_traits(const LinearForm *form);
 
 // The greatest common divisor of its factors, or 0 for a constant.
-int64_t form_stride(const Form *form);
+int64_t form_stride(const LinearForm *form);
 int64_t common_divisor(int64_t left, int64_t right);
 
 // False if the operator does not fold, or would divide by zero.

@@ -48,13 +48,13 @@ static void add_blocking_call(HostFacts *facts, HostGraph *host, BlockingCall ca
     VECTOR_PUSH(host->arena, facts->blocking_calls, call);
 }
 
-static void analyze(HostFacts *facts, HostGraph *host, Origins *origins)
+static void analyze(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances)
 {
-    find_waits(origins, host);
+    find_waits(provenances, host);
     index_steps(host);
     find_flow_waits(host);
-    Captures captures = find_captures(host, origins);
-    const Step **stalls = find_pipeline_stalls(host, origins);
+    Captures captures = find_captures(host, provenances);
+    const Step **stalls = find_pipeline_stalls(host, provenances);
     const Step *last_capture = NULL, *launch = NULL;
     FOR_EACH (each, host->steps) {
         const Step *step = *each, *capture = captures.recorded[step->effect->id];
@@ -62,7 +62,7 @@ static void analyze(HostFacts *facts, HostGraph *host, Origins *origins)
             launch = launch_of_capture(host, last_capture = capture);
         const AsyncCopy *copy = NULL;
         if (step->action == ACTION_COPY && step->is_asynchronous && step->host_side && (!capture || launch))
-            copy = follow_copy(host, origins, step, capture ? launch : step);
+            copy = follow_copy(host, provenances, step, capture ? launch : step);
         if (copy)
             VECTOR_PUSH(host->arena, facts->copies, copy);
 
@@ -84,15 +84,15 @@ HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
                         const ProjectCalls *project_calls)
 {
     HostFacts *facts = ARENA_NEW(arena, HostFacts);
-    Origins origins = {.arena = arena};
+    ProvenanceTable provenances = {.arena = arena};
     VECTOR(HostGraph *) hosts = {0};
     GraphList graphs = unit_graphs_on_host(unit);
     FOR_EACH (graph, graphs) {
         VECTOR_PUSH(arena, hosts, prepare(arena, module, *graph, project_calls));
-        collect_origins(&origins, VECTOR_LAST(hosts));
+        collect_provenance(&provenances, VECTOR_LAST(hosts));
     }
     FOR_EACH (host, hosts) {
-        analyze(facts, *host, &origins);
+        analyze(facts, *host, &provenances);
         if ((*host)->hit_limit)
             unit_graphs_note_limit(
                 unit, text_format(arena, "'%s' has too many paths to follow its copies along them all",

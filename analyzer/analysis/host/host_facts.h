@@ -2,7 +2,7 @@
 #ifndef TPCHECK_ANALYSIS_HOST_HOST_FACTS_H
 #define TPCHECK_ANALYSIS_HOST_HOST_FACTS_H
 
-#include "analysis/host/origins.h"
+#include "analysis/host/provenance.h"
 #include "analysis/unit_graphs.h"
 
 // Why something that looks like a wait does not cover a copy. Later kinds explain more.
@@ -28,7 +28,7 @@ typedef struct {
 // A use or release of a buffer that a copy may still be using.
 typedef struct {
     const Step *step;
-    AccessKind kind;
+    BufferUse kind;
     bool is_presumed;
     Miss miss;
     const Step *incidental_wait; // a free that waits in practice, or NULL
@@ -39,18 +39,18 @@ typedef struct {
     const Step *step;
     const Step *start; // where it is queued: itself, or the launch of the graph that captured it
     bool is_repeated, changes_stream; // in a loop
-    Origin origin;                    // of the host's buffer
+    Provenance origin;                // of the host's buffer
     VECTOR(Hazard) hazards;           // the most telling first
     bool is_never_awaited;            // a pageable buffer, or the program, can end first
     const Step *buffer_end;           // or NULL for the program's end
 } AsyncCopy;
 
-typedef enum { SETTING_PLAIN, SETTING_PIPELINE, SETTING_CAPTURE } Setting;
+typedef enum { SETTING_PLAIN, SETTING_PIPELINE, SETTING_CAPTURE } CallSetting;
 
 // A call that makes the host wait, holds up other streams, or breaks a capture.
 typedef struct {
     const Step *step;
-    Setting setting;
+    CallSetting setting;
     const Step *cause; // work that the loop queues on another stream, or the start of the capture
     bool uses_legacy_stream;
     const AsyncCopy *copy; // if it is one
@@ -68,15 +68,15 @@ HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
 bool copy_is_misused(const AsyncCopy *copy);
 
 // The parts of analyze_host, each in its own file. They set HostGraph.hit_limit when they give up.
-AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *step, const Step *start);
+AsyncCopy *follow_copy(HostGraph *host, ProvenanceTable *provenances, const Step *step, const Step *start);
 
 // By effect id: the start of a capture that the step would break, or that records it.
 typedef struct {
     const Step **broken, **recorded;
 } Captures;
-Captures find_captures(HostGraph *host, Origins *origins);
+Captures find_captures(HostGraph *host, ProvenanceTable *provenances);
 
 // By effect id: work on another stream that the step holds up, in a loop that feeds several.
-const Step **find_pipeline_stalls(HostGraph *host, Origins *origins);
+const Step **find_pipeline_stalls(HostGraph *host, ProvenanceTable *provenances);
 
 #endif

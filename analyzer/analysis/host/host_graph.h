@@ -10,15 +10,15 @@
 // The handles of the default streams. A null stream becomes one of them.
 enum { LEGACY_STREAM = 1, PER_THREAD_STREAM = 2 };
 
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_RELEASE, ACCESS_KIND_COUNT } AccessKind;
+typedef enum { USE_READ, USE_WRITE, USE_RELEASE, USE_COUNT } BufferUse;
 
 // Its length is the distance to `end`, or else size * bytes * count, leaving out what is NULL.
 typedef struct {
-    AccessKind kind;
+    BufferUse kind;
     const Value *address, *end, *bytes, *count;
     int64_t size;
     bool is_presumed; // a function out of sight was given the address
-} Access;
+} BufferAccess;
 
 typedef enum { STEP_CALL, STEP_UNKNOWN_CALL, STEP_MEMORY, STEP_END_OF_LIFE } StepKind;
 
@@ -30,7 +30,7 @@ typedef struct Step {
     HostAction action;
     const HostCall *call; // NULL without a row
     const char *name;     // of the callee, without suffixes
-    VECTOR(Access) accesses;
+    VECTOR(BufferAccess) accesses;
 
     const Value *stream, *event; // a NULL stream is the default one
     bool is_stream_unknown;
@@ -40,8 +40,8 @@ typedef struct Step {
 
     Direction direction;
     bool is_direction_presumed;
-    const Access *host_side; // of a copy between host and device
-    MemoryKind memory;       // of the host side, or what is allocated or freed
+    const BufferAccess *host_side; // of a copy between host and device
+    MemoryKind memory;             // of the host side, or what is allocated or freed
 
     const Behaviour *behaviour; // NULL if the table says nothing
     WaitScope waits;            // what the host waits for in practice
@@ -79,9 +79,9 @@ typedef struct {
 // Pointers that may point into the same object.
 typedef struct Family {
     struct Family *parent, *pointee;
-    AccessIndex accesses[ACCESS_KIND_COUNT]; // by the host
-    StepList queued[ACCESS_KIND_COUNT];      // by copies and host functions on a stream
-    const Form *stream;                      // of one of those
+    AccessIndex accesses[USE_COUNT]; // by the host
+    StepList queued[USE_COUNT];      // by copies and host functions on a stream
+    const LinearForm *stream;        // of one of those
     bool has_several_streams;
     bool is_partitioned; // copies use different parts of the object
 } Family;
@@ -93,13 +93,13 @@ typedef struct HostGraph {
     bool is_per_thread;
     Forms forms;
 
-    const HostCall **calls;    // by effect id
-    bool *checks_launch;       // by effect id: a cudaGetLastError right after a launch
-    Flow *flows;               // by block id
-    const Form **static_forms; // by value id, as far as computed
-    bool *depends_on_path;     // by value id
-    bool *is_mutable;          // by value id: a load from memory that the function also changes
-    Family **families;         // by value id
+    const HostCall **calls;          // by effect id
+    bool *checks_launch;             // by effect id: a cudaGetLastError right after a launch
+    Flow *flows;                     // by block id
+    const LinearForm **static_forms; // by value id, as far as computed
+    bool *depends_on_path;           // by value id
+    bool *is_mutable;                // by value id: a load from memory that the function also changes
+    Family **families;               // by value id
     Map sites;
     Map names; // interns the names of opaque functions
 
@@ -124,7 +124,7 @@ bool ends_program(const HostGraph *host, const Block *block); // other than by a
 // The furthest block that every path from one block goes on to, with no effect from `limit` on between them.
 const Flow *flow_skip(const Flow *from, int limit);
 
-// memory.c: which loads can be trusted to repeat, and what was stored.
+// aliasing.c: which loads can be trusted to repeat, and what was stored.
 void find_mutable_loads(HostGraph *host);
 void note_cells(HostGraph *host, const Block *block);
 void find_families(HostGraph *host);
@@ -137,13 +137,13 @@ int created_argument(const HostGraph *host, const Effect *effect);
 // steps.c
 void find_calls(HostGraph *host);
 void decode_steps(HostGraph *host);
-const Value *step_argument(const Step *step, Role role);
+const Value *step_argument(const Step *step, ArgumentRole role);
 
 // step_index.c
 void index_steps(HostGraph *host);
 
 // Sets two lists, or one and NULL, that between them hold every access of a kind that may touch the buffer.
-void find_nearby_steps(HostGraph *host, Arena *arena, const Access *buffer, AccessKind kind,
+void find_nearby_steps(HostGraph *host, Arena *arena, const BufferAccess *buffer, BufferUse kind,
                        const StepList **lists);
 
 // The position in a list of the first step after an effect.

@@ -34,7 +34,7 @@ static int64_t unknown_value(Trial *trial, const Atom *atom)
     return number < range.low ? range.low : number > range.high ? range.high : number;
 }
 
-static int64_t form_value(Trial *trial, const Form *form, int depth)
+static int64_t form_value(Trial *trial, const LinearForm *form, int depth)
 {
     uint64_t sum = (uint64_t)form->constant;
     for (int64_t i = 0; i < form->count; i++) {
@@ -50,7 +50,7 @@ static int64_t form_value(Trial *trial, const Form *form, int depth)
     return (int64_t)sum / 2 > UNBOUNDED / 2 || (int64_t)sum / 2 < -UNBOUNDED / 2 ? 0 : (int64_t)sum;
 }
 
-static const Addend *newest_sweep(const Form *form)
+static const FormTerm *newest_sweep(const LinearForm *form)
 {
     for (int64_t i = form->count - 1; i >= 0; i--)
         if (form->addends[i].atom->traits & TRAIT_SWEEPS)
@@ -59,9 +59,9 @@ static const Addend *newest_sweep(const Form *form)
 }
 
 // What one condition makes of an atom at most (sign 1) or at least (sign -1); NULL if it does not say.
-static const Form *bound_from(Forms *forms, const Condition *condition, const Atom *atom, int sign)
+static const LinearForm *bound_from(Forms *forms, const Condition *condition, const Atom *atom, int sign)
 {
-    const Addend *addend = newest_sweep(condition->form);
+    const FormTerm *addend = newest_sweep(condition->form);
     if (!addend || addend->atom != atom)
         return NULL;
     bool uses_high = (addend->factor > 0) == (sign > 0);
@@ -69,18 +69,18 @@ static const Form *bound_from(Forms *forms, const Condition *condition, const At
     // A loop that runs until its counter equals something has not got there yet.
     if (condition->excludes ? sign < 0 : limit == UNBOUNDED || limit == -UNBOUNDED)
         return NULL;
-    const Form *rest = form_add(forms, condition->form, -addend->factor, form_of_atom(forms, *atom));
-    const Form *scaled = form_subtract(forms, form_constant(forms, limit), rest);
+    const LinearForm *rest = form_add(forms, condition->form, -addend->factor, form_of_atom(forms, *atom));
+    const LinearForm *scaled = form_subtract(forms, form_constant(forms, limit), rest);
     scaled = form_add(forms, form_constant(forms, -condition->excludes), addend->factor > 0 ? 1 : -1, scaled);
-    const Form *divisor = form_constant(forms, addend->factor > 0 ? addend->factor : -addend->factor);
+    const LinearForm *divisor = form_constant(forms, addend->factor > 0 ? addend->factor : -addend->factor);
     return form_operation(forms, (Atom){.operation = OP_DIVIDE, .operands = {scaled, divisor}});
 }
 
-static const Form *atom_bound(Forms *forms, const Condition *known, const Atom *atom, int sign)
+static const LinearForm *atom_bound(Forms *forms, const Condition *known, const Atom *atom, int sign)
 {
-    const Form *bound = sign < 0 ? form_constant(forms, 0) : NULL;
+    const LinearForm *bound = sign < 0 ? form_constant(forms, 0) : NULL;
     for (; known; known = known->older) {
-        const Form *other = bound_from(forms, known, atom, sign);
+        const LinearForm *other = bound_from(forms, known, atom, sign);
         Atom tighter = {.operation = sign > 0 ? OP_MINIMUM : OP_MAXIMUM, .operands = {bound, other}};
         if (other)
             bound = bound ? form_operation(forms, tighter) : other;
@@ -89,13 +89,13 @@ static const Form *atom_bound(Forms *forms, const Condition *known, const Atom *
 }
 
 // The highest (sign 1) or lowest (sign -1) value of a form over the loops that it moves with, or NULL.
-static const Form *extreme(Forms *forms, const Condition *known, const Form *form, int sign)
+static const LinearForm *extreme(Forms *forms, const Condition *known, const LinearForm *form, int sign)
 {
     for (int round = 0; round < MOST_SWEEPS; round++) {
-        const Addend *addend = newest_sweep(form);
+        const FormTerm *addend = newest_sweep(form);
         if (!addend)
             return form;
-        const Form *bound = atom_bound(forms, known, addend->atom, addend->factor > 0 ? sign : -sign);
+        const LinearForm *bound = atom_bound(forms, known, addend->atom, addend->factor > 0 ? sign : -sign);
         if (!bound)
             return NULL;
         form = form_add(forms, form, addend->factor,
@@ -105,7 +105,7 @@ static const Form *extreme(Forms *forms, const Condition *known, const Form *for
 }
 
 // Different fields of the elements of one array.
-static bool interleave(const Form *distance, Span fixed, Span moving)
+static bool interleave(const LinearForm *distance, ByteSpan fixed, ByteSpan moving)
 {
     int64_t stride = form_stride(distance);
     if (stride == 0 || fixed.size->count > 0 || moving.size->count > 0)
@@ -115,7 +115,7 @@ static bool interleave(const Form *distance, Span fixed, Span moving)
 }
 
 // What a loop that was not followed left behind is no size that can be presumed ordinary.
-static bool has_lost_track(const Form *start)
+static bool has_lost_track(const LinearForm *start)
 {
     for (int64_t i = 0; i < start->count; i++)
         if (start->addends[i].atom->operation == OP_PHI && start->addends[i].atom != form_root(start))
@@ -124,7 +124,7 @@ static bool has_lost_track(const Form *start)
 }
 
 // A test such as `i % 2` leaves out trips that a sweep would count.
-static bool skips_trips(const Condition *known, const Form *distance)
+static bool skips_trips(const Condition *known, const LinearForm *distance)
 {
     for (; known && newest_sweep(distance); known = known->older)
         for (int64_t i = 0; i < known->form->count; i++) {
@@ -135,7 +135,8 @@ static bool skips_trips(const Condition *known, const Form *distance)
     return false;
 }
 
-static Answer try_numbers(Trial *trial, const Form *low, const Form *high, Span fixed, Span moving)
+static Truth try_numbers(Trial *trial, const LinearForm *low, const LinearForm *high, ByteSpan fixed,
+                         ByteSpan moving)
 {
     bool seen[2] = {false, false};
     for (int round = 0; round <= 2 * trial->unknown_count; round++) {
@@ -147,29 +148,29 @@ static Answer try_numbers(Trial *trial, const Form *low, const Form *high, Span 
         if (fixed_size > 0 && moving_size > 0 && first <= last)
             seen[first < fixed_size && last + moving_size > 0] = true;
     }
-    return trial->is_lost || seen[0] == seen[1] ? ANSWER_MAYBE : seen[1] ? ANSWER_YES : ANSWER_NO;
+    return trial->is_lost || seen[0] == seen[1] ? TRUTH_MAYBE : seen[1] ? TRUTH_YES : TRUTH_NO;
 }
 
-Answer spans_overlap(Forms *forms, const Condition *known, Span fixed, Span moving)
+Truth spans_overlap(Forms *forms, const Condition *known, ByteSpan fixed, ByteSpan moving)
 {
     const Atom *root = form_root(fixed.start);
     if (!root || root != form_root(moving.start))
-        return ANSWER_NO;
-    const Form *distance = form_subtract(forms, moving.start, fixed.start);
+        return TRUTH_NO;
+    const LinearForm *distance = form_subtract(forms, moving.start, fixed.start);
     if (distance->count == 0 && distance->constant == 0)
-        return ANSWER_YES;
+        return TRUTH_YES;
     if (interleave(distance, fixed, moving))
-        return ANSWER_NO;
+        return TRUTH_NO;
     Trial trial = {.forms = forms, .known = known};
-    const Form *low = extreme(forms, known, distance, -1), *high = extreme(forms, known, distance, 1);
+    const LinearForm *low = extreme(forms, known, distance, -1), *high = extreme(forms, known, distance, 1);
     if (low && high) {
-        Answer answer = try_numbers(&trial, low, high, fixed, moving);
-        return answer == ANSWER_YES && ((has_lost_track(moving.start) && has_lost_track(distance)) ||
-                                        skips_trips(known, distance))
-                   ? ANSWER_MAYBE
+        Truth answer = try_numbers(&trial, low, high, fixed, moving);
+        return answer == TRUTH_YES && ((has_lost_track(moving.start) && has_lost_track(distance)) ||
+                                       skips_trips(known, distance))
+                   ? TRUTH_MAYBE
                    : answer;
     }
     // With no end in sight, only the start can rule an overlap out.
-    const Form *far = form_constant(forms, UNBOUNDED / 2);
-    return low && try_numbers(&trial, low, far, fixed, moving) == ANSWER_NO ? ANSWER_NO : ANSWER_MAYBE;
+    const LinearForm *far = form_constant(forms, UNBOUNDED / 2);
+    return low && try_numbers(&trial, low, far, fixed, moving) == TRUTH_NO ? TRUTH_NO : TRUTH_MAYBE;
 }

@@ -5,11 +5,11 @@
 #include "analysis/host/conditions.h"
 
 typedef struct {
-    const Form *start, *size;
-} Span;
+    const LinearForm *start, *size;
+} ByteSpan;
 
 // Sizes and strides are presumed to be positive and not tiny. A span that moves with a loop stands for all
 // of that loop's trips. Different pointers never overlap.
-Answer spans_overlap(Forms *forms, const Condition *known, Span fixed, Span moving);
+Truth spans_overlap(Forms *forms, const Condition *known, ByteSpan fixed, ByteSpan moving);
 
 #endif

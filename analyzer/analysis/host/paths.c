@@ -20,18 +20,18 @@ static Forms *forms_of(Walk *walk)
     return &walk->evaluator.host->forms;
 }
 
-const Form *path_form(Walk *walk, const Path *path, const Value *value)
+const LinearForm *path_form(Walk *walk, const Path *path, const Value *value)
 {
     return form_simplify(forms_of(walk), path->known, evaluate(&walk->evaluator, path->history, value));
 }
 
-const Form *path_stream(Walk *walk, const Path *path, const Step *step)
+const LinearForm *path_stream(Walk *walk, const Path *path, const Step *step)
 {
-    const Form *stream = evaluate_stream(&walk->evaluator, path->history, step);
+    const LinearForm *stream = evaluate_stream(&walk->evaluator, path->history, step);
     if (!stream)
         return NULL;
     stream = form_simplify(forms_of(walk), path->known, stream);
-    bool is_null = form_is_true(forms_of(walk), path->known, stream) == ANSWER_NO;
+    bool is_null = form_is_true(forms_of(walk), path->known, stream) == TRUTH_NO;
     return is_null ? form_constant(forms_of(walk), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM)
                    : stream;
 }
@@ -46,7 +46,7 @@ static void record(Walk *walk, Path *path, History entry)
 
 static bool assume_side(Walk *walk, Path *path, const Block *branch, int side)
 {
-    const Form *condition = evaluate(&walk->evaluator, path->history, branch->condition);
+    const LinearForm *condition = evaluate(&walk->evaluator, path->history, branch->condition);
     return assume_truth(walk->evaluator.arena, forms_of(walk), &path->known, condition, side == 0);
 }
 
@@ -191,7 +191,7 @@ static const Step *wait_behind(const Walk *walk, const Block *branch, int side)
 
 // The side of a doubtful test that would lead to a finding, or -1. A flag in memory or a queue's length may
 // well record that a copy is pending.
-static int distrusted_side(const Walk *walk, const Path *path, const Form *condition)
+static int distrusted_side(const Walk *walk, const Path *path, const LinearForm *condition)
 {
     const Block *branch = path->flow->block;
     bool waits[] = {wait_behind(walk, branch, 0) != NULL, wait_behind(walk, branch, 1) != NULL};
@@ -212,16 +212,16 @@ static void take_branch(Walk *walk, const Path *path)
 {
     const Flow *flow = path->flow;
     const Block *block = flow->block;
-    const Form *condition = path_form(walk, path, block->condition);
-    Answer answer = form_is_true(forms_of(walk), path->known, condition);
-    bool forks = answer == ANSWER_MAYBE && flow->takes[0] && flow->takes[1];
+    const LinearForm *condition = path_form(walk, path, block->condition);
+    Truth answer = form_is_true(forms_of(walk), path->known, condition);
+    bool forks = answer == TRUTH_MAYBE && flow->takes[0] && flow->takes[1];
     int distrusted = forks ? distrusted_side(walk, path, condition) : -1;
     // The false side is pushed last and so followed first: it leaves a loop, and small counts come first.
     for (int side = 0; side < 2; side++) {
         Path next = *path;
-        if (!flow->takes[side] || side == distrusted || answer == (side == 0 ? ANSWER_NO : ANSWER_YES) ||
+        if (!flow->takes[side] || side == distrusted || answer == (side == 0 ? TRUTH_NO : TRUTH_YES) ||
             !may_leave_loops(walk, path, block->successors[side], !forks) ||
-            (answer == ANSWER_MAYBE && !assume_side(walk, &next, block, side)))
+            (answer == TRUTH_MAYBE && !assume_side(walk, &next, block, side)))
             continue;
         // Staying in a loop only puts off the waits after it.
         bool stays = block->loop && !loop_contains(block->loop, block->successors[!side]->loop);

@@ -48,7 +48,7 @@ bool path_start(Walk *walk, const Step *step, int trip, int way, Path *path);
 void walk_from(Walk *walk, Path path);
 
 // A value as it is on the path.
-const Form *path_form(Walk *walk, const Path *path, const Value *value);
-const Form *path_stream(Walk *walk, const Path *path, const Step *step); // NULL if unknown
+const LinearForm *path_form(Walk *walk, const Path *path, const Value *value);
+const LinearForm *path_stream(Walk *walk, const Path *path, const Step *step); // NULL if unknown
 
 #endif

@@ -2,7 +2,7 @@
 // before that. A copy in a loop is followed from each of the first trips, and from an arbitrary one.
 #include <string.h>
 
-#include "analysis/host/pursuit.h"
+#include "analysis/host/pending.h"
 
 enum { FIRST_TRIPS = 3, MOST_HAZARDS = 8, LOOK_BACK = 64, DEEPEST_INDEX = 4, DEEPEST_RING = 32 };
 
@@ -17,14 +17,14 @@ static const Step *earlier_step(const HostGraph *host, const Step *from, HostAct
     return NULL;
 }
 
-static Miss explain(const Pursuit *pursuit, Miss miss)
+static Miss explain(const CopySearch *search, Miss miss)
 {
-    const Step *copy = pursuit->copy->step, *wait = earlier_step(pursuit->host, copy, ACTION_WAIT);
+    const Step *copy = search->copy->step, *wait = earlier_step(search->host, copy, ACTION_WAIT);
     if (miss.kind == MISS_EVENT)
-        miss.record = earlier_step(pursuit->host, miss.step, ACTION_RECORD);
-    size_t index = steps_after(&pursuit->host->work, copy->effect->id - 1);
+        miss.record = earlier_step(search->host, miss.step, ACTION_RECORD);
+    size_t index = steps_after(&search->host->work, copy->effect->id - 1);
     bool follows_wait =
-        wait && (index == 0 || pursuit->host->work.items[index - 1]->effect->id < wait->effect->id);
+        wait && (index == 0 || search->host->work.items[index - 1]->effect->id < wait->effect->id);
     if (miss.kind == MISS_NONE && follows_wait && block_dominates(wait->effect->block, copy->effect->block))
         return (Miss){.kind = MISS_TOO_EARLY, .step = wait};
     return miss;
@@ -32,7 +32,7 @@ static Miss explain(const Pursuit *pursuit, Miss miss)
 
 static int weight(const Hazard *hazard)
 {
-    return (hazard->incidental_wait ? 0 : 2) + (hazard->kind != ACCESS_RELEASE);
+    return (hazard->incidental_wait ? 0 : 2) + (hazard->kind != USE_RELEASE);
 }
 
 // Keeps the hazards in order: the weightiest first, and among equals the first after the copy.
@@ -43,9 +43,9 @@ static bool comes_before(const Hazard *left, const Hazard *right, int copy)
     return (unsigned)(left->step->effect->id - copy) < (unsigned)(right->step->effect->id - copy);
 }
 
-static void add_hazard(Pursuit *pursuit, Hazard hazard)
+static void add_hazard(CopySearch *search, Hazard hazard)
 {
-    AsyncCopy *copy = pursuit->copy;
+    AsyncCopy *copy = search->copy;
     size_t at = 0;
     while (at < copy->hazards.count &&
            (copy->hazards.items[at].step->effect->instruction != hazard.step->effect->instruction ||
@@ -53,10 +53,10 @@ static void add_hazard(Pursuit *pursuit, Hazard hazard)
         at++;
     at -= at == MOST_HAZARDS;
     if (at == copy->hazards.count)
-        VECTOR_PUSH(pursuit->host->arena, copy->hazards, hazard);
+        VECTOR_PUSH(search->host->arena, copy->hazards, hazard);
     else if (!comes_before(&hazard, &copy->hazards.items[at], copy->step->effect->id))
         return;
-    hazard.miss = explain(pursuit, hazard.miss);
+    hazard.miss = explain(search, hazard.miss);
     for (; at > 0 && comes_before(&hazard, &copy->hazards.items[at - 1], copy->step->effect->id); at--)
         copy->hazards.items[at] = copy->hazards.items[at - 1];
     copy->hazards.items[at] = hazard;
@@ -64,44 +64,44 @@ static void add_hazard(Pursuit *pursuit, Hazard hazard)
 
 static void note_end(Walk *walk, const Path *path, const Step *release)
 {
-    Pursuit *pursuit = walk->context;
-    AsyncCopy *copy = pursuit->copy;
+    CopySearch *search = walk->context;
+    AsyncCopy *copy = search->copy;
     if (copy->step->memory != MEMORY_PAGEABLE || copy->is_never_awaited ||
         conditions_show_failure(path->known))
         return;
-    walk->is_stopped = pursuit->is_survey;
-    if (pursuit->is_survey)
+    walk->is_stopped = search->is_first_pass;
+    if (search->is_first_pass)
         return;
-    if (((const Pending *)path->state)->incidental_wait) {
-        pursuit->is_awaited = true;
+    if (((const PendingCopy *)path->state)->incidental_wait) {
+        search->is_awaited = true;
         return;
     }
     // Giving up after another call's error is no reason to warn, as long as the usual path waits.
     copy->is_never_awaited = release && path->flow->block->ending != END_THROW &&
                              !conditions_test_result(path->known, copy->step->effect);
     copy->buffer_end = release;
-    pursuit->can_end = true;
+    search->can_end = true;
 }
 
 static bool visit(Walk *walk, Path *path, const Step *step)
 {
-    Pursuit *pursuit = walk->context;
+    CopySearch *search = walk->context;
     if (!apply_order(walk, path, step)) {
-        pursuit->is_awaited = true;
+        search->is_awaited = true;
         return false;
     }
-    Pending state = *(const Pending *)path->state;
+    PendingCopy state = *(const PendingCopy *)path->state;
     FOR_EACH (access, step->accesses) {
         if (!conflicts(walk, path, step, access))
             continue;
-        if (access->kind == ACCESS_RELEASE)
+        if (access->kind == USE_RELEASE)
             note_end(walk, path, step);
-        if (pursuit->is_survey)
+        if (search->is_first_pass)
             walk->is_stopped = true;
-        else if (!pursuit->is_staged)
-            add_hazard(pursuit,
+        else if (!search->is_staged)
+            add_hazard(search,
                        (Hazard){step, access->kind, access->is_presumed, state.miss, state.incidental_wait});
-        if (access->kind == ACCESS_RELEASE || pursuit->is_survey)
+        if (access->kind == USE_RELEASE || search->is_first_pass)
             return false;
     }
     if (step->waits == WAITS_FOR_DEVICE && !step->is_promised && !state.incidental_wait) {
@@ -119,17 +119,16 @@ static void finish(Walk *walk, const Path *path)
 
 static void pass_by(Walk *walk, Path *path, const Step *wait)
 {
-    const Pursuit *pursuit = walk->context;
-    bool would_cover =
-        wait->waits == WAITS_FOR_DEVICE || wait->event ||
-        static_stream(pursuit->host, wait) == static_stream(pursuit->host, pursuit->copy->step);
-    if (wait->is_promised && would_cover && ((const Pending *)path->state)->miss.kind != MISS_SKIPPED)
+    const CopySearch *search = walk->context;
+    bool would_cover = wait->waits == WAITS_FOR_DEVICE || wait->event ||
+                       static_stream(search->host, wait) == static_stream(search->host, search->copy->step);
+    if (wait->is_promised && would_cover && ((const PendingCopy *)path->state)->miss.kind != MISS_SKIPPED)
         note_miss(walk, path, (Miss){.kind = MISS_SKIPPED, .step = wait, .test = path->flow->block});
 }
 
 static bool must_stay(Walk *walk, const Path *path, const Loop *loop)
 {
-    return sweeps_followers(walk->evaluator.host, ((const Pending *)path->state)->followers, loop);
+    return sweeps_followers(walk->evaluator.host, ((const PendingCopy *)path->state)->followers, loop);
 }
 
 // The steps of the first event that is recorded behind the copy.
@@ -142,20 +141,20 @@ static const StepList *steps_of_next_event(HostGraph *host, const Step *start)
     return map_get_pair(&host->event_steps, static_form(host, records->items[next]->event), NULL);
 }
 
-static void choose_steps(Walk *walk, const Pursuit *pursuit, const Step *start)
+static void choose_steps(Walk *walk, const CopySearch *search, const Step *start)
 {
-    HostGraph *host = pursuit->host;
-    const Access *buffer = pursuit->copy->step->host_side;
+    HostGraph *host = search->host;
+    const BufferAccess *buffer = search->copy->step->host_side;
     const Family *family = family_of(host, buffer->address);
     const StepList **lists = walk->lists;
     memset(lists, 0, sizeof walk->lists);
-    *lists++ = &family->accesses[ACCESS_RELEASE].all;
-    for (AccessKind kind = pursuit->is_download ? ACCESS_READ : ACCESS_WRITE;
-         kind <= ACCESS_WRITE && !pursuit->is_staged; kind++, lists += 2)
+    *lists++ = &family->accesses[USE_RELEASE].all;
+    for (BufferUse kind = search->is_download ? USE_READ : USE_WRITE; kind <= USE_WRITE && !search->is_staged;
+         kind++, lists += 2)
         find_nearby_steps(host, walk->evaluator.arena, buffer, kind, lists);
-    if (!pursuit->is_staged && family->has_several_streams)
-        *lists++ = &family->queued[pursuit->is_download ? ACCESS_READ : ACCESS_WRITE];
-    if (pursuit->is_survey) {
+    if (!search->is_staged && family->has_several_streams)
+        *lists++ = &family->queued[search->is_download ? USE_READ : USE_WRITE];
+    if (search->is_first_pass) {
         *lists++ = &host->device_waits;
         *lists++ = map_get_pair(&host->stream_waits, static_stream(host, start), NULL);
         *lists = steps_of_next_event(host, start);
@@ -166,9 +165,9 @@ static void choose_steps(Walk *walk, const Pursuit *pursuit, const Step *start)
 }
 
 // The divisor in an index such as `i % depth`, or NULL.
-static const Form *ring_depth(const Form *form, int depth)
+static const LinearForm *ring_depth(const LinearForm *form, int depth)
 {
-    const Form *found = NULL;
+    const LinearForm *found = NULL;
     for (int64_t i = 0; i < form->count && depth > 0 && !found; i++) {
         const Atom *atom = form->addends[i].atom;
         if (atom->operation == OP_REMAINDER)
@@ -180,7 +179,7 @@ static const Form *ring_depth(const Form *form, int depth)
 }
 
 // A ring of unknown depth is tried with two slots, if the program allows that.
-static void choose_depth(Walk *walk, Path *path, const Form *depth)
+static void choose_depth(Walk *walk, Path *path, const LinearForm *depth)
 {
     const Condition *known = path->known;
     if (depth &&
@@ -188,29 +187,29 @@ static void choose_depth(Walk *walk, Path *path, const Form *depth)
         path->known = known;
 }
 
-static void follow_trip(Walk *walk, Pursuit *pursuit, const Step *start, int trip, int way)
+static void follow_trip(Walk *walk, CopySearch *search, const Step *start, int trip, int way)
 {
     Path path;
-    Forms *forms = &pursuit->host->forms;
-    const Form *depth =
-        ring_depth(static_form(pursuit->host, pursuit->copy->step->host_side->address), DEEPEST_INDEX);
+    Forms *forms = &search->host->forms;
+    const LinearForm *depth =
+        ring_depth(static_form(search->host, search->copy->step->host_side->address), DEEPEST_INDEX);
     walk->trips_wanted =
         depth && depth->count == 0 && depth->constant <= DEEPEST_RING ? (int)depth->constant : 0;
     if (!path_start(walk, start, trip, way, &path))
         return;
     if (trip != ANY_TRIP && start->effect->block->loop)
         choose_depth(walk, &path, depth);
-    pursuit->span = evaluate_span(&walk->evaluator, path.history, pursuit->copy->step->host_side);
-    pursuit->device = pursuit->chosen_device ? path_form(walk, &path, pursuit->chosen_device) : NULL;
-    const Form *size = form_simplify(forms, path.known, pursuit->span.size);
+    search->span = evaluate_span(&walk->evaluator, path.history, search->copy->step->host_side);
+    search->device = search->chosen_device ? path_form(walk, &path, search->chosen_device) : NULL;
+    const LinearForm *size = form_simplify(forms, path.known, search->span.size);
     if (!assume_range(walk->evaluator.arena, forms, &path.known, size, (Range){1, UNBOUNDED}))
         return;
-    set_pending(walk, &path, (Pending){.followers = first_follower(moment_of(walk, &path), start)});
-    // Most copies are plainly waited for, and the survey shows that without looking at other streams.
+    set_pending(walk, &path, (PendingCopy){.followers = first_follower(point_of(walk, &path), start)});
+    // Most copies are plainly waited for, and a first pass shows that without looking at other streams.
     for (int round = 0; round < 2 && (round == 0 || walk->is_stopped); round++) {
-        pursuit->is_survey = round == 0;
+        search->is_first_pass = round == 0;
         walk->is_stopped = false;
-        choose_steps(walk, pursuit, start);
+        choose_steps(walk, search, start);
         walk_from(walk, path);
     }
 }
@@ -237,7 +236,7 @@ static bool reads_source_later(const Step *copy)
     return order && value_is_constant(order, &number) && number != DURING_CALL;
 }
 
-AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *step, const Step *start)
+AsyncCopy *follow_copy(HostGraph *host, ProvenanceTable *provenances, const Step *step, const Step *start)
 {
     AsyncCopy *copy = ARENA_NEW(host->arena, AsyncCopy);
     const Step *last = *step->site;
@@ -247,27 +246,27 @@ AsyncCopy *follow_copy(HostGraph *host, Origins *origins, const Step *step, cons
     copy->changes_stream =
         step->stream && ((step->stream->loop && host->depends_on_path[step->stream->id]) ||
                          static_stream(host, step->first_of_site) != static_stream(host, last));
-    copy->origin = origin_of(origins, host, static_form(host, step->host_side->address));
-    Pursuit pursuit = {host, origins, copy, .is_download = step->direction == DEVICE_TO_HOST};
-    pursuit.chosen_device = chosen_device(host, copy);
+    copy->origin = provenance_of(provenances, host, static_form(host, step->host_side->address));
+    CopySearch search = {host, provenances, copy, .is_download = step->direction == DEVICE_TO_HOST};
+    search.chosen_device = chosen_device(host, copy);
     bool is_batch = step_argument(step, ROLE_FLAGS) != NULL;
     bool is_read_later =
         is_batch ? reads_source_later(step) : step->memory == MEMORY_PINNED || step->memory == MEMORY_MANAGED;
-    pursuit.is_staged = !pursuit.is_download && !is_read_later;
+    search.is_staged = !search.is_download && !is_read_later;
     if (step->memory == MEMORY_DEVICE || step->memory == MEMORY_POOLED ||
-        (pursuit.is_staged && (is_batch || step->memory != MEMORY_PAGEABLE)))
+        (search.is_staged && (is_batch || step->memory != MEMORY_PAGEABLE)))
         return NULL;
     Walk walk = {.evaluator = {.host = host, .arena = arena_create()},
                  .visit = visit,
                  .pass_by = pass_by,
                  .must_stay = must_stay,
                  .finish = finish,
-                 .context = &pursuit};
+                 .context = &search};
     int trips = start->effect->block->loop ? FIRST_TRIPS + 1 : 1;
     for (int way = 0; way < MOST_WAYS && (way == 0 || host->has_alternatives); way++)
         for (int trip = 0; trip < trips; trip++)
-            follow_trip(&walk, &pursuit, start, trip == FIRST_TRIPS ? ANY_TRIP : trip, way);
-    copy->is_never_awaited |= pursuit.can_end && !pursuit.is_awaited;
+            follow_trip(&walk, &search, start, trip == FIRST_TRIPS ? ANY_TRIP : trip, way);
+    copy->is_never_awaited |= search.can_end && !search.is_awaited;
     arena_destroy(walk.evaluator.arena);
     return copy;
 }

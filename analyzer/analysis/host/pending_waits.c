@@ -2,11 +2,11 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "analysis/host/pursuit.h"
+#include "analysis/host/pending.h"
 
 enum { NOT_READY = 600, BLOCKS_AFTER_QUERY = 8 };
 
-void set_pending(Walk *walk, Path *path, Pending state)
+void set_pending(Walk *walk, Path *path, PendingCopy state)
 {
     path->state = arena_copy(walk->evaluator.arena, &state, sizeof state);
     path->rank = (state.incidental_wait != NULL) + 2 * state.has_callback + 4 * state.is_elsewhere;
@@ -16,7 +16,7 @@ void set_pending(Walk *walk, Path *path, Pending state)
 
 void note_miss(Walk *walk, Path *path, Miss miss)
 {
-    Pending state = *(const Pending *)path->state;
+    PendingCopy state = *(const PendingCopy *)path->state;
     if (miss.kind < state.miss.kind)
         return;
     state.miss = miss;
@@ -34,61 +34,61 @@ static bool is_named_as_wait(const char *name)
     return false;
 }
 
-static bool may_wait_unseen(Moment moment, const Pending *state, const Step *step)
+static bool may_wait_unseen(PathPoint point, const PendingCopy *state, const Step *step)
 {
     if (step->action == ACTION_THREAD)
         return state->has_callback || step->effect->kind == EFFECT_LOAD;
     if (step->kind != STEP_UNKNOWN_CALL || step->effect->instruction->callee->is_library)
         return false;
     return state->has_callback || (!step->effect->instruction->function && is_named_as_wait(step->name)) ||
-           is_given_follower(moment, state->followers, step);
+           is_given_follower(point, state->followers, step);
 }
 
-static MissKind miss_of_wait(Moment moment, const Step *step)
+static MissKind miss_of_wait(PathPoint point, const Step *step)
 {
     if (step->event)
         return MISS_EVENT;
-    if (((const Pending *)moment.path->state)->is_elsewhere && !step->stream)
+    if (((const PendingCopy *)point.path->state)->is_elsewhere && !step->stream)
         return MISS_OTHER_DEVICE;
-    if (is_legacy_stream(path_stream(moment.walk, moment.path, step)))
+    if (is_legacy_stream(path_stream(point.walk, point.path, step)))
         return MISS_NON_BLOCKING;
     return step->action == ACTION_WAIT || step->action == ACTION_COPY ? MISS_OTHER_STREAM : MISS_NONE;
 }
 
 static bool is_elsewhere_after(Walk *walk, const Path *path, const Step *step)
 {
-    const Pursuit *pursuit = walk->context;
+    const CopySearch *search = walk->context;
     const Value *device = step->action == ACTION_SET_DEVICE ? step_argument(step, ROLE_FLAGS) : NULL;
-    if (!device || !pursuit->device)
-        return ((const Pending *)path->state)->is_elsewhere && step->action != ACTION_SET_DEVICE &&
+    if (!device || !search->device)
+        return ((const PendingCopy *)path->state)->is_elsewhere && step->action != ACTION_SET_DEVICE &&
                step->kind != STEP_UNKNOWN_CALL;
-    const Form *distance =
-        form_subtract(&pursuit->host->forms, path_form(walk, path, device), pursuit->device);
+    const LinearForm *distance =
+        form_subtract(&search->host->forms, path_form(walk, path, device), search->device);
     return distance->count == 0 && distance->constant != 0;
 }
 
-static bool reaches_copy(Moment moment, const Pending *state, const Step *step)
+static bool reaches_copy(PathPoint point, const PendingCopy *state, const Step *step)
 {
     if (step->waits == WAITS_FOR_DEVICE)
         return !state->is_elsewhere;
     if (!step->is_promised && step->action != ACTION_QUERY && step->action != ACTION_CALLBACK)
         return false;
     // Each device has a default stream of its own.
-    if (state->is_elsewhere && !step->event && is_default_stream(path_stream(moment.walk, moment.path, step)))
+    if (state->is_elsewhere && !step->event && is_default_stream(path_stream(point.walk, point.path, step)))
         return false;
-    return reaches_follower(moment, state->followers, step);
+    return reaches_follower(point, state->followers, step);
 }
 
 bool apply_order(Walk *walk, Path *path, const Step *step)
 {
-    Moment moment = moment_of(walk, path);
-    Pending state = *(const Pending *)path->state, before = state;
-    if (may_wait_unseen(moment, &state, step))
+    PathPoint point = point_of(walk, path);
+    PendingCopy state = *(const PendingCopy *)path->state, before = state;
+    if (may_wait_unseen(point, &state, step))
         return false;
-    state.followers = followers_after(moment, state.followers, step);
+    state.followers = followers_after(point, state.followers, step);
     // A stream that waits for the copy may be on any device.
     state.is_elsewhere = is_elsewhere_after(walk, path, step) && !has_other_stream(state.followers);
-    bool is_query = step->action == ACTION_QUERY, reaches = reaches_copy(moment, &state, step);
+    bool is_query = step->action == ACTION_QUERY, reaches = reaches_copy(point, &state, step);
     if (reaches && step->is_promised)
         return false;
     state.has_callback |= reaches && step->action == ACTION_CALLBACK;
@@ -96,7 +96,7 @@ bool apply_order(Walk *walk, Path *path, const Step *step)
         state.is_elsewhere != before.is_elsewhere)
         set_pending(walk, path, state);
     if (step->is_promised || (is_query && !reaches))
-        note_miss(walk, path, (Miss){.kind = miss_of_wait(moment, step), .step = step});
+        note_miss(walk, path, (Miss){.kind = miss_of_wait(point, step), .step = step});
     else if (step->action == ACTION_DESTROY_STREAM || (step->action == ACTION_COPY && !step->is_asynchronous))
         note_miss(walk, path, (Miss){.kind = MISS_NO_WAIT, .step = step});
     if (!is_query || !reaches || !step->effect->result)

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     HostGraph *host;
-    Origins *origins;
+    ProvenanceTable *provenances;
     StepList timeline; // work, waits and records
     Extent **sites;    // by position
     Extent *unrolled;  // by position: the outermost unrolled loop around it
@@ -24,7 +24,7 @@ typedef struct {
     size_t position;
     const Loop *loop;
     Extent extent;
-    const Form *awaited[MOST_STREAMS];
+    const LinearForm *awaited[MOST_STREAMS];
     int awaited_count;
     const Step *work;
     bool feeds_several, feeds_blocking, switches_device;
@@ -54,7 +54,7 @@ static void find_unrolled_loops(Pipelines *pipelines)
 }
 
 // Where a stream is kept, or else the stream itself.
-static const Form *holder_of(HostGraph *host, const Form *stream)
+static const LinearForm *holder_of(HostGraph *host, const LinearForm *stream)
 {
     const Atom *atom = form_atom(stream);
     int argument = atom && atom->operation == OP_OUTPUT && !(atom->traits & TRAIT_DOUBTFUL)
@@ -67,7 +67,7 @@ static const Form *holder_of(HostGraph *host, const Form *stream)
 
 // Whether it names different things on different trips, as opposed to one field that is read again. `holder`
 // remembers the first of the things that a choice can give.
-static bool changes(HostGraph *host, const Form *form, const Form **holder, int depth)
+static bool changes(HostGraph *host, const LinearForm *form, const LinearForm **holder, int depth)
 {
     const Atom *root = form_root(form);
     for (int64_t i = 0; i < form->count; i++) {
@@ -90,7 +90,7 @@ static bool changes(HostGraph *host, const Form *form, const Form **holder, int 
         return true;
     *holder = holder_of(host, form);
     if (root->operation == OP_LOAD)
-        return changes(host, root->operands[0], &(const Form *){NULL}, depth - 1);
+        return changes(host, root->operands[0], &(const LinearForm *){NULL}, depth - 1);
     return root->operation == OP_OUTPUT && !(root->traits & TRAIT_DOUBTFUL) &&
            ((const Effect *)root->identity)->block->loop;
 }
@@ -99,7 +99,7 @@ static bool changes(HostGraph *host, const Form *form, const Form **holder, int 
 static const Loop *changing_loop(HostGraph *host, const Step *step)
 {
     if (!step->stream || !step->stream->loop ||
-        !changes(host, static_form(host, step->stream), &(const Form *){NULL}, DEEPEST_STREAM))
+        !changes(host, static_form(host, step->stream), &(const LinearForm *){NULL}, DEEPEST_STREAM))
         return NULL;
     return step->stream->loop;
 }
@@ -112,7 +112,7 @@ static bool feeds_stream(const Step *step)
 
 static bool is_on_own_stream(HostGraph *host, const Step *step)
 {
-    const Form *stream = static_stream(host, step);
+    const LinearForm *stream = static_stream(host, step);
     return feeds_stream(step) && stream && !is_default_stream(stream);
 }
 
@@ -152,8 +152,8 @@ static void note_work(Pipelines *pipelines, Window *window, const Step *step, bo
     HostGraph *host = pipelines->host;
     if (is_private_stream(host, step, window->loop))
         return;
-    const Form *stream = static_stream(host, step),
-               *first = window->work ? static_stream(host, window->work) : stream;
+    const LinearForm *stream = static_stream(host, step),
+                     *first = window->work ? static_stream(host, window->work) : stream;
     const Loop *loop = changing_loop(host, step);
     if (loop && loop_contains(loop, window->step->effect->block->loop))
         window->feeds_several |= loop == window->loop && is_earlier_trip;
@@ -162,11 +162,12 @@ static void note_work(Pipelines *pipelines, Window *window, const Step *step, bo
     const Atom *atom = form_atom(stream);
     window->feeds_several |=
         first != stream && atom && atom->operation != OP_RESULT && !(atom->traits & TRAIT_DOUBTFUL);
-    window->feeds_blocking |= origin_of(pipelines->origins, host, stream).stream != STREAM_NON_BLOCKING;
+    window->feeds_blocking |=
+        provenance_of(pipelines->provenances, host, stream).stream != STREAM_NON_BLOCKING;
     window->work = window->work ? window->work : step;
 }
 
-static bool is_awaited(const Window *window, const Form *stream)
+static bool is_awaited(const Window *window, const LinearForm *stream)
 {
     for (int i = 0; i < window->awaited_count; i++)
         if (window->awaited[i] == stream)
@@ -192,7 +193,7 @@ static void look_back(Pipelines *pipelines, Window *window)
                     window->awaited[j--] = window->awaited[--window->awaited_count];
         }
         const Step *step = pipelines->timeline.items[--position];
-        const Form *stream = static_stream(host, step);
+        const LinearForm *stream = static_stream(host, step);
         window->switches_device |= step->action == ACTION_SET_DEVICE;
         if (drains(pipelines, window, step))
             return;
@@ -275,10 +276,10 @@ static Extent loop_extent(const Pipelines *pipelines, const Loop *loop)
                     steps_after(&pipelines->timeline, end - 1) - 1};
 }
 
-const Step **find_pipeline_stalls(HostGraph *host, Origins *origins)
+const Step **find_pipeline_stalls(HostGraph *host, ProvenanceTable *provenances)
 {
     const Step **stalls = ARENA_ARRAY(host->arena, const Step *, (size_t)host->graph->effect_count);
-    Pipelines pipelines = {.host = host, .origins = origins};
+    Pipelines pipelines = {.host = host, .provenances = provenances};
     FOR_EACH (step, host->steps)
         if (feeds_stream(*step) || (*step)->action == ACTION_RECORD || (*step)->waits != WAITS_FOR_NOTHING ||
             (*step)->action == ACTION_SET_DEVICE || (*step)->action == ACTION_DESTROY_STREAM)

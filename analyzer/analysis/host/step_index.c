@@ -33,7 +33,7 @@ static void add_once(Arena *arena, StepList *list, const Step *step)
         VECTOR_PUSH(arena, *list, step);
 }
 
-static void file_under(HostGraph *host, Map *map, const Form *key, const Step *step)
+static void file_under(HostGraph *host, Map *map, const LinearForm *key, const Step *step)
 {
     void **slot = map_pair_slot(host->arena, map, key, NULL);
     if (!*slot)
@@ -42,7 +42,7 @@ static void file_under(HostGraph *host, Map *map, const Form *key, const Step *s
 }
 
 // No path and no condition can make it another address.
-static bool is_settled(const Form *address)
+static bool is_settled(const LinearForm *address)
 {
     const Atom *root = form_root(address);
     if (!root || address->count != 1 || (root->traits & TRAIT_DOUBTFUL))
@@ -50,9 +50,9 @@ static bool is_settled(const Form *address)
     return root->operation == OP_LOAD ? is_settled(root->operands[0]) : !root->operands[0];
 }
 
-static bool find_place(HostGraph *host, const Access *access, PlacedStep *placed)
+static bool find_place(HostGraph *host, const BufferAccess *access, PlacedStep *placed)
 {
-    Span span = evaluate_span(&(Evaluator){.host = host}, NULL, access);
+    ByteSpan span = evaluate_span(&(Evaluator){.host = host}, NULL, access);
     if (host->depends_on_path[access->address->id] || !is_settled(span.start) || span.size->count > 0 ||
         span.size->constant > INT32_MAX || llabs(span.start->constant) > INT32_MAX)
         return false;
@@ -60,17 +60,17 @@ static bool find_place(HostGraph *host, const Access *access, PlacedStep *placed
     return true;
 }
 
-static void index_access(HostGraph *host, const Step *step, const Access *access)
+static void index_access(HostGraph *host, const Step *step, const BufferAccess *access)
 {
     Family *family = family_of(host, access->address);
     if (access == step->host_side) {
-        const Form *address = static_form(host, access->address);
+        const LinearForm *address = static_form(host, access->address);
         const Atom *root = form_root(address);
         family->is_partitioned |=
             !root || !form_atom(address) || root->operation == OP_PHI || root->operation == OP_SELECT;
     }
     if (step->is_asynchronous && step->queues_work) {
-        const Form *stream = static_stream(host, step);
+        const LinearForm *stream = static_stream(host, step);
         family->has_several_streams |= (family->stream && family->stream != stream) ||
                                        (step->stream && host->depends_on_path[step->stream->id]);
         family->stream = stream;
@@ -80,8 +80,7 @@ static void index_access(HostGraph *host, const Step *step, const Access *access
     AccessIndex *index = &family->accesses[access->kind];
     add_once(host->arena, &index->all, step);
     PlacedStep placed;
-    if (access->kind == ACCESS_RELEASE || !find_place(host, access, &placed) ||
-        placed.size > LARGEST_PLACED) {
+    if (access->kind == USE_RELEASE || !find_place(host, access, &placed) || placed.size > LARGEST_PLACED) {
         add_once(host->arena, &index->unplaced, step);
         return;
     }
@@ -140,7 +139,7 @@ static size_t first_from(const AccessIndex *index, PlacedStep place)
     return low;
 }
 
-void find_nearby_steps(HostGraph *host, Arena *arena, const Access *buffer, AccessKind kind,
+void find_nearby_steps(HostGraph *host, Arena *arena, const BufferAccess *buffer, BufferUse kind,
                        const StepList **lists)
 {
     AccessIndex *index = &family_of(host, buffer->address)->accesses[kind];

@@ -73,7 +73,7 @@ static const Value *argument_of_type(const Step *step, const char *tag)
     return NULL;
 }
 
-const Value *step_argument(const Step *step, Role role)
+const Value *step_argument(const Step *step, ArgumentRole role)
 {
     if (!step->call)
         return NULL;
@@ -86,16 +86,17 @@ const Value *step_argument(const Step *step, Role role)
     return NULL;
 }
 
-static void add_access(HostGraph *host, Step *step, Access access)
+static void add_access(HostGraph *host, Step *step, BufferAccess access)
 {
     if (access.address && family_of(host, access.address))
         VECTOR_PUSH(host->arena, step->accesses, access);
 }
 
-static void add_copy_side(HostGraph *host, Step *step, AccessKind kind, Role role, Role pitch)
+static void add_copy_side(HostGraph *host, Step *step, BufferUse kind, ArgumentRole role, ArgumentRole pitch)
 {
-    Access access = {kind, step_argument(step, role), .size = 1, .bytes = step_argument(step, ROLE_BYTES),
-                     .count = step_argument(step, ROLE_COUNT)};
+    BufferAccess access = {kind, step_argument(step, role), .size = 1,
+                           .bytes = step_argument(step, ROLE_BYTES),
+                           .count = step_argument(step, ROLE_COUNT)};
     // Rows with gaps between them may be one band of a matrix, so only the first is certain.
     const Value *row_size = step_argument(step, pitch);
     if (row_size && access.bytes && static_form(host, row_size) == static_form(host, access.bytes))
@@ -118,12 +119,12 @@ static void add_listed_accesses(HostGraph *host, Step *step, int first)
 {
     const Effect *effect = step->effect;
     for (int i = first; i < effect->operand_count; i++) {
-        Role role = host_call_role(step->call, i - first);
+        ArgumentRole role = host_call_role(step->call, i - first);
         const char *type = argument_type(step, i);
         // A stream's operator<< takes a scalar by value, and prints any pointer but a string's.
         if (role != ROLE_READ && role != ROLE_WRITTEN && !(role == ROLE_TEXT && strstr(type, "char")))
             continue;
-        Access access = {role == ROLE_WRITTEN ? ACCESS_WRITE : ACCESS_READ, effect->operands[i], .size = 1};
+        BufferAccess access = {role == ROLE_WRITTEN ? USE_WRITE : USE_READ, effect->operands[i], .size = 1};
         if (i + 1 < effect->operand_count && host_call_role(step->call, i + 1 - first) == ROLE_END)
             access.end = effect->operands[i + 1];
         access.bytes = step_argument(step, ROLE_BYTES);
@@ -139,7 +140,7 @@ static void add_scalar_arguments(HostGraph *host, Step *step)
     for (int i = 1; i < step->effect->operand_count; i++)
         if (passing[i].is_address && !passing[i].is_written)
             add_access(host, step,
-                       (Access){ACCESS_READ, step->effect->operands[i], .size = 1, .is_presumed = true});
+                       (BufferAccess){USE_READ, step->effect->operands[i], .size = 1, .is_presumed = true});
 }
 
 // Lowering passes the stream in place of a policy that has one.
@@ -178,8 +179,8 @@ static void decode_listed_call(HostGraph *host, Step *step)
     step->is_asynchronous = step->stream || strpbrk(call->roles, "qQ");
     switch (call->action) {
     case ACTION_COPY:
-        add_copy_side(host, step, ACCESS_WRITE, ROLE_DESTINATION, ROLE_DESTINATION_PITCH);
-        add_copy_side(host, step, ACCESS_READ, ROLE_SOURCE, ROLE_SOURCE_PITCH);
+        add_copy_side(host, step, USE_WRITE, ROLE_DESTINATION, ROLE_DESTINATION_PITCH);
+        add_copy_side(host, step, USE_READ, ROLE_SOURCE, ROLE_SOURCE_PITCH);
         step->queues_work = true;
         break;
     case ACTION_FILL:
@@ -191,11 +192,11 @@ static void decode_listed_call(HostGraph *host, Step *step)
         if (call->action == ACTION_HANDLE_WORK)
             add_scalar_arguments(host, step);
         if (call->action == ACTION_CALLBACK)
-            add_access(host, step, (Access){ACCESS_READ, step_argument(step, ROLE_BUFFER), .size = 1});
+            add_access(host, step, (BufferAccess){USE_READ, step_argument(step, ROLE_BUFFER), .size = 1});
         break;
     case ACTION_FREE:
     case ACTION_UNREGISTER:
-        add_access(host, step, (Access){ACCESS_RELEASE, step_argument(step, ROLE_BUFFER), .size = 1});
+        add_access(host, step, (BufferAccess){USE_RELEASE, step_argument(step, ROLE_BUFFER), .size = 1});
         break;
     case ACTION_ALGORITHM:
         decode_algorithm(host, step);
@@ -239,8 +240,8 @@ static void decode_unknown_call(HostGraph *host, Step *step)
             continue;
         bool writes = passing->is_written && (!only_keeps || (i == 0 && text_ends_with(callee->name, "=")));
         add_access(host, step,
-                   (Access){writes ? ACCESS_WRITE : ACCESS_READ, effect->operands[i], .size = 1,
-                            .is_presumed = !only_keeps});
+                   (BufferAccess){writes ? USE_WRITE : USE_READ, effect->operands[i], .size = 1,
+                                  .is_presumed = !only_keeps});
     }
 }
 
@@ -281,8 +282,8 @@ static void decode_memory(HostGraph *host, Step *step)
     }
     bool is_store = effect->kind == EFFECT_STORE;
     add_access(host, step,
-               (Access){is_store ? ACCESS_WRITE : ACCESS_READ, effect->operands[0],
-                        .size = effect->size > 0 ? effect->size : 1});
+               (BufferAccess){is_store ? USE_WRITE : USE_READ, effect->operands[0],
+                              .size = effect->size > 0 ? effect->size : 1});
 }
 
 static const void *call_path(Arena *arena, Map *paths, const Frame *frame)
@@ -311,7 +312,7 @@ static void decode(HostGraph *host, const Effect *effect)
         break;
     case EFFECT_END_OF_LIFE:
         step.kind = STEP_END_OF_LIFE;
-        add_access(host, &step, (Access){ACCESS_RELEASE, effect->operands[0], .size = 1});
+        add_access(host, &step, (BufferAccess){USE_RELEASE, effect->operands[0], .size = 1});
         break;
     default:
         return;

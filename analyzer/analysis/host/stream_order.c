@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-static Forms *forms_of(Moment moment)
+static Forms *forms_of(PathPoint point)
 {
-    return &moment.walk->evaluator.host->forms;
+    return &point.walk->evaluator.host->forms;
 }
 
 // An element of a map or a queue is reached through a call, and could be anything that was put there.
@@ -30,91 +30,89 @@ static bool has_identity(const Atom *atom)
     return is_traced && !(atom->traits & TRAIT_DOUBTFUL) && !is_in_opaque_container(atom);
 }
 
-static Answer same_place(Moment moment, const Form *left, const Form *right)
+static Truth same_place(PathPoint point, const LinearForm *left, const LinearForm *right)
 {
     const Atom *left_root = form_root(left), *right_root = form_root(right);
     if (left_root == right_root) {
-        const Form *distance = form_subtract(forms_of(moment), left, right);
-        return (Answer)(ANSWER_YES - form_is_true(forms_of(moment), moment.path->known, distance));
+        const LinearForm *distance = form_subtract(forms_of(point), left, right);
+        return (Truth)(TRUTH_YES - form_is_true(forms_of(point), point.path->known, distance));
     }
     if (!left_root || !right_root || (left_root->traits & TRAIT_DOUBTFUL) ||
         (right_root->traits & TRAIT_DOUBTFUL))
-        return ANSWER_MAYBE;
+        return TRUTH_MAYBE;
     if (left_root->operation == OP_LOAD && right_root->operation == OP_LOAD)
-        return same_place(moment, left_root->operands[0], right_root->operands[0]) == ANSWER_NO
-                   ? ANSWER_NO
-                   : ANSWER_MAYBE;
+        return same_place(point, left_root->operands[0], right_root->operands[0]) == TRUTH_NO ? TRUTH_NO
+                                                                                              : TRUTH_MAYBE;
     // The same handle may have been copied from one array to another.
-    return ANSWER_MAYBE;
+    return TRUTH_MAYBE;
 }
 
-static Answer same_handle(Moment moment, const Form *left, const Form *right, bool is_same_family)
+static Truth same_handle(PathPoint point, const LinearForm *left, const LinearForm *right,
+                         bool is_same_family)
 {
     if (left == right)
-        return ANSWER_YES;
+        return TRUTH_YES;
     const Atom *first = form_atom(left), *second = form_atom(right);
     if (first && first->operation == OP_SELECT)
-        return same_handle(moment, first->operands[1], right, is_same_family) == ANSWER_NO &&
-                       same_handle(moment, first->operands[2], right, is_same_family) == ANSWER_NO
-                   ? ANSWER_NO
-                   : ANSWER_MAYBE;
+        return same_handle(point, first->operands[1], right, is_same_family) == TRUTH_NO &&
+                       same_handle(point, first->operands[2], right, is_same_family) == TRUTH_NO
+                   ? TRUTH_NO
+                   : TRUTH_MAYBE;
     if (second && second->operation == OP_SELECT)
-        return same_handle(moment, right, left, is_same_family);
+        return same_handle(point, right, left, is_same_family);
     if (!has_identity(first) || !has_identity(second) || (!first && left->count) || (!second && right->count))
-        return ANSWER_MAYBE;
+        return TRUTH_MAYBE;
     bool loaded[] = {first && first->operation == OP_LOAD, second && second->operation == OP_LOAD};
     if (!is_same_family || (!loaded[0] && !loaded[1]))
-        return ANSWER_NO;
-    return loaded[0] && loaded[1] ? same_place(moment, first->operands[0], second->operands[0])
-                                  : ANSWER_MAYBE;
+        return TRUTH_NO;
+    return loaded[0] && loaded[1] ? same_place(point, first->operands[0], second->operands[0]) : TRUTH_MAYBE;
 }
 
-static Follower handle_of(Moment moment, const Step *step, bool is_event)
+static Follower handle_of(PathPoint point, const Step *step, bool is_event)
 {
-    const HostGraph *host = moment.walk->evaluator.host;
+    const HostGraph *host = point.walk->evaluator.host;
     if (is_event)
-        return (Follower){NULL, path_form(moment.walk, moment.path, step->event),
-                          family_of(host, step->event), true};
-    return (Follower){NULL, path_stream(moment.walk, moment.path, step), family_of(host, step->stream),
-                      false};
+        return (Follower){NULL, path_form(point.walk, point.path, step->event), family_of(host, step->event),
+                          true};
+    return (Follower){NULL, path_stream(point.walk, point.path, step), family_of(host, step->stream), false};
 }
 
-static Answer is_same(Moment moment, const Follower *follower, Follower other)
+static Truth is_same(PathPoint point, const Follower *follower, Follower other)
 {
     if (follower->is_event != other.is_event)
-        return ANSWER_NO;
+        return TRUTH_NO;
     if (!other.handle || !follower->handle)
-        return ANSWER_MAYBE;
-    const Form *handle = form_simplify(forms_of(moment), moment.path->known, follower->handle);
+        return TRUTH_MAYBE;
+    const LinearForm *handle = form_simplify(forms_of(point), point.path->known, follower->handle);
     if (is_default_stream(other.handle) &&
-        form_is_true(forms_of(moment), moment.path->known, handle) == ANSWER_NO)
-        return ANSWER_YES;
-    return same_handle(moment, handle, other.handle, follower->family == other.family);
+        form_is_true(forms_of(point), point.path->known, handle) == TRUTH_NO)
+        return TRUTH_YES;
+    return same_handle(point, handle, other.handle, follower->family == other.family);
 }
 
-static Answer is_among(Moment moment, const Follower *followers, Follower other)
+static Truth is_among(PathPoint point, const Follower *followers, Follower other)
 {
-    Answer best = ANSWER_NO;
-    for (; followers && best != ANSWER_YES; followers = followers->next) {
-        Answer answer = is_same(moment, followers, other);
+    Truth best = TRUTH_NO;
+    for (; followers && best != TRUTH_YES; followers = followers->next) {
+        Truth answer = is_same(point, followers, other);
         best = answer > best ? answer : best;
     }
     return best;
 }
 
 // A stream of unknown origin is taken to be a blocking one, as cudaStreamCreate makes them.
-static bool is_blocking(Moment moment, const Form *stream)
+static bool is_blocking(PathPoint point, const LinearForm *stream)
 {
     return !stream ||
-           origin_of(moment.origins, moment.walk->evaluator.host, stream).stream != STREAM_NON_BLOCKING;
+           provenance_of(point.provenances, point.walk->evaluator.host, stream).stream != STREAM_NON_BLOCKING;
 }
 
-static Answer follows_through_legacy(Moment moment, const Follower *followers, const Form *stream)
+static Truth follows_through_legacy(PathPoint point, const Follower *followers, const LinearForm *stream)
 {
     for (; followers; followers = followers->next)
-        if (!followers->is_event && is_legacy_stream(stream) && is_blocking(moment, followers->handle))
-            return ANSWER_YES;
-    return ANSWER_NO;
+        if (!followers->is_event && is_legacy_stream(stream) && is_blocking(point, followers->handle))
+            return TRUTH_YES;
+    return TRUTH_NO;
 }
 
 static bool has_legacy(const Follower *followers)
@@ -124,47 +122,47 @@ static bool has_legacy(const Follower *followers)
     return followers != NULL;
 }
 
-static const Follower *with_follower(Moment moment, const Follower *followers, Follower added)
+static const Follower *with_follower(PathPoint point, const Follower *followers, Follower added)
 {
     for (const Follower *follower = followers; follower; follower = follower->next)
         if (follower->handle == added.handle && follower->is_event == added.is_event)
             return followers;
     added.next = followers;
-    return arena_copy(moment.walk->evaluator.arena, &added, sizeof added);
+    return arena_copy(point.walk->evaluator.arena, &added, sizeof added);
 }
 
-static const Follower *without_follower(Moment moment, const Follower *followers, Follower removed)
+static const Follower *without_follower(PathPoint point, const Follower *followers, Follower removed)
 {
     if (!followers)
         return NULL;
-    if (is_same(moment, followers, removed) == ANSWER_YES)
+    if (is_same(point, followers, removed) == TRUTH_YES)
         return followers->next;
-    const Follower *rest = without_follower(moment, followers->next, removed);
-    return rest == followers->next ? followers : with_follower(moment, rest, *followers);
+    const Follower *rest = without_follower(point, followers->next, removed);
+    return rest == followers->next ? followers : with_follower(point, rest, *followers);
 }
 
-const Follower *first_follower(Moment moment, const Step *step)
+const Follower *first_follower(PathPoint point, const Step *step)
 {
-    return with_follower(moment, NULL, handle_of(moment, step, false));
+    return with_follower(point, NULL, handle_of(point, step, false));
 }
 
-const Follower *followers_after(Moment moment, const Follower *followers, const Step *step)
+const Follower *followers_after(PathPoint point, const Follower *followers, const Step *step)
 {
     bool has_event = step->event && (step->action == ACTION_RECORD || step->action == ACTION_ORDER);
     if (!step->queues_work && !has_event)
         return followers;
-    Follower stream = handle_of(moment, step, false);
+    Follower stream = handle_of(point, step, false);
     // Work on the legacy stream follows every blocking stream, and theirs follows it.
-    if (stream.handle && (follows_through_legacy(moment, followers, stream.handle) ||
-                          (has_legacy(followers) && is_blocking(moment, stream.handle))))
-        followers = with_follower(moment, followers, stream);
+    if (stream.handle && (follows_through_legacy(point, followers, stream.handle) ||
+                          (has_legacy(followers) && is_blocking(point, stream.handle))))
+        followers = with_follower(point, followers, stream);
     if (!has_event)
         return followers;
-    Follower event = handle_of(moment, step, true);
+    Follower event = handle_of(point, step, true);
     if (step->action == ACTION_ORDER)
-        return is_among(moment, followers, event) ? with_follower(moment, followers, stream) : followers;
-    return is_among(moment, followers, stream) ? with_follower(moment, followers, event)
-                                               : without_follower(moment, followers, event);
+        return is_among(point, followers, event) ? with_follower(point, followers, stream) : followers;
+    return is_among(point, followers, stream) ? with_follower(point, followers, event)
+                                              : without_follower(point, followers, event);
 }
 
 bool has_other_stream(const Follower *followers)
@@ -180,21 +178,21 @@ static bool is_about_event(const Step *step)
     return step->event && step->action != ACTION_RECORD && step->action != ACTION_ORDER;
 }
 
-Answer names_follower(Moment moment, const Follower *followers, const Step *step)
+Truth names_follower(PathPoint point, const Follower *followers, const Step *step)
 {
-    return is_among(moment, followers, handle_of(moment, step, is_about_event(step)));
+    return is_among(point, followers, handle_of(point, step, is_about_event(step)));
 }
 
-Answer reaches_follower(Moment moment, const Follower *followers, const Step *step)
+Truth reaches_follower(PathPoint point, const Follower *followers, const Step *step)
 {
     if (!is_about_event(step) &&
-        follows_through_legacy(moment, followers, path_stream(moment.walk, moment.path, step)))
-        return ANSWER_YES;
-    return names_follower(moment, followers, step);
+        follows_through_legacy(point, followers, path_stream(point.walk, point.path, step)))
+        return TRUTH_YES;
+    return names_follower(point, followers, step);
 }
 
 // Whether a handle was read from an object, or returned by one of its methods.
-static bool comes_from(const Form *handle, const Atom *object)
+static bool comes_from(const LinearForm *handle, const Atom *object)
 {
     const Atom *atom = handle ? form_root(handle) : NULL;
     if (handle && !atom) // a handle of an unknown type is not known to be a pointer
@@ -204,19 +202,19 @@ static bool comes_from(const Form *handle, const Atom *object)
     return atom->operation != OP_SELECT && atom->operands[0] && comes_from(atom->operands[0], object);
 }
 
-bool is_given_follower(Moment moment, const Follower *followers, const Step *step)
+bool is_given_follower(PathPoint point, const Follower *followers, const Step *step)
 {
     const Effect *effect = step->effect;
     for (int i = 0; i < effect->operand_count; i++) {
-        const Family *family = family_of(moment.walk->evaluator.host, effect->operands[i]);
-        const Form *argument = path_form(moment.walk, moment.path, effect->operands[i]);
+        const Family *family = family_of(point.walk->evaluator.host, effect->operands[i]);
+        const LinearForm *argument = path_form(point.walk, point.path, effect->operands[i]);
         const char *type = effect->instruction->callee->passing[i].type;
         bool is_event = type && strstr(type, "CUevent_st"), is_stream = type && strstr(type, "CUstream_st");
         if (is_stream && argument->count == 0)
             argument =
-                form_constant(forms_of(moment), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
+                form_constant(forms_of(point), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
         if ((is_event || is_stream) &&
-            is_among(moment, followers, (Follower){NULL, argument, family, is_event}))
+            is_among(point, followers, (Follower){NULL, argument, family, is_event}))
             return true;
         const Family *held = family_pointee(family), *nested = family_pointee(held);
         for (const Follower *follower = followers; follower; follower = follower->next)
@@ -231,7 +229,7 @@ static bool is_swept(HostGraph *host, const Value *handle, const Follower *follo
 {
     if (!handle || !handle->loop || !loop_contains(loop, handle->loop))
         return false;
-    const Form *form = static_form(host, handle);
+    const LinearForm *form = static_form(host, handle);
     for (; followers && host->depends_on_path[handle->id]; followers = followers->next)
         if (followers->family &&
             (followers->family == family_of(host, handle) || !has_identity(form_atom(form))))

@@ -2,13 +2,13 @@
 #ifndef TPCHECK_ANALYSIS_HOST_STREAM_ORDER_H
 #define TPCHECK_ANALYSIS_HOST_STREAM_ORDER_H
 
-#include "analysis/host/origins.h"
 #include "analysis/host/paths.h"
+#include "analysis/host/provenance.h"
 
 // A list that paths share. Waiting for any member waits for the work.
 typedef struct Follower {
     const struct Follower *next;
-    const Form *handle;
+    const LinearForm *handle;
     const Family *family;
     bool is_event;
 } Follower;
@@ -17,25 +17,25 @@ typedef struct Follower {
 typedef struct {
     Walk *walk;
     const Path *path;
-    Origins *origins;
-} Moment;
+    ProvenanceTable *provenances;
+} PathPoint;
 
-const Follower *first_follower(Moment moment, const Step *step);
+const Follower *first_follower(PathPoint point, const Step *step);
 
 // The followers once the step has queued its work, recorded its event or made its stream wait.
-const Follower *followers_after(Moment moment, const Follower *followers, const Step *step);
+const Follower *followers_after(PathPoint point, const Follower *followers, const Step *step);
 
 // Whether the step's event, or else its stream, is one of the followers.
-Answer names_follower(Moment moment, const Follower *followers, const Step *step);
+Truth names_follower(PathPoint point, const Follower *followers, const Step *step);
 
 // The same, or the step uses the legacy stream, which waits for one of them.
-Answer reaches_follower(Moment moment, const Follower *followers, const Step *step);
+Truth reaches_follower(PathPoint point, const Follower *followers, const Step *step);
 
 // Whether any stream but the first is among them.
 bool has_other_stream(const Follower *followers);
 
 // Whether a function out of sight gets a follower, or an object that holds one.
-bool is_given_follower(Moment moment, const Follower *followers, const Step *step);
+bool is_given_follower(PathPoint point, const Follower *followers, const Step *step);
 
 // Whether a loop goes through an array that holds a follower.
 bool sweeps_followers(HostGraph *host, const Follower *followers, const Loop *loop);

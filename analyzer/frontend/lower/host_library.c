@@ -10,7 +10,7 @@ enum { LONGEST_BATCH = 8 };
 
 static const struct {
     const char *name;
-    Model model;
+    LibraryModel model;
 } models[] = {
     {"std::vector", MODEL_VECTOR},
     {"thrust::host_vector", MODEL_VECTOR},
@@ -45,11 +45,11 @@ const Layout *template_argument(Lowering *lowering, const Layout *layout, unsign
                      exists ? clang_Type_getTemplateArgumentAsType(layout->type, index) : (CXType){0});
 }
 
-Model model_of(Lowering *lowering, const Layout *layout)
+LibraryModel model_of(Lowering *lowering, const Layout *layout)
 {
     if (!layout->is_library || layout->kind != LAYOUT_RECORD)
         return MODEL_NONE;
-    Model model = MODEL_NONE;
+    LibraryModel model = MODEL_NONE;
     for (size_t i = 0; i < COUNT_OF(models) && !model; i++)
         model = text_equal(layout->name, models[i].name) ? models[i].model : MODEL_NONE;
     if (model == MODEL_VECTOR &&
@@ -64,7 +64,7 @@ Model model_of(Lowering *lowering, const Layout *layout)
 
 void host_library_adjust_layout(Lowering *lowering, Layout *layout)
 {
-    Model model = model_of(lowering, layout);
+    LibraryModel model = model_of(lowering, layout);
     if (model == MODEL_NONE || model == MODEL_ARRAY || layout->size < POINTER_SCALAR.size)
         return;
     Contents *contents = ARENA_NEW(lowering->arena, Contents);
@@ -116,7 +116,7 @@ bool is_method(const ModelCall *use, const char *names)
 
 Register pointer_within(Lowering *lowering, Operand operand, const Location *location)
 {
-    Model model = model_of(lowering, operand.layout);
+    LibraryModel model = model_of(lowering, operand.layout);
     if (model == MODEL_NONE)
         return operand_value(lowering, operand, location);
     return model == MODEL_ARRAY ? operand.reg : emit_load(lowering, POINTER_SCALAR, operand.reg, location);
@@ -157,7 +157,7 @@ bool takes_over(const ModelCall *use, size_t index)
 // An object that was moved from frees nothing when it ends.
 void forget_ownership(Lowering *lowering, Operand object)
 {
-    Model model = model_of(lowering, object.layout);
+    LibraryModel model = model_of(lowering, object.layout);
     if (!object.is_place || object.layout->kind != LAYOUT_RECORD || clang_isPODType(object.layout->type) ||
         (object.layout->is_library && (model == MODEL_NONE || model == MODEL_VIEW || model > MODEL_SHARED)))
         return;
@@ -172,7 +172,7 @@ void host_library_after_call(Lowering *lowering, const Call *call)
     for (size_t i = call->has_object; lowering->body.function->runs_on_host && i < call->arguments.count;
          i++) {
         Operand argument = call->arguments.items[i];
-        Model model = model_of(lowering, argument.layout);
+        LibraryModel model = model_of(lowering, argument.layout);
         if (is_rvalue_parameter(lowering, call, i)) {
             forget_ownership(lowering, argument);
         } else if (model == MODEL_SHARED && argument.layout->size > SECOND_WORD) {
@@ -188,7 +188,7 @@ void host_library_after_call(Lowering *lowering, const Call *call)
 
 void host_library_construct(Lowering *lowering, Operand object)
 {
-    Model model = model_of(lowering, object.layout);
+    LibraryModel model = model_of(lowering, object.layout);
     if (model == MODEL_VECTOR || model == MODEL_DEVICE_VECTOR)
         construct_container(lowering, object, NO_REGISTER, NULL);
     else if (model == MODEL_UNIQUE || model == MODEL_SHARED)
@@ -197,7 +197,7 @@ void host_library_construct(Lowering *lowering, Operand object)
 
 void host_library_destroy(Lowering *lowering, Operand object, const Location *location)
 {
-    Model model = model_of(lowering, object.layout);
+    LibraryModel model = model_of(lowering, object.layout);
     if (model == MODEL_VECTOR || model == MODEL_STRING || model == MODEL_DEVICE_VECTOR)
         release_container(lowering, object, location);
     else if (model == MODEL_UNIQUE || model == MODEL_SHARED)
@@ -227,7 +227,7 @@ static void unwrap_arguments(Lowering *lowering, Call *call, const HostCall *row
     bool changed = false;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Operand *argument = &call->arguments.items[i];
-        Model model = model_of(lowering, call->written.items[i]);
+        LibraryModel model = model_of(lowering, call->written.items[i]);
         if ((model != MODEL_ITERATOR && model != MODEL_POLICY) || argument->layout->kind != LAYOUT_RECORD)
             continue;
         Register pointer = emit_load(lowering, POINTER_SCALAR, argument->reg, call->location);

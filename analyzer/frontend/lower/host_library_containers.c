@@ -18,7 +18,7 @@ static Register number(Lowering *lowering, int64_t value)
 
 static Register count_of(Lowering *lowering, Operand container, const Location *location)
 {
-    Model model = model_of(lowering, container.layout);
+    LibraryModel model = model_of(lowering, container.layout);
     if (model == MODEL_ARRAY || container.layout->size <= SECOND_WORD)
         return number(lowering, layout_template_integer(container.layout, 1));
     return emit_load(lowering, LONG_SCALAR, emit_offset(lowering, container.reg, SECOND_WORD), location);
@@ -40,7 +40,7 @@ Operand host_library_list(Lowering *lowering, Operand array, const Layout *layou
 
 bool container_range(Lowering *lowering, Operand container, Register *first, Register *count)
 {
-    Model model = model_of(lowering, container.layout);
+    LibraryModel model = model_of(lowering, container.layout);
     if (container.layout->kind == LAYOUT_ARRAY) {
         *first = container.reg;
         *count = number(lowering, container.layout->count);
@@ -56,7 +56,7 @@ bool container_range(Lowering *lowering, Operand container, Register *first, Reg
 // A project's own allocator gives whatever kind of memory its class asks CUDA for.
 static MemoryKind memory_of(Lowering *lowering, Operand container)
 {
-    Model model = model_of(lowering, container.layout);
+    LibraryModel model = model_of(lowering, container.layout);
     if (model != MODEL_VECTOR)
         return model == MODEL_DEVICE_VECTOR ? MEMORY_DEVICE
                : model == MODEL_STRING      ? MEMORY_PAGEABLE
@@ -138,7 +138,7 @@ typedef struct {
     Register first, count; // first is NO_REGISTER if they come from nowhere
     bool on_device;
     int64_t listed; // how many there are, if that is small and known
-} Source;
+} ElementSource;
 
 static bool is_position(Lowering *lowering, Operand operand)
 {
@@ -148,7 +148,7 @@ static bool is_position(Lowering *lowering, Operand operand)
 
 static bool is_on_device(Lowering *lowering, Operand operand)
 {
-    Model model = model_of(lowering, operand.layout);
+    LibraryModel model = model_of(lowering, operand.layout);
     return model == MODEL_DEVICE_VECTOR ||
            (model == MODEL_ITERATOR && strstr(layout_spelling(lowering, operand.layout), "device_ptr"));
 }
@@ -160,11 +160,11 @@ static int64_t listed_count(const ModelCall *use, size_t index)
     return written->kind == LAYOUT_ARRAY && written->count <= LONGEST_LIST ? written->count : 0;
 }
 
-static Source source_at(ModelCall *use, size_t index)
+static ElementSource source_at(ModelCall *use, size_t index)
 {
     Lowering *lowering = use->lowering;
     const Location *location = use->call->location;
-    Source source = {NO_REGISTER, NO_REGISTER, false, 0};
+    ElementSource source = {NO_REGISTER, NO_REGISTER, false, 0};
     if (index >= use->count)
         return source;
     Operand argument = use->arguments[index];
@@ -187,7 +187,7 @@ static Source source_at(ModelCall *use, size_t index)
 }
 
 // Fills the container, from the element at `start` on.
-static void copy_from(ModelCall *use, Source source, Register start)
+static void copy_from(ModelCall *use, ElementSource source, Register start)
 {
     Lowering *lowering = use->lowering;
     const Location *location = use->call->location;
@@ -236,7 +236,7 @@ static bool construct(ModelCall *use)
         return false;
     if (use->model != MODEL_VIEW && moves_from_own_kind(use))
         return take_contents(use);
-    Source source = source_at(use, 0);
+    ElementSource source = source_at(use, 0);
     if (use->model == MODEL_VIEW) {
         if (source.first == NO_REGISTER)
             return false;
@@ -314,8 +314,9 @@ static bool change(ModelCall *use)
         return true;
     }
     bool inserts = is_method(use, "insert") && use->count == 3 && use->model != MODEL_STRING;
-    Source source = inserts || is_method(use, "operator= assign") ? source_at(use, inserts)
-                                                                  : (Source){.count = NO_REGISTER};
+    ElementSource source = inserts || is_method(use, "operator= assign")
+                               ? source_at(use, inserts)
+                               : (ElementSource){.count = NO_REGISTER};
     if (source.count == NO_REGISTER)
         return is_method(use, "reserve shrink_to_fit");
     copy_from(use, source, inserts ? count_of(lowering, use->object, location) : number(lowering, 0));

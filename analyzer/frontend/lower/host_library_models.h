@@ -19,7 +19,7 @@ typedef enum {
     MODEL_DEVICE_REFERENCE,
     MODEL_FUNCTION, // the pointer is a closure
     MODEL_POLICY,   // the pointer is a stream
-} Model;
+} LibraryModel;
 
 enum { SECOND_WORD = 8, THIRD_WORD = 16 };
 
@@ -29,13 +29,13 @@ typedef struct {
     Call *call;
     const char *method; // unqualified
     Operand object;
-    Model model;
+    LibraryModel model;
     const Operand *arguments; // those after the object
     size_t count;
     Operand result;
 } ModelCall;
 
-Model model_of(Lowering *lowering, const Layout *layout);
+LibraryModel model_of(Lowering *lowering, const Layout *layout);
 const Layout *template_argument(Lowering *lowering, const Layout *layout, unsigned index);
 
 // The first call of CUDA with this action that a declaration mentions, or NULL.

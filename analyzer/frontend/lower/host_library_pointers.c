@@ -270,7 +270,7 @@ static bool adopt(ModelCall *use)
 {
     Lowering *lowering = use->lowering;
     const Location *location = use->call->location;
-    Model given = use->count > 0 ? model_of(lowering, use->arguments[0].layout) : MODEL_NONE;
+    LibraryModel given = use->count > 0 ? model_of(lowering, use->arguments[0].layout) : MODEL_NONE;
     Register pointer =
         use->count > 0 ? pointer_within(lowering, use->arguments[0], location) : null_pointer(lowering);
     Register owned =

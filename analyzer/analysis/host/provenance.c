@@ -1,6 +1,6 @@
 // A clue about a pointer is filed under the name of the place that holds it: a variable or a class, and a
 // chain of offsets. Clues that disagree make the place unknown.
-#include "analysis/host/origins.h"
+#include "analysis/host/provenance.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ typedef enum { STRENGTH_NONE, STRENGTH_USE, STRENGTH_CREATION, STRENGTH_REGISTRA
 
 typedef struct {
     Strength strength;
-    Origin origin;
+    Provenance origin;
 } Clue;
 
 typedef struct {
@@ -48,9 +48,10 @@ static const char *parameter_name(Arena *arena, const HostGraph *host, const Val
 }
 
 // `is_held` asks for the name under which the pointers behind this one are filed.
-static const char *place_name(Origins *origins, HostGraph *host, const Atom *root, bool is_held, int depth)
+static const char *place_name(ProvenanceTable *provenances, HostGraph *host, const Atom *root, bool is_held,
+                              int depth)
 {
-    Arena *arena = origins->arena;
+    Arena *arena = provenances->arena;
     if (!root || depth == 0)
         return NULL;
     const char *name = NULL;
@@ -59,8 +60,8 @@ static const char *place_name(Origins *origins, HostGraph *host, const Atom *roo
     else if (root->operation == OP_PARAMETER && is_held)
         name = parameter_name(arena, host, root->value);
     else if (root->operation == OP_LOAD) {
-        const Form *address = root->operands[0];
-        const char *holder = place_name(origins, host, form_root(address), true, depth - 1);
+        const LinearForm *address = root->operands[0];
+        const char *holder = place_name(provenances, host, form_root(address), true, depth - 1);
         int64_t stride = form_stride(form_offset(&host->forms, address));
         int64_t offset = stride ? address->constant % stride : address->constant;
         name = holder ? text_format(arena, "%s+%lld", holder, (long long)offset) : NULL;
@@ -68,20 +69,20 @@ static const char *place_name(Origins *origins, HostGraph *host, const Atom *roo
     return name ? name : text_format(arena, "%p", (const void *)root);
 }
 
-static Place *place_of(Origins *origins, HostGraph *host, const Atom *root, bool is_held)
+static Place *place_of(ProvenanceTable *provenances, HostGraph *host, const Atom *root, bool is_held)
 {
-    const char *name = place_name(origins, host, root, is_held, DEEPEST_PLACE);
+    const char *name = place_name(provenances, host, root, is_held, DEEPEST_PLACE);
     if (!name)
         return NULL;
-    void **slot = map_slot(origins->arena, &origins->places, name, strlen(name));
+    void **slot = map_slot(provenances->arena, &provenances->places, name, strlen(name));
     if (!*slot)
-        *slot = ARENA_NEW(origins->arena, Place);
+        *slot = ARENA_NEW(provenances->arena, Place);
     return *slot;
 }
 
-static Origin merge(Origin left, Origin right)
+static Provenance merge(Provenance left, Provenance right)
 {
-    return left.memory == right.memory && left.stream == right.stream ? left : (Origin){0};
+    return left.memory == right.memory && left.stream == right.stream ? left : (Provenance){0};
 }
 
 static void weigh(Clue *known, Clue clue)
@@ -92,16 +93,16 @@ static void weigh(Clue *known, Clue clue)
         known->origin = merge(known->origin, clue.origin);
 }
 
-static void file_at(Origins *origins, HostGraph *host, const Form *address, Clue clue)
+static void file_at(ProvenanceTable *provenances, HostGraph *host, const LinearForm *address, Clue clue)
 {
-    Place *place = place_of(origins, host, form_root(address), true);
+    Place *place = place_of(provenances, host, form_root(address), true);
     if (!place)
         return;
     int64_t stride = form_stride(form_offset(&host->forms, address));
     if (stride == 0) {
-        void **slot = map_slot(origins->arena, &place->fields, &address->constant, sizeof(int64_t));
+        void **slot = map_slot(provenances->arena, &place->fields, &address->constant, sizeof(int64_t));
         if (!*slot)
-            *slot = ARENA_NEW(origins->arena, Clue);
+            *slot = ARENA_NEW(provenances->arena, Clue);
         weigh(*slot, clue);
         return;
     }
@@ -111,22 +112,23 @@ static void file_at(Origins *origins, HostGraph *host, const Form *address, Clue
             return;
         }
     Element element = {address->constant, stride, clue};
-    VECTOR_PUSH(origins->arena, place->elements, arena_copy(origins->arena, &element, sizeof element));
+    VECTOR_PUSH(provenances->arena, place->elements,
+                arena_copy(provenances->arena, &element, sizeof element));
 }
 
-static void file_about(Origins *origins, HostGraph *host, const Value *pointer, Clue clue)
+static void file_about(ProvenanceTable *provenances, HostGraph *host, const Value *pointer, Clue clue)
 {
     const Atom *root = pointer ? form_root(static_form(host, pointer)) : NULL;
     if (root && root->operation == OP_LOAD)
-        file_at(origins, host, root->operands[0], clue);
+        file_at(provenances, host, root->operands[0], clue);
     else if (root)
-        weigh(&place_of(origins, host, root, false)->self, clue);
+        weigh(&place_of(provenances, host, root, false)->self, clue);
 }
 
 // An element of an array is judged by the array's first element, or by the nearest array that a loop filled.
-static Clue clue_at(Origins *origins, HostGraph *host, const Form *address)
+static Clue clue_at(ProvenanceTable *provenances, HostGraph *host, const LinearForm *address)
 {
-    const Place *place = place_of(origins, host, form_root(address), true);
+    const Place *place = place_of(provenances, host, form_root(address), true);
     if (!place)
         return (Clue){0};
     const Clue *field = map_get(&place->fields, &address->constant, sizeof(int64_t));
@@ -144,27 +146,28 @@ static Clue clue_at(Origins *origins, HostGraph *host, const Form *address)
     return clue;
 }
 
-static Origin variable_origin(const Variable *variable)
+static Provenance variable_origin(const Variable *variable)
 {
     MemoryKind memory = variable->storage == STORAGE_MANAGED  ? MEMORY_MANAGED
                         : variable->storage == STORAGE_DEVICE ? MEMORY_DEVICE
                                                               : MEMORY_PAGEABLE;
-    return (Origin){.memory = memory, .variable = variable};
+    return (Provenance){.memory = memory, .variable = variable};
 }
 
-static Clue clue_for(Origins *origins, HostGraph *host, const Form *pointer, int depth);
+static Clue clue_for(ProvenanceTable *provenances, HostGraph *host, const LinearForm *pointer, int depth);
 
-static Clue clue_for_choice(Origins *origins, HostGraph *host, const Atom *root, int depth)
+static Clue clue_for_choice(ProvenanceTable *provenances, HostGraph *host, const Atom *root, int depth)
 {
     Clue clue = {0};
     bool is_select = root->operation == OP_SELECT;
     for (int i = is_select; i < (is_select ? ATOM_OPERANDS : root->value->operand_count); i++) {
-        const Form *choice = is_select ? root->operands[i] : static_form(host, root->value->operands[i]);
+        const LinearForm *choice =
+            is_select ? root->operands[i] : static_form(host, root->value->operands[i]);
         const Atom *source = form_root(choice);
         if (!source || source == root || source->operation == OP_UNDEFINED ||
             (source->operation == OP_PHI && depth < 3))
             continue;
-        Clue other = clue_for(origins, host, choice, depth - 1);
+        Clue other = clue_for(provenances, host, choice, depth - 1);
         if (source->operation == OP_PHI && !other.strength)
             continue;
         other.strength = STRENGTH_CREATION;
@@ -173,81 +176,81 @@ static Clue clue_for_choice(Origins *origins, HostGraph *host, const Atom *root,
     return clue;
 }
 
-static Clue clue_for(Origins *origins, HostGraph *host, const Form *pointer, int depth)
+static Clue clue_for(ProvenanceTable *provenances, HostGraph *host, const LinearForm *pointer, int depth)
 {
     const Atom *root = form_root(pointer);
     if (!root || depth == 0)
         return (Clue){0};
     if (root->operation == OP_LOAD)
-        return clue_at(origins, host, root->operands[0]);
-    Clue clue = place_of(origins, host, root, false)->self;
+        return clue_at(provenances, host, root->operands[0]);
+    Clue clue = place_of(provenances, host, root, false)->self;
     const void *effect = root->operation == OP_RESULT ? root->value->effect : root->identity;
-    const Origin *created = map_get_pair(&origins->created, effect, NULL);
+    const Provenance *created = map_get_pair(&provenances->created, effect, NULL);
     if (root->operation == OP_ADDRESS)
         weigh(&clue, (Clue){STRENGTH_CREATION, variable_origin(root->value->object->variable)});
     else if (created)
         weigh(&clue, (Clue){STRENGTH_CREATION, *created});
     else if (root->operation == OP_SELECT || root->operation == OP_PHI)
-        weigh(&clue, clue_for_choice(origins, host, root, depth));
+        weigh(&clue, clue_for_choice(provenances, host, root, depth));
     return clue;
 }
 
-Origin origin_of(Origins *origins, HostGraph *host, const Form *pointer)
+Provenance provenance_of(ProvenanceTable *provenances, HostGraph *host, const LinearForm *pointer)
 {
-    return clue_for(origins, host, pointer, 4).origin;
+    return clue_for(provenances, host, pointer, 4).origin;
 }
 
-static void collect_creation(Origins *origins, HostGraph *host, const Step *step)
+static void collect_creation(ProvenanceTable *provenances, HostGraph *host, const Step *step)
 {
-    Origin origin = {.memory = step->memory, .step = step};
+    Provenance origin = {.memory = step->memory, .step = step};
     if (step->action == ACTION_CREATE_STREAM) {
         const Value *flags = step_argument(step, ROLE_FLAGS);
         int64_t number = 0;
         if (!flags || value_is_constant(flags, &number))
             origin.stream = number & NON_BLOCKING_FLAG ? STREAM_NON_BLOCKING : STREAM_BLOCKING;
     }
-    *map_pair_slot(origins->arena, &origins->created, step->effect, NULL) =
-        arena_copy(origins->arena, &origin, sizeof origin);
+    *map_pair_slot(provenances->arena, &provenances->created, step->effect, NULL) =
+        arena_copy(provenances->arena, &origin, sizeof origin);
     int argument = created_argument(host, step->effect);
     if (argument >= 0)
-        file_at(origins, host, static_form(host, step->effect->operands[argument]),
+        file_at(provenances, host, static_form(host, step->effect->operands[argument]),
                 (Clue){STRENGTH_CREATION, origin});
 }
 
-static void collect_store(Origins *origins, HostGraph *host, const Effect *store)
+static void collect_store(ProvenanceTable *provenances, HostGraph *host, const Effect *store)
 {
-    const Form *content = static_form(host, store->operands[1]);
+    const LinearForm *content = static_form(host, store->operands[1]);
     const Atom *root = form_root(content);
     if (!root)
         return;
-    Clue clue = clue_for(origins, host, content, 4);
+    Clue clue = clue_for(provenances, host, content, 4);
     // Moving a pointer from one field to another, as a swap does, says nothing until its source is known.
     if (root->operation == OP_LOAD && !clue.strength)
         return;
     clue.strength = clue.strength == STRENGTH_REGISTRATION ? clue.strength : STRENGTH_CREATION;
-    file_at(origins, host, static_form(host, store->operands[0]), clue);
+    file_at(provenances, host, static_form(host, store->operands[0]), clue);
 }
 
-void collect_origins(Origins *origins, HostGraph *host)
+void collect_provenance(ProvenanceTable *provenances, HostGraph *host)
 {
     FOR_EACH (each, host->steps) {
         const Step *step = *each;
-        Origin origin = {.memory = step->memory, .step = step};
+        Provenance origin = {.memory = step->memory, .step = step};
         const Value *mode = step_argument(step, ROLE_FLAGS);
         int64_t number = 0;
         if (step->action == ACTION_ALLOCATE || step->action == ACTION_CREATE_STREAM)
-            collect_creation(origins, host, step);
+            collect_creation(provenances, host, step);
         else if (step->action == ACTION_REGISTER || step->action == ACTION_UNREGISTER)
-            file_about(origins, host, step_argument(step, ROLE_BUFFER),
+            file_about(provenances, host, step_argument(step, ROLE_BUFFER),
                        (Clue){STRENGTH_REGISTRATION, origin});
         else if ((step->action == ACTION_FREE && step->memory != MEMORY_DEVICE) ||
                  step->action == ACTION_REVEAL)
-            file_about(origins, host, step_argument(step, ROLE_BUFFER), (Clue){STRENGTH_USE, origin});
+            file_about(provenances, host, step_argument(step, ROLE_BUFFER), (Clue){STRENGTH_USE, origin});
         else if (step->action == ACTION_POINTER_MODE)
-            origins->has_device_pointer_mode |= !mode || !value_is_constant(mode, &number) || number != 0;
+            provenances->has_device_pointer_mode |= !mode || !value_is_constant(mode, &number) || number != 0;
     }
     FOR_EACH (step, host->steps)
         if ((*step)->effect->kind == EFFECT_STORE &&
             (*step)->effect->operands[1]->type.kind == SCALAR_POINTER)
-            collect_store(origins, host, (*step)->effect);
+            collect_store(provenances, host, (*step)->effect);
 }

@@ -27,7 +27,7 @@ int created_argument(const HostGraph *host, const Effect *effect)
     return argument < effect->operand_count ? argument : -1;
 }
 
-static Cell *cell_at(Stores *stores, const Form *address)
+static Cell *cell_at(Stores *stores, const LinearForm *address)
 {
     void **slot = map_pair_slot(stores->host->arena, &stores->cells, address, NULL);
     if (!*slot)
@@ -35,7 +35,7 @@ static Cell *cell_at(Stores *stores, const Form *address)
     return *slot;
 }
 
-static bool is_indexed(HostGraph *host, const Form *address)
+static bool is_indexed(HostGraph *host, const LinearForm *address)
 {
     return form_offset(&host->forms, address)->count > 0;
 }
@@ -55,7 +55,7 @@ static bool stores_pointer(const Effect *store)
 static void note_store(Stores *stores, const Effect *store)
 {
     HostGraph *host = stores->host;
-    const Form *address = static_form(host, store->operands[0]);
+    const LinearForm *address = static_form(host, store->operands[0]);
     bool is_pointer = stores_pointer(store);
     if (is_pointer && store->operands[1]->operation == OP_CONSTANT)
         return;
@@ -71,7 +71,7 @@ static void note_store(Stores *stores, const Effect *store)
 static bool is_mutable_load(Stores *stores, const Value *load)
 {
     HostGraph *host = stores->host;
-    const Form *address = static_form(host, load->operands[0]);
+    const LinearForm *address = static_form(host, load->operands[0]);
     const Atom *root = form_root(address);
     if (load->type.kind != SCALAR_POINTER)
         return cell_at(stores, address)->is_replaced ||
@@ -87,7 +87,7 @@ static bool is_mutable_load(Stores *stores, const Value *load)
 void find_mutable_loads(HostGraph *host)
 {
     size_t count = host->graph->values.count;
-    host->static_forms = ARENA_ARRAY(host->arena, const Form *, count);
+    host->static_forms = ARENA_ARRAY(host->arena, const LinearForm *, count);
     host->depends_on_path = ARENA_ARRAY(host->arena, bool, count);
     host->is_mutable = ARENA_ARRAY(host->arena, bool, count);
     Stores stores = {.host = host};
@@ -101,11 +101,12 @@ void find_mutable_loads(HostGraph *host)
     FOR_EACH (value, host->graph->values)
         is_mutable[(*value)->id] = (*value)->operation == OP_LOAD && is_mutable_load(&stores, *value);
     host->is_mutable = is_mutable;
-    memset(host->static_forms, 0, sizeof(const Form *) * count);
+    memset(host->static_forms, 0, sizeof(const LinearForm *) * count);
 }
 
 // A cell that gets a second pointer is forgotten: from then on it holds "whatever is there".
-static void note_cell(HostGraph *host, const Effect *effect, const Form *address, const Form *content)
+static void note_cell(HostGraph *host, const Effect *effect, const LinearForm *address,
+                      const LinearForm *content)
 {
     if (is_indexed(host, address) || content->count == 0)
         return;

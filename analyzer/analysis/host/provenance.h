@@ -1,7 +1,7 @@
 // Where buffers and streams come from: which memory is pinned, and which streams are non-blocking. What one
 // function does to a global or to a field of a class is known in the others.
-#ifndef TPCHECK_ANALYSIS_HOST_ORIGINS_H
-#define TPCHECK_ANALYSIS_HOST_ORIGINS_H
+#ifndef TPCHECK_ANALYSIS_HOST_PROVENANCE_H
+#define TPCHECK_ANALYSIS_HOST_PROVENANCE_H
 
 #include "analysis/host/host_graph.h"
 
@@ -12,21 +12,21 @@ typedef struct {
     StreamKind stream;
     const Step *step; // the call that shows it, or NULL
     const Variable *variable;
-} Origin;
+} Provenance;
 
 typedef struct {
     Arena *arena;
     Map places;  // by name
-    Map created; // Origin by effect
+    Map created; // Provenance by effect
     bool has_device_pointer_mode;
-} Origins;
+} ProvenanceTable;
 
 // Call for every graph before asking about any.
-void collect_origins(Origins *origins, HostGraph *host);
+void collect_provenance(ProvenanceTable *provenances, HostGraph *host);
 
-Origin origin_of(Origins *origins, HostGraph *host, const Form *pointer);
+Provenance provenance_of(ProvenanceTable *provenances, HostGraph *host, const LinearForm *pointer);
 
 // blocking.c: gives each step its direction, its kind of memory and what it waits for.
-void find_waits(Origins *origins, HostGraph *host);
+void find_waits(ProvenanceTable *provenances, HostGraph *host);
 
 #endif

@@ -113,3 +113,11 @@ const char *site_replay(Arena *arena, const char *kind, const char *role, const 
     return kernel_replay(arena, kind, &problem->witness,
                          (ReplaySiteList){&(ReplaySite){role, problem->site->location}, 1, 1});
 }
+
+// Line tables name an access by its own line whether or not its function was inlined.
+const char *race_replay(Arena *arena, const Witness *witness, const Effect *first, const Effect *second)
+{
+    ReplaySite sites[] = {{"access", location_in_frame(first, first->frame)},
+                          {"other-access", location_in_frame(second, second->frame)}};
+    return kernel_replay(arena, "race", witness, (ReplaySiteList){sites, COUNT_OF(sites), COUNT_OF(sites)});
+}

@@ -4,7 +4,7 @@
 
 #include <clang-c/Index.h>
 
-#include "frontend/tokens.h"
+#include "support/tokens.h"
 
 typedef struct {
     const char *message;

@@ -54,6 +54,7 @@ static void precompile(ParsedUnit *unit)
     Text preface = {.arena = arena};
     text_append(&preface, "#pragma clang system_header\n%s%s%s", first ? "" : base, second ? "" : libraries,
                 settings_nvcc_macros(arena, &unit->settings));
+    text_append(&preface, "%s", settings_architecture_macros(arena, &unit->settings));
     if (text_equal(path_extension(unit->main_source->path), ".c"))
         text_append(&preface, "#define restrict __restrict__\n#define _Bool bool\n");
     FOR_EACH (directive, unit->settings.user_macros)
@@ -160,13 +161,8 @@ static bool parse_once(ParsedUnit *unit, bool instantiates)
         unit->repair.inventions.list.count ? clang_getFile(unit->clang, INVENTED_HEADER) : NULL;
     clang_getInclusions(unit->clang, load_included_file, unit);
     unit->errors = diagnostics_read(unit->arena, unit->clang);
-    FOR_EACH (error, unit->errors) {
-        CXFile file;
-        unsigned offset;
-        clang_getSpellingLocation(error->location, &file, NULL, NULL, &offset);
-        const Source *source = unit_source(unit, file);
-        error->token = source ? source_token_at(source, offset) : NULL;
-    }
+    FOR_EACH (error, unit->errors)
+        error->token = parsed_token_at(unit, error->location, 0);
     return true;
 }
 
@@ -257,7 +253,6 @@ static bool parse_with_memory(ParsedUnit *unit)
 
 static bool parse_with_fallbacks(ParsedUnit *unit)
 {
-    const char *folder = unit->header_folder;
     prepare(unit);
     if (unit->settings.toolkit_includes && unit->precompiled && unit->precompiled->missing_name) {
         add_problem(
@@ -278,15 +273,7 @@ static bool parse_with_fallbacks(ParsedUnit *unit)
         if (parse_with_memory(unit))
             return true;
     }
-    if (!unit->request.architecture)
-        return false;
-    add_problem(unit,
-                text_format(unit->arena, "libclang does not know the architecture %s; using the default",
-                            unit->request.architecture));
-    unit->request.architecture = NULL;
-    unit->header_folder = folder;
-    prepare(unit);
-    return parse_with_memory(unit);
+    return false;
 }
 
 static const char *cached_header_folder(Arena *arena, const char *cache_directory)
@@ -298,7 +285,7 @@ static const char *cached_header_folder(Arena *arena, const char *cache_director
 ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **error)
 {
     ParsedUnit *unit = ARENA_NEW(arena, ParsedUnit);
-    *unit = (ParsedUnit){.arena = arena, .request = *request, .sources = {.arena = arena}};
+    *unit = (ParsedUnit){.arena = arena, .request = *request, .sources = {.arena = arena, .files = request->files}};
     unit->main_source = sources_load(&unit->sources, path_resolve(arena, "/", request->path), error);
     if (!unit->main_source)
         return NULL;

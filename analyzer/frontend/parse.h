@@ -2,6 +2,7 @@
 #ifndef TPCHECK_FRONTEND_PARSE_H
 #define TPCHECK_FRONTEND_PARSE_H
 
+#include "support/file_source.h"
 #include "support/location.h"
 #include "support/vector.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     const char *toolkit;         // the toolkit's root; NULL for the built-in stand-in headers
     const char *repository;      // where to look for includes that the flags do not find; may be NULL
     const char *cache_directory; // for precompiled headers; NULL for none
+    const FileSource *files;     // overlays, such as an editor's unsaved buffers; may be NULL
+    bool is_host_pass;           // the user's code sees no __CUDA_ARCH__, as in nvcc's pass for the host
 } ParseRequest;
 
 typedef struct ParsedUnit ParsedUnit;

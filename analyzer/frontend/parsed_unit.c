@@ -50,6 +50,25 @@ bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration)
     return file && clang_File_isEqual(file, unit->invented_file);
 }
 
+const Source *parsed_main_source(const ParsedUnit *unit)
+{
+    return unit->main_source;
+}
+
+const Token *parsed_token_at(ParsedUnit *unit, CXSourceLocation place, int byte_offset)
+{
+    CXFile file = NULL;
+    unsigned offset = 0;
+    clang_getSpellingLocation(place, &file, NULL, NULL, &offset);
+    const Source *source = unit_source(unit, file);
+    return source ? source_token_at(source, offset + (unsigned)byte_offset) : NULL;
+}
+
+const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name)
+{
+    return macro_definition(&unit->includes.macros, name);
+}
+
 bool parsed_has_per_thread_default_stream(const ParsedUnit *unit)
 {
     return unit->settings.has_per_thread_default_stream;

@@ -5,6 +5,7 @@
 #include <clang-c/Index.h>
 
 #include "frontend/parse.h"
+#include "frontend/sources.h"
 
 CXTranslationUnit parsed_clang_unit(const ParsedUnit *unit);
 
@@ -13,6 +14,14 @@ const char *parsed_user_path(ParsedUnit *unit, CXFile file);
 
 // Whether the declaration was made up by repair, so that its type and value mean nothing.
 bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration);
+
+const Source *parsed_main_source(const ParsedUnit *unit);
+
+// The token that is spelt at the place, or NULL outside the user's files.
+const Token *parsed_token_at(ParsedUnit *unit, CXSourceLocation place, int byte_offset);
+
+// The #define of the user's macro that the token names, or NULL.
+const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name);
 
 bool parsed_has_per_thread_default_stream(const ParsedUnit *unit);
 

@@ -11,7 +11,8 @@
 #include "support/path.h"
 #include "support/text.h"
 
-enum { OLDEST_STANDARD = 17, STAND_IN_VERSION = 12080 };
+// The libraries' headers are read for one architecture, at which they declare everything.
+enum { OLDEST_STANDARD = 17, STAND_IN_VERSION = 12080, LIBRARY_ARCHITECTURE = 90 };
 
 bool settings_is_system_macro(const char *name)
 {
@@ -113,11 +114,26 @@ static void read_flag(Arena *arena, Settings *settings, const StringList *flags,
         VECTOR_PUSH(arena, settings->other_flags, flags->items[*index]);
 }
 
+static void read_architecture(Settings *settings, const char *name)
+{
+    enum { HIGHEST = 9999 };
+    settings->architecture_number = LIBRARY_ARCHITECTURE;
+    char *end = NULL;
+    long number = strtol(name + strcspn(name, "0123456789"), &end, 10);
+    if (number > 0 && number <= HIGHEST) {
+        settings->architecture_number = (int)number;
+        settings->architecture_suffix = *end;
+    }
+}
+
 Settings settings_from_request(Arena *arena, const ParseRequest *request)
 {
     Settings settings = {.architecture = request->architecture ? request->architecture : "sm_90",
+                         .is_host_pass = request->is_host_pass,
                          .standard = OLDEST_STANDARD,
                          .toolkit_version = STAND_IN_VERSION};
+
+    read_architecture(&settings, settings.architecture);
     if (request->toolkit && (settings.clang_resources = libclang_resource_folder(arena)))
         settings.toolkit_includes = toolkit_include_folder(arena, request->toolkit);
     if (settings.toolkit_includes)
@@ -164,7 +180,7 @@ StringList settings_system_arguments(Arena *arena, const Settings *settings)
     StringList list = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++)
         VECTOR_PUSH(arena, list, always[i]);
-    VECTOR_PUSH(arena, list, text_format(arena, "--cuda-gpu-arch=%s", settings->architecture));
+    VECTOR_PUSH(arena, list, text_format(arena, "--cuda-gpu-arch=sm_%d", LIBRARY_ARCHITECTURE));
     VECTOR_PUSH(arena, list, text_format(arena, "-std=c++%d", settings->standard));
     FOR_EACH (flag, settings->other_flags)
         VECTOR_PUSH(arena, list, *flag);
@@ -194,6 +210,22 @@ StringList settings_system_folders(Arena *arena, const Settings *settings)
     FOR_EACH (folder, host)
         VECTOR_PUSH(arena, folders, *folder);
     return folders;
+}
+
+const char *settings_architecture_macros(Arena *arena, const Settings *settings)
+{
+    Text text = {.arena = arena};
+    int number = settings->architecture_number;
+    char suffix = settings->architecture_suffix;
+    text_append(&text, "#undef __CUDA_ARCH__\n#undef __CUDA_ARCH_LIST__\n#define __CUDA_ARCH_LIST__ %d0\n", number);
+    if (settings->is_host_pass)
+        return text_string(&text);
+    text_append(&text, "#define __CUDA_ARCH__ %d0\n", number);
+    if (suffix == 'a')
+        text_append(&text, "#define __CUDA_ARCH_SPECIFIC__ %d0\n#define __CUDA_ARCH_FEAT_SM%d_ALL 1\n", number, number);
+    if (suffix == 'a' || suffix == 'f')
+        text_append(&text, "#define __CUDA_ARCH_FAMILY_SPECIFIC__ %d0\n", number);
+    return text_string(&text);
 }
 
 const char *settings_nvcc_macros(Arena *arena, const Settings *settings)

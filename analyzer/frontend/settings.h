@@ -6,6 +6,9 @@
 
 typedef struct {
     const char *architecture;
+    int architecture_number;           // 90 for sm_90
+    char architecture_suffix;     // 'a' for one chip's features, 'f' for a family's, or 0
+    bool is_host_pass;
     int standard;                 // 17, 20, 23 or 26
     const char *toolkit_includes; // NULL when the stand-in headers serve
     const char *clang_resources;
@@ -28,6 +31,10 @@ StringList settings_system_arguments(Arena *arena, const Settings *settings);
 
 // The folders of system headers that the arguments lead clang to, near enough.
 StringList settings_system_folders(Arena *arena, const Settings *settings);
+
+// What nvcc defines for the architecture, as directives. They follow the precompiled headers, so that all
+// architectures share those.
+const char *settings_architecture_macros(Arena *arena, const Settings *settings);
 
 // The macros by which code recognizes nvcc, as directives.
 const char *settings_nvcc_macros(Arena *arena, const Settings *settings);

@@ -52,7 +52,7 @@ Source *sources_load(Sources *sources, const char *path, const char **error)
 {
     Source *source = map_get_text(&sources->by_path, path);
     SourceText text;
-    return source || !source_text_read(sources->arena, path, &text, error) ? source
+    return source || !file_source_read(sources->files, sources->arena, path, &text, error) ? source
                                                                            : sources_add(sources, path, text);
 }
 

@@ -2,9 +2,9 @@
 #ifndef TPCHECK_FRONTEND_SOURCES_H
 #define TPCHECK_FRONTEND_SOURCES_H
 
-#include "frontend/tokens.h"
+#include "support/tokens.h"
 #include "support/map.h"
-#include "support/source_text.h"
+#include "support/file_source.h"
 
 typedef struct {
     const char *path; // with links resolved
@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const FileSource *files; // may be NULL
     Map by_path;
     VECTOR(Source *) list;
 } Sources;

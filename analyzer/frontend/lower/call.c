@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cuda/host_calls.h"
+#include "frontend/lower/host_library.h"
 #include "frontend/lower/lowering.h"
 
 Operand call_destination(Lowering *lowering, Call *call)
@@ -139,6 +140,10 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
     *callee = (Callee){.name = call->name,
                        .is_library = call->is_library && !stands_for_project_code(lowering, call),
                        .is_indirect = call->target != NO_REGISTER};
+    if (!function && !callee->is_library && !clang_Cursor_isNull(call->declaration))
+        callee->linkage = cursor_linkage(lowering, call->declaration);
+    if (call->is_library && !callee->is_library && !lowering->body.function->runs_on_host)
+        callee->name = cursor_symbol_name(lowering, call->declaration);
     callee->is_method = call->has_object || call->is_constructor;
     Passing *passing = callee->passing = ARENA_ARRAY(lowering->arena, Passing, call->arguments.count + 2);
     RegisterList operands = {0};
@@ -157,6 +162,7 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
                                          : pass_argument(lowering, call, i, passing));
         passing->is_written &= !keeps_memory;
         passing->type = layout_spelling(lowering, call->written.items[i]);
+        passing->kind = host_library_argument_type(lowering, call, i);
     }
     if (!function && host_call_uses_cuda(call->name))
         record_sources(lowering, call, callee);

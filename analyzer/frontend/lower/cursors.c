@@ -93,6 +93,19 @@ const char *cursor_qualified_name(Lowering *lowering, CXCursor declaration)
     return *slot = (void *)text_format(lowering->arena, "%s%s%.*s", outer, *outer ? "::" : "", length, own);
 }
 
+const char *cursor_linkage(Lowering *lowering, CXCursor declaration)
+{
+    if (clang_getCursorLinkage(declaration) != CXLinkage_External || cursor_is_library(lowering, declaration))
+        return NULL;
+    return take_string(lowering, clang_getCursorUSR(declaration));
+}
+
+const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration)
+{
+    const char *name = cursor_spelling(lowering, declaration);
+    return parsed_is_invented(lowering->unit, declaration) ? text_format(lowering->arena, "?%s", name) : name;
+}
+
 static const char *file_text(Lowering *lowering, CXFile file, size_t *size)
 {
     *size = 0;
@@ -191,6 +204,13 @@ bool cursor_is_library(Lowering *lowering, CXCursor declaration)
     CXFile file = NULL;
     clang_getExpansionLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, NULL);
     return !file || !parsed_user_path(lowering->unit, file);
+}
+
+// Any other unexposed expression of a dependent type is in a template.
+bool cursor_is_broken(Lowering *lowering, CXCursor expression)
+{
+    return expression.kind == CXCursor_UnexposedExpr && !lowering->body.function->is_pattern &&
+           !lowering->body.function->is_lambda && clang_getCursorType(expression).kind == CXType_Dependent;
 }
 
 bool cursor_is_function(CXCursor cursor)

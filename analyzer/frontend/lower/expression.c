@@ -16,6 +16,8 @@ Operand lower_unknown(Lowering *lowering, CXCursor cursor)
     FOR_EACH (operand, operands)
         VECTOR_PUSH(lowering->scratch, values, lower_value(lowering, *operand));
     const char *name = cursor_source(lowering, cursor);
+    if (cursor_is_broken(lowering, cursor))
+        name = text_format(lowering->arena, "?%s", name);
     Register digest = values.count ? emit_opaque(lowering, layout->scalar, name, values.items, values.count)
                                    : emit_symbol(lowering, layout->scalar, name);
     return make_unknown(lowering, layout, digest, NULL);
@@ -52,6 +54,12 @@ static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor
         .operation = function ? OP_FUNCTION : OP_SYMBOL, .type = POINTER_SCALAR, .function = function};
     // A variable template in a template comes here too, and its arguments tell one use from another.
     address.name = function ? NULL : cursor_source(lowering, cursor);
+    // Another file may define it.
+    const char *linkage = !function && cursor_is_function(declaration) ? cursor_linkage(lowering, declaration) : NULL;
+    if (linkage) {
+        Callee callee = {.name = cursor_qualified_name(lowering, declaration), .linkage = linkage};
+        address.callee = arena_copy(lowering->arena, &callee, sizeof callee);
+    }
     return make_value(emit(lowering, address, NULL, 0), layout_of_value(lowering, cursor));
 }
 
@@ -188,6 +196,9 @@ static Operand lower_unexposed(Lowering *lowering, CXCursor cursor)
 {
     CursorList operands = cursor_operands(lowering, cursor);
     const Layout *layout = layout_of(lowering, clang_getCursorType(cursor));
+    if (operands.count < 2 && cursor_is_broken(lowering, cursor) &&
+        !(operands.count && is_broken_call(lowering, cursor, operands)))
+        return lower_unknown(lowering, cursor);
     if (!operands.count) {
         if (layout->kind == LAYOUT_SCALAR && layout->scalar.kind == SCALAR_POINTER)
             return make_value(emit_constant(lowering, layout->scalar, 0), layout);

@@ -1,4 +1,5 @@
 // Lowering functions: finding their definitions, their signatures, and their entry and exit.
+#include "frontend/lower/host_library.h"
 #include "frontend/lower/lowering.h"
 
 enum { MAXIMUM_NESTING = 2000 };
@@ -117,6 +118,7 @@ Function *request_function(Lowering *lowering, CXCursor declaration)
         add_function(lowering, definition, clang_CXXMethod_isStatic(definition) ? NULL : object);
     function->name = cursor_qualified_name(lowering, definition);
     function->display_name = take_string(lowering, clang_getCursorDisplayName(definition));
+    function->linkage = cursor_linkage(lowering, definition);
     function->is_pattern = is_in_template(definition);
     read_attributes(lowering, function, cursor_children(lowering, definition));
     if (function->is_kernel && !function->is_pattern && !clang_isInvalidDeclaration(definition))
@@ -252,6 +254,7 @@ void lower_function(Lowering *lowering, PendingFunction pending)
             lower_parameter(lowering, *child);
     if (body->result->kind == LAYOUT_RECORD)
         body->result_address = add_parameter(lowering, "<result>", NULL);
+    host_library_enter(lowering, children);
     if (body->object && (signature.kind == CXCursor_Constructor ||
                          clang_getTemplateCursorKind(signature) == CXCursor_Constructor))
         lower_constructor_initializers(lowering, children);

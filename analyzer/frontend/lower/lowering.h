@@ -129,6 +129,8 @@ CXCursor cursor_initializer(Lowering *lowering, CXCursor declaration);
 const void *cursor_identity(CXCursor declaration);
 const char *cursor_spelling(Lowering *lowering, CXCursor cursor);
 const char *cursor_qualified_name(Lowering *lowering, CXCursor declaration);
+const char *cursor_linkage(Lowering *lowering, CXCursor declaration); // NULL unless other files can name it
+const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration); // after a `?` if repair invented it
 const char *cursor_last_word(Lowering *lowering, CXCursor cursor);
 const char *cursor_source(Lowering *lowering, CXCursor cursor);
 const Location *cursor_location(Lowering *lowering, CXCursor cursor);
@@ -136,6 +138,7 @@ const Location *cursor_name_location(Lowering *lowering, CXCursor cursor);
 const Location *cursor_end_location(Lowering *lowering, CXCursor cursor);
 void cursor_record_site(Lowering *lowering, CXCursor cursor);
 bool cursor_is_library(Lowering *lowering, CXCursor declaration);
+bool cursor_is_broken(Lowering *lowering, CXCursor expression); // what clang kept of one with an error
 bool cursor_is_function(CXCursor cursor);
 bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value);
 const char *take_string(Lowering *lowering, CXString string);

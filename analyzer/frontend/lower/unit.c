@@ -1,20 +1,17 @@
 // Lowering a whole translation unit, one function at a time.
-#include <string.h>
-
 #include "frontend/lower.h"
 #include "frontend/lower/lowering.h"
 
-// A file that defines the macro itself is checked as its author means it to run.
-static bool asks_for_per_thread_streams(CXTranslationUnit unit)
+// The macro works where it comes before the runtime's header, which nvcc includes ahead of its own files.
+static bool asks_for_per_thread_streams(Lowering *lowering)
 {
-    static const char directive[] = "#define CUDA_API_PER_THREAD_DEFAULT_STREAM";
-    CXString path = clang_getTranslationUnitSpelling(unit);
-    CXFile file = clang_getFile(unit, clang_getCString(path));
-    clang_disposeString(path);
-    size_t size = 0;
-    const char *text = file ? clang_getFileContents(unit, file, &size) : NULL;
-    const char *found = text ? memmem(text, size, directive, sizeof directive - 1) : NULL;
-    return found && (found == text || found[-1] == '\n');
+    const Source *source = parsed_main_source(lowering->unit);
+    if (text_ends_with(source->path, ".cu") || text_ends_with(source->path, ".cuh"))
+        return false;
+    for (const Token *directive = NULL; (directive = tokens_next_directive(&source->tokens, directive));)
+        if (token_is(directive, "define") && token_is(directive + 1, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))
+            return true;
+    return false;
 }
 
 Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_calls)
@@ -24,7 +21,7 @@ Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_c
         .arena = arena, .unit = unit, .project_calls = project_calls ? project_calls : &none};
     lowering.module = ARENA_NEW(arena, Module);
     lowering.module->per_thread_default_stream =
-        parsed_has_per_thread_default_stream(unit) || asks_for_per_thread_streams(parsed_clang_unit(unit));
+        parsed_has_per_thread_default_stream(unit) || asks_for_per_thread_streams(&lowering);
     lowering.integer =
         arena_copy(arena, &(Layout){.scalar = INT_SCALAR, .size = 4, .name = ""}, sizeof(Layout));
     lowering.boolean =

@@ -87,6 +87,8 @@ static void bind_global(Lowering *lowering, CXCursor declaration, const Layout *
     Variable *variable =
         attach_variable(lowering, new_binding(lowering, declaration, layout), declaration, layout);
     variable->storage = storage_of(lowering, declaration);
+    variable->is_extern = clang_Cursor_getStorageClass(declaration) == CX_SC_Extern;
+    variable->linkage = cursor_linkage(lowering, declaration);
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (text_equal(cursor_qualified_name(lowering, declaration), builtins[i].name)) {
             variable->storage = STORAGE_BUILTIN;
@@ -152,7 +154,7 @@ Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaratio
         return binding_place(lowering, binding);
     layout = layout_decayed(lowering, layout_referred(lowering, layout));
     return make_unknown(lowering, layout,
-                        emit_symbol(lowering, layout->scalar, cursor_spelling(lowering, declaration)), NULL);
+                        emit_symbol(lowering, layout->scalar, cursor_symbol_name(lowering, declaration)), NULL);
 }
 
 void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand whole)

@@ -160,14 +160,22 @@ START_TEST(applies_flags)
 }
 END_TEST
 
-START_TEST(replaces_an_unknown_architecture)
+START_TEST(takes_an_architecture_that_libclang_lacks)
 {
-    put_file("main.cu", "__global__ void k() { __syncthreads(); }\n");
+    put_file("main.cu", "static_assert(__CUDA_ARCH__ == 9910 && __CUDA_ARCH_FAMILY_SPECIFIC__ == 9910);\n"
+                        "#ifdef __CUDA_ARCH_SPECIFIC__\n#error\n#endif\n");
     ParseRequest request = request_for("main.cu", "");
-    request.architecture = "sm_11";
-    Parsed parsed = parse_request(request);
-    ASSERT_HAS(parsed.problems, "sm_11");
-    ck_assert_int_eq(parsed.sites.items[0].status, AUDIT_CHECKED);
+    request.architecture = "sm_991f";
+    ck_assert_str_eq(parse_request(request).problems, "");
+}
+END_TEST
+
+START_TEST(hides_the_architecture_in_the_host_pass)
+{
+    put_file("main.cu", "#ifdef __CUDA_ARCH__\n#error\n#endif\n");
+    ParseRequest request = request_for("main.cu", "");
+    request.is_host_pass = true;
+    ck_assert_str_eq(parse_request(request).problems, "");
 }
 END_TEST
 
@@ -192,6 +200,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_header_may_lead_back_to_itself);
     tcase_add_test(tests, the_environment_adds_no_headers);
     tcase_add_test(tests, applies_flags);
-    tcase_add_test(tests, replaces_an_unknown_architecture);
+    tcase_add_test(tests, takes_an_architecture_that_libclang_lacks);
+    tcase_add_test(tests, hides_the_architecture_in_the_host_pass);
     tcase_add_test(tests, notices_newer_and_older_languages);
 }

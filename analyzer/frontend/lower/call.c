@@ -3,7 +3,17 @@
 
 #include "cuda/host_calls.h"
 #include "frontend/lower/host_library.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
+
+Call call_start(CXCursor cursor, const Location *location)
+{
+    return (Call){.cursor = cursor,
+                  .declaration = clang_getNullCursor(),
+                  .name = "",
+                  .location = location,
+                  .destination = NO_REGISTER,
+                  .target = NO_REGISTER};
+}
 
 Operand call_destination(Lowering *lowering, Call *call)
 {
@@ -23,11 +33,12 @@ Register call_value(Lowering *lowering, const Call *call, size_t index, int64_t 
 // The declared type that receives an argument, or NULL for the object and where there is none.
 const Layout *call_parameter(Lowering *lowering, const Call *call, size_t index)
 {
-    if (clang_Cursor_isNull(call->declaration) || index < call->has_object)
-        return NULL;
-    CXType type =
-        clang_getArgType(clang_getCursorType(call->declaration), (unsigned)(index - call->has_object));
-    return type.kind == CXType_Invalid ? NULL : layout_decayed(lowering, layout_of(lowering, type));
+    CXType type = {0};
+    if (index < call->parameters.count)
+        type = clang_getCursorType(call->parameters.items[index]);
+    else if (!clang_Cursor_isNull(call->declaration) && index >= call->has_object)
+        type = clang_getArgType(clang_getCursorType(call->declaration), (unsigned)(index - call->has_object));
+    return type.kind == CXType_Invalid ? NULL : layout_decayed(lowering, layout_in(lowering, call->scope, type));
 }
 
 static Passing pointing_at(const Layout *target, bool is_written)
@@ -140,8 +151,6 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
     *callee = (Callee){.name = call->name,
                        .is_library = call->is_library && !stands_for_project_code(lowering, call),
                        .is_indirect = call->target != NO_REGISTER};
-    if (!function && !callee->is_library && !clang_Cursor_isNull(call->declaration))
-        callee->linkage = cursor_linkage(lowering, call->declaration);
     if (call->is_library && !callee->is_library && !lowering->body.function->runs_on_host)
         callee->name = cursor_symbol_name(lowering, call->declaration);
     callee->is_method = call->has_object || call->is_constructor;
@@ -162,7 +171,6 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
                                          : pass_argument(lowering, call, i, passing));
         passing->is_written &= !keeps_memory;
         passing->type = layout_spelling(lowering, call->written.items[i]);
-        passing->kind = host_library_argument_type(lowering, call, i);
     }
     if (!function && host_call_uses_cuda(call->name))
         record_sources(lowering, call, callee);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "frontend/lower/host_library.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 // After an error, a call survives as an unexposed expression that starts with the function's name.
 bool is_broken_call(Lowering *lowering, CXCursor cursor, CursorList operands)
@@ -24,66 +24,120 @@ void call_add_argument(Lowering *lowering, Call *call, Operand argument, const L
     VECTOR_PUSH(lowering->scratch, call->written, written);
 }
 
-static CursorList parameters_of(Lowering *lowering, CXCursor declaration)
+static void add_object(Lowering *lowering, Call *call, Operand object)
 {
-    CursorList parameters = {0}, children = cursor_children(lowering, declaration);
-    FOR_EACH (child, children)
-        if (child->kind == CXCursor_ParmDecl)
-            VECTOR_PUSH(lowering->scratch, parameters, *child);
-    return parameters;
+    call->has_object = true;
+    call_add_argument(lowering, call, object, object.layout);
 }
 
-static bool accepts(Lowering *lowering, CXCursor candidate, size_t count)
+// A pointer, a closure, or in a template an object with a call operator.
+static void resolve_value(Lowering *lowering, Call *call, Operand value, CXCursor callee, Overloads *overloads)
 {
-    CursorList parameters = parameters_of(lowering, candidate);
-    return parameters.count == count ||
-           (parameters.count > count &&
-            !clang_Cursor_isNull(cursor_initializer(lowering, parameters.items[count])));
+    overloads->candidates = lookup_members(lowering, value.layout, "operator()");
+    if (overloads->candidates.declarations.count && !value.layout->is_library) {
+        add_object(lowering, call, value);
+        return;
+    }
+    overloads->candidates = (FoundMembers){0};
+    call->target = operand_value(lowering, value, value.is_place ? cursor_location(lowering, callee) : NULL);
+    CXCursor lambda = value.layout->declaration;
+    if (lambda.kind != CXCursor_LambdaExpr)
+        return;
+    call->scope = value.layout->scope;
+    call->parameters = cursor_parameters(lowering, lambda);
+    call->result = layout_in(lowering, call->scope, clang_getCursorResultType(lambda_signature(lambda)));
 }
 
-// In a template, overloads are told apart by their number of parameters or not at all.
-static void resolve_overload(Lowering *lowering, Call *call, CXCursor overloads, size_t count)
+// The members that a name such as `Base<T>::run` may mean.
+static FoundMembers qualified_members(Lowering *lowering, CXCursor name)
 {
-    call->name = cursor_spelling(lowering, overloads);
+    TemplateReader reader = {lowering, lowering->body.scope, cursor_first_token(lowering, name), false};
+    const Token *last = NULL;
+    lookup_note_mentions(lowering, name);
+    const Layout *owner = reader.at ? read_qualified_name(&reader, &last).type : NULL;
+    return owner && last ? lookup_members(lowering, owner, token_text(lowering->scratch, last)) : (FoundMembers){0};
+}
+
+static void resolve_member(Lowering *lowering, Call *call, CXCursor callee, Overloads *overloads)
+{
+    Operand object = lower_member_object(lowering, callee);
+    bool is_resolved = !clang_Cursor_isNull(call->declaration);
+    CXCursor known = overloads->candidates.declarations.count ? overloads->candidates.declarations.items[0]
+                                                              : call->declaration;
+    const char *name = is_resolved ? "" : cursor_last_word(lowering, callee);
+    if (clang_Cursor_isNull(known)) {
+        if (!cursor_operands(lowering, callee).count)
+            overloads->candidates = qualified_members(lowering, callee);
+        if (!overloads->candidates.declarations.count)
+            overloads->candidates = lookup_members(lowering, object.layout, name);
+        CursorList found = overloads->candidates.declarations;
+        if (found.count && found.items[0].kind == CXCursor_FieldDecl) {
+            resolve_value(lowering, call, lower_member_of(lowering, object, found.items[0], callee), callee, overloads);
+            return;
+        }
+    } else if (object.layout->scope) {
+        int64_t offset = 0;
+        const Layout *owner = layout_base(lowering, object.layout, clang_getCursorSemanticParent(known), &offset);
+        overloads->candidates.scope = owner ? owner->scope : NULL;
+    }
+    add_object(lowering, call, object);
+    if (is_resolved || *call->name)
+        return;
+    call->is_library = object.layout->is_library;
+    call->name = text_format(lowering->arena, "%s%s%s", call->is_library ? object.layout->name : "",
+                             call->is_library ? "::" : ".", name);
+}
+
+// Until one is chosen, the call goes by the name of the last that it may mean.
+static void name_overloads(Lowering *lowering, Call *call, CXCursor target, Overloads *overloads)
+{
+    call->name = cursor_spelling(lowering, target);
     call->is_library = true;
-    size_t fitting = 0;
-    for (unsigned i = 0; i < clang_getNumOverloadedDecls(overloads); i++) {
-        CXCursor candidate = clang_getOverloadedDecl(overloads, i);
-        if (!cursor_is_function(candidate) || !accepts(lowering, candidate, count))
-            continue;
-        call->name = cursor_qualified_name(lowering, candidate);
-        call->is_library &= cursor_is_library(lowering, candidate);
-        call->declaration = fitting++ ? clang_getNullCursor() : candidate;
+    overloads->candidates.declarations = cursor_overloads(lowering, target);
+    FOR_EACH (candidate, overloads->candidates.declarations) {
+        call->name = cursor_qualified_name(lowering, *candidate);
+        call->is_library &= cursor_is_library(lowering, *candidate);
     }
 }
 
-static void resolve_callee(Lowering *lowering, Call *call, CXCursor callee, size_t count)
+// What is left to choose from once the arguments are known goes to the overloads.
+static void resolve_callee(Lowering *lowering, Call *call, CXCursor callee, Overloads *overloads)
 {
     CXCursor target = clang_getCursorReferenced(callee);
-    bool is_named = callee.kind == CXCursor_DeclRefExpr || callee.kind == CXCursor_MemberRefExpr;
-    if (is_named && target.kind == CXCursor_OverloadedDeclRef)
-        resolve_overload(lowering, call, target, count);
-    else if (is_named && cursor_is_function(target))
+    bool is_member = callee.kind == CXCursor_MemberRefExpr;
+    bool is_named = callee.kind == CXCursor_DeclRefExpr || is_member;
+    if (is_named && target.kind == CXCursor_OverloadedDeclRef) {
+        name_overloads(lowering, call, target, overloads);
+    } else if (is_named && cursor_is_function(target)) {
         call->declaration = target;
-    else if (callee.kind == CXCursor_DeclRefExpr && !clang_isDeclaration(target.kind))
-        call->name = cursor_source(lowering, callee);
-    else if (callee.kind != CXCursor_MemberRefExpr || clang_isDeclaration(target.kind))
-        call->target = lower_value(lowering, callee);
-
-    bool is_static = !clang_Cursor_isNull(call->declaration) && clang_CXXMethod_isStatic(call->declaration);
-    if (callee.kind != CXCursor_MemberRefExpr || call->target != NO_REGISTER)
+    } else if (!is_named || clang_isDeclaration(target.kind)) {
+        resolve_value(lowering, call, lower_expression(lowering, callee), callee, overloads);
         return;
-    Operand object = lower_member_object(lowering, callee);
-    // A group's static methods still need to know which group it is.
-    if (!is_static || object.layout->is_group) {
-        call->has_object = true;
-        call_add_argument(lowering, call, object, object.layout);
+    } else if (!is_member) {
+        call->name = cursor_source(lowering, callee);
+        overloads->candidates = qualified_members(lowering, callee);
     }
-    if (!*call->name && clang_Cursor_isNull(call->declaration)) {
-        call->is_library = object.layout->is_library;
-        call->name = text_format(lowering->arena, "%s%s%s", call->is_library ? object.layout->name : "",
-                                 call->is_library ? "::" : ".", cursor_last_word(lowering, callee));
+    if (clang_Cursor_isNull(call->declaration))
+        overloads->written = written_arguments(lowering, callee);
+    if (is_member)
+        resolve_member(lowering, call, callee, overloads);
+    if (is_in_template(call->declaration)) {
+        const TemplateScope *from = overloads->candidates.scope ? overloads->candidates.scope : lowering->body.scope;
+        call->scope = scope_bind(lowering, scope_around(lowering, from, call->declaration), call->declaration,
+                                 (TemplateArguments){0});
     }
+}
+
+// A static method has no object, but a group's still needs to know which group it is.
+static void drop_static_object(Call *call)
+{
+    if (!call->has_object || !call->arguments.count || call->arguments.items[0].layout->is_group ||
+        !clang_CXXMethod_isStatic(call->declaration))
+        return;
+    call->has_object = false;
+    call->arguments = (OperandList){call->arguments.items + 1, call->arguments.count - 1, call->arguments.count - 1};
+    call->written.items++;
+    call->written.capacity = --call->written.count;
 }
 
 static void add_arguments(Lowering *lowering, Call *call, CursorList arguments)
@@ -98,7 +152,7 @@ static void add_arguments(Lowering *lowering, Call *call, CursorList arguments)
         bool is_default = i >= arguments.count || (argument.kind == CXCursor_UnexposedExpr &&
                                                    clang_Range_isNull(clang_getCursorExtent(argument)));
         if (is_default && is_resolved && !object_is_argument) {
-            parameters = parameters.count ? parameters : parameters_of(lowering, call->declaration);
+            parameters = parameters.count ? parameters : cursor_parameters(lowering, call->declaration);
             CXCursor value = i < parameters.count ? cursor_initializer(lowering, parameters.items[i])
                                                   : clang_getNullCursor();
             argument = clang_Cursor_isNull(value) ? argument : value;
@@ -106,8 +160,9 @@ static void add_arguments(Lowering *lowering, Call *call, CursorList arguments)
         if (clang_Cursor_isNull(argument))
             break;
         Operand operand = lower_expression(lowering, argument);
+        const Layout *written = layout_of(lowering, clang_getCursorType(cursor_strip(lowering, argument)));
         call_add_argument(lowering, call, operand,
-                          layout_of(lowering, clang_getCursorType(cursor_strip(lowering, argument))));
+                          written->is_unknown && written->is_dependent ? operand.layout : written);
     }
 }
 
@@ -127,12 +182,10 @@ static bool constructs(Lowering *lowering, CXCursor cursor, CXCursor constructor
 
 static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
 {
-    Call call = {.cursor = cursor,
-                 .declaration = clang_getNullCursor(),
-                 .name = "",
-                 .destination = destination,
-                 .target = NO_REGISTER};
-    call.location = cursor_location(lowering, cursor);
+    Call call = call_start(cursor, cursor_location(lowering, cursor));
+    call.destination = destination;
+    call.result = layout_of(lowering, clang_getCursorType(cursor));
+    Overloads overloads = {0};
     CursorList children = cursor_operands(lowering, cursor), arguments = {0};
     int count = clang_Cursor_getNumArguments(cursor);
     for (int i = 0; i < count; i++)
@@ -148,18 +201,22 @@ static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
         call.declaration = referenced;
         call.is_constructor = true;
     } else if (children.count) {
-        resolve_callee(lowering, &call, cursor_strip(lowering, children.items[is_operator]), arguments.count);
+        resolve_callee(lowering, &call, cursor_strip(lowering, children.items[is_operator]), &overloads);
         call.has_object |= is_operator && is_instance_method(call.declaration);
     }
-    call.result = layout_of(lowering, clang_getCursorType(cursor));
+    add_arguments(lowering, &call, arguments);
+    if (overloads.candidates.declarations.count)
+        choose_overload(lowering, &call, overloads);
+    drop_static_object(&call);
+    if (call.has_object && call.is_library && call.result->is_unknown && clang_Cursor_isNull(call.declaration))
+        library_method_result(lowering, &call, overloads.written);
     if (!clang_Cursor_isNull(call.declaration)) {
         call.name = cursor_qualified_name(lowering, call.declaration);
         call.is_library = cursor_is_library(lowering, call.declaration);
-        const Layout *declared = layout_of(lowering, clang_getCursorResultType(call.declaration));
+        const Layout *declared = layout_in(lowering, call.scope, clang_getCursorResultType(call.declaration));
         if (declared->is_reference || (!call.is_constructor && call.result->is_unknown))
             call.result = declared;
     }
-    add_arguments(lowering, &call, arguments);
     return call;
 }
 
@@ -244,7 +301,7 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
                        string_list_contains(&own->pinned_allocators, call.name);
     Function *function = is_declared || clang_Cursor_isNull(call.declaration)
                              ? NULL
-                             : request_function(lowering, call.declaration);
+                             : request_function_in(lowering, call.declaration, call.scope);
     if (!function || string_list_contains(&own->barriers, call.name)) {
         cursor_record_site(lowering, cursor);
         if (lower_device_call(lowering, &call, &result) || lower_launch_call(lowering, &call, &result) ||

@@ -1,5 +1,4 @@
 // Questions about libclang cursors: children, names, places in the source and constant values.
-#include <ctype.h>
 #include <string.h>
 
 #include "frontend/lower/lowering.h"
@@ -31,6 +30,72 @@ CursorList cursor_operands(Lowering *lowering, CXCursor cursor)
     Collector collector = {.arena = lowering->scratch, .only_expressions = true};
     clang_visitChildren(cursor, collect, &collector);
     return collector.list;
+}
+
+CursorList cursor_parameters(Lowering *lowering, CXCursor function)
+{
+    CursorList parameters = {0}, children = cursor_children(lowering, function);
+    FOR_EACH (child, children)
+        if (child->kind == CXCursor_ParmDecl)
+            VECTOR_PUSH(lowering->scratch, parameters, *child);
+    return parameters;
+}
+
+CursorList cursor_overloads(Lowering *lowering, CXCursor overloads)
+{
+    CursorList list = {0};
+    for (unsigned i = 0; i < clang_getNumOverloadedDecls(overloads); i++) {
+        CXCursor candidate = clang_getOverloadedDecl(overloads, i);
+        // A using-declaration stands for what it names.
+        CXCursor target = candidate.kind == CXCursor_UnexposedDecl ? clang_getCursorDefinition(candidate) : candidate;
+        VECTOR_PUSH(lowering->scratch, list, cursor_is_function(target) ? target : candidate);
+    }
+    return list;
+}
+
+const Token *cursor_first_token(Lowering *lowering, CXCursor cursor)
+{
+    return parsed_token_at(lowering->unit, clang_getRangeStart(clang_getCursorExtent(cursor)), 0);
+}
+
+// Counts the selections from the start of `a.b[i].c` to its end.
+static const Token *member_token_from_start(Lowering *lowering, CXCursor member)
+{
+    int count = 0;
+    for (CXCursor part = member; part.kind != CXCursor_ParenExpr;) {
+        CursorList operands = cursor_operands(lowering, part);
+        bool selects = part.kind == CXCursor_MemberRefExpr;
+        if (!operands.count || (!selects && part.kind != CXCursor_CallExpr && part.kind != CXCursor_UnexposedExpr &&
+                                part.kind != CXCursor_ArraySubscriptExpr))
+            break;
+        count += selects;
+        part = selects ? VECTOR_LAST(operands) : operands.items[0];
+    }
+    const Token *at = cursor_first_token(lowering, member);
+    for (; at && count && at->kind != TOKEN_END && !token_is_any(at, "; , )"); at += at->kind != TOKEN_END) {
+        count -= token_is_any(at, ". ->");
+        at = token_angle_closer(at) ? token_angle_closer(at) : token_closer(at);
+    }
+    if (!at || count)
+        return NULL;
+    at += token_is(at, "template");
+    return at->kind == TOKEN_NAME ? at : NULL;
+}
+
+// libclang gives a dependent member no name, but its extent ends with the name and its template arguments.
+// In a macro's definition it ends where the macro's use does.
+const Token *cursor_member_token(Lowering *lowering, CXCursor member)
+{
+    const Token *last = parsed_token_at(lowering->unit, clang_getRangeEnd(clang_getCursorExtent(member)), -1);
+    const Token *name = last;
+    for (const Token *at = last; last && token_is(last, ">") && at->kind != TOKEN_END && !token_is(at, ";"); at--)
+        if (token_angle_closer(at) == last) {
+            name = at - 1;
+            break;
+        }
+    if (name && name->kind == TOKEN_NAME && !parsed_macro_definition(lowering->unit, name))
+        return name;
+    return member_token_from_start(lowering, member);
 }
 
 CXCursor cursor_strip(Lowering *lowering, CXCursor cursor)
@@ -103,7 +168,9 @@ const char *cursor_linkage(Lowering *lowering, CXCursor declaration)
 const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration)
 {
     const char *name = cursor_spelling(lowering, declaration);
-    return parsed_is_invented(lowering->unit, declaration) ? text_format(lowering->arena, "?%s", name) : name;
+    bool is_marked = parsed_is_invented(lowering->unit, declaration) &&
+                     (!lowering->body.function || lowering->body.function->runs_on_device);
+    return is_marked ? text_format(lowering->arena, "?%s", name) : name;
 }
 
 static const char *file_text(Lowering *lowering, CXFile file, size_t *size)
@@ -112,26 +179,11 @@ static const char *file_text(Lowering *lowering, CXFile file, size_t *size)
     return file ? clang_getFileContents(parsed_clang_unit(lowering->unit), file, size) : NULL;
 }
 
-// libclang gives a dependent member no name, but its location is the name's, inside macros too.
 const char *cursor_last_word(Lowering *lowering, CXCursor cursor)
 {
-    CXSourceRange name = clang_getCursorReferenceNameRange(cursor, CXNameRange_WantSinglePiece, 0);
-    CXFile file = NULL;
-    unsigned start = 0;
-    clang_getSpellingLocation(
-        clang_getRangeEnd(clang_Range_isNull(name) ? clang_getCursorExtent(cursor) : name), &file, NULL, NULL,
-        &start);
-    size_t size = 0, end = start;
-    const char *text = file_text(lowering, file, &size);
-    if (!text || end > size)
-        return "";
-    if (end && text[end - 1] == '>')
-        for (int depth = 0; end && (depth += (text[end - 1] == '>') - (text[end - 1] == '<'), end--, depth);)
-            continue;
-    size_t first = end;
-    while (first && (isalnum((unsigned char)text[first - 1]) || text[first - 1] == '_'))
-        first--;
-    return text_copy_bytes(lowering->arena, text + first, end - first);
+    const char *name = cursor_spelling(lowering, cursor);
+    const Token *token = *name ? NULL : cursor_member_token(lowering, cursor);
+    return token ? token_text(lowering->arena, token) : name;
 }
 
 const char *cursor_source(Lowering *lowering, CXCursor cursor)
@@ -209,7 +261,7 @@ bool cursor_is_library(Lowering *lowering, CXCursor declaration)
 // Any other unexposed expression of a dependent type is in a template.
 bool cursor_is_broken(Lowering *lowering, CXCursor expression)
 {
-    return expression.kind == CXCursor_UnexposedExpr && !lowering->body.function->is_pattern &&
+    return expression.kind == CXCursor_UnexposedExpr && !lowering->body.scope &&
            !lowering->body.function->is_lambda && clang_getCursorType(expression).kind == CXType_Dependent;
 }
 

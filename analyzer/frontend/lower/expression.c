@@ -1,5 +1,5 @@
 // Lowering expressions other than operators and calls: names, literals, members, subscripts and casts.
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 Register lower_value(Lowering *lowering, CXCursor cursor)
 {
@@ -30,6 +30,8 @@ static Operand lower_literal(Lowering *lowering, CXCursor cursor)
     if (cursor.kind == CXCursor_CXXNullPtrLiteralExpr || cursor.kind == CXCursor_GNUNullExpr ||
         cursor_constant(lowering, cursor, &value))
         return make_value(emit_constant(lowering, layout->scalar, value), layout);
+    if (lowering->body.scope)
+        return lower_template_constant(lowering, constant_of_expression(lowering, cursor), layout);
     // The operand of sizeof is not evaluated, so this must not look at it.
     return make_value(emit_symbol(lowering, layout->scalar, cursor_source(lowering, cursor)), layout);
 }
@@ -47,17 +49,21 @@ static Operand lower_float(Lowering *lowering, CXCursor cursor)
 
 static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor declaration)
 {
-    if (declaration.kind == CXCursor_OverloadedDeclRef && clang_getNumOverloadedDecls(declaration) == 1)
+    Function *function = cursor_is_function(declaration) ? request_function(lowering, declaration)
+                                                         : choose_named_function(lowering, cursor, declaration);
+    if (declaration.kind == CXCursor_OverloadedDeclRef && clang_getNumOverloadedDecls(declaration) == 1) {
         declaration = clang_getOverloadedDecl(declaration, 0);
-    Function *function = cursor_is_function(declaration) ? request_function(lowering, declaration) : NULL;
+        // A variable template in a template comes here too.
+        if (!cursor_is_function(declaration))
+            return lower_literal(lowering, cursor);
+    }
     Instruction address = {
         .operation = function ? OP_FUNCTION : OP_SYMBOL, .type = POINTER_SCALAR, .function = function};
-    // A variable template in a template comes here too, and its arguments tell one use from another.
     address.name = function ? NULL : cursor_source(lowering, cursor);
     // Another file may define it.
     const char *linkage = !function && cursor_is_function(declaration) ? cursor_linkage(lowering, declaration) : NULL;
     if (linkage) {
-        Callee callee = {.name = cursor_qualified_name(lowering, declaration), .linkage = linkage};
+        Callee callee = {.name = cursor_qualified_name(lowering, declaration)};
         address.callee = arena_copy(lowering->arena, &callee, sizeof callee);
     }
     return make_value(emit(lowering, address, NULL, 0), layout_of_value(lowering, cursor));
@@ -96,6 +102,9 @@ Register lower_this(Lowering *lowering)
 Operand lower_member_object(Lowering *lowering, CXCursor member)
 {
     CursorList operands = cursor_operands(lowering, member);
+    const Token *name = lowering->body.scope && operands.count ? cursor_member_token(lowering, member) : NULL;
+    if (name && name == cursor_first_token(lowering, member))
+        operands.count = 0;
     if (!operands.count && lowering->body.constructed.layout)
         return lowering->body.constructed;
     if (!operands.count)
@@ -130,10 +139,22 @@ static Operand lower_member(Lowering *lowering, CXCursor cursor)
     bool is_invented = clang_isDeclaration(member.kind) && parsed_is_invented(lowering->unit, member);
     if (member.kind == CXCursor_VarDecl && !is_invented)
         return lower_variable_use(lowering, cursor, member);
-    if (member.kind == CXCursor_EnumConstantDecl)
+    if (member.kind == CXCursor_EnumConstantDecl && !is_in_template(member))
         return make_value(emit_constant(lowering, INT_SCALAR, clang_getEnumConstantDeclValue(member)),
                           lowering->integer);
-    Operand object = lower_member_object(lowering, cursor);
+    return lower_member_of(lowering, lower_member_object(lowering, cursor), member, cursor);
+}
+
+Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXCursor cursor)
+{
+    if (!clang_isDeclaration(member.kind)) {
+        FoundMembers found = lookup_members(lowering, object.layout, cursor_last_word(lowering, cursor));
+        member = found.declarations.count ? found.declarations.items[0] : member;
+        bool is_static = member.kind == CXCursor_VarDecl || member.kind == CXCursor_EnumConstantDecl;
+        TemplateArgument constant = is_static ? declaration_meaning(lowering, found.scope, member) : (TemplateArgument){0};
+        if (constant.value && !parsed_is_invented(lowering->unit, member))
+            return lower_template_constant(lowering, constant.value, constant.type);
+    }
     if (member.kind != CXCursor_FieldDecl) {
         const char *name = text_format(lowering->arena, ".%s", cursor_last_word(lowering, cursor));
         Register address = emit_binary(lowering, OP_ADD, POINTER_SCALAR, operand_address(lowering, object),
@@ -154,8 +175,14 @@ static Operand lower_subscript(Lowering *lowering, CXCursor cursor)
     if (operands.count != 2)
         return lower_unknown(lowering, cursor);
     Operand base = lower_expression(lowering, operands.items[0]);
+    Operand position = lower_expression(lowering, operands.items[1]), result;
+    if (base.layout->kind == LAYOUT_RECORD &&
+        lower_named_method(lowering, base, "operator[]", (OperandList){&position, 1, 1},
+                           cursor_location(lowering, cursor), &result))
+        return result;
     Register address = operand_value(lowering, base, cursor_location(lowering, operands.items[0]));
-    Register index = lower_value(lowering, operands.items[1]);
+    Register index =
+        operand_value(lowering, position, position.is_place ? cursor_location(lowering, operands.items[1]) : NULL);
     const Layout *element = base.layout->scalar.kind == SCALAR_POINTER
                                 ? layout_element(lowering, base.layout)
                                 : layout_of(lowering, clang_getCursorType(cursor));
@@ -173,6 +200,12 @@ static Operand lower_in_temporary(Lowering *lowering, CXCursor cursor)
     return temporary;
 }
 
+static bool casts_to_reference(const Token *first)
+{
+    const Token *closer = token_is(first, "(") ? token_closer(first) : token_angle_closer(first + 1);
+    return closer && token_is_any(closer - 1, "& &&");
+}
+
 static Operand lower_cast(Lowering *lowering, CXCursor cursor)
 {
     CursorList operands = cursor_operands(lowering, cursor);
@@ -182,6 +215,10 @@ static Operand lower_cast(Lowering *lowering, CXCursor cursor)
     const Layout *to = layout_of(lowering, clang_getCursorType(cursor));
     // A cast to a reference has the type referred to. No other cast could do these conversions.
     bool changes_shape = (to->kind != LAYOUT_SCALAR) != (operand.layout->kind == LAYOUT_RECORD);
+    // In a template, the call of a constructor or a conversion is not shown.
+    const Token *first = lowering->body.scope ? cursor_first_token(lowering, cursor) : NULL;
+    if (first && cursor.kind != CXCursor_CXXReinterpretCastExpr && !casts_to_reference(first))
+        changes_shape = false;
     bool changes_bits = cursor.kind == CXCursor_CXXReinterpretCastExpr && to->scalar.kind != SCALAR_POINTER &&
                         operand.layout->scalar.kind != SCALAR_POINTER;
     if (operand.is_place && !to->is_unknown && to->scalar.kind != SCALAR_VOID &&

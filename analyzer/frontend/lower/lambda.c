@@ -1,6 +1,6 @@
 // Lowering lambda expressions. A closure is the address of a table: its code, `this`, and the address of
 // each captured variable or of a copy of it.
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 typedef struct {
     Lowering *lowering;
@@ -66,5 +66,5 @@ Operand lower_lambda(Lowering *lowering, CXCursor cursor)
         emit_store(lowering, POINTER_SCALAR, emit_offset(lowering, closure, (*binding)->capture_offset),
                    place.reg, NULL);
     }
-    return make_value(closure, layout_of_value(lowering, cursor));
+    return make_value(closure, layout_closure(lowering, cursor));
 }

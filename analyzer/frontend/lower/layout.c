@@ -2,12 +2,18 @@
 #include <string.h>
 
 #include "frontend/lower/host_library.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 enum { MAXIMUM_FIELDS = 96, MAXIMUM_LISTED_ELEMENTS = 16, UNKNOWN_SIZE = 4 };
 
 int64_t layout_template_integer(const Layout *layout, unsigned index)
 {
+    if (layout->scope) {
+        const TemplateArguments *arguments = &layout->scope->arguments;
+        int64_t number = -1;
+        const Value *value = index < arguments->count ? arguments->items[index].value : NULL;
+        return value && value_is_constant(value, &number) ? number : -1;
+    }
     CXCursor declaration = clang_getTypeDeclaration(layout->type);
     if (clang_Cursor_getNumTemplateArguments(declaration) <= (int)index ||
         clang_Cursor_getTemplateArgumentKind(declaration, index) != CXTemplateArgumentKind_Integral)
@@ -15,21 +21,50 @@ int64_t layout_template_integer(const Layout *layout, unsigned index)
     return clang_Cursor_getTemplateArgumentValue(declaration, index);
 }
 
+const Layout *layout_template_type(Lowering *lowering, const Layout *layout, unsigned index)
+{
+    if (layout->scope && index < layout->scope->arguments.count && layout->scope->arguments.items[index].type)
+        return layout->scope->arguments.items[index].type;
+    bool exists = clang_Type_getNumTemplateArguments(layout->type) > (int)index;
+    return layout_of(lowering, exists ? clang_Type_getTemplateArgumentAsType(layout->type, index) : (CXType){0});
+}
+
+void layout_describe_library(Lowering *lowering, Layout *layout)
+{
+    (void)lowering;
+    if (!device_type_is_group(layout->name))
+        return;
+    int64_t tile = strstr(layout->name, "_tile") ? layout_template_integer(layout, 0) : -1;
+    layout->group = tile > 0 ? (int)tile : device_group_of_type(layout->name);
+    layout->is_group = true;
+    layout->is_unknown = false;
+}
+
+// A row of unknown length still has to hold the indices beneath it.
+void layout_size_array(Layout *layout)
+{
+    enum { GUESSED_LENGTH = 4096 };
+    const int64_t largest = INT64_C(1) << 48;
+    int64_t count = layout->count ? layout->count : GUESSED_LENGTH;
+    layout->size = layout->element->size > largest / count ? largest : layout->element->size * count;
+    layout->has_guessed_size = !layout->count || layout->element->has_guessed_size;
+}
+
 static void describe_class(Lowering *lowering, Layout *layout)
 {
     CXCursor declaration = clang_getTypeDeclaration(layout->type);
     layout->is_unknown = true;
+    layout->is_dependent = layout->type.kind != CXType_Record ||
+                           clang_Type_getSizeOf(layout->type) == CXTypeLayoutError_Dependent;
     if (!clang_isDeclaration(declaration.kind) || declaration.kind == CXCursor_TemplateTypeParameter ||
         parsed_is_invented(lowering->unit, declaration))
         return;
     layout->name = cursor_qualified_name(lowering, declaration);
     layout->is_library = cursor_is_library(lowering, declaration);
-    if (layout->is_library && device_type_is_group(layout->name)) {
-        int64_t tile = strstr(layout->name, "_tile") ? layout_template_integer(layout, 0) : -1;
-        layout->group = tile > 0 ? (int)tile : device_group_of_type(layout->name);
-        layout->is_group = true;
-        layout->is_unknown = false;
-    } else if (layout->type.kind == CXType_Record) {
+    layout->declaration = declaration;
+    if (layout->is_library)
+        layout_describe_library(lowering, layout);
+    if (!layout->is_group && layout->type.kind == CXType_Record) {
         layout->is_closure = text_starts_with(cursor_spelling(lowering, declaration), "(lambda");
         layout->is_unknown = !layout->is_closure && clang_Type_getSizeOf(layout->type) < 0;
         if (layout->is_closure)
@@ -49,7 +84,7 @@ static void describe(Lowering *lowering, Layout *layout)
             layout->is_unknown = true;
         else
             layout->scalar =
-                layout_of(lowering, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)))->scalar;
+                layout_as_written(lowering, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)))->scalar;
     } else if (type.kind == CXType_Void) {
         layout->scalar = VOID_SCALAR;
     } else if (type.kind == CXType_Bool) {
@@ -62,22 +97,30 @@ static void describe(Lowering *lowering, Layout *layout)
     } else if (type.kind == CXType_Pointer || type.kind == CXType_NullPtr ||
                type.kind == CXType_FunctionProto) {
         layout->scalar = POINTER_SCALAR;
+        layout->is_dependent = type.kind == CXType_Pointer && layout_element(lowering, layout)->is_dependent;
     } else if (type.kind == CXType_LValueReference || type.kind == CXType_RValueReference) {
         layout->scalar = POINTER_SCALAR;
         layout->is_reference = true;
         layout->size = 8;
+        layout->is_dependent = layout_element(lowering, layout)->is_dependent;
     } else if (clang_getArrayElementType(type).kind != CXType_Invalid) {
         layout->kind = LAYOUT_ARRAY;
         layout->scalar = POINTER_SCALAR;
         layout->count = clang_getArraySize(type) > 0 ? clang_getArraySize(type) : 0;
-        // A row of unknown length still has to hold the indices beneath it.
-        layout->size = layout_element(lowering, layout)->size * (layout->count ? layout->count : 4096);
+        layout->is_dependent =
+            layout_element(lowering, layout)->is_dependent || type.kind == CXType_DependentSizedArray;
+        layout_size_array(layout);
     } else {
         describe_class(lowering, layout);
     }
 }
 
 const Layout *layout_of(Lowering *lowering, CXType type)
+{
+    return layout_in(lowering, lowering->body.scope, type);
+}
+
+const Layout *layout_as_written(Lowering *lowering, CXType type)
 {
     type = clang_getCanonicalType(type);
     void **slot = map_pair_slot(lowering->arena, &lowering->layouts, type.data[0], NULL);
@@ -107,7 +150,7 @@ const Layout *layout_element(Lowering *lowering, const Layout *layout)
         CXType element = clang_getArrayElementType(layout->type);
         if (element.kind == CXType_Invalid)
             element = clang_getPointeeType(layout->type);
-        ((Layout *)layout)->element = layout_of(lowering, element);
+        ((Layout *)layout)->element = layout_as_written(lowering, element);
     }
     return layout->element;
 }
@@ -120,6 +163,7 @@ const Layout *layout_decayed(Lowering *lowering, const Layout *layout)
         Layout *pointer = ARENA_NEW(lowering->arena, Layout);
         *pointer = (Layout){.type = layout->type, .scalar = POINTER_SCALAR, .size = 8, .name = ""};
         pointer->element = layout_element(lowering, layout);
+        pointer->spelling = layout->spelling;
         ((Layout *)layout)->decayed = pointer;
     }
     return layout->decayed;
@@ -159,6 +203,8 @@ static enum CXVisitorResult collect_member(CXCursor member, CXClientData data)
 CursorList layout_members(Lowering *lowering, const Layout *layout)
 {
     MemberCollector collector = {.arena = lowering->scratch};
+    FOR_EACH (member, layout->members)
+        VECTOR_PUSH(lowering->scratch, collector.members, member->cursor);
     if (layout->type.kind == CXType_Record) {
         clang_visitCXXBaseClasses(layout->type, collect_member, &collector);
         clang_Type_visitFields(layout->type, collect_member, &collector);
@@ -166,8 +212,24 @@ CursorList layout_members(Lowering *lowering, const Layout *layout)
     return collector.members;
 }
 
+static const OpenMember *open_member(const Layout *layout, CXCursor member)
+{
+    FOR_EACH (known, layout->members)
+        if (known->cursor.data[0] == member.data[0])
+            return known;
+    return NULL;
+}
+
+static const Layout *direct_type(Lowering *lowering, const Layout *layout, CXCursor member)
+{
+    const OpenMember *open = open_member(layout, member);
+    return open ? open->layout : layout_of(lowering, clang_getCursorType(member));
+}
+
 static int64_t direct_offset(Lowering *lowering, const Layout *layout, CXCursor member)
 {
+    if (layout->scope)
+        return open_member(layout, member) ? open_member(layout, member)->offset : -1;
     void **slot = map_pair_slot(lowering->arena, &lowering->offsets, member.data[0], NULL);
     if (!*slot) {
         int64_t bits = member.kind == CXCursor_FieldDecl
@@ -181,24 +243,41 @@ static int64_t direct_offset(Lowering *lowering, const Layout *layout, CXCursor 
 }
 
 // Anonymous structs and unions are searched like base classes.
-int64_t layout_base_offset(Lowering *lowering, const Layout *derived, CXCursor base_class)
+const Layout *layout_base(Lowering *lowering, const Layout *derived, CXCursor base_class, int64_t *offset)
 {
+    *offset = 0;
     if (derived->kind != LAYOUT_RECORD)
-        return -1;
-    if (cursor_identity(clang_getTypeDeclaration(derived->type)) == cursor_identity(base_class))
-        return 0;
+        return NULL;
+    if (cursor_identity(derived->declaration) == cursor_identity(base_class))
+        return derived;
     CursorList members = layout_members(lowering, derived);
     FOR_EACH (member, members) {
-        CXType type = clang_getCursorType(*member);
-        if (member->kind == CXCursor_FieldDecl &&
-            !clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type)))
+        const Layout *part = direct_type(lowering, derived, *member);
+        if (member->kind == CXCursor_FieldDecl && !clang_Cursor_isAnonymousRecordDecl(part->declaration))
             continue;
-        int64_t inner = layout_base_offset(lowering, layout_of(lowering, type), base_class);
-        int64_t outer = inner < 0 ? -1 : direct_offset(lowering, derived, *member);
-        if (outer >= 0)
-            return outer + inner;
+        const Layout *base = layout_base(lowering, part, base_class, offset);
+        int64_t outer = base ? direct_offset(lowering, derived, *member) : -1;
+        if (outer >= 0) {
+            *offset += outer;
+            return base;
+        }
     }
-    return -1;
+    return NULL;
+}
+
+int64_t layout_base_offset(Lowering *lowering, const Layout *derived, CXCursor base_class)
+{
+    int64_t offset = 0;
+    return layout_base(lowering, derived, base_class, &offset) ? offset : -1;
+}
+
+const Layout *layout_member_type(Lowering *lowering, const Layout *layout, CXCursor member)
+{
+    int64_t offset = 0;
+    const Layout *owner = layout->scope && member.kind == CXCursor_FieldDecl
+                              ? layout_base(lowering, layout, clang_getCursorSemanticParent(member), &offset)
+                              : NULL;
+    return direct_type(lowering, owner ? owner : layout, member);
 }
 
 int64_t layout_member_offset(Lowering *lowering, const Layout *layout, CXCursor member)
@@ -207,8 +286,9 @@ int64_t layout_member_offset(Lowering *lowering, const Layout *layout, CXCursor 
         return -1;
     if (member.kind != CXCursor_FieldDecl)
         return direct_offset(lowering, layout, member);
-    int64_t outer = layout_base_offset(lowering, layout, clang_getCursorSemanticParent(member));
-    int64_t inner = outer < 0 ? -1 : direct_offset(lowering, layout, member);
+    int64_t outer = 0;
+    const Layout *owner = layout_base(lowering, layout, clang_getCursorSemanticParent(member), &outer);
+    int64_t inner = owner ? direct_offset(lowering, owner, member) : -1;
     return inner < 0 ? -1 : outer + inner;
 }
 
@@ -249,7 +329,7 @@ const Contents *layout_contents(Lowering *lowering, const Layout *layout)
         FOR_EACH (member, members) {
             int64_t offset = direct_offset(lowering, layout, *member);
             if (offset >= 0)
-                add_part(lowering, contents, layout_of(lowering, clang_getCursorType(*member)), offset);
+                add_part(lowering, contents, direct_type(lowering, layout, *member), offset);
         }
     }
     return contents;
@@ -267,7 +347,7 @@ static void describe_field(Lowering *lowering, const Layout *layout, int64_t off
     }
     CursorList members = layout->kind == LAYOUT_RECORD ? layout_members(lowering, layout) : (CursorList){0};
     FOR_EACH (member, members) {
-        const Layout *part = layout_of(lowering, clang_getCursorType(*member));
+        const Layout *part = direct_type(lowering, layout, *member);
         int64_t start = direct_offset(lowering, layout, *member);
         if (start < 0 || offset < start || offset >= start + part->size ||
             !layout_contents(lowering, part)->fields.count)

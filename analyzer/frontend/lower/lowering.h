@@ -12,6 +12,21 @@
 typedef VECTOR(CXCursor) CursorList;
 typedef VECTOR(Register) RegisterList;
 
+// The arguments of a template that clang has not instantiated; see templates/templates.h.
+typedef struct TemplateScope TemplateScope;
+
+// The names under which a class's special members are looked up.
+#define CONSTRUCTOR_NAME "<constructor>"
+#define DESTRUCTOR_NAME "<destructor>"
+#define CONVERSION_NAME "<conversion>"
+
+// A field or base of a class that clang has not laid out.
+typedef struct {
+    CXCursor cursor;
+    const struct Layout *layout;
+    int64_t offset;
+} OpenMember;
+
 typedef enum { LAYOUT_SCALAR, LAYOUT_RECORD, LAYOUT_ARRAY } LayoutKind;
 
 // A C++ type as the IR sees it. Closures, thread groups and unknown types are scalars.
@@ -23,6 +38,16 @@ typedef struct Layout {
     int64_t count;    // of an array; 0 when unknown
     const char *name; // a class's qualified name, or ""
     bool is_unknown, is_reference, is_const, is_volatile, is_closure, is_library, is_group;
+    bool is_dependent;     // on a template's parameter, for which nothing has been put in
+    bool has_guessed_size; // it holds an array of unknown length
+    CXCursor declaration;  // of a class, or a closure's lambda
+
+    // Of a class that lowering instantiated itself. Its type is invalid.
+    const TemplateScope *scope;
+    VECTOR(OpenMember) members;
+    int64_t alignment;
+    const struct Layout *unqualified;
+
     int group; // the thread group that the type alone implies, or 0
 
     // Filled in on demand, by the functions below.
@@ -74,6 +99,8 @@ typedef struct {
 // The function being lowered.
 typedef struct {
     Function *function;
+    const TemplateScope *scope; // NULL unless it is in an open template
+    bool in_condition;          // of an `if constexpr` or a static assertion
     int block;
     const Layout *result, *object; // object is the class of `this`, or NULL
     Register result_address, first_argument;
@@ -92,6 +119,12 @@ typedef struct {
     Function *function;
     CXCursor cursor;
     const Layout *object;
+    const TemplateScope *scope;
+    bool is_wanted;
+    // Of a template:
+    int instance_count;
+    CXCursor example;                   // one of clang's instantiations
+    const TemplateScope *example_scope; // or one of lowering's own
 } PendingFunction;
 
 typedef struct {
@@ -101,7 +134,10 @@ typedef struct {
     const ProjectCalls *project_calls;
     Module *module;
     Map layouts, offsets, names, declarations, functions, bindings, inventions;
-    VECTOR(PendingFunction) pending;
+    Map taken_arms;
+    struct TemplateState *templates;
+    VECTOR(PendingFunction) pending; // by Function.index
+    VECTOR(int) wanted;              // the order in which they are lowered
     int64_t capture_count;
     const Layout *integer, *boolean;
     Body body;
@@ -111,6 +147,8 @@ typedef struct {
 typedef struct {
     CXCursor cursor;
     CXCursor declaration; // null when the callee is not resolved
+    const TemplateScope *scope; // the callee's, if it is an open template
+    CursorList parameters;      // of a closure that is called through a template's parameter
     const char *name;
     const Location *location;
     OperandList arguments;          // a method's object comes first; a constructor has none
@@ -124,13 +162,18 @@ typedef struct {
 // cursors.c
 CursorList cursor_children(Lowering *lowering, CXCursor cursor);
 CursorList cursor_operands(Lowering *lowering, CXCursor cursor); // the children that are expressions
+CursorList cursor_parameters(Lowering *lowering, CXCursor function);
+CursorList cursor_overloads(Lowering *lowering, CXCursor overloads);
+// These are NULL outside the user's files.
+const Token *cursor_first_token(Lowering *lowering, CXCursor cursor);
+const Token *cursor_member_token(Lowering *lowering, CXCursor member);
 CXCursor cursor_strip(Lowering *lowering, CXCursor cursor);      // without parentheses and implicit casts
 CXCursor cursor_initializer(Lowering *lowering, CXCursor declaration);
 const void *cursor_identity(CXCursor declaration);
 const char *cursor_spelling(Lowering *lowering, CXCursor cursor);
 const char *cursor_qualified_name(Lowering *lowering, CXCursor declaration);
 const char *cursor_linkage(Lowering *lowering, CXCursor declaration); // NULL unless other files can name it
-const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration); // after a `?` if repair invented it
+const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration); // on the device, after a `?` if invented
 const char *cursor_last_word(Lowering *lowering, CXCursor cursor);
 const char *cursor_source(Lowering *lowering, CXCursor cursor);
 const Location *cursor_location(Lowering *lowering, CXCursor cursor);
@@ -144,7 +187,14 @@ bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value);
 const char *take_string(Lowering *lowering, CXString string);
 
 // layout.c
-const Layout *layout_of(Lowering *lowering, CXType type);
+const Layout *layout_as_written(Lowering *lowering, CXType type);
+const Layout *layout_of(Lowering *lowering, CXType type); // with the current template's arguments put in
+void layout_size_array(Layout *layout);
+void layout_describe_library(Lowering *lowering, Layout *layout);
+const Layout *layout_member_type(Lowering *lowering, const Layout *layout, CXCursor member);
+const Layout *layout_template_type(Lowering *lowering, const Layout *layout, unsigned index);
+// The class or base of it that this declares, or NULL.
+const Layout *layout_base(Lowering *lowering, const Layout *derived, CXCursor base_class, int64_t *offset);
 const Layout *layout_of_value(Lowering *lowering,
                               CXCursor expression); // arrays decay, references are dropped
 const Layout *layout_element(Lowering *lowering, const Layout *layout); // of a pointer, reference or array
@@ -208,6 +258,7 @@ Operand lower_expression(Lowering *lowering, CXCursor cursor);
 Register lower_value(Lowering *lowering, CXCursor cursor);
 Operand lower_unknown(Lowering *lowering, CXCursor cursor);
 Operand lower_member_object(Lowering *lowering, CXCursor member);
+Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXCursor use);
 Register lower_this(Lowering *lowering);
 void lower_condition(Lowering *lowering, CXCursor cursor, int yes, int no);
 Operand lower_unary(Lowering *lowering, CXCursor cursor);
@@ -220,6 +271,7 @@ Operand lower_arithmetic(Lowering *lowering, enum CXBinaryOperatorKind kind, Ope
 // object.c
 void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer);
 void lower_initialize_list(Lowering *lowering, Operand target, CursorList items, const Location *location);
+void lower_default_construction(Lowering *lowering, Operand object, const Location *location);
 void lower_initialize_member(Lowering *lowering, Operand object, CXCursor member, CXCursor initializer);
 void lower_default_members(Lowering *lowering, Operand object, const CursorList *skipped);
 void note_temporary(Lowering *lowering, CXCursor expression, Operand object);
@@ -230,6 +282,7 @@ Operand lower_delete(Lowering *lowering, CXCursor cursor);
 // call.c and callee.c
 Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination);
 bool is_broken_call(Lowering *lowering, CXCursor cursor, CursorList operands);
+Call call_start(CXCursor cursor, const Location *location);
 void call_add_argument(Lowering *lowering, Call *call, Operand argument, const Layout *written);
 Operand call_destination(Lowering *lowering, Call *call);
 Register call_value(Lowering *lowering, const Call *call, size_t index, int64_t fallback);
@@ -259,10 +312,17 @@ Operand lower_lambda(Lowering *lowering, CXCursor cursor);
 void lower_statement(Lowering *lowering, CXCursor cursor);
 void lower_loop(Lowering *lowering, CXCursor cursor);
 
-// function.c. The request returns NULL when the body is out of sight.
+// request.c. A request returns NULL when the body is out of sight.
 Function *request_function(Lowering *lowering, CXCursor declaration);
+Function *request_function_in(Lowering *lowering, CXCursor declaration, const TemplateScope *scope);
+// Has a template lowered if nothing instantiates it, or once more if an arm of it is never taken.
+void request_open_template(Lowering *lowering, int index);
+void request_untaken_arms(Lowering *lowering, int index);
 void request_functions_within(Lowering *lowering, CXCursor scope);
 Function *request_lambda(Lowering *lowering, CXCursor lambda);
+
+// function.c
+CXCursor lambda_signature(CXCursor lambda);
 void lower_function(Lowering *lowering, PendingFunction pending);
 bool enter_nesting(Lowering *lowering); // false once the limit is hit; otherwise decrement body.depth later
 

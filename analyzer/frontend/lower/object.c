@@ -1,6 +1,6 @@
 // The lives of objects: initialization, destruction, new and delete.
 #include "frontend/lower/host_library.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 static void store_zeros(Lowering *lowering, Operand target, const Location *location)
 {
@@ -62,8 +62,41 @@ static void initialize_parts(Lowering *lowering, Operand target, CursorList item
     }
 }
 
+// In a template, a constructor is not chosen yet.
+static bool needs_constructor(Lowering *lowering, const Layout *layout)
+{
+    if (!lowering->body.scope || layout->kind != LAYOUT_RECORD || clang_isPODType(layout->type))
+        return false;
+    return layout->is_library ? !text_equal(layout->name, "dim3") && !text_ends_with(layout->name, "::array")
+                              : lookup_members(lowering, layout, CONSTRUCTOR_NAME).declarations.count > 0;
+}
+
+static void construct_by_name(Lowering *lowering, Operand target, CursorList items, const Location *location)
+{
+    OperandList arguments = {0};
+    FOR_EACH (item, items)
+        VECTOR_PUSH(lowering->scratch, arguments, lower_expression(lowering, *item));
+    Operand result;
+    if (arguments.count == 1 && text_equal(arguments.items[0].layout->name, target.layout->name)) {
+        operand_assign(lowering, target, make_place(arguments.items[0].reg, target.layout), location);
+    } else if (!lower_named_method(lowering, target, CONSTRUCTOR_NAME, arguments, location, &result)) {
+        RegisterList values = {0};
+        FOR_EACH (argument, arguments)
+            VECTOR_PUSH(lowering->scratch, values, operand_value(lowering, *argument, location));
+        if (values.count)
+            operand_fill(lowering, target, emit_opaque(lowering, INT_SCALAR, "<list>", values.items, values.count),
+                         location);
+        else
+            lower_default_members(lowering, target, NULL);
+    }
+}
+
 void lower_initialize_list(Lowering *lowering, Operand target, CursorList items, const Location *location)
 {
+    if (needs_constructor(lowering, target.layout)) {
+        construct_by_name(lowering, target, items, location);
+        return;
+    }
     const Layout *first = items.count == 1 ? layout_of(lowering, clang_getCursorType(items.items[0])) : NULL;
     bool copies = first && first->kind == LAYOUT_RECORD && text_equal(first->name, target.layout->name);
     if (first && (copies || target.layout->kind == LAYOUT_SCALAR)) {
@@ -189,21 +222,31 @@ static enum CXVisitorResult find_method(CXCursor method, CXClientData data)
 static bool call_special_member(Lowering *lowering, Operand object, enum CXCursorKind kind,
                                 const Location *location)
 {
+    Operand result;
+    if (object.layout->scope)
+        return lower_named_method(lowering, object, kind == CXCursor_Constructor ? CONSTRUCTOR_NAME : DESTRUCTOR_NAME,
+                                  (OperandList){0}, location, &result);
     MethodSearch search = {kind, clang_getNullCursor()};
     clang_visitCXXMethods(object.layout->type, find_method, &search);
     if (clang_Cursor_isNull(search.found) || clang_CXXMethod_isDefaulted(search.found))
         return false;
-    Call call = {.cursor = clang_getNullCursor(),
-                 .declaration = search.found,
-                 .location = location,
-                 .has_object = true,
-                 .result = lowering->integer,
-                 .destination = NO_REGISTER,
-                 .target = NO_REGISTER};
+    Call call = call_start(clang_getNullCursor(), location);
+    call.declaration = search.found;
+    call.has_object = true;
+    call.result = lowering->integer;
     call.name = cursor_qualified_name(lowering, search.found);
     call_add_argument(lowering, &call, object, object.layout);
     emit_call(lowering, &call, request_function(lowering, search.found));
     return true;
+}
+
+void lower_default_construction(Lowering *lowering, Operand object, const Location *location)
+{
+    if (object.layout->is_library)
+        host_library_construct(lowering, object);
+    else if (!clang_isPODType(object.layout->type) &&
+             !call_special_member(lowering, object, CXCursor_Constructor, location))
+        lower_default_members(lowering, object, NULL);
 }
 
 void lower_default_members(Lowering *lowering, Operand object, const CursorList *skipped)
@@ -214,23 +257,22 @@ void lower_default_members(Lowering *lowering, Operand object, const CursorList 
     CursorList members = layout_members(lowering, object.layout);
     FOR_EACH (member, members) {
         bool is_field = member->kind == CXCursor_FieldDecl;
-        if (is_listed(skipped, is_field ? *member : clang_getTypeDeclaration(clang_getCursorType(*member))))
+        const Layout *layout = layout_member_type(lowering, object.layout, *member);
+        if (is_listed(skipped, is_field ? *member : layout->declaration))
             continue;
         CXCursor initializer = is_field ? cursor_initializer(lowering, *member) : clang_getNullCursor();
-        const Layout *layout = layout_of(lowering, clang_getCursorType(*member));
         if (!clang_Cursor_isNull(initializer)) {
             // The initializer's `this` is the object under construction.
             Body *body = &lowering->body;
             Operand outer = body->constructed;
+            const TemplateScope *scope = body->scope;
             body->constructed = object;
+            body->scope = object.layout->scope;
             lower_initialize_member(lowering, object, *member, initializer);
             body->constructed = outer;
-        } else if (layout->kind == LAYOUT_RECORD && layout->is_library) {
-            host_library_construct(lowering, operand_member(lowering, object, *member));
-        } else if (layout->kind == LAYOUT_RECORD && !clang_isPODType(layout->type)) {
-            Operand part = operand_member(lowering, object, *member);
-            if (!call_special_member(lowering, part, CXCursor_Constructor, NULL))
-                lower_default_members(lowering, part, NULL);
+            body->scope = scope;
+        } else if (layout->kind == LAYOUT_RECORD) {
+            lower_default_construction(lowering, operand_member(lowering, object, *member), NULL);
         }
     }
     lowering->body.depth--;
@@ -248,7 +290,7 @@ void lower_destroy(Lowering *lowering, Operand object, const Location *location)
     call_special_member(lowering, object, CXCursor_Destructor, location);
     CursorList members = layout_members(lowering, layout);
     for (size_t i = members.count; i > 0; i--)
-        if (layout_of(lowering, clang_getCursorType(members.items[i - 1]))->kind == LAYOUT_RECORD)
+        if (layout_member_type(lowering, layout, members.items[i - 1])->kind == LAYOUT_RECORD)
             lower_destroy(lowering, operand_member(lowering, object, members.items[i - 1]), location);
 }
 

@@ -1,6 +1,6 @@
 // Reading, converting and assigning the results of expressions.
 #include "frontend/lower/host_library.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 Operand make_value(Register value, const Layout *layout)
 {
@@ -85,7 +85,7 @@ static Register to_base(Lowering *lowering, Register address, const Layout *deri
 {
     if (derived == base || derived->kind != LAYOUT_RECORD || base->kind != LAYOUT_RECORD)
         return address;
-    int64_t offset = layout_base_offset(lowering, derived, clang_getTypeDeclaration(base->type));
+    int64_t offset = layout_base_offset(lowering, derived, base->declaration);
     return offset > 0 ? emit_offset(lowering, address, offset) : address;
 }
 
@@ -110,6 +110,10 @@ Operand operand_convert(Lowering *lowering, Operand operand, const Layout *to, c
         return operand;
     if (to->scalar.kind == SCALAR_VOID)
         return make_value(emit_constant(lowering, INT_SCALAR, 0), to);
+    Operand converted;
+    if (lowering->body.scope && from->kind == LAYOUT_RECORD && !from->is_library &&
+        lower_named_method(lowering, operand, CONVERSION_NAME, (OperandList){0}, location, &converted))
+        return make_value(operand_value(lowering, converted, location), to);
     bool is_pointer = from->scalar.kind == SCALAR_POINTER && to->scalar.kind == SCALAR_POINTER;
     const Layout *pointee = is_pointer ? layout_element(lowering, from) : NULL;
     // A change of qualifiers leaves the place as it is, since a reference may yet bind to it.
@@ -157,7 +161,7 @@ void operand_assign(Lowering *lowering, Operand target, Operand source, const Lo
 // Where the layout is unknown, the member's name stands for its offset. A reference member is not followed.
 Operand operand_member(Lowering *lowering, Operand object, CXCursor member)
 {
-    const Layout *layout = layout_of(lowering, clang_getCursorType(member));
+    const Layout *layout = layout_member_type(lowering, object.layout, member);
     Register address = operand_address(lowering, object);
     int64_t offset = layout_member_offset(lowering, object.layout, member);
     if (offset >= 0)

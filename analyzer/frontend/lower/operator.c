@@ -1,7 +1,7 @@
 // Lowering the built-in operators, and conditions as control flow.
 #include <string.h>
 
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 static bool is_pointer(Operand operand)
 {
@@ -104,11 +104,17 @@ static Operand apply_unary(Lowering *lowering, CXCursor cursor, enum CXUnaryOper
         return lower_step(lowering, kind, operand, location);
     if (kind == CXUnaryOperator_AddrOf) {
         bool is_function = lowering->body.function->instructions.items[operand.reg].operation == OP_FUNCTION;
+        if (result->is_unknown && !is_function)
+            result = layout_pointer(lowering, operand.layout, false);
         return make_value(is_function ? operand.reg : operand_address(lowering, operand), result);
     }
     if (kind != CXUnaryOperator_Deref && kind != CXUnaryOperator_LNot && kind != CXUnaryOperator_Minus &&
         kind != CXUnaryOperator_Not)
         return operand;
+    Operand pointee;
+    if (kind == CXUnaryOperator_Deref && operand.layout->kind == LAYOUT_RECORD &&
+        lower_named_method(lowering, operand, "operator*", (OperandList){0}, location, &pointee))
+        return pointee;
     Register value = operand_value(lowering, operand, location);
     if (kind == CXUnaryOperator_Deref)
         return make_place(value, is_pointer(operand) ? layout_element(lowering, operand.layout) : result);
@@ -184,6 +190,22 @@ static Operand lower_loaded(Lowering *lowering, CXCursor cursor)
     return make_value(operand_value(lowering, operand, cursor_location(lowering, cursor)), operand.layout);
 }
 
+// The type of arithmetic in a template, so that a call that is given the result can deduce from it.
+static const Layout *common_type(Lowering *lowering, const Layout *left, const Layout *right)
+{
+    int ranks[2];
+    for (int i = 0; i < 2; i++) {
+        const Layout *layout = i ? right : left;
+        ranks[i] = layout->kind == LAYOUT_RECORD           ? 0
+                   : layout->scalar.kind == SCALAR_FLOAT   ? 64 + layout->scalar.size
+                   : layout->is_unknown                    ? 32 - layout->is_dependent
+                   : layout->scalar.kind == SCALAR_INTEGER ? layout->scalar.size * 2 + layout->scalar.is_unsigned
+                                                           : 0;
+    }
+    const Layout *wider = ranks[1] > ranks[0] ? right : left;
+    return ranks[0] < 8 && ranks[1] < 8 ? lowering->integer : layout_qualified(lowering, wider, false, false);
+}
+
 static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOperatorKind kind,
                             CursorList operands)
 {
@@ -194,7 +216,9 @@ static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOp
     if (kind < CXBinaryOperator_Assign) {
         Operand left = lower_loaded(lowering, operands.items[0]),
                 right = lower_loaded(lowering, operands.items[1]);
-        return lower_arithmetic(lowering, kind, left, right, layout_of_value(lowering, cursor), NULL);
+        const Layout *result = layout_of_value(lowering, cursor);
+        return lower_arithmetic(lowering, kind, left, right,
+                                result->is_unknown ? common_type(lowering, left.layout, right.layout) : result, NULL);
     }
     Operand value = lower_loaded(lowering, operands.items[1]),
             target = lower_expression(lowering, operands.items[0]);
@@ -246,6 +270,19 @@ bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *res
     return false;
 }
 
+// The type is that of an arm: one that is a pointer, if there is one.
+static const Layout *choose_in_template(Lowering *lowering, Operand result, CXCursor choice, const Layout *layout)
+{
+    Operand value = lower_expression(lowering, choice);
+    operand_assign(lowering, result, value, cursor_location(lowering, choice));
+    const Layout *given = layout_decayed(lowering, value.layout);
+    if (layout->scalar.kind == SCALAR_POINTER && layout->type.kind != CXType_NullPtr)
+        return layout;
+    return given->scalar.kind == SCALAR_POINTER ? given
+           : layout == result.layout            ? common_type(lowering, given, given)
+                                                : common_type(lowering, layout, given);
+}
+
 // Containers are chosen by address, so that a reference to the choice still reaches the original.
 Operand lower_conditional(Lowering *lowering, CXCursor cursor)
 {
@@ -267,6 +304,8 @@ Operand lower_conditional(Lowering *lowering, CXCursor cursor)
                        operand_address(lowering, lower_expression(lowering, choice)), NULL);
         else if (layout->scalar.kind == SCALAR_VOID)
             lower_expression(lowering, choice);
+        else if (result.layout->is_unknown)
+            layout = choose_in_template(lowering, result, choice, layout);
         else
             lower_initialize(lowering, result, choice);
         emit_enter(lowering, join);

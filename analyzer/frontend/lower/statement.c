@@ -1,5 +1,5 @@
 // Lowering statements other than loops.
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 static void lower_sequence(Lowering *lowering, CXCursor cursor)
 {
@@ -28,7 +28,14 @@ static void lower_if(Lowering *lowering, CXCursor cursor)
     if (test + 1 >= children.count)
         return;
     int arms[] = {new_block(lowering), new_block(lowering)}, join = new_block(lowering);
-    lower_condition(lowering, children.items[test], arms[0], arms[1]);
+    CXCursor condition = children.items[test];
+    const Token *first = lowering->body.scope ? cursor_first_token(lowering, condition) : NULL;
+    lowering->body.in_condition =
+        first && (token_is(first, "sizeof") || (token_is(first - 1, "(") && token_is(first - 2, "constexpr")));
+    if (lowering->body.function->pattern || lowering->body.function->enclosing)
+        arms_note_taken(lowering, condition, children.items + test + 1, children.count - test - 1);
+    lower_condition(lowering, condition, arms[0], arms[1]);
+    lowering->body.in_condition = false;
     for (size_t arm = 0; arm < 2; arm++) {
         lowering->body.block = arms[arm];
         if (test + 1 + arm < children.count)

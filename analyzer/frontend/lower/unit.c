@@ -1,6 +1,6 @@
 // Lowering a whole translation unit, one function at a time.
 #include "frontend/lower.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 // The macro works where it comes before the runtime's header, which nvcc includes ahead of its own files.
 static bool asks_for_per_thread_streams(Lowering *lowering)
@@ -12,6 +12,17 @@ static bool asks_for_per_thread_streams(Lowering *lowering)
         if (token_is(directive, "define") && token_is(directive + 1, "CUDA_API_PER_THREAD_DEFAULT_STREAM"))
             return true;
     return false;
+}
+
+static void lower_wanted(Lowering *lowering, size_t *done)
+{
+    for (; *done < lowering->wanted.count; ++*done) {
+        lower_function(lowering, lowering->pending.items[lowering->wanted.items[*done]]);
+        lowering->body = (Body){0};
+        lowering->templates->steps = 0;
+        arena_destroy(lowering->scratch);
+        lowering->scratch = arena_create();
+    }
 }
 
 Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_calls)
@@ -26,12 +37,21 @@ Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_c
         arena_copy(arena, &(Layout){.scalar = INT_SCALAR, .size = 4, .name = ""}, sizeof(Layout));
     lowering.boolean =
         arena_copy(arena, &(Layout){.scalar = BOOL_SCALAR, .size = 1, .name = ""}, sizeof(Layout));
+    lowering.templates = ARENA_NEW(arena, TemplateState);
+    lowering.templates->values = (ValueTable){.arena = arena, .scratch = arena};
     lowering.scratch = arena_create();
     request_functions_within(&lowering, clang_getTranslationUnitCursor(parsed_clang_unit(unit)));
-    for (size_t i = 0; i < lowering.pending.count; i++) {
-        lower_function(&lowering, lowering.pending.items[i]);
-        arena_destroy(lowering.scratch);
-        lowering.scratch = arena_create();
+    size_t done = 0;
+    lower_wanted(&lowering, &done);
+    // Callers mostly come after what they call, and give that its arguments.
+    for (size_t first = 0, end = 0; (first = end) < lowering.pending.count;)
+        for (size_t i = end = lowering.pending.count; i > first; i--) {
+            request_open_template(&lowering, (int)i - 1);
+            lower_wanted(&lowering, &done);
+        }
+    for (size_t i = lowering.pending.count; i > 0; i--) {
+        request_untaken_arms(&lowering, (int)i - 1);
+        lower_wanted(&lowering, &done);
     }
     arena_destroy(lowering.scratch);
     return lowering.module;

@@ -1,12 +1,14 @@
 // Variables: declaring them, finding them by name, and ending their lives.
-#include "frontend/lower/lowering.h"
+#include <string.h>
+
+#include "frontend/lower/templates/templates.h"
 
 Variable *new_variable(Lowering *lowering, const char *name, const Layout *layout)
 {
     Variable *variable = ARENA_NEW(lowering->arena, Variable);
     variable->name = name;
     variable->size =
-        layout->is_unknown || (layout->kind == LAYOUT_ARRAY && !layout->count) ? 0 : layout->size;
+        layout->is_unknown || layout->has_guessed_size ? 0 : layout->size;
     variable->is_scalar = layout->kind == LAYOUT_SCALAR;
     variable->block = lowering->body.block;
     const Contents *contents = layout_contents(lowering, layout);
@@ -20,7 +22,11 @@ static Binding *new_binding(Lowering *lowering, CXCursor declaration, const Layo
     Binding *binding = ARENA_NEW(lowering->arena, Binding);
     binding->layout = layout_referred(lowering, layout);
     binding->is_reference = layout->is_reference;
-    *map_pair_slot(lowering->arena, &lowering->bindings, cursor_identity(declaration), NULL) = binding;
+    bool is_local = lowering->body.scope && cursor_is_function(clang_getCursorSemanticParent(declaration));
+    *map_pair_slot(lowering->arena, &lowering->bindings, cursor_identity(declaration),
+                   is_local ? lowering->body.scope : NULL) = binding;
+    if (is_local)
+        lookup_note_local(lowering, declaration);
     return binding;
 }
 
@@ -88,7 +94,6 @@ static void bind_global(Lowering *lowering, CXCursor declaration, const Layout *
         attach_variable(lowering, new_binding(lowering, declaration, layout), declaration, layout);
     variable->storage = storage_of(lowering, declaration);
     variable->is_extern = clang_Cursor_getStorageClass(declaration) == CX_SC_Extern;
-    variable->linkage = cursor_linkage(lowering, declaration);
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (text_equal(cursor_qualified_name(lowering, declaration), builtins[i].name)) {
             variable->storage = STORAGE_BUILTIN;
@@ -98,7 +103,9 @@ static void bind_global(Lowering *lowering, CXCursor declaration, const Layout *
 
 const Binding *find_binding(Lowering *lowering, CXCursor declaration)
 {
-    return map_get_pair(&lowering->bindings, cursor_identity(declaration), NULL);
+    const void *identity = cursor_identity(declaration);
+    const Binding *local = map_get_pair(&lowering->bindings, identity, lowering->body.scope);
+    return local || !lowering->body.scope ? local : map_get_pair(&lowering->bindings, identity, NULL);
 }
 
 Operand binding_place(Lowering *lowering, const Binding *binding)
@@ -136,6 +143,9 @@ Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaratio
 {
     const Binding *binding = find_binding(lowering, declaration);
     const Layout *layout = binding ? binding->layout : layout_of(lowering, clang_getCursorType(declaration));
+    if (!binding && lowering->body.scope && is_in_template(declaration) && layout->kind == LAYOUT_SCALAR &&
+        (declaration.kind == CXCursor_NonTypeTemplateParameter || layout->is_const))
+        return lower_template_constant(lowering, constant_of_expression(lowering, use), layout);
     if (!binding && declaration.kind == CXCursor_VarDecl &&
         !parsed_is_invented(lowering->unit, declaration)) {
         Operand spelt;
@@ -178,6 +188,70 @@ void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand who
     }
 }
 
+// What a template asserts of its parameters holds for the rest of it.
+static void assume_static_assertion(Lowering *lowering, CXCursor assertion)
+{
+    CursorList operands = cursor_operands(lowering, assertion);
+    lowering->body.in_condition = true;
+    Value *condition = operands.count ? constant_of_expression(lowering, operands.items[0]) : NULL;
+    lowering->body.in_condition = false;
+    if (!condition || value_is_constant(condition, NULL))
+        return;
+    Register value = lower_template_constant(lowering, condition, lowering->boolean).reg;
+    int holds = new_block(lowering), fails = new_block(lowering);
+    emit_branch(lowering, emit_convert(lowering, value, BOOL_SCALAR), holds, fails, cursor_location(lowering, assertion));
+    lowering->body.block = holds;
+}
+
+static void note_in_template(Lowering *lowering, CXCursor declaration)
+{
+    if (declaration.kind == CXCursor_StaticAssert)
+        assume_static_assertion(lowering, declaration);
+    else if (declaration.kind != CXCursor_VarDecl)
+        lookup_note_local(lowering, declaration);
+    if (declaration.kind != CXCursor_VarDecl || layout_as_written(lowering, clang_getCursorType(declaration))->is_dependent)
+        lookup_note_mentions(lowering, declaration);
+}
+
+static const Binding *bind_initialized(Lowering *lowering, CXCursor declaration, const Layout *layout,
+                                       CXCursor initializer)
+{
+    const Binding *binding = bind_local(lowering, declaration, layout);
+    if (!clang_Cursor_isNull(initializer))
+        lower_initialize(lowering, make_place(emit_address(lowering, binding->variable), layout), initializer);
+    else if (lowering->body.scope && layout->kind == LAYOUT_RECORD)
+        lower_default_construction(lowering, binding_place(lowering, binding), &binding->variable->location);
+    return binding;
+}
+
+// As `auto` does in a template, and any type that cannot be resolved.
+static bool takes_type_from(Lowering *lowering, const Layout *layout, CXCursor initializer)
+{
+    if (layout->scalar.kind == SCALAR_POINTER && layout->kind == LAYOUT_SCALAR && !layout->is_closure)
+        layout = layout_element(lowering, layout);
+    return layout->is_unknown && !layout->is_library && !clang_Cursor_isNull(initializer) &&
+           initializer.kind != CXCursor_InitListExpr && clang_getCursorType(initializer).kind != CXType_Invalid &&
+           (lowering->body.scope || lowering->body.function->is_lambda);
+}
+
+static const Binding *bind_deduced(Lowering *lowering, CXCursor declaration, const Layout *layout,
+                                   CXCursor initializer)
+{
+    const Location *location = cursor_location(lowering, initializer);
+    Operand value = lower_expression(lowering, initializer);
+    const Layout *given = layout->is_reference ? value.layout : layout_decayed(lowering, value.layout);
+    bool is_auto = strstr(take_string(lowering, clang_getTypeSpelling(clang_getCursorType(declaration))), "auto");
+    bool is_address = given->scalar.kind == SCALAR_POINTER && layout_referred(lowering, layout)->is_unknown;
+    if ((is_auto || is_address) && given->scalar.kind != SCALAR_VOID)
+        layout = layout->is_reference ? layout_pointer(lowering, given, true)
+                                      : layout_qualified(lowering, given, false, false);
+    const Binding *binding = bind_local(lowering, declaration, layout);
+    if (layout->is_reference)
+        value = make_value(operand_address(lowering, value), layout);
+    operand_assign(lowering, make_place(emit_address(lowering, binding->variable), layout), value, location);
+    return binding;
+}
+
 void lower_declaration(Lowering *lowering, CXCursor declaration)
 {
     if (declaration.kind == CXCursor_UnexposedDecl && *cursor_spelling(lowering, declaration) == '[') {
@@ -187,6 +261,8 @@ void lower_declaration(Lowering *lowering, CXCursor declaration)
     }
     if (declaration.kind == CXCursor_StructDecl || declaration.kind == CXCursor_ClassDecl)
         request_functions_within(lowering, declaration);
+    if (lowering->body.scope)
+        note_in_template(lowering, declaration);
     if (declaration.kind != CXCursor_VarDecl)
         return;
     const Layout *layout = layout_of(lowering, clang_getCursorType(declaration));
@@ -198,10 +274,9 @@ void lower_declaration(Lowering *lowering, CXCursor declaration)
         bind_global(lowering, declaration, layout);
         return;
     }
-    const Binding *binding = bind_local(lowering, declaration, layout);
-    if (!clang_Cursor_isNull(initializer))
-        lower_initialize(lowering, make_place(emit_address(lowering, binding->variable), layout),
-                         initializer);
+    const Binding *binding = takes_type_from(lowering, layout, initializer)
+                                 ? bind_deduced(lowering, declaration, layout, initializer)
+                                 : bind_initialized(lowering, declaration, layout, initializer);
     if (!binding->is_reference && storage == STORAGE_LOCAL)
         VECTOR_PUSH(lowering->scratch, lowering->body.live, binding);
 }

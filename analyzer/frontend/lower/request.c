@@ -1,0 +1,268 @@
+// Finding the definitions of functions, and choosing those that are lowered.
+#include "frontend/lower/templates/templates.h"
+
+// Past these, a call in a template gets the callee with its parameters open.
+enum { MOST_INSTANCES = 48, MOST_FUNCTIONS = 20000 };
+
+static void read_attributes(Lowering *lowering, Function *function, CursorList children, const TemplateScope *scope)
+{
+    bool is_host = false;
+    FOR_EACH (child, children) {
+        function->is_kernel |= child->kind == CXCursor_CUDAGlobalAttr;
+        function->runs_on_device |=
+            child->kind == CXCursor_CUDAGlobalAttr || child->kind == CXCursor_CUDADeviceAttr;
+        is_host |= child->kind == CXCursor_CUDAHostAttr;
+        if (child->kind == CXCursor_AnnotateAttr &&
+            text_equal(cursor_spelling(lowering, *child), "launch_bounds")) {
+            CursorList bounds = cursor_operands(lowering, *child);
+            const TemplateScope *outer = lowering->body.scope;
+            lowering->body.scope = scope;
+            if (!bounds.count ||
+                !value_is_constant(constant_of_expression(lowering, bounds.items[0]), &function->maximum_threads))
+                function->maximum_threads = 0;
+            lowering->body.scope = outer;
+        }
+    }
+    function->runs_on_host = is_host || !function->runs_on_device;
+}
+
+static Function *add_function(Lowering *lowering, CXCursor cursor, const Layout *object, const TemplateScope *scope)
+{
+    Function *function = ARENA_NEW(lowering->arena, Function);
+    function->index = (int)lowering->module->functions.count;
+    function->location = *cursor_name_location(lowering, cursor);
+    function->is_pattern = scope != NULL;
+    // A template that is only ever lowered with arguments keeps this empty body.
+    VECTOR_PUSH(lowering->arena, function->blocks, (CodeBlock){.ending = END_RETURN, .value = NO_REGISTER});
+    VECTOR_PUSH(lowering->arena, lowering->module->functions, function);
+    VECTOR_PUSH(lowering->arena, lowering->pending,
+                (PendingFunction){.function = function, .cursor = cursor, .object = object, .scope = scope});
+    return function;
+}
+
+static Function *want(Lowering *lowering, Function *function)
+{
+    PendingFunction *pending = &lowering->pending.items[function->index];
+    if (!pending->is_wanted)
+        VECTOR_PUSH(lowering->arena, lowering->wanted, function->index);
+    pending->is_wanted = true;
+    return function;
+}
+
+// A lambda runs wherever the function around it does, unless it says otherwise.
+Function *request_lambda(Lowering *lowering, CXCursor lambda)
+{
+    CXCursor closure = clang_getTypeDeclaration(clang_getCursorType(lambda));
+    void **slot = map_pair_slot(lowering->arena, &lowering->functions, closure.data[0], lowering->body.scope);
+    if (*slot)
+        return *slot;
+    const Function *outer = lowering->body.function;
+    Function *function = *slot = want(lowering, add_function(lowering, lambda, lowering->body.object, lowering->body.scope));
+    function->name = function->display_name = outer->name;
+    function->is_lambda = true;
+    function->enclosing = outer;
+    function->is_pattern |= outer->is_pattern;
+    function->runs_on_device = outer->runs_on_device;
+    function->runs_on_host = outer->runs_on_host;
+    return function;
+}
+
+// A generic lambda's instantiation is a function of its own, set in the same surroundings as the lambda.
+static Function *request_call_operator(Lowering *lowering, CXCursor definition, CXCursor closure, void **slot)
+{
+    Function *lambda = map_get_pair(&lowering->functions, closure.data[0], NULL);
+    bool is_generic = clang_getSpecializedCursorTemplate(definition).kind == CXCursor_FunctionTemplate;
+    if (lambda && !is_generic)
+        return lambda;
+    Function *function = *slot =
+        want(lowering, add_function(lowering, definition, lambda ? lowering->pending.items[lambda->index].object : NULL, NULL));
+    function->name = function->display_name = lambda ? lambda->name : "lambda";
+    function->is_lambda = function->runs_on_device = function->runs_on_host = true;
+    function->pattern = lambda;
+    if (lambda)
+        lambda->is_pattern = true;
+    return function;
+}
+
+static Function *add_definition(Lowering *lowering, CXCursor definition, const TemplateScope *scope)
+{
+    CXCursor owner = clang_getCursorSemanticParent(definition);
+    const Layout *object = NULL;
+    if (is_class_declaration(owner) && !clang_CXXMethod_isStatic(definition))
+        object = scope && scope->outer && is_class_declaration(scope->outer->declaration)
+                     ? class_layout(lowering, scope->outer)
+                     : layout_as_written(lowering, clang_getCursorType(owner));
+    Function *function = add_function(lowering, definition, object, scope);
+    function->name = cursor_qualified_name(lowering, definition);
+    function->display_name = take_string(lowering, clang_getCursorDisplayName(definition));
+    read_attributes(lowering, function, cursor_children(lowering, definition), scope);
+    return function;
+}
+
+static bool has_body(Lowering *lowering, CXCursor definition)
+{
+    return !clang_Cursor_isNull(definition) && !cursor_is_library(lowering, definition) &&
+           !clang_CXXMethod_isDefaulted(definition);
+}
+
+// The template with its parameters open. It is lowered only once it is wanted.
+static Function *open_template(Lowering *lowering, CXCursor declaration)
+{
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    void **slot = map_pair_slot(lowering->arena, &lowering->functions, cursor_identity(declaration), NULL);
+    if (!*slot && has_body(lowering, definition))
+        *slot = add_definition(lowering, definition, scope_open(lowering, definition));
+    return *slot;
+}
+
+static bool is_sound_definition(CXCursor definition)
+{
+    return !clang_Cursor_isNull(definition) && !clang_isInvalidDeclaration(definition);
+}
+
+// An explicit specialization, or an instantiation that clang has made, with the scope's arguments.
+static Function *find_specialization(Lowering *lowering, const TemplateScope *scope)
+{
+    CursorList others = lookup_all(lowering, cursor_spelling(lowering, scope->declaration));
+    FOR_EACH (other, others) {
+        if (cursor_identity(clang_getSpecializedCursorTemplate(*other)) != cursor_identity(scope->declaration) ||
+            !is_sound_definition(clang_getCursorDefinition(*other)))
+            continue;
+        TemplateArguments arguments = instantiation_arguments(lowering, *other);
+        bool is_equal = arguments.count == scope->arguments.count;
+        for (size_t i = 0; is_equal && i < arguments.count; i++)
+            is_equal = arguments_equal(arguments.items[i], scope->arguments.items[i]);
+        if (is_equal)
+            return request_function(lowering, *other);
+    }
+    return NULL;
+}
+
+Function *request_function_in(Lowering *lowering, CXCursor declaration, const TemplateScope *scope)
+{
+    if (!scope)
+        return request_function(lowering, declaration);
+    void **slot = map_pair_slot(lowering->arena, &lowering->functions, cursor_identity(declaration), scope);
+    if (*slot || cursor_is_library(lowering, declaration) ||
+        (!scope->outer && (*slot = find_specialization(lowering, scope))))
+        return *slot;
+    Function *open = open_template(lowering, declaration);
+    if (!open)
+        return NULL;
+    PendingFunction *pattern = &lowering->pending.items[open->index];
+    if (pattern->scope == scope)
+        return *slot = want(lowering, open);
+    if (pattern->instance_count >= MOST_INSTANCES || lowering->pending.count >= MOST_FUNCTIONS) {
+        // It counts as an instantiation, since its callers need it whatever else there is.
+        scope = pattern->scope;
+        slot = map_pair_slot(lowering->arena, &lowering->functions, open, NULL);
+        if (*slot)
+            return *slot;
+    }
+    pattern->instance_count++;
+    pattern->example_scope = pattern->example_scope ? pattern->example_scope : scope;
+    Function *function = *slot = add_definition(lowering, pattern->cursor, scope);
+    function->pattern = open;
+    return want(lowering, function);
+}
+
+static void link_to_template(Lowering *lowering, Function *function, CXCursor definition)
+{
+    // A member template of a class template is two steps from what was written.
+    CXCursor written = clang_getSpecializedCursorTemplate(definition);
+    while (cursor_is_function(written) && cursor_is_function(clang_getSpecializedCursorTemplate(written)))
+        written = clang_getSpecializedCursorTemplate(written);
+    const Function *open = cursor_is_function(written) ? open_template(lowering, written) : NULL;
+    // An explicit specialization has a body of its own, and leaves the template's unchecked.
+    if (!open || location_compare(function->location, open->location) != 0)
+        return;
+    function->pattern = open;
+    lowering->pending.items[open->index].example = definition;
+}
+
+Function *request_function(Lowering *lowering, CXCursor declaration)
+{
+    if (cursor_is_library(lowering, declaration))
+        return NULL;
+    if (is_in_template(declaration)) {
+        const TemplateScope *outer = scope_around(lowering, lowering->body.scope, declaration);
+        return request_function_in(lowering, declaration,
+                                   scope_bind(lowering, outer, declaration, (TemplateArguments){0}));
+    }
+    void **slot = map_pair_slot(lowering->arena, &lowering->functions, cursor_identity(declaration), NULL);
+    if (*slot)
+        return *slot;
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    // An instantiation that an error left without a body is made again here.
+    const TemplateScope *scope = is_sound_definition(definition) ? NULL : scope_of_instantiation(lowering, declaration);
+    if (scope && cursor_is_function(scope->declaration))
+        return *slot = request_function_in(lowering, scope->declaration, scope);
+    if (!has_body(lowering, definition))
+        return NULL;
+    CXCursor owner = clang_getCursorSemanticParent(definition);
+    if (is_class_declaration(owner) && layout_as_written(lowering, clang_getCursorType(owner))->is_closure)
+        return definition.kind == CXCursor_CXXMethod ? request_call_operator(lowering, definition, owner, slot)
+                                                     : NULL;
+    Function *function = *slot = want(lowering, add_definition(lowering, definition, NULL));
+    if (function->is_kernel && !clang_isInvalidDeclaration(definition))
+        function->symbol = take_string(lowering, clang_Cursor_getMangling(definition));
+    link_to_template(lowering, function, definition);
+    return function;
+}
+
+static bool has_instances(const PendingFunction *pattern)
+{
+    return pattern->example_scope || clang_isDeclaration(pattern->example.kind);
+}
+
+void request_open_template(Lowering *lowering, int index)
+{
+    const PendingFunction *pattern = &lowering->pending.items[index];
+    if (has_instances(pattern) || pattern->function->pattern || pattern->function->is_lambda)
+        return;
+    want(lowering, pattern->function);
+}
+
+void request_untaken_arms(Lowering *lowering, int index)
+{
+    PendingFunction pattern = lowering->pending.items[index];
+    if (!has_instances(&pattern))
+        return;
+    const TemplateScope *example = clang_isDeclaration(pattern.example.kind)
+                                       ? scope_of_instantiation(lowering, pattern.example)
+                                       : pattern.example_scope;
+    const TemplateScope *scope = example ? arms_untaken_scope(lowering, pattern.cursor, example) : NULL;
+    if (scope)
+        want(lowering, add_definition(lowering, pattern.cursor, scope));
+}
+
+static enum CXChildVisitResult request_definitions(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    Lowering *lowering = data;
+    if (parent.kind == CXCursor_TranslationUnit && cursor_is_library(lowering, cursor))
+        return CXChildVisit_Continue;
+    if (cursor_is_function(cursor)) {
+        // A lambda's instantiations wait for their calls, by when the captured variables are known.
+        CXType owner = clang_getCursorType(clang_getCursorSemanticParent(cursor));
+        if (!clang_isCursorDefinition(cursor) ||
+            (owner.kind == CXType_Record && layout_as_written(lowering, owner)->is_closure))
+            return CXChildVisit_Continue;
+        if (is_in_template(cursor))
+            open_template(lowering, cursor);
+        else
+            request_function(lowering, cursor);
+        return CXChildVisit_Continue;
+    }
+    // A table of function pointers may be the only use of an instantiation.
+    if (cursor.kind == CXCursor_DeclRefExpr &&
+        clang_getCursorReferenced(cursor).kind == CXCursor_FunctionDecl)
+        request_function(lowering, clang_getCursorReferenced(cursor));
+    return cursor.kind == CXCursor_EnumDecl || cursor.kind == CXCursor_LambdaExpr ? CXChildVisit_Continue
+                                                                                  : CXChildVisit_Recurse;
+}
+
+void request_functions_within(Lowering *lowering, CXCursor scope)
+{
+    clang_visitChildren(scope, request_definitions, lowering);
+}
+

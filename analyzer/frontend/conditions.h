@@ -2,7 +2,7 @@
 #ifndef TPCHECK_FRONTEND_CONDITIONS_H
 #define TPCHECK_FRONTEND_CONDITIONS_H
 
-#include "support/tokens.h"
+#include "frontend/tokens.h"
 #include "support/map.h"
 
 typedef struct {

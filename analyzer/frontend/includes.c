@@ -293,7 +293,8 @@ static void predefine(Includes *includes)
                 "#define __linux__ 1\n#define __linux 1\n#define __unix__ 1\n#define __GNUC__ 4\n"
                 "#define __clang__ 1\n#define __CUDA__ 1\n#define __cplusplus 20%d03L\n"
                 "#define CUDA_VERSION %d\n#define CUDART_VERSION CUDA_VERSION\n%s%s",
-                settings->standard, settings->toolkit_version, settings_architecture_macros(includes->arena, settings),
+                settings->standard, settings->toolkit_version,
+                settings_architecture_macros(includes->arena, settings),
                 settings_nvcc_macros(includes->arena, settings));
     FOR_EACH (directive, settings->system_macros)
         text_append(&text, "%s", *directive);

@@ -285,7 +285,8 @@ static const char *cached_header_folder(Arena *arena, const char *cache_director
 ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **error)
 {
     ParsedUnit *unit = ARENA_NEW(arena, ParsedUnit);
-    *unit = (ParsedUnit){.arena = arena, .request = *request, .sources = {.arena = arena, .files = request->files}};
+    *unit = (ParsedUnit){
+        .arena = arena, .request = *request, .sources = {.arena = arena, .files = request->files}};
     unit->main_source = sources_load(&unit->sources, path_resolve(arena, "/", request->path), error);
     if (!unit->main_source)
         return NULL;

@@ -217,12 +217,14 @@ const char *settings_architecture_macros(Arena *arena, const Settings *settings)
     Text text = {.arena = arena};
     int number = settings->architecture_number;
     char suffix = settings->architecture_suffix;
-    text_append(&text, "#undef __CUDA_ARCH__\n#undef __CUDA_ARCH_LIST__\n#define __CUDA_ARCH_LIST__ %d0\n", number);
+    text_append(&text, "#undef __CUDA_ARCH__\n#undef __CUDA_ARCH_LIST__\n#define __CUDA_ARCH_LIST__ %d0\n",
+                number);
     if (settings->is_host_pass)
         return text_string(&text);
     text_append(&text, "#define __CUDA_ARCH__ %d0\n", number);
     if (suffix == 'a')
-        text_append(&text, "#define __CUDA_ARCH_SPECIFIC__ %d0\n#define __CUDA_ARCH_FEAT_SM%d_ALL 1\n", number, number);
+        text_append(&text, "#define __CUDA_ARCH_SPECIFIC__ %d0\n#define __CUDA_ARCH_FEAT_SM%d_ALL 1\n",
+                    number, number);
     if (suffix == 'a' || suffix == 'f')
         text_append(&text, "#define __CUDA_ARCH_FAMILY_SPECIFIC__ %d0\n", number);
     return text_string(&text);

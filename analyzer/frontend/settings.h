@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *architecture;
-    int architecture_number;           // 90 for sm_90
-    char architecture_suffix;     // 'a' for one chip's features, 'f' for a family's, or 0
+    int architecture_number;  // 90 for sm_90
+    char architecture_suffix; // 'a' for one chip's features, 'f' for a family's, or 0
     bool is_host_pass;
     int standard;                 // 17, 20, 23 or 26
     const char *toolkit_includes; // NULL when the stand-in headers serve

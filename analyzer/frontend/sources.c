@@ -52,8 +52,9 @@ Source *sources_load(Sources *sources, const char *path, const char **error)
 {
     Source *source = map_get_text(&sources->by_path, path);
     SourceText text;
-    return source || !file_source_read(sources->files, sources->arena, path, &text, error) ? source
-                                                                           : sources_add(sources, path, text);
+    return source || !file_source_read(sources->files, sources->arena, path, &text, error)
+               ? source
+               : sources_add(sources, path, text);
 }
 
 // The last token that starts at the byte or before it.

@@ -2,9 +2,9 @@
 #ifndef TPCHECK_FRONTEND_SOURCES_H
 #define TPCHECK_FRONTEND_SOURCES_H
 
-#include "support/tokens.h"
-#include "support/map.h"
 #include "support/file_source.h"
+#include "support/map.h"
+#include "support/tokens.h"
 
 typedef struct {
     const char *path; // with links resolved

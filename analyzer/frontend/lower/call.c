@@ -38,7 +38,8 @@ const Layout *call_parameter(Lowering *lowering, const Call *call, size_t index)
         type = clang_getCursorType(call->parameters.items[index]);
     else if (!clang_Cursor_isNull(call->declaration) && index >= call->has_object)
         type = clang_getArgType(clang_getCursorType(call->declaration), (unsigned)(index - call->has_object));
-    return type.kind == CXType_Invalid ? NULL : layout_decayed(lowering, layout_in(lowering, call->scope, type));
+    return type.kind == CXType_Invalid ? NULL
+                                       : layout_decayed(lowering, layout_in(lowering, call->scope, type));
 }
 
 static Passing pointing_at(const Layout *target, bool is_written)

@@ -31,7 +31,8 @@ static void add_object(Lowering *lowering, Call *call, Operand object)
 }
 
 // A pointer, a closure, or in a template an object with a call operator.
-static void resolve_value(Lowering *lowering, Call *call, Operand value, CXCursor callee, Overloads *overloads)
+static void resolve_value(Lowering *lowering, Call *call, Operand value, CXCursor callee,
+                          Overloads *overloads)
 {
     overloads->candidates = lookup_members(lowering, value.layout, "operator()");
     if (overloads->candidates.declarations.count && !value.layout->is_library) {
@@ -55,7 +56,8 @@ static FoundMembers qualified_members(Lowering *lowering, CXCursor name)
     const Token *last = NULL;
     lookup_note_mentions(lowering, name);
     const Layout *owner = reader.at ? read_qualified_name(&reader, &last).type : NULL;
-    return owner && last ? lookup_members(lowering, owner, token_text(lowering->scratch, last)) : (FoundMembers){0};
+    return owner && last ? lookup_members(lowering, owner, token_text(lowering->scratch, last))
+                         : (FoundMembers){0};
 }
 
 static void resolve_member(Lowering *lowering, Call *call, CXCursor callee, Overloads *overloads)
@@ -72,12 +74,14 @@ static void resolve_member(Lowering *lowering, Call *call, CXCursor callee, Over
             overloads->candidates = lookup_members(lowering, object.layout, name);
         CursorList found = overloads->candidates.declarations;
         if (found.count && found.items[0].kind == CXCursor_FieldDecl) {
-            resolve_value(lowering, call, lower_member_of(lowering, object, found.items[0], callee), callee, overloads);
+            resolve_value(lowering, call, lower_member_of(lowering, object, found.items[0], callee), callee,
+                          overloads);
             return;
         }
     } else if (object.layout->scope) {
         int64_t offset = 0;
-        const Layout *owner = layout_base(lowering, object.layout, clang_getCursorSemanticParent(known), &offset);
+        const Layout *owner =
+            layout_base(lowering, object.layout, clang_getCursorSemanticParent(known), &offset);
         overloads->candidates.scope = owner ? owner->scope : NULL;
     }
     add_object(lowering, call, object);
@@ -122,7 +126,8 @@ static void resolve_callee(Lowering *lowering, Call *call, CXCursor callee, Over
     if (is_member)
         resolve_member(lowering, call, callee, overloads);
     if (is_in_template(call->declaration)) {
-        const TemplateScope *from = overloads->candidates.scope ? overloads->candidates.scope : lowering->body.scope;
+        const TemplateScope *from =
+            overloads->candidates.scope ? overloads->candidates.scope : lowering->body.scope;
         call->scope = scope_bind(lowering, scope_around(lowering, from, call->declaration), call->declaration,
                                  (TemplateArguments){0});
     }
@@ -135,7 +140,8 @@ static void drop_static_object(Call *call)
         !clang_CXXMethod_isStatic(call->declaration))
         return;
     call->has_object = false;
-    call->arguments = (OperandList){call->arguments.items + 1, call->arguments.count - 1, call->arguments.count - 1};
+    call->arguments =
+        (OperandList){call->arguments.items + 1, call->arguments.count - 1, call->arguments.count - 1};
     call->written.items++;
     call->written.capacity = --call->written.count;
 }
@@ -208,7 +214,8 @@ static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
     if (overloads.candidates.declarations.count)
         choose_overload(lowering, &call, overloads);
     drop_static_object(&call);
-    if (call.has_object && call.is_library && call.result->is_unknown && clang_Cursor_isNull(call.declaration))
+    if (call.has_object && call.is_library && call.result->is_unknown &&
+        clang_Cursor_isNull(call.declaration))
         library_method_result(lowering, &call, overloads.written);
     if (!clang_Cursor_isNull(call.declaration)) {
         call.name = cursor_qualified_name(lowering, call.declaration);

@@ -47,7 +47,8 @@ CursorList cursor_overloads(Lowering *lowering, CXCursor overloads)
     for (unsigned i = 0; i < clang_getNumOverloadedDecls(overloads); i++) {
         CXCursor candidate = clang_getOverloadedDecl(overloads, i);
         // A using-declaration stands for what it names.
-        CXCursor target = candidate.kind == CXCursor_UnexposedDecl ? clang_getCursorDefinition(candidate) : candidate;
+        CXCursor target =
+            candidate.kind == CXCursor_UnexposedDecl ? clang_getCursorDefinition(candidate) : candidate;
         VECTOR_PUSH(lowering->scratch, list, cursor_is_function(target) ? target : candidate);
     }
     return list;
@@ -65,8 +66,9 @@ static const Token *member_token_from_start(Lowering *lowering, CXCursor member)
     for (CXCursor part = member; part.kind != CXCursor_ParenExpr;) {
         CursorList operands = cursor_operands(lowering, part);
         bool selects = part.kind == CXCursor_MemberRefExpr;
-        if (!operands.count || (!selects && part.kind != CXCursor_CallExpr && part.kind != CXCursor_UnexposedExpr &&
-                                part.kind != CXCursor_ArraySubscriptExpr))
+        if (!operands.count ||
+            (!selects && part.kind != CXCursor_CallExpr && part.kind != CXCursor_UnexposedExpr &&
+             part.kind != CXCursor_ArraySubscriptExpr))
             break;
         count += selects;
         part = selects ? VECTOR_LAST(operands) : operands.items[0];
@@ -88,7 +90,8 @@ const Token *cursor_member_token(Lowering *lowering, CXCursor member)
 {
     const Token *last = parsed_token_at(lowering->unit, clang_getRangeEnd(clang_getCursorExtent(member)), -1);
     const Token *name = last;
-    for (const Token *at = last; last && token_is(last, ">") && at->kind != TOKEN_END && !token_is(at, ";"); at--)
+    for (const Token *at = last; last && token_is(last, ">") && at->kind != TOKEN_END && !token_is(at, ";");
+         at--)
         if (token_angle_closer(at) == last) {
             name = at - 1;
             break;

@@ -49,8 +49,9 @@ static Operand lower_float(Lowering *lowering, CXCursor cursor)
 
 static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor declaration)
 {
-    Function *function = cursor_is_function(declaration) ? request_function(lowering, declaration)
-                                                         : choose_named_function(lowering, cursor, declaration);
+    Function *function = cursor_is_function(declaration)
+                             ? request_function(lowering, declaration)
+                             : choose_named_function(lowering, cursor, declaration);
     if (declaration.kind == CXCursor_OverloadedDeclRef && clang_getNumOverloadedDecls(declaration) == 1) {
         declaration = clang_getOverloadedDecl(declaration, 0);
         // A variable template in a template comes here too.
@@ -61,7 +62,8 @@ static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor
         .operation = function ? OP_FUNCTION : OP_SYMBOL, .type = POINTER_SCALAR, .function = function};
     address.name = function ? NULL : cursor_source(lowering, cursor);
     // Another file may define it.
-    const char *linkage = !function && cursor_is_function(declaration) ? cursor_linkage(lowering, declaration) : NULL;
+    const char *linkage =
+        !function && cursor_is_function(declaration) ? cursor_linkage(lowering, declaration) : NULL;
     if (linkage) {
         Callee callee = {.name = cursor_qualified_name(lowering, declaration)};
         address.callee = arena_copy(lowering->arena, &callee, sizeof callee);
@@ -151,7 +153,8 @@ Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXC
         FoundMembers found = lookup_members(lowering, object.layout, cursor_last_word(lowering, cursor));
         member = found.declarations.count ? found.declarations.items[0] : member;
         bool is_static = member.kind == CXCursor_VarDecl || member.kind == CXCursor_EnumConstantDecl;
-        TemplateArgument constant = is_static ? declaration_meaning(lowering, found.scope, member) : (TemplateArgument){0};
+        TemplateArgument constant =
+            is_static ? declaration_meaning(lowering, found.scope, member) : (TemplateArgument){0};
         if (constant.value && !parsed_is_invented(lowering->unit, member))
             return lower_template_constant(lowering, constant.value, constant.type);
     }
@@ -181,8 +184,8 @@ static Operand lower_subscript(Lowering *lowering, CXCursor cursor)
                            cursor_location(lowering, cursor), &result))
         return result;
     Register address = operand_value(lowering, base, cursor_location(lowering, operands.items[0]));
-    Register index =
-        operand_value(lowering, position, position.is_place ? cursor_location(lowering, operands.items[1]) : NULL);
+    Register index = operand_value(lowering, position,
+                                   position.is_place ? cursor_location(lowering, operands.items[1]) : NULL);
     const Layout *element = base.layout->scalar.kind == SCALAR_POINTER
                                 ? layout_element(lowering, base.layout)
                                 : layout_of(lowering, clang_getCursorType(cursor));

@@ -62,7 +62,8 @@ static CXCursor initialized_base(Lowering *lowering, CXCursor name, CXCursor val
     const Layout *named = layout_of(lowering, clang_getCursorType(name));
     if (layout_base_offset(lowering, object, named->declaration) >= 0)
         return named->declaration;
-    bool has_base = object->members.count && object->members.items[0].cursor.kind == CXCursor_CXXBaseSpecifier;
+    bool has_base =
+        object->members.count && object->members.items[0].cursor.kind == CXCursor_CXXBaseSpecifier;
     return has_base ? object->members.items[0].layout->declaration : clang_getNullCursor();
 }
 
@@ -75,7 +76,8 @@ static void lower_constructor_initializers(Lowering *lowering, CursorList childr
         CXCursor name = children.items[i];
         CXCursor value = children.items[i + 1];
         // The values among a base's template arguments are expressions too.
-        bool is_list = clang_getCursorType(value).kind == CXType_Invalid || value.kind == CXCursor_InitListExpr ||
+        bool is_list = clang_getCursorType(value).kind == CXType_Invalid ||
+                       value.kind == CXCursor_InitListExpr ||
                        layout_of(lowering, clang_getCursorType(value))->kind == LAYOUT_RECORD;
         if (!clang_isExpression(value.kind) || name.kind == CXCursor_ParmDecl ||
             (name.kind != CXCursor_MemberRef && !is_list))
@@ -93,7 +95,8 @@ static void lower_constructor_initializers(Lowering *lowering, CursorList childr
         if (target.kind == CXCursor_FieldDecl)
             lower_initialize_member(lowering, object, target, values.items[i]);
         else if (base)
-            lower_initialize(lowering, make_place(emit_offset(lowering, object.reg, offset), base), values.items[i]);
+            lower_initialize(lowering, make_place(emit_offset(lowering, object.reg, offset), base),
+                             values.items[i]);
     }
 }
 

@@ -26,7 +26,8 @@ const Layout *layout_template_type(Lowering *lowering, const Layout *layout, uns
     if (layout->scope && index < layout->scope->arguments.count && layout->scope->arguments.items[index].type)
         return layout->scope->arguments.items[index].type;
     bool exists = clang_Type_getNumTemplateArguments(layout->type) > (int)index;
-    return layout_of(lowering, exists ? clang_Type_getTemplateArgumentAsType(layout->type, index) : (CXType){0});
+    return layout_of(lowering,
+                     exists ? clang_Type_getTemplateArgumentAsType(layout->type, index) : (CXType){0});
 }
 
 void layout_describe_library(Lowering *lowering, Layout *layout)
@@ -84,7 +85,8 @@ static void describe(Lowering *lowering, Layout *layout)
             layout->is_unknown = true;
         else
             layout->scalar =
-                layout_as_written(lowering, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)))->scalar;
+                layout_as_written(lowering, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)))
+                    ->scalar;
     } else if (type.kind == CXType_Void) {
         layout->scalar = VOID_SCALAR;
     } else if (type.kind == CXType_Bool) {

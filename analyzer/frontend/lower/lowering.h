@@ -146,7 +146,7 @@ typedef struct {
 // A call with its arguments evaluated.
 typedef struct {
     CXCursor cursor;
-    CXCursor declaration; // null when the callee is not resolved
+    CXCursor declaration;       // null when the callee is not resolved
     const TemplateScope *scope; // the callee's, if it is an open template
     CursorList parameters;      // of a closure that is called through a template's parameter
     const char *name;
@@ -167,13 +167,14 @@ CursorList cursor_overloads(Lowering *lowering, CXCursor overloads);
 // These are NULL outside the user's files.
 const Token *cursor_first_token(Lowering *lowering, CXCursor cursor);
 const Token *cursor_member_token(Lowering *lowering, CXCursor member);
-CXCursor cursor_strip(Lowering *lowering, CXCursor cursor);      // without parentheses and implicit casts
+CXCursor cursor_strip(Lowering *lowering, CXCursor cursor); // without parentheses and implicit casts
 CXCursor cursor_initializer(Lowering *lowering, CXCursor declaration);
 const void *cursor_identity(CXCursor declaration);
 const char *cursor_spelling(Lowering *lowering, CXCursor cursor);
 const char *cursor_qualified_name(Lowering *lowering, CXCursor declaration);
 const char *cursor_linkage(Lowering *lowering, CXCursor declaration); // NULL unless other files can name it
-const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration); // on the device, after a `?` if invented
+const char *cursor_symbol_name(Lowering *lowering,
+                               CXCursor declaration); // on the device, after a `?` if invented
 const char *cursor_last_word(Lowering *lowering, CXCursor cursor);
 const char *cursor_source(Lowering *lowering, CXCursor cursor);
 const Location *cursor_location(Lowering *lowering, CXCursor cursor);

@@ -84,8 +84,8 @@ static void construct_by_name(Lowering *lowering, Operand target, CursorList ite
         FOR_EACH (argument, arguments)
             VECTOR_PUSH(lowering->scratch, values, operand_value(lowering, *argument, location));
         if (values.count)
-            operand_fill(lowering, target, emit_opaque(lowering, INT_SCALAR, "<list>", values.items, values.count),
-                         location);
+            operand_fill(lowering, target,
+                         emit_opaque(lowering, INT_SCALAR, "<list>", values.items, values.count), location);
         else
             lower_default_members(lowering, target, NULL);
     }
@@ -224,7 +224,8 @@ static bool call_special_member(Lowering *lowering, Operand object, enum CXCurso
 {
     Operand result;
     if (object.layout->scope)
-        return lower_named_method(lowering, object, kind == CXCursor_Constructor ? CONSTRUCTOR_NAME : DESTRUCTOR_NAME,
+        return lower_named_method(lowering, object,
+                                  kind == CXCursor_Constructor ? CONSTRUCTOR_NAME : DESTRUCTOR_NAME,
                                   (OperandList){0}, location, &result);
     MethodSearch search = {kind, clang_getNullCursor()};
     clang_visitCXXMethods(object.layout->type, find_method, &search);

@@ -196,11 +196,12 @@ static const Layout *common_type(Lowering *lowering, const Layout *left, const L
     int ranks[2];
     for (int i = 0; i < 2; i++) {
         const Layout *layout = i ? right : left;
-        ranks[i] = layout->kind == LAYOUT_RECORD           ? 0
-                   : layout->scalar.kind == SCALAR_FLOAT   ? 64 + layout->scalar.size
-                   : layout->is_unknown                    ? 32 - layout->is_dependent
-                   : layout->scalar.kind == SCALAR_INTEGER ? layout->scalar.size * 2 + layout->scalar.is_unsigned
-                                                           : 0;
+        ranks[i] = layout->kind == LAYOUT_RECORD         ? 0
+                   : layout->scalar.kind == SCALAR_FLOAT ? 64 + layout->scalar.size
+                   : layout->is_unknown                  ? 32 - layout->is_dependent
+                   : layout->scalar.kind == SCALAR_INTEGER
+                       ? layout->scalar.size * 2 + layout->scalar.is_unsigned
+                       : 0;
     }
     const Layout *wider = ranks[1] > ranks[0] ? right : left;
     return ranks[0] < 8 && ranks[1] < 8 ? lowering->integer : layout_qualified(lowering, wider, false, false);
@@ -217,8 +218,9 @@ static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOp
         Operand left = lower_loaded(lowering, operands.items[0]),
                 right = lower_loaded(lowering, operands.items[1]);
         const Layout *result = layout_of_value(lowering, cursor);
-        return lower_arithmetic(lowering, kind, left, right,
-                                result->is_unknown ? common_type(lowering, left.layout, right.layout) : result, NULL);
+        return lower_arithmetic(
+            lowering, kind, left, right,
+            result->is_unknown ? common_type(lowering, left.layout, right.layout) : result, NULL);
     }
     Operand value = lower_loaded(lowering, operands.items[1]),
             target = lower_expression(lowering, operands.items[0]);
@@ -271,7 +273,8 @@ bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *res
 }
 
 // The type is that of an arm: one that is a pointer, if there is one.
-static const Layout *choose_in_template(Lowering *lowering, Operand result, CXCursor choice, const Layout *layout)
+static const Layout *choose_in_template(Lowering *lowering, Operand result, CXCursor choice,
+                                        const Layout *layout)
 {
     Operand value = lower_expression(lowering, choice);
     operand_assign(lowering, result, value, cursor_location(lowering, choice));

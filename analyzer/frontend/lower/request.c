@@ -4,7 +4,8 @@
 // Past these, a call in a template gets the callee with its parameters open.
 enum { MOST_INSTANCES = 48, MOST_FUNCTIONS = 20000 };
 
-static void read_attributes(Lowering *lowering, Function *function, CursorList children, const TemplateScope *scope)
+static void read_attributes(Lowering *lowering, Function *function, CursorList children,
+                            const TemplateScope *scope)
 {
     bool is_host = false;
     FOR_EACH (child, children) {
@@ -17,8 +18,8 @@ static void read_attributes(Lowering *lowering, Function *function, CursorList c
             CursorList bounds = cursor_operands(lowering, *child);
             const TemplateScope *outer = lowering->body.scope;
             lowering->body.scope = scope;
-            if (!bounds.count ||
-                !value_is_constant(constant_of_expression(lowering, bounds.items[0]), &function->maximum_threads))
+            if (!bounds.count || !value_is_constant(constant_of_expression(lowering, bounds.items[0]),
+                                                    &function->maximum_threads))
                 function->maximum_threads = 0;
             lowering->body.scope = outer;
         }
@@ -26,7 +27,8 @@ static void read_attributes(Lowering *lowering, Function *function, CursorList c
     function->runs_on_host = is_host || !function->runs_on_device;
 }
 
-static Function *add_function(Lowering *lowering, CXCursor cursor, const Layout *object, const TemplateScope *scope)
+static Function *add_function(Lowering *lowering, CXCursor cursor, const Layout *object,
+                              const TemplateScope *scope)
 {
     Function *function = ARENA_NEW(lowering->arena, Function);
     function->index = (int)lowering->module->functions.count;
@@ -57,7 +59,8 @@ Function *request_lambda(Lowering *lowering, CXCursor lambda)
     if (*slot)
         return *slot;
     const Function *outer = lowering->body.function;
-    Function *function = *slot = want(lowering, add_function(lowering, lambda, lowering->body.object, lowering->body.scope));
+    Function *function = *slot =
+        want(lowering, add_function(lowering, lambda, lowering->body.object, lowering->body.scope));
     function->name = function->display_name = outer->name;
     function->is_lambda = true;
     function->enclosing = outer;
@@ -75,7 +78,8 @@ static Function *request_call_operator(Lowering *lowering, CXCursor definition, 
     if (lambda && !is_generic)
         return lambda;
     Function *function = *slot =
-        want(lowering, add_function(lowering, definition, lambda ? lowering->pending.items[lambda->index].object : NULL, NULL));
+        want(lowering, add_function(lowering, definition,
+                                    lambda ? lowering->pending.items[lambda->index].object : NULL, NULL));
     function->name = function->display_name = lambda ? lambda->name : "lambda";
     function->is_lambda = function->runs_on_device = function->runs_on_host = true;
     function->pattern = lambda;
@@ -125,7 +129,8 @@ static Function *find_specialization(Lowering *lowering, const TemplateScope *sc
 {
     CursorList others = lookup_all(lowering, cursor_spelling(lowering, scope->declaration));
     FOR_EACH (other, others) {
-        if (cursor_identity(clang_getSpecializedCursorTemplate(*other)) != cursor_identity(scope->declaration) ||
+        if (cursor_identity(clang_getSpecializedCursorTemplate(*other)) !=
+                cursor_identity(scope->declaration) ||
             !is_sound_definition(clang_getCursorDefinition(*other)))
             continue;
         TemplateArguments arguments = instantiation_arguments(lowering, *other);
@@ -194,15 +199,17 @@ Function *request_function(Lowering *lowering, CXCursor declaration)
         return *slot;
     CXCursor definition = clang_getCursorDefinition(declaration);
     // An instantiation that an error left without a body is made again here.
-    const TemplateScope *scope = is_sound_definition(definition) ? NULL : scope_of_instantiation(lowering, declaration);
+    const TemplateScope *scope =
+        is_sound_definition(definition) ? NULL : scope_of_instantiation(lowering, declaration);
     if (scope && cursor_is_function(scope->declaration))
         return *slot = request_function_in(lowering, scope->declaration, scope);
     if (!has_body(lowering, definition))
         return NULL;
     CXCursor owner = clang_getCursorSemanticParent(definition);
     if (is_class_declaration(owner) && layout_as_written(lowering, clang_getCursorType(owner))->is_closure)
-        return definition.kind == CXCursor_CXXMethod ? request_call_operator(lowering, definition, owner, slot)
-                                                     : NULL;
+        return definition.kind == CXCursor_CXXMethod
+                   ? request_call_operator(lowering, definition, owner, slot)
+                   : NULL;
     Function *function = *slot = want(lowering, add_definition(lowering, definition, NULL));
     if (function->is_kernel && !clang_isInvalidDeclaration(definition))
         function->symbol = take_string(lowering, clang_Cursor_getMangling(definition));
@@ -265,4 +272,3 @@ void request_functions_within(Lowering *lowering, CXCursor scope)
 {
     clang_visitChildren(scope, request_definitions, lowering);
 }
-

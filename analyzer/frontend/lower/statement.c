@@ -30,8 +30,8 @@ static void lower_if(Lowering *lowering, CXCursor cursor)
     int arms[] = {new_block(lowering), new_block(lowering)}, join = new_block(lowering);
     CXCursor condition = children.items[test];
     const Token *first = lowering->body.scope ? cursor_first_token(lowering, condition) : NULL;
-    lowering->body.in_condition =
-        first && (token_is(first, "sizeof") || (token_is(first - 1, "(") && token_is(first - 2, "constexpr")));
+    lowering->body.in_condition = first && (token_is(first, "sizeof") ||
+                                            (token_is(first - 1, "(") && token_is(first - 2, "constexpr")));
     if (lowering->body.function->pattern || lowering->body.function->enclosing)
         arms_note_taken(lowering, condition, children.items + test + 1, children.count - test - 1);
     lower_condition(lowering, condition, arms[0], arms[1]);

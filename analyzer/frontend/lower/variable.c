@@ -7,8 +7,7 @@ Variable *new_variable(Lowering *lowering, const char *name, const Layout *layou
 {
     Variable *variable = ARENA_NEW(lowering->arena, Variable);
     variable->name = name;
-    variable->size =
-        layout->is_unknown || layout->has_guessed_size ? 0 : layout->size;
+    variable->size = layout->is_unknown || layout->has_guessed_size ? 0 : layout->size;
     variable->is_scalar = layout->kind == LAYOUT_SCALAR;
     variable->block = lowering->body.block;
     const Contents *contents = layout_contents(lowering, layout);
@@ -164,7 +163,8 @@ Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaratio
         return binding_place(lowering, binding);
     layout = layout_decayed(lowering, layout_referred(lowering, layout));
     return make_unknown(lowering, layout,
-                        emit_symbol(lowering, layout->scalar, cursor_symbol_name(lowering, declaration)), NULL);
+                        emit_symbol(lowering, layout->scalar, cursor_symbol_name(lowering, declaration)),
+                        NULL);
 }
 
 void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand whole)
@@ -199,7 +199,8 @@ static void assume_static_assertion(Lowering *lowering, CXCursor assertion)
         return;
     Register value = lower_template_constant(lowering, condition, lowering->boolean).reg;
     int holds = new_block(lowering), fails = new_block(lowering);
-    emit_branch(lowering, emit_convert(lowering, value, BOOL_SCALAR), holds, fails, cursor_location(lowering, assertion));
+    emit_branch(lowering, emit_convert(lowering, value, BOOL_SCALAR), holds, fails,
+                cursor_location(lowering, assertion));
     lowering->body.block = holds;
 }
 
@@ -209,7 +210,8 @@ static void note_in_template(Lowering *lowering, CXCursor declaration)
         assume_static_assertion(lowering, declaration);
     else if (declaration.kind != CXCursor_VarDecl)
         lookup_note_local(lowering, declaration);
-    if (declaration.kind != CXCursor_VarDecl || layout_as_written(lowering, clang_getCursorType(declaration))->is_dependent)
+    if (declaration.kind != CXCursor_VarDecl ||
+        layout_as_written(lowering, clang_getCursorType(declaration))->is_dependent)
         lookup_note_mentions(lowering, declaration);
 }
 
@@ -218,7 +220,8 @@ static const Binding *bind_initialized(Lowering *lowering, CXCursor declaration,
 {
     const Binding *binding = bind_local(lowering, declaration, layout);
     if (!clang_Cursor_isNull(initializer))
-        lower_initialize(lowering, make_place(emit_address(lowering, binding->variable), layout), initializer);
+        lower_initialize(lowering, make_place(emit_address(lowering, binding->variable), layout),
+                         initializer);
     else if (lowering->body.scope && layout->kind == LAYOUT_RECORD)
         lower_default_construction(lowering, binding_place(lowering, binding), &binding->variable->location);
     return binding;
@@ -230,7 +233,8 @@ static bool takes_type_from(Lowering *lowering, const Layout *layout, CXCursor i
     if (layout->scalar.kind == SCALAR_POINTER && layout->kind == LAYOUT_SCALAR && !layout->is_closure)
         layout = layout_element(lowering, layout);
     return layout->is_unknown && !layout->is_library && !clang_Cursor_isNull(initializer) &&
-           initializer.kind != CXCursor_InitListExpr && clang_getCursorType(initializer).kind != CXType_Invalid &&
+           initializer.kind != CXCursor_InitListExpr &&
+           clang_getCursorType(initializer).kind != CXType_Invalid &&
            (lowering->body.scope || lowering->body.function->is_lambda);
 }
 
@@ -240,7 +244,8 @@ static const Binding *bind_deduced(Lowering *lowering, CXCursor declaration, con
     const Location *location = cursor_location(lowering, initializer);
     Operand value = lower_expression(lowering, initializer);
     const Layout *given = layout->is_reference ? value.layout : layout_decayed(lowering, value.layout);
-    bool is_auto = strstr(take_string(lowering, clang_getTypeSpelling(clang_getCursorType(declaration))), "auto");
+    bool is_auto =
+        strstr(take_string(lowering, clang_getTypeSpelling(clang_getCursorType(declaration))), "auto");
     bool is_address = given->scalar.kind == SCALAR_POINTER && layout_referred(lowering, layout)->is_unknown;
     if ((is_auto || is_address) && given->scalar.kind != SCALAR_VOID)
         layout = layout->is_reference ? layout_pointer(lowering, given, true)

@@ -44,7 +44,8 @@ const Layout *class_layout(Lowering *lowering, const TemplateScope *scope)
     const char *spelling =
         owner ? text_format(lowering->arena, "%s::%s", owner, cursor_spelling(lowering, declaration)) : name;
     if (scope->arguments.count)
-        spelling = text_format(lowering->arena, "%s<%s>", spelling, arguments_spelling(lowering, scope->arguments));
+        spelling =
+            text_format(lowering->arena, "%s<%s>", spelling, arguments_spelling(lowering, scope->arguments));
     TemplateState *state = lowering->templates;
     if (!clang_isCursorDefinition(declaration) || state->depth >= DEEPEST_CLASS)
         return layout_unknown(lowering, spelling);
@@ -148,9 +149,8 @@ static void deduce_from(Lowering *lowering, const TemplateScope *open, TemplateA
         deduce_from(lowering, open, (TemplateArgument){wanted.type->element, NULL},
                     (TemplateArgument){layout_element(lowering, given.type), NULL}, deduced);
     const TemplateScope *inner = wanted.type->scope;
-    const TemplateScope *actual = inner && text_equal(wanted.type->name, given.type->name)
-                                      ? class_scope(lowering, given.type)
-                                      : NULL;
+    const TemplateScope *actual =
+        inner && text_equal(wanted.type->name, given.type->name) ? class_scope(lowering, given.type) : NULL;
     for (size_t i = 0; actual && i < inner->arguments.count && i < actual->arguments.count; i++)
         deduce_from(lowering, open, inner->arguments.items[i], actual->arguments.items[i], deduced);
 }
@@ -163,8 +163,9 @@ static SpecializationMatch match_specialization(Lowering *lowering, const Templa
     if (candidate.kind == CXCursor_ClassTemplatePartialSpecialization) {
         const TemplateScope *open = scope_bind(lowering, primary->outer, candidate, (TemplateArguments){0});
         TemplateArguments wanted = wanted_arguments(lowering, candidate, open);
-        TemplateArguments deduced = {ARENA_ARRAY(lowering->scratch, TemplateArgument, open->arguments.count + 1),
-                                     open->arguments.count, 0};
+        TemplateArguments deduced = {
+            ARENA_ARRAY(lowering->scratch, TemplateArgument, open->arguments.count + 1),
+            open->arguments.count, 0};
         for (size_t i = 0; i < wanted.count && i < given.count; i++)
             deduce_from(lowering, open, wanted.items[i], given.items[i], &deduced);
         *scope = scope_bind(lowering, primary->outer, candidate, deduced);
@@ -196,7 +197,8 @@ static const Layout *choose_specialization(Lowering *lowering, const TemplateSco
         const TemplateScope *scope = NULL;
         SpecializationMatch match = match_specialization(lowering, primary, candidate, &scope);
         // Of those that fit as well, the one with the fewest parameters left is the most specialized.
-        bool is_narrower = chosen && chosen != primary && (!scope || scope->names.count < chosen->names.count);
+        bool is_narrower =
+            chosen && chosen != primary && (!scope || scope->names.count < chosen->names.count);
         if (match > best || (match == best && is_narrower)) {
             best = match;
             chosen = scope;

@@ -20,9 +20,9 @@ Value *constant_of(Lowering *lowering, TemplateArgument argument)
 {
     if (argument.value)
         return argument.value;
-    const char *name = argument.type ? layout_spelling(lowering, argument.type)
-                                     : text_format(lowering->arena, "<constant %zu>",
-                                                   lowering->templates->values.all.count);
+    const char *name =
+        argument.type ? layout_spelling(lowering, argument.type)
+                      : text_format(lowering->arena, "<constant %zu>", lowering->templates->values.all.count);
     return constant_symbol(lowering, INT_SCALAR, name);
 }
 
@@ -141,7 +141,8 @@ static Register emit_value(Lowering *lowering, Value *value, Map *emitted)
         VECTOR_PUSH(lowering->scratch, operands, emit_value(lowering, value->operands[i], emitted));
     Register result = NO_REGISTER;
     if (value->function) {
-        result = emit_named_call(lowering, value->name, value->type, operands.items, operands.count, false, NULL);
+        result =
+            emit_named_call(lowering, value->name, value->type, operands.items, operands.count, false, NULL);
         lowering->body.function->instructions.items[result].function = (Function *)value->function;
     } else {
         Instruction instruction = {

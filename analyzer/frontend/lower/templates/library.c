@@ -20,7 +20,8 @@ static Value *same_type(Lowering *lowering, TemplateArguments arguments)
     return constant_symbol(lowering, BOOL_SCALAR, text_format(lowering->arena, "is_same<%s>", spelling));
 }
 
-bool library_trait(Lowering *lowering, const char *name, TemplateArguments arguments, TemplateArgument *result)
+bool library_trait(Lowering *lowering, const char *name, TemplateArguments arguments,
+                   TemplateArgument *result)
 {
     const char *own = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
     const Layout *first = arguments.count ? arguments.items[0].type : NULL;
@@ -38,8 +39,9 @@ bool library_trait(Lowering *lowering, const char *name, TemplateArguments argum
         result->type = is_known && !number    ? layout_unknown(lowering, DISABLED_TYPE)
                        : arguments.count == 2 ? arguments.items[1].type
                                               : layout_of_keywords(lowering, &reader.at);
-    } else if (first && is_one_of(own, "remove_cv remove_cv_t remove_const remove_const_t remove_volatile decay "
-                                       "decay_t remove_cvref_t")) {
+    } else if (first &&
+               is_one_of(own, "remove_cv remove_cv_t remove_const remove_const_t remove_volatile decay "
+                              "decay_t remove_cvref_t")) {
         result->type = layout_qualified(lowering, layout_referred(lowering, first), false, false);
     } else if (first && is_one_of(own, "remove_reference remove_reference_t")) {
         result->type = layout_referred(lowering, first);
@@ -69,8 +71,10 @@ static void add_default_policy(Lowering *lowering, const char *name, TemplateArg
 
 const Layout *library_class(Lowering *lowering, const char *name, TemplateArguments arguments)
 {
-    const char *spelling = text_format(lowering->arena, "%s<%s>", name, arguments_spelling(lowering, arguments));
-    void **slot = map_pair_slot(lowering->arena, &lowering->templates->types, NULL, layout_unknown(lowering, spelling));
+    const char *spelling =
+        text_format(lowering->arena, "%s<%s>", name, arguments_spelling(lowering, arguments));
+    void **slot =
+        map_pair_slot(lowering->arena, &lowering->templates->types, NULL, layout_unknown(lowering, spelling));
     if (*slot)
         return *slot;
     TemplateScope *scope = ARENA_NEW(lowering->arena, TemplateScope);
@@ -107,9 +111,11 @@ void library_method_result(Lowering *lowering, Call *call, TemplateArguments wri
 {
     const Layout *object = call->arguments.items[0].layout;
     const char *method = strrchr(call->name, ':') ? strrchr(call->name, ':') + 1 : call->name;
-    const Layout *element = written.count && written.items[0].type ? written.items[0].type
-                                                                   : layout_template_type(lowering, object, 0);
-    if (is_one_of(method, "data get begin end cbegin cend data_ptr mutable_data_ptr const_data_ptr operator->"))
+    const Layout *element = written.count && written.items[0].type
+                                ? written.items[0].type
+                                : layout_template_type(lowering, object, 0);
+    if (is_one_of(method,
+                  "data get begin end cbegin cend data_ptr mutable_data_ptr const_data_ptr operator->"))
         call->result = layout_pointer(lowering, element, false);
     else if (is_one_of(method, "operator[] at front back operator*") && object->kind == LAYOUT_RECORD)
         call->result = layout_pointer(lowering, element, true);

@@ -32,8 +32,8 @@ static void add_declarations(Lowering *lowering, Map *map, CXCursor parent)
 {
     CursorList children = cursor_children(lowering, parent);
     FOR_EACH (child, children) {
-        bool is_parameter =
-            child->kind >= CXCursor_TemplateTypeParameter && child->kind <= CXCursor_TemplateTemplateParameter;
+        bool is_parameter = child->kind >= CXCursor_TemplateTypeParameter &&
+                            child->kind <= CXCursor_TemplateTemplateParameter;
         if (!clang_isDeclaration(child->kind) || is_parameter ||
             (parent.kind == CXCursor_TranslationUnit && cursor_is_library(lowering, *child)))
             continue;
@@ -108,7 +108,8 @@ CXCursor lookup_global(Lowering *lowering, const TemplateScope *scope, const cha
         if (clang_isDeclaration(clang_getSpecializedCursorTemplate(*candidate).kind) ||
             !text_ends_with(full, path))
             continue;
-        size_t prefix = strlen(full) - strlen(path), rank = 1 + (strncmp(full, user, prefix) ? 0 : 1 + prefix);
+        size_t prefix = strlen(full) - strlen(path),
+               rank = 1 + (strncmp(full, user, prefix) ? 0 : 1 + prefix);
         if (rank >= best_rank) {
             best = *candidate;
             best_rank = rank;

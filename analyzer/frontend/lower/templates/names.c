@@ -50,7 +50,8 @@ static TemplateArgument variable_meaning(Lowering *lowering, const TemplateScope
     else if (type->kind == LAYOUT_SCALAR)
         value = read_initializer(lowering, scope, declaration).value;
     return (TemplateArgument){
-        type, value ? value : constant_symbol(lowering, type->scalar, cursor_symbol_name(lowering, declaration))};
+        type,
+        value ? value : constant_symbol(lowering, type->scalar, cursor_symbol_name(lowering, declaration))};
 }
 
 static TemplateArgument find_meaning(Lowering *lowering, const TemplateScope *scope, CXCursor declaration)
@@ -91,7 +92,8 @@ TemplateArgument declaration_meaning(Lowering *lowering, const TemplateScope *sc
 static NamePart member_part(Lowering *lowering, const Layout *layout, const char *name)
 {
     FoundMembers found = lookup_members(lowering, layout, name);
-    return (NamePart){.declaration = found.declarations.count ? found.declarations.items[0] : clang_getNullCursor(),
+    return (NamePart){.declaration =
+                          found.declarations.count ? found.declarations.items[0] : clang_getNullCursor(),
                       .scope = found.scope};
 }
 
@@ -131,14 +133,14 @@ static bool read_position(TemplateReader *reader, TemplateArgument *result)
     while (scope && (scope->depth > depth || (scope->outer && scope->outer->depth == depth)))
         scope = scope->outer;
     bool is_bound = scope && scope->depth == depth && (size_t)index < scope->arguments.count;
-    *result = is_bound ? scope->arguments.items[index]
-                       : unknown_argument(reader->lowering, "auto");
+    *result = is_bound ? scope->arguments.items[index] : unknown_argument(reader->lowering, "auto");
     reader->at += 7;
     return true;
 }
 
 // A function that only returns an expression is worked out here; any other is called where the value is used.
-static Value *call_constant(Lowering *lowering, NamePart part, TemplateArguments written, TemplateArguments values)
+static Value *call_constant(Lowering *lowering, NamePart part, TemplateArguments written,
+                            TemplateArguments values)
 {
     const TemplateScope *scope = scope_bind(lowering, part.scope, part.declaration, written);
     TemplateScope *call = ARENA_NEW(lowering->arena, TemplateScope);
@@ -177,9 +179,11 @@ static TemplateArgument read_call(TemplateReader *reader, NamePart part, const c
     Lowering *lowering = reader->lowering;
     TemplateArguments values = read_template_arguments(reader);
     if (values.count == 2 && (text_equal(name, "min") || text_equal(name, "max")))
-        return (TemplateArgument){.value = constant_binary(lowering, name, constant_of(lowering, values.items[0]),
-                                                           constant_of(lowering, values.items[1]))};
-    Value *value = cursor_is_function(part.declaration) ? call_constant(lowering, part, written, values) : NULL;
+        return (TemplateArgument){.value =
+                                      constant_binary(lowering, name, constant_of(lowering, values.items[0]),
+                                                      constant_of(lowering, values.items[1]))};
+    Value *value =
+        cursor_is_function(part.declaration) ? call_constant(lowering, part, written, values) : NULL;
     return value ? (TemplateArgument){.value = value}
                  : unknown_argument(lowering, text_format(lowering->arena, "%s(%s)", path,
                                                           arguments_spelling(lowering, values)));

@@ -85,8 +85,8 @@ static void deduce_type(Deduction *deduction, const Layout *wanted, const Layout
 static void deduce_class(Deduction *deduction, const Layout *wanted, const Layout *given)
 {
     Lowering *lowering = deduction->lowering;
-    TemplateArguments actual = given->scope ? given->scope->arguments
-                                            : instantiation_arguments(lowering, given->declaration);
+    TemplateArguments actual =
+        given->scope ? given->scope->arguments : instantiation_arguments(lowering, given->declaration);
     const Token *at = reader_of_text(lowering, NULL, layout_spelling(lowering, wanted)).at;
     while (at->kind != TOKEN_END && !token_is(at, "<"))
         at++;
@@ -137,7 +137,8 @@ static int score_argument(Lowering *lowering, const Layout *wanted, const Layout
     if ((wanted->scalar.kind == SCALAR_POINTER) != (given->scalar.kind == SCALAR_POINTER))
         return 0;
     if (wanted->scalar.kind == SCALAR_POINTER && !wanted->is_closure && !given->is_closure)
-        return 1 + score_argument(lowering, layout_element(lowering, wanted), layout_element(lowering, given));
+        return 1 +
+               score_argument(lowering, layout_element(lowering, wanted), layout_element(lowering, given));
     return wanted->scalar.kind != given->scalar.kind ? 3 : wanted->size == given->size ? 9 : 6;
 }
 
@@ -155,10 +156,12 @@ static bool is_disabled(Lowering *lowering, const TemplateScope *scope)
 }
 
 // The arguments are NULL when the function is only named.
-static Candidate weigh(Lowering *lowering, CXCursor declaration, Overloads overloads, const OperandList *arguments)
+static Candidate weigh(Lowering *lowering, CXCursor declaration, Overloads overloads,
+                       const OperandList *arguments)
 {
     Candidate candidate = {declaration, NULL, -1};
-    CursorList parameters = cursor_is_function(declaration) ? cursor_parameters(lowering, declaration) : (CursorList){0};
+    CursorList parameters =
+        cursor_is_function(declaration) ? cursor_parameters(lowering, declaration) : (CursorList){0};
     size_t count = arguments ? arguments->count : 0;
     Deduction deduction = {.lowering = lowering, .parameters = template_parameters(lowering, declaration)};
     if (!cursor_is_function(declaration) || overloads.written.count > deduction.parameters.count ||
@@ -166,11 +169,13 @@ static Candidate weigh(Lowering *lowering, CXCursor declaration, Overloads overl
         (arguments && parameters.count > count &&
          clang_Cursor_isNull(cursor_initializer(lowering, parameters.items[count]))))
         return candidate;
-    const TemplateScope *outer = scope_around(
-        lowering, overloads.candidates.scope ? overloads.candidates.scope : lowering->body.scope, declaration);
+    const TemplateScope *outer =
+        scope_around(lowering, overloads.candidates.scope ? overloads.candidates.scope : lowering->body.scope,
+                     declaration);
     deduction.depth = outer ? outer->depth : 0;
     for (size_t i = 0; i < deduction.parameters.count; i++) {
-        TemplateArgument given = i < overloads.written.count ? overloads.written.items[i] : (TemplateArgument){0};
+        TemplateArgument given =
+            i < overloads.written.count ? overloads.written.items[i] : (TemplateArgument){0};
         bool wants_value = deduction.parameters.items[i].kind == CXCursor_NonTypeTemplateParameter;
         if ((given.type || given.value) && (wants_value ? !given.value : !given.type))
             return candidate;
@@ -191,14 +196,16 @@ static Candidate weigh(Lowering *lowering, CXCursor declaration, Overloads overl
     // A function that is no template wins a tie.
     candidate.score = declaration.kind != CXCursor_FunctionTemplate;
     for (size_t i = 0; i < count && i < parameters.count; i++)
-        candidate.score += 2 * score_argument(lowering,
-                                              layout_in(lowering, candidate.scope, clang_getCursorType(parameters.items[i])),
-                                              arguments->items[i].layout);
+        candidate.score +=
+            2 * score_argument(lowering,
+                               layout_in(lowering, candidate.scope, clang_getCursorType(parameters.items[i])),
+                               arguments->items[i].layout);
     return candidate;
 }
 
 // Each of the user's overloads that fit equally well is right for some arguments, so the first will do.
-static Candidate best_candidate(Lowering *lowering, Overloads overloads, const OperandList *arguments, bool *is_tied)
+static Candidate best_candidate(Lowering *lowering, Overloads overloads, const OperandList *arguments,
+                                bool *is_tied)
 {
     Candidate best = {clang_getNullCursor(), NULL, -1};
     FOR_EACH (declaration, overloads.candidates.declarations) {

@@ -96,7 +96,8 @@ static TemplateArgument read_named(TemplateReader *reader)
         is_type = true;
     }
     const Layout *keywords = layout_of_keywords(lowering, &reader->at);
-    TemplateArgument result = keywords ? (TemplateArgument){keywords, NULL} : read_qualified_name(reader, NULL);
+    TemplateArgument result =
+        keywords ? (TemplateArgument){keywords, NULL} : read_qualified_name(reader, NULL);
     if (result.type && !result.value && token_is_any(reader->at, "( {")) {
         Value *operand = read_enclosed(reader).value;
         return operand ? of_value(operand) : (TemplateArgument){result.type, constant_of(lowering, result)};

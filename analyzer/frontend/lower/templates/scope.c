@@ -27,7 +27,8 @@ static CursorList listed_parameters(Lowering *lowering, CXCursor declaration)
 {
     CursorList parameters = {0}, children = cursor_children(lowering, declaration);
     FOR_EACH (child, children)
-        if (child->kind >= CXCursor_TemplateTypeParameter && child->kind <= CXCursor_TemplateTemplateParameter)
+        if (child->kind >= CXCursor_TemplateTypeParameter &&
+            child->kind <= CXCursor_TemplateTemplateParameter)
             VECTOR_PUSH(lowering->arena, parameters, *child);
     return parameters;
 }
@@ -79,7 +80,8 @@ static const TemplateScope *intern(Lowering *lowering, TemplateScope scope)
     VECTOR_PUSH(lowering->scratch, key, scope.declaration.data[0]);
     FOR_EACH (argument, scope.arguments)
         VECTOR_PUSH(lowering->scratch, key, argument->type ? (const void *)argument->type : argument->value);
-    void **slot = map_slot(lowering->arena, &lowering->templates->scopes, key.items, key.count * sizeof(void *));
+    void **slot =
+        map_slot(lowering->arena, &lowering->templates->scopes, key.items, key.count * sizeof(void *));
     if (!*slot)
         *slot = arena_copy(lowering->arena, &scope, sizeof scope);
     return *slot;
@@ -98,7 +100,8 @@ static const TemplateScope *bind(Lowering *lowering, const TemplateScope *outer,
         const char *name = cursor_spelling(lowering, parameter);
         TemplateArgument given = i < arguments.count ? arguments.items[i] : (TemplateArgument){0};
         // With no caller in sight, a flag may have either value, whatever its default.
-        bool stays_open = is_open && clang_getCanonicalType(clang_getCursorType(parameter)).kind == CXType_Bool;
+        bool stays_open =
+            is_open && clang_getCanonicalType(clang_getCursorType(parameter)).kind == CXType_Bool;
         if (!given.type && !given.value && !stays_open)
             given = default_argument(lowering, intern(lowering, scope), i);
         VECTOR_PUSH(lowering->arena, scope.names, name);
@@ -174,6 +177,7 @@ const TemplateScope *scope_of_instantiation(Lowering *lowering, CXCursor declara
         outer = scope_open(lowering, clang_getCursorSemanticParent(pattern));
     TemplateArguments arguments = instantiation_arguments(lowering, declaration);
     if (pattern.kind == CXCursor_ClassTemplatePartialSpecialization)
-        return class_instantiate(lowering, outer, clang_getSpecializedCursorTemplate(pattern), arguments)->scope;
+        return class_instantiate(lowering, outer, clang_getSpecializedCursorTemplate(pattern), arguments)
+            ->scope;
     return scope_bind(lowering, outer, pattern, arguments);
 }

@@ -94,7 +94,7 @@ Operand lower_template_constant(Lowering *lowering, Value *value, const Layout *
 // types.c
 const Layout *layout_in(Lowering *lowering, const TemplateScope *scope, CXType type);
 const Layout *layout_unknown(Lowering *lowering, const char *spelling);
-const Layout *layout_of_keywords(Lowering *lowering, const Token **at); // NULL if no such type starts there
+const Layout *layout_of_keywords(Lowering *lowering, const Token **at);   // NULL if no such type starts there
 const Layout *layout_canonical(Lowering *lowering, const Layout *layout); // one for each type
 const Layout *layout_pointer(Lowering *lowering, const Layout *element, bool is_reference);
 const Layout *layout_array(Lowering *lowering, const Layout *element, int64_t count);

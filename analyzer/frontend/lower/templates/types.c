@@ -54,7 +54,8 @@ const Layout *layout_of_keywords(Lowering *lowering, const Token **at)
         return NULL;
     is_unsigned &= rows[best].unsigned_spelling != NULL;
     void **slot = made_slot(lowering, MADE_SCALAR, &rows[best], is_unsigned);
-    Layout layout = {.scalar = rows[best].scalar, .size = rows[best].scalar.size ? rows[best].scalar.size : 1};
+    Layout layout = {.scalar = rows[best].scalar,
+                     .size = rows[best].scalar.size ? rows[best].scalar.size : 1};
     layout.scalar.is_unsigned |= is_unsigned;
     layout.spelling = is_unsigned ? rows[best].unsigned_spelling : rows[best].spelling;
     return *slot ? *slot : make(lowering, slot, layout);
@@ -101,7 +102,8 @@ const Layout *layout_array(Lowering *lowering, const Layout *element, int64_t co
     Layout layout = {.kind = LAYOUT_ARRAY, .scalar = POINTER_SCALAR, .count = count, .element = element};
     layout_size_array(&layout);
     layout.is_const = element->is_const;
-    layout.spelling = text_format(lowering->arena, "%s[%lld]", layout_spelling(lowering, element), (long long)count);
+    layout.spelling =
+        text_format(lowering->arena, "%s[%lld]", layout_spelling(lowering, element), (long long)count);
     return make(lowering, slot, layout);
 }
 
@@ -121,9 +123,9 @@ const Layout *layout_qualified(Lowering *lowering, const Layout *layout, bool is
     if (layout->is_reference || (layout->is_const == is_const && layout->is_volatile == is_volatile))
         return layout;
     if (layout->kind == LAYOUT_ARRAY)
-        return layout_array(lowering,
-                            layout_qualified(lowering, layout_element(lowering, layout), is_const, is_volatile),
-                            layout->count);
+        return layout_array(
+            lowering, layout_qualified(lowering, layout_element(lowering, layout), is_const, is_volatile),
+            layout->count);
     const Layout *plain = layout->unqualified ? layout->unqualified : layout;
     if (plain->is_const || plain->is_volatile)
         plain = layout_as_written(lowering, clang_getUnqualifiedType(plain->type));
@@ -131,7 +133,8 @@ const Layout *layout_qualified(Lowering *lowering, const Layout *layout, bool is
         return plain;
     void **slot = made_slot(lowering, MADE_QUALIFIED, plain, is_const + 2 * is_volatile);
     if (!*slot)
-        fill_qualified(lowering, *slot = ARENA_NEW(lowering->arena, Layout), plain, is_const + 2 * is_volatile);
+        fill_qualified(lowering, *slot = ARENA_NEW(lowering->arena, Layout), plain,
+                       is_const + 2 * is_volatile);
     return *slot;
 }
 
@@ -215,19 +218,22 @@ static const Layout *substitute_class(Lowering *lowering, const TemplateScope *s
 // The first bracket outside template arguments holds the outermost length.
 static int64_t array_length(Lowering *lowering, const TemplateScope *scope, CXType array)
 {
-    TemplateReader reader = reader_of_text(lowering, scope, take_string(lowering, clang_getTypeSpelling(array)));
+    TemplateReader reader =
+        reader_of_text(lowering, scope, take_string(lowering, clang_getTypeSpelling(array)));
     for (; reader.at->kind != TOKEN_END && !token_is(reader.at, "["); reader.at++)
         reader.at = token_angle_closer(reader.at) ? token_angle_closer(reader.at) : reader.at;
     return read_type_suffix(&reader, lowering->integer)->count;
 }
 
-// A canonical array's length may be spelt with the names of another template, so the type is taken as written.
+// A canonical array's length may be spelt with the names of another template, so the type is taken as
+// written.
 static CXType without_aliases(CXType type)
 {
     enum CXTypeKind wanted = clang_getCanonicalType(type).kind;
     while (type.kind == CXType_Typedef || type.kind == CXType_Elaborated)
-        type = type.kind == CXType_Typedef ? clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type))
-                                           : clang_Type_getNamedType(type);
+        type = type.kind == CXType_Typedef
+                   ? clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type))
+                   : clang_Type_getNamedType(type);
     return type.kind == wanted ? type : clang_getCanonicalType(type);
 }
 

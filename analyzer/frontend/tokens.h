@@ -1,0 +1,2 @@
+// The lexer has moved; this goes once nothing includes it.
+#include "support/tokens.h"

@@ -18,7 +18,7 @@ static const char *fix_for(Arena *arena, const Divergence *divergence)
         return "a barrier in each arm is no fix, since different barriers do not pair up: close the branch, "
                "put one barrier after it, and reopen the branch for the rest";
     if (source && source->operation == OP_RESULT && source->effect->kind == EFFECT_SYNC &&
-        source->effect->instruction->is_collective)
+        source->effect->instruction->sync.is_collective)
         return "let thread 0 publish the result in shared memory, and branch on that after a barrier";
     if (divergence->leaves_loop && witness->needs_data)
         return "keep finished threads in the loop, idle, and leave together with 'if "
@@ -64,7 +64,7 @@ void check_divergent_barrier(RuleContext *context)
         Finding finding =
             divergence_finding(arena, "divergent-barrier", level_of(divergence), divergence, "threads");
         const char *what =
-            divergence->site->instruction->is_collective
+            divergence->site->instruction->sync.is_collective
                 ? text_format(arena, "%s, which contains a barrier", operation_name(arena, divergence->site))
                 : "this barrier";
         if (divergence->fate == FATE_UNDECIDED)

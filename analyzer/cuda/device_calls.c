@@ -1,195 +1,391 @@
 // The table of device calls.
 #include "cuda/device_calls.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "support/text.h"
 
-#define GROUPS "cooperative_groups::*::"
+#define GROUPS "cooperative_groups*"
+#define ATOMICS "cuda::*atomic*"
+#define BARRIERS "cuda::*barrier*"
+#define PTX "cuda::ptx"
+#define CUTLASS "cutlass::arch"
+#define CUTLASS_MBARRIERS "cutlass::arch::Cluster*Barrier"
+
+enum {
+    MEETS = TRAIT_ARRIVES | TRAIT_WAITS,
+    BARRIER = MEETS | TRAIT_ORDERS,
+    ALIGNED_BARRIER = BARRIER | TRAIT_ALIGNED,
+    ARRIVAL = TRAIT_ARRIVES | TRAIT_ORDERS,
+    WAIT = TRAIT_WAITS | TRAIT_ORDERS,
+    PARITY_WAIT = WAIT | TRAIT_PARITY,
+};
 
 // clang-format off
 static const DeviceCall calls[] = {
-    {"__syncthreads", MEANS_BLOCK_SYNC, SYNC_BARRIER},
-    {"__barrier_sync", MEANS_BLOCK_SYNC, SYNC_BARRIER},
-    {"__syncthreads_and", MEANS_BLOCK_SYNC, SYNC_ALL},
-    {"__syncthreads_or", MEANS_BLOCK_SYNC, SYNC_ALL},
-    {"__syncthreads_count", MEANS_BLOCK_SYNC, SYNC_ALL},
-    {"cub::CTA_SYNC", MEANS_BLOCK_SYNC, SYNC_BARRIER},
-    {"__barrier_sync_count", MEANS_BLOCK_SYNC, SYNC_UNKNOWN},
-    {"cuda::*::arrive_and_wait", MEANS_BLOCK_SYNC, SYNC_UNKNOWN},
-    {"cuda::*::consumer_wait", MEANS_BLOCK_SYNC, SYNC_UNKNOWN},
-    {"cuda::*::wait", MEANS_BLOCK_SYNC, SYNC_UNKNOWN},
+    // Blocks and clusters
+    {"", "__syncthreads", MEANS_SYNC, SYNC_BARRIER, "", ALIGNED_BARRIER},
+    {"", "__syncthreads_and __syncthreads_or __syncthreads_count", MEANS_SYNC, SYNC_ALL, "v", ALIGNED_BARRIER},
+    {"", "__barrier_sync", MEANS_SYNC, SYNC_BARRIER, "o", BARRIER},
+    {"", "__barrier_sync_count", MEANS_SYNC, SYNC_NAMED, "oc", BARRIER},
+    {"", "__cluster_barrier_arrive", MEANS_SYNC, SYNC_BARRIER, "", ARRIVAL, GROUP_CLUSTER},
+    {"", "__cluster_barrier_arrive_relaxed", MEANS_SYNC, SYNC_BARRIER, "", TRAIT_ARRIVES, GROUP_CLUSTER},
+    {"", "__cluster_barrier_wait", MEANS_SYNC, SYNC_BARRIER, "", WAIT, GROUP_CLUSTER},
+    {"", "__cluster_map_shared_rank", MEANS_PEER_ADDRESS, 0, "av"},
+    {"", "__clusterRelativeBlockRank", MEANS_GROUP_QUERY, QUERY_BLOCK_RANK, "", 0, GROUP_CLUSTER},
+    {"", "cudaGridDependencySynchronize", MEANS_SYNC, SYNC_DEPENDENCY_WAIT, "", TRAIT_WAITS, 1},
+    {"", "cudaTriggerProgrammaticLaunchCompletion", MEANS_SYNC, SYNC_DEPENDENCY_TRIGGER, "", TRAIT_ARRIVES, 1},
 
-    {"__syncwarp", MEANS_WARP_SYNC, SYNC_BARRIER},
-    {"__all_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__any_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__uni_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__match_all_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__reduce_add_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__reduce_min_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__reduce_max_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__reduce_and_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__reduce_or_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__reduce_xor_sync", MEANS_WARP_SYNC, SYNC_ALL},
-    {"__ballot_sync", MEANS_WARP_SYNC, SYNC_BALLOT},
-    {"__match_any_sync", MEANS_WARP_SYNC, SYNC_EACH},
-    {"__shfl_sync", MEANS_WARP_SYNC, SYNC_SHUFFLE},
-    {"__shfl_up_sync", MEANS_WARP_SYNC, SYNC_SHUFFLE_UP},
-    {"__shfl_down_sync", MEANS_WARP_SYNC, SYNC_SHUFFLE_DOWN},
-    {"__shfl_xor_sync", MEANS_WARP_SYNC, SYNC_SHUFFLE_XOR},
-    {"__activemask", MEANS_UNMASKED_SYNC, SYNC_ACTIVE_MASK},
-    {"__all", MEANS_UNMASKED_SYNC, SYNC_ALL},
-    {"__any", MEANS_UNMASKED_SYNC, SYNC_ALL},
-    {"__ballot", MEANS_UNMASKED_SYNC, SYNC_BALLOT},
-    {"__shfl", MEANS_UNMASKED_SYNC, SYNC_SHUFFLE},
-    {"__shfl_up", MEANS_UNMASKED_SYNC, SYNC_SHUFFLE_UP},
-    {"__shfl_down", MEANS_UNMASKED_SYNC, SYNC_SHUFFLE_DOWN},
-    {"__shfl_xor", MEANS_UNMASKED_SYNC, SYNC_SHUFFLE_XOR},
+    // Warps; those in capitals are PyTorch's
+    {"", "__syncwarp WARP_SYNC", MEANS_SYNC, SYNC_BARRIER, "m", BARRIER, WARP_SIZE},
+    {"", "__all_sync __any_sync __uni_sync __match_all_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync "
+         "__reduce_and_sync __reduce_or_sync __reduce_xor_sync", MEANS_SYNC, SYNC_ALL, "mv", MEETS, WARP_SIZE},
+    {"", "__ballot_sync", MEANS_SYNC, SYNC_BALLOT, "mv", MEETS, WARP_SIZE},
+    {"", "__match_any_sync", MEANS_SYNC, SYNC_EACH, "mv", MEETS, WARP_SIZE},
+    {"", "__shfl_sync", MEANS_SYNC, SYNC_SHUFFLE, "mvlw", MEETS, WARP_SIZE},
+    {"", "__shfl_up_sync", MEANS_SYNC, SYNC_SHUFFLE_UP, "mvlw", MEETS, WARP_SIZE},
+    {"", "__shfl_down_sync", MEANS_SYNC, SYNC_SHUFFLE_DOWN, "mvlw", MEETS, WARP_SIZE},
+    {"", "__shfl_xor_sync", MEANS_SYNC, SYNC_SHUFFLE_XOR, "mvlw", MEETS, WARP_SIZE},
+    {"", "__activemask ACTIVE_MASK", MEANS_SYNC, SYNC_ACTIVE_MASK, "", 0, GROUP_COALESCED},
+    {"", "__all __any", MEANS_SYNC, SYNC_ALL, "v", MEETS, GROUP_COALESCED},
+    {"", "__ballot", MEANS_SYNC, SYNC_BALLOT, "v", MEETS, GROUP_COALESCED},
+    {"", "__shfl", MEANS_SYNC, SYNC_SHUFFLE, "vlw", MEETS, GROUP_COALESCED},
+    {"", "__shfl_up", MEANS_SYNC, SYNC_SHUFFLE_UP, "vlw", MEETS, GROUP_COALESCED},
+    {"", "__shfl_down", MEANS_SYNC, SYNC_SHUFFLE_DOWN, "vlw", MEETS, GROUP_COALESCED},
+    {"", "__shfl_xor", MEANS_SYNC, SYNC_SHUFFLE_XOR, "vlw", MEETS, GROUP_COALESCED},
+    {"", "WARP_BALLOT", MEANS_SYNC, SYNC_BALLOT, "vm", MEETS, WARP_SIZE},
+    {"", "WARP_SHFL", MEANS_SYNC, SYNC_SHUFFLE, "vlwm", MEETS, WARP_SIZE},
+    {"", "WARP_SHFL_UP", MEANS_SYNC, SYNC_SHUFFLE_UP, "vlwm", MEETS, WARP_SIZE},
+    {"", "WARP_SHFL_DOWN", MEANS_SYNC, SYNC_SHUFFLE_DOWN, "vlwm", MEETS, WARP_SIZE},
+    {"", "WARP_SHFL_XOR", MEANS_SYNC, SYNC_SHUFFLE_XOR, "vlwm", MEETS, WARP_SIZE},
 
-    {"WARP_SYNC", MEANS_WARP_SYNC, SYNC_BARRIER},
-    {"cub::WARP_SYNC", MEANS_WARP_SYNC, SYNC_BARRIER},
-    {"ACTIVE_MASK", MEANS_UNMASKED_SYNC, SYNC_ACTIVE_MASK},
-    {"WARP_BALLOT", MEANS_MASK_LAST_SYNC, SYNC_BALLOT},
-    {"WARP_SHFL", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE},
-    {"WARP_SHFL_UP", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE_UP},
-    {"WARP_SHFL_DOWN", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE_DOWN},
-    {"WARP_SHFL_XOR", MEANS_MASK_LAST_SYNC, SYNC_SHUFFLE_XOR},
-    
+    // The C primitives for copies and mbarriers. A wait that may time out counts as one that succeeded.
+    {"", "__pipeline_memcpy_async", MEANS_COPY, COPY_ASYNC, "tsb"},
+    {"", "__pipeline_commit", MEANS_COMMIT, COPY_ASYNC, ""},
+    {"", "__pipeline_wait_prior", MEANS_COPY_WAIT, COPY_ASYNC, "c"},
+    {"", "__pipeline_arrive_on", MEANS_SYNC, SYNC_MBARRIER, "o", TRAIT_DEFERRED},
+    {"", "__mbarrier_init", MEANS_SYNC, SYNC_MBARRIER_INIT, "oc"},
+    {"", "__mbarrier_inval", MEANS_SYNC, SYNC_MBARRIER_INVALIDATE, "o"},
+    {"", "__mbarrier_arrive", MEANS_SYNC, SYNC_MBARRIER, "o", ARRIVAL},
+    {"", "__mbarrier_test_wait __mbarrier_try_wait __mbarrier_wait", MEANS_SYNC, SYNC_MBARRIER, "op", WAIT},
+    {"", "__mbarrier_test_wait_parity __mbarrier_try_wait_parity", MEANS_SYNC, SYNC_MBARRIER, "op", PARITY_WAIT},
+    {"", "__mbarrier_arrive_and_drop", MEANS_SYNC, SYNC_UNKNOWN, "o", BARRIER},
 
-    {GROUPS "sync", MEANS_GROUP_SYNC, SYNC_BARRIER},
-    {GROUPS "synchronize", MEANS_GROUP_SYNC, SYNC_BARRIER},
-    {GROUPS "wait", MEANS_GROUP_SYNC, SYNC_BARRIER},
-    {GROUPS "wait_prior", MEANS_GROUP_SYNC, SYNC_BARRIER},
-    {GROUPS "barrier_wait", MEANS_GROUP_SYNC, SYNC_BARRIER},
-    {GROUPS "any", MEANS_GROUP_SYNC, SYNC_ALL},
-    {GROUPS "all", MEANS_GROUP_SYNC, SYNC_ALL},
-    {GROUPS "ballot", MEANS_GROUP_SYNC, SYNC_ALL},
-    {GROUPS "match_all", MEANS_GROUP_SYNC, SYNC_ALL},
-    {GROUPS "reduce", MEANS_GROUP_SYNC, SYNC_ALL},
-    {GROUPS "match_any", MEANS_GROUP_SYNC, SYNC_EACH},
-    {GROUPS "inclusive_scan", MEANS_GROUP_SYNC, SYNC_EACH},
-    {GROUPS "exclusive_scan", MEANS_GROUP_SYNC, SYNC_EACH},
-    {GROUPS "shfl", MEANS_GROUP_SYNC, SYNC_SHUFFLE},
-    {GROUPS "shfl_up", MEANS_GROUP_SYNC, SYNC_SHUFFLE_UP},
-    {GROUPS "shfl_down", MEANS_GROUP_SYNC, SYNC_SHUFFLE_DOWN},
-    {GROUPS "shfl_xor", MEANS_GROUP_SYNC, SYNC_SHUFFLE_XOR},
-    {GROUPS "this_thread_block", MEANS_GROUP, GROUP_BLOCK},
-    {GROUPS "this_grid", MEANS_GROUP, GROUP_GRID},
-    {GROUPS "this_cluster", MEANS_GROUP, GROUP_CLUSTER},
-    {GROUPS "this_thread", MEANS_GROUP, 1},
-    {GROUPS "coalesced_threads", MEANS_GROUP, GROUP_COALESCED},
-    {GROUPS "labeled_partition", MEANS_GROUP, GROUP_COALESCED},
-    {GROUPS "binary_partition", MEANS_GROUP, GROUP_COALESCED},
-    {GROUPS "tiled_partition", MEANS_PARTITION, 0},
-    {GROUPS "thread_rank", MEANS_GROUP_QUERY, QUERY_THREAD_RANK},
-    {GROUPS "size", MEANS_GROUP_QUERY, QUERY_THREAD_COUNT},
-    {GROUPS "num_threads", MEANS_GROUP_QUERY, QUERY_THREAD_COUNT},
-    {GROUPS "group_size", MEANS_GROUP_QUERY, QUERY_THREAD_COUNT},
-    {GROUPS "meta_group_rank", MEANS_GROUP_QUERY, QUERY_TILE_RANK},
-    {GROUPS "meta_group_size", MEANS_GROUP_QUERY, QUERY_TILE_COUNT},
-    {GROUPS "block_rank", MEANS_GROUP_QUERY, QUERY_BLOCK_RANK},
-    {GROUPS "num_blocks", MEANS_GROUP_QUERY, QUERY_BLOCK_COUNT},
-    {GROUPS "thread_index", MEANS_GROUP_QUERY, QUERY_THREAD_INDEX},
-    {GROUPS "group_index", MEANS_GROUP_QUERY, QUERY_BLOCK_INDEX},
-    {GROUPS "dim_threads", MEANS_GROUP_QUERY, QUERY_BLOCK_SIZE},
+    // Accesses and fences
+    {"", "atomicAdd* atomicSub* atomicInc* atomicDec* gpuAtomicAdd*", MEANS_ATOMIC, ATOMIC_ADD, "av", 0, GROUP_GRID},
+    {"", "atomicExch*", MEANS_ATOMIC, ATOMIC_EXCHANGE, "av", 0, GROUP_GRID},
+    {"", "atomicCAS*", MEANS_ATOMIC, ATOMIC_COMPARE_EXCHANGE, "axv", 0, GROUP_GRID},
+    {"", "atomicMin* atomicMax* atomicAnd* atomicOr* atomicXor* gpuAtomicMin gpuAtomicMax gpuAtomicMul",
+         MEANS_ATOMIC, ATOMIC_OTHER, "av", 0, GROUP_GRID},
+    {"", "__nv_atomic_thread_fence", MEANS_FENCE, FENCE_MEMORY, "rQ", 0, GROUP_GRID},
+    {"", "__nv_atomic_load_n", MEANS_LOAD, 0, "arQ", TRAIT_VOLATILE, GROUP_GRID},
+    {"", "__nv_atomic_store_n", MEANS_ATOMIC, ATOMIC_STORE, "avrQ", 0, GROUP_GRID},
+    {"", "__nv_atomic_exchange_n", MEANS_ATOMIC, ATOMIC_EXCHANGE, "avrQ", 0, GROUP_GRID},
+    {"", "__nv_atomic_compare_exchange_n", MEANS_ATOMIC, ATOMIC_COMPARE_EXCHANGE, "axv-r-Q", 0, GROUP_GRID},
+    {"", "__nv_atomic_fetch_add __nv_atomic_fetch_sub __nv_atomic_add __nv_atomic_sub",
+         MEANS_ATOMIC, ATOMIC_ADD, "avrQ", 0, GROUP_GRID},
+    {"", "__nv_atomic_fetch_* __nv_atomic_and __nv_atomic_or __nv_atomic_xor __nv_atomic_min __nv_atomic_max",
+         MEANS_ATOMIC, ATOMIC_OTHER, "avrQ", 0, GROUP_GRID},
+    {"", "__threadfence __threadfence_system", MEANS_FENCE, FENCE_MEMORY, "", TRAIT_SEQUENTIAL, GROUP_GRID},
+    {"", "__threadfence_cluster", MEANS_FENCE, FENCE_MEMORY, "", TRAIT_SEQUENTIAL, GROUP_CLUSTER},
+    {"", "__threadfence_block", MEANS_FENCE, FENCE_MEMORY, "", TRAIT_SEQUENTIAL},
+    {"", "__ldg __ldca __ldcs __ldlu", MEANS_LOAD, 0, "a"},
+    {"", "__ldcg __ldcv", MEANS_LOAD, 0, "a", TRAIT_VOLATILE},
+    {"", "__stwb __stcg __stcs __stwt", MEANS_STORE, 0, "av"},
+    {"", "memcpy __builtin_memcpy", MEANS_BYTES, 0, "tsb"},
+    {"", "memset __builtin_memset", MEANS_BYTES, 0, "tvb"},
+    {"std", "memcpy", MEANS_BYTES, 0, "tsb"},
+    {"", "__cvta_* __nvvm_get_smem_pointer", MEANS_SAME_ADDRESS, 0, "a"},
+    {"", "clock clock64", MEANS_VARYING, 0, ""},
+    {"nvcuda::wmma", "load_matrix_sync", MEANS_LOAD, 0, "-a", TRAIT_BY_WARP},
+    {"nvcuda::wmma", "store_matrix_sync", MEANS_STORE, 0, "av", TRAIT_BY_WARP},
 
-    {"cub::BlockReduce::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockScan::*", MEANS_BLOCK_COLLECTIVE, SYNC_ALL}, // the block's aggregate is the same for all
-    {"cub::BlockRadixSort::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockRadixRank::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockMergeSort::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockMergeSortStrategy::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockDiscontinuity::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockAdjacentDifference::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockShuffle::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockRunLengthDecode::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockHistogram::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockExchange::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockLoad::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::BlockStore::*", MEANS_BLOCK_COLLECTIVE, SYNC_EACH},
-    {"cub::WarpReduce::*", MEANS_WARP_COLLECTIVE, SYNC_EACH},
-    {"cub::WarpScan::*", MEANS_WARP_COLLECTIVE, SYNC_ALL},
+    // Cooperative groups
+    {GROUPS, "sync synchronize", MEANS_SYNC, SYNC_BARRIER, "g", ALIGNED_BARRIER},
+    {GROUPS, "barrier_arrive", MEANS_SYNC, SYNC_BARRIER, "g", ARRIVAL},
+    {GROUPS, "barrier_wait", MEANS_SYNC, SYNC_BARRIER, "g", WAIT | TRAIT_ALIGNED},
+    {GROUPS, "memcpy_async", MEANS_COPY, COPY_ASYNC, "gtsb", TRAIT_COMMITS},
+    {GROUPS, "memcpy_async", MEANS_COPY, COPY_ASYNC, "gtese", TRAIT_COMMITS},
+    {GROUPS, "wait wait_prior", MEANS_COPY_WAIT, COPY_ASYNC, "g", ALIGNED_BARRIER},
+    {GROUPS, "any all ballot match_all reduce", MEANS_SYNC, SYNC_ALL, "gv", MEETS},
+    {GROUPS, "match_any inclusive_scan exclusive_scan", MEANS_SYNC, SYNC_EACH, "gv", MEETS},
+    {GROUPS, "shfl", MEANS_SYNC, SYNC_SHUFFLE, "gvl", MEETS},
+    {GROUPS, "shfl_up", MEANS_SYNC, SYNC_SHUFFLE_UP, "gvl", MEETS},
+    {GROUPS, "shfl_down", MEANS_SYNC, SYNC_SHUFFLE_DOWN, "gvl", MEETS},
+    {GROUPS, "shfl_xor", MEANS_SYNC, SYNC_SHUFFLE_XOR, "gvl", MEETS},
+    {GROUPS, "this_thread_block", MEANS_GROUP, 0, "", 0, GROUP_BLOCK},
+    {GROUPS, "this_grid", MEANS_GROUP, 0, "", 0, GROUP_GRID},
+    {GROUPS, "this_cluster", MEANS_GROUP, 0, "", 0, GROUP_CLUSTER},
+    {GROUPS, "this_thread", MEANS_GROUP, 0, "", 0, 1},
+    {GROUPS, "coalesced_threads labeled_partition binary_partition", MEANS_GROUP, 0, "", 0, GROUP_COALESCED},
+    {GROUPS, "tiled_partition", MEANS_PARTITION, 0, ""},
+    {GROUPS, "thread_rank", MEANS_GROUP_QUERY, QUERY_THREAD_RANK, "g"},
+    {GROUPS, "size num_threads group_size", MEANS_GROUP_QUERY, QUERY_THREAD_COUNT, "g"},
+    {GROUPS, "meta_group_rank", MEANS_GROUP_QUERY, QUERY_TILE_RANK, "g"},
+    {GROUPS, "meta_group_size", MEANS_GROUP_QUERY, QUERY_TILE_COUNT, "g"},
+    {GROUPS, "block_rank", MEANS_GROUP_QUERY, QUERY_BLOCK_RANK, "g"},
+    {GROUPS, "num_blocks", MEANS_GROUP_QUERY, QUERY_BLOCK_COUNT, "g"},
+    {GROUPS, "thread_index", MEANS_GROUP_QUERY, QUERY_THREAD_INDEX, "g"},
+    {GROUPS, "block_index", MEANS_GROUP_QUERY, QUERY_BLOCK_INDEX, "g"},
+    {GROUPS, "group_index", MEANS_GROUP_QUERY, QUERY_GROUP_INDEX, "g"},
+    {GROUPS, "dim_threads", MEANS_GROUP_QUERY, QUERY_THREAD_EXTENT, "g"},
+    {"cooperative_groups*::thread_block", "group_dim", MEANS_GROUP_QUERY, QUERY_THREAD_EXTENT, "g"},
+    {GROUPS, "dim_blocks group_dim", MEANS_GROUP_QUERY, QUERY_BLOCK_EXTENT, "g"},
+    {GROUPS, "map_shared_rank", MEANS_PEER_ADDRESS, 0, "av"},
+    {GROUPS, "map_shared_rank", MEANS_PEER_ADDRESS, 0, "gav"},
 
-    {"atomicAdd", MEANS_ATOMIC, 0}, {"atomicSub", MEANS_ATOMIC, 0}, {"atomicExch", MEANS_ATOMIC, 0},
-    {"atomicMin", MEANS_ATOMIC, 0}, {"atomicMax", MEANS_ATOMIC, 0}, {"atomicInc", MEANS_ATOMIC, 0},
-    {"atomicDec", MEANS_ATOMIC, 0}, {"atomicCAS", MEANS_ATOMIC, 0}, {"atomicAnd", MEANS_ATOMIC, 0},
-    {"atomicOr", MEANS_ATOMIC, 0}, {"atomicXor", MEANS_ATOMIC, 0},
-    {"gpuAtomicMin", MEANS_ATOMIC, 0}, {"gpuAtomicMax", MEANS_ATOMIC, 0}, {"gpuAtomicMul", MEANS_ATOMIC, 0},
-    {"gpuAtomicAdd", MEANS_ATOMIC, 0}, {"gpuAtomicAddNoReturn", MEANS_ATOMIC, 0},
-    {"cuda::*::fetch_add", MEANS_ORDERED_ATOMIC, 0}, {"cuda::*::fetch_sub", MEANS_ORDERED_ATOMIC, 0},
-    {"cuda::*::fetch_or", MEANS_ORDERED_ATOMIC, 0}, {"cuda::*::fetch_and", MEANS_ORDERED_ATOMIC, 0},
-    {"cuda::*::fetch_min", MEANS_ORDERED_ATOMIC, 0}, {"cuda::*::fetch_max", MEANS_ORDERED_ATOMIC, 0},
-    {"cuda::*::load", MEANS_ORDERED_ATOMIC, 0}, {"cuda::*::store", MEANS_ORDERED_ATOMIC, 0},
-    {"cuda::*::compare_exchange_strong", MEANS_ORDERED_ATOMIC, 0},
-    {"cuda::*::compare_exchange_weak", MEANS_ORDERED_ATOMIC, 0},
-    {"cuda::*::atomic_ref", MEANS_ATOMIC_VIEW, 0},
-    {"__threadfence", MEANS_FENCE, 0}, {"__threadfence_system", MEANS_FENCE, 0},
-    {"cuda::*::atomic_thread_fence", MEANS_FENCE, 0},
-    {"__ldg", MEANS_LOAD, 0}, {"__ldca", MEANS_LOAD, 0}, {"__ldcs", MEANS_LOAD, 0}, {"__ldlu", MEANS_LOAD, 0},
-    {"__ldcg", MEANS_LOAD, 1}, {"__ldcv", MEANS_LOAD, 1},
-    {"__stwb", MEANS_STORE, 0}, {"__stcg", MEANS_STORE, 0}, {"__stcs", MEANS_STORE, 0}, {"__stwt", MEANS_STORE, 0},
-    {"cub::LaneId", MEANS_LANE, 0}, {"cuda::*::get_sreg_laneid", MEANS_LANE, 0},
-    {"clock", MEANS_VARYING, 0}, {"clock64", MEANS_VARYING, 0},
+    // libcu++
+    {ATOMICS, "atomic_ref", MEANS_ATOMIC_VIEW, 0, "a"},
+    {ATOMICS, "load", MEANS_LOAD, 0, "ar", TRAIT_VOLATILE | TRAIT_SEQUENTIAL},
+    {ATOMICS, "wait", MEANS_SPIN, ATOMIC_NONE, "avr", TRAIT_SEQUENTIAL},
+    {ATOMICS, "store operator=", MEANS_ATOMIC, ATOMIC_STORE, "avr", TRAIT_SEQUENTIAL},
+    {ATOMICS, "exchange", MEANS_ATOMIC, ATOMIC_EXCHANGE, "avr", TRAIT_SEQUENTIAL},
+    {ATOMICS, "test_and_set", MEANS_ATOMIC, ATOMIC_EXCHANGE, "ar", TRAIT_SEQUENTIAL},
+    {ATOMICS, "clear", MEANS_ATOMIC, ATOMIC_STORE, "ar", TRAIT_SEQUENTIAL},
+    {ATOMICS, "compare_exchange_*", MEANS_ATOMIC, ATOMIC_COMPARE_EXCHANGE, "axvr", TRAIT_SEQUENTIAL},
+    {ATOMICS, "operator++ operator--", MEANS_ATOMIC, ATOMIC_ADD, "a", TRAIT_SEQUENTIAL},
+    {ATOMICS, "fetch_add fetch_sub operator+= operator-=", MEANS_ATOMIC, ATOMIC_ADD, "avr", TRAIT_SEQUENTIAL},
+    {ATOMICS, "fetch_* operator&= operator|= operator^=", MEANS_ATOMIC, ATOMIC_OTHER, "avr", TRAIT_SEQUENTIAL},
+    {"cuda*", "atomic_thread_fence", MEANS_FENCE, FENCE_MEMORY, "rq", TRAIT_SEQUENTIAL, GROUP_GRID},
+    {"cuda::*semaphore*", "acquire", MEANS_SPIN, ATOMIC_EXCHANGE, "a", TRAIT_SEQUENTIAL},
+    {"cuda::*semaphore*", "try_acquire*", MEANS_ATOMIC, ATOMIC_EXCHANGE, "a", TRAIT_SEQUENTIAL},
+    {"cuda::*semaphore*", "release", MEANS_ATOMIC, ATOMIC_OTHER, "av", TRAIT_SEQUENTIAL},
+    {"cuda::*latch*", "count_down wait try_wait arrive_and_wait", MEANS_SYNC, SYNC_UNKNOWN, "o", BARRIER},
+    {"cuda*", "init", MEANS_SYNC, SYNC_MBARRIER_INIT, "oc"},
+    {BARRIERS, "arrive", MEANS_SYNC, SYNC_MBARRIER, "oc", ARRIVAL},
+    {BARRIERS, "arrive_and_wait", MEANS_SYNC, SYNC_MBARRIER, "o", BARRIER},
+    {BARRIERS, "wait try_wait try_wait_for try_wait_until", MEANS_SYNC, SYNC_MBARRIER, "op", WAIT},
+    {BARRIERS, "wait_parity try_wait_parity*", MEANS_SYNC, SYNC_MBARRIER, "op", PARITY_WAIT},
+    {BARRIERS, "arrive_and_drop", MEANS_SYNC, SYNC_UNKNOWN, "o", BARRIER},
+    {"cuda::device", "barrier_arrive_tx", MEANS_SYNC, SYNC_MBARRIER, "Ocb", ARRIVAL},
+    {"cuda::device", "barrier_expect_tx", MEANS_SYNC, SYNC_MBARRIER, "Ob"},
+    {"cuda::device", "barrier_native_handle", MEANS_ADDRESS, 0, ""},
+    {"cuda::device", "memcpy_async_tx", MEANS_COPY, COPY_BULK, "tsbk"},
+    {"cuda", "memcpy_async", MEANS_COPY, COPY_ASYNC, "tsbk"},
+    {"cuda", "memcpy_async", MEANS_COPY, COPY_ASYNC, "gtsbk"},
+    {"cuda", "make_pipeline", MEANS_PIPELINE, PIPELINE_MAKE, "g"},
+    {"cuda", "pipeline_consumer_wait_prior", MEANS_PIPELINE, PIPELINE_WAIT, "k"},
+    {"cuda", "pipeline_producer_commit", MEANS_SYNC, SYNC_MBARRIER, "-O", TRAIT_DEFERRED},
+    {"cuda::pipeline", "producer_acquire", MEANS_PIPELINE, PIPELINE_ACQUIRE, "k"},
+    {"cuda::pipeline", "producer_commit", MEANS_PIPELINE, PIPELINE_COMMIT, "k"},
+    {"cuda::pipeline", "consumer_wait*", MEANS_PIPELINE, PIPELINE_WAIT, "k"},
+    {"cuda::pipeline", "consumer_release", MEANS_PIPELINE, PIPELINE_RELEASE, "k"},
+    {"cuda::device::experimental", "cp_async_bulk_global_to_shared", MEANS_COPY, COPY_BULK, "tsbk"},
+    {"cuda::device::experimental", "cp_async_bulk_shared_to_global", MEANS_COPY, COPY_BULK, "tsb"},
+    {"cuda::device::experimental", "cp_async_bulk_tensor_1d_global_to_shared", MEANS_COPY, COPY_BULK, "ts-k"},
+    {"cuda::device::experimental", "cp_async_bulk_tensor_2d_global_to_shared", MEANS_COPY, COPY_BULK, "ts--k"},
+    {"cuda::device::experimental", "cp_async_bulk_tensor_3d_global_to_shared", MEANS_COPY, COPY_BULK, "ts---k"},
+    {"cuda::device::experimental", "cp_async_bulk_tensor_1d_shared_to_global", MEANS_COPY, COPY_BULK, "t-s"},
+    {"cuda::device::experimental", "cp_async_bulk_tensor_2d_shared_to_global", MEANS_COPY, COPY_BULK, "t--s"},
+    {"cuda::device::experimental", "cp_async_bulk_tensor_3d_shared_to_global", MEANS_COPY, COPY_BULK, "t---s"},
 
-    {"__trap", MEANS_TRAP, 0}, {"__builtin_trap", MEANS_TRAP, 0}, {"__builtin_unreachable", MEANS_TRAP, 0},
-    {"__assert_fail", MEANS_TRAP, 0}, {"__assertfail", MEANS_TRAP, 0}, {"__brkpt", MEANS_TRAP, 0},
-    {"abort", MEANS_TRAP, 0}, {"exit", MEANS_TRAP, 0}, {"_Exit", MEANS_TRAP, 0}, {"_exit", MEANS_TRAP, 0},
-    {"std::abort", MEANS_TRAP, 0}, {"std::exit", MEANS_TRAP, 0}, {"std::terminate", MEANS_TRAP, 0},
-    {"__builtin_assume", MEANS_ASSUME, 0}, {"__assume", MEANS_ASSUME, 0},
-    {"min", MEANS_OPERATOR, OP_MINIMUM}, {"std::min", MEANS_OPERATOR, OP_MINIMUM},
-    {"cuda::std::min", MEANS_OPERATOR, OP_MINIMUM}, {"thrust::min", MEANS_OPERATOR, OP_MINIMUM},
-    {"umin", MEANS_OPERATOR, OP_MINIMUM}, {"llmin", MEANS_OPERATOR, OP_MINIMUM},
-    {"max", MEANS_OPERATOR, OP_MAXIMUM}, {"std::max", MEANS_OPERATOR, OP_MAXIMUM},
-    {"cuda::std::max", MEANS_OPERATOR, OP_MAXIMUM}, {"thrust::max", MEANS_OPERATOR, OP_MAXIMUM},
-    {"umax", MEANS_OPERATOR, OP_MAXIMUM}, {"llmax", MEANS_OPERATOR, OP_MAXIMUM},
-    {"__mul24", MEANS_OPERATOR, OP_MULTIPLY}, {"__umul24", MEANS_OPERATOR, OP_MULTIPLY},
-    {"cuda::ceil_div", MEANS_DIVIDE_UP, 0}, {"cub::DivideAndRoundUp", MEANS_DIVIDE_UP, 0},
-    {"at::ceil_div", MEANS_DIVIDE_UP, 0},
-    {"std::move", MEANS_IDENTITY, 0}, {"std::forward", MEANS_IDENTITY, 0}, {"std::as_const", MEANS_IDENTITY, 0},
-    {"cuda::std::move", MEANS_IDENTITY, 0}, {"cuda::std::forward", MEANS_IDENTITY, 0},
-    {"__builtin_expect", MEANS_IDENTITY, 0}, {"__builtin_assume_aligned", MEANS_IDENTITY, 0},
-    {"std::addressof", MEANS_ADDRESS, 0},
-    {"std::swap", MEANS_SWAP, 0}, {"cuda::std::swap", MEANS_SWAP, 0}, {"thrust::swap", MEANS_SWAP, 0},
-    {"dim3::dim3", MEANS_CONSTRUCT, 0}, {"dim3::operator uint3", MEANS_CONSTRUCT, 0},
-    {"make_int2", MEANS_CONSTRUCT, 0}, {"make_int3", MEANS_CONSTRUCT, 0}, {"make_int4", MEANS_CONSTRUCT, 0},
-    {"make_uint2", MEANS_CONSTRUCT, 0}, {"make_uint3", MEANS_CONSTRUCT, 0}, {"make_uint4", MEANS_CONSTRUCT, 0},
-    {"make_float2", MEANS_CONSTRUCT, 0}, {"make_float3", MEANS_CONSTRUCT, 0}, {"make_float4", MEANS_CONSTRUCT, 0},
+    // cuda::ptx, without the arguments that only choose a variant
+    {PTX, "get_sreg_*", MEANS_REGISTER, 0, ""},
+    {PTX, "elect_sync", MEANS_ELECT, 0, "m"},
+    {PTX, "mbarrier_init", MEANS_SYNC, SYNC_MBARRIER_INIT, "oc"},
+    {PTX, "mbarrier_inval", MEANS_SYNC, SYNC_MBARRIER_INVALIDATE, "o"},
+    {PTX, "mbarrier_arrive mbarrier_arrive_no_complete", MEANS_SYNC, SYNC_MBARRIER, "oc", ARRIVAL},
+    {PTX, "mbarrier_arrive_expect_tx", MEANS_SYNC, SYNC_MBARRIER, "ob", ARRIVAL},
+    {PTX, "mbarrier_expect_tx", MEANS_SYNC, SYNC_MBARRIER, "ob"},
+    {PTX, "mbarrier_test_wait mbarrier_try_wait", MEANS_SYNC, SYNC_MBARRIER, "op", WAIT},
+    {PTX, "mbarrier_test_wait_parity mbarrier_try_wait_parity", MEANS_SYNC, SYNC_MBARRIER, "op", PARITY_WAIT},
+    {PTX, "cp_async_mbarrier_arrive", MEANS_SYNC, SYNC_MBARRIER, "o", TRAIT_DEFERRED},
+    {PTX, "cp_async_mbarrier_arrive_noinc", MEANS_SYNC, SYNC_MBARRIER, "o", ARRIVAL | TRAIT_DEFERRED},
+    {PTX, "barrier_cluster_arrive", MEANS_SYNC, SYNC_BARRIER, "", ARRIVAL, GROUP_CLUSTER},
+    {PTX, "barrier_cluster_wait", MEANS_SYNC, SYNC_BARRIER, "", WAIT, GROUP_CLUSTER},
+    {PTX, "cp_async_bulk", MEANS_COPY, COPY_BULK, "tsbo"},
+    {PTX, "cp_reduce_async_bulk", MEANS_COPY, COPY_BULK, "tsbo"},
+    {PTX, "cp_async_bulk_tensor", MEANS_COPY, COPY_BULK, "t-s"},
+    {PTX, "cp_async_bulk_tensor", MEANS_COPY, COPY_BULK, "ts-o"},
+    {PTX, "fence", MEANS_FENCE, FENCE_MEMORY, "", TRAIT_SEQUENTIAL, GROUP_GRID},
+    {PTX, "fence_mbarrier_init", MEANS_FENCE, FENCE_BARRIER_INIT, "", 0, GROUP_CLUSTER},
+    {"cuda::*", "fence_proxy_async*", MEANS_FENCE, FENCE_ASYNC_PROXY, ""},
+    {"cuda::*", "cp_async_bulk_commit_group", MEANS_COMMIT, COPY_BULK, ""},
+    {"cuda::*", "cp_async_bulk_wait_group", MEANS_COPY_WAIT, COPY_BULK, "c"},
+    {"cuda::*", "cp_async_bulk_wait_group_read", MEANS_COPY_WAIT, COPY_BULK, "c", TRAIT_SOURCES_ONLY},
+
+    // CUB, RAFT and PyTorch
+    {"*cub", "CTA_SYNC", MEANS_SYNC, SYNC_BARRIER, "", ALIGNED_BARRIER},
+    {"*cub", "WARP_SYNC", MEANS_SYNC, SYNC_BARRIER, "m", BARRIER, WARP_SIZE},
+    {"*cub", "LaneId", MEANS_GROUP_QUERY, QUERY_THREAD_RANK, "", 0, WARP_SIZE},
+    {"*cub::*Scan", "*", MEANS_COLLECTIVE, SYNC_ALL, "kv"}, // the aggregate is the same for all
+    {"*cub::Block*", "*", MEANS_COLLECTIVE, SYNC_EACH, "kv"},
+    {"*cub::Warp*", "*", MEANS_COLLECTIVE, SYNC_EACH, "kv"},
+    {"at::native::cuda_utils", "BlockReduce*", MEANS_COLLECTIVE, SYNC_EACH, "v"}, // starts with a barrier
+    {"raft", "blockReduce", MEANS_COLLECTIVE, SYNC_ALL, "vo"},
+    {"raft", "warpFence", MEANS_SYNC, SYNC_BARRIER, "", BARRIER, WARP_SIZE},
+    {"raft", "any all", MEANS_SYNC, SYNC_ALL, "vm", MEETS, WARP_SIZE},
+    {"raft", "warpReduce", MEANS_SYNC, SYNC_ALL, "v", MEETS, WARP_SIZE},
+    {"raft", "shfl", MEANS_SYNC, SYNC_SHUFFLE, "vlwm", MEETS, WARP_SIZE},
+    {"raft", "shfl_up", MEANS_SYNC, SYNC_SHUFFLE_UP, "vlwm", MEETS, WARP_SIZE},
+    {"raft", "shfl_xor", MEANS_SYNC, SYNC_SHUFFLE_XOR, "vlwm", MEETS, WARP_SIZE},
+    {"raft", "laneId", MEANS_GROUP_QUERY, QUERY_THREAD_RANK, "", 0, WARP_SIZE},
+    {"raft", "myAtomicAdd", MEANS_ATOMIC, ATOMIC_ADD, "av", 0, GROUP_GRID},
+    {"raft", "myAtomic*", MEANS_ATOMIC, ATOMIC_OTHER, "av", 0, GROUP_GRID},
+    {"raft", "ceildiv div_rounding_up_safe", MEANS_DIVIDE_UP, 0, ""},
+
+    // CUTLASS and CuTe
+    {CUTLASS "::NamedBarrier", "sync arrive_and_wait", MEANS_SYNC, SYNC_NAMED, "cu", BARRIER},
+    {CUTLASS "::NamedBarrier", "arrive", MEANS_SYNC, SYNC_NAMED, "cu", ARRIVAL},
+    {CUTLASS_MBARRIERS, "init", MEANS_SYNC, SYNC_MBARRIER_INIT, "oc"},
+    {CUTLASS_MBARRIERS, "invalidate", MEANS_SYNC, SYNC_MBARRIER_INVALIDATE, "o"},
+    {CUTLASS_MBARRIERS, "wait try_wait test_wait", MEANS_SYNC, SYNC_MBARRIER, "op", PARITY_WAIT},
+    {CUTLASS_MBARRIERS, "expect_transaction", MEANS_SYNC, SYNC_MBARRIER, "ob"},
+    {CUTLASS_MBARRIERS, "arrive", MEANS_SYNC, SYNC_MBARRIER, "o", ARRIVAL},
+    {CUTLASS_MBARRIERS, "arrive_and_expect_tx", MEANS_SYNC, SYNC_MBARRIER, "ob", ARRIVAL},
+    {CUTLASS_MBARRIERS, "arrive arrive_and_expect_tx", MEANS_SYNC, SYNC_UNKNOWN, "o---", BARRIER}, // at a peer
+    {CUTLASS, "cpasync_barrier_arrive", MEANS_SYNC, SYNC_MBARRIER, "o", TRAIT_DEFERRED},
+    {CUTLASS, "cpasync_barrier_arrive_noinc", MEANS_SYNC, SYNC_MBARRIER, "o", ARRIVAL | TRAIT_DEFERRED},
+    {CUTLASS, "fence_barrier_init", MEANS_FENCE, FENCE_BARRIER_INIT, "", 0, GROUP_CLUSTER},
+    {CUTLASS, "fence_view_async_shared", MEANS_FENCE, FENCE_ASYNC_PROXY, ""},
+    {CUTLASS, "cp_async_fence", MEANS_COMMIT, COPY_ASYNC, ""},
+    {CUTLASS, "cp_async_wait", MEANS_COPY_WAIT, COPY_ASYNC, ""},
+    {CUTLASS, "wait_on_dependent_grids", MEANS_SYNC, SYNC_DEPENDENCY_WAIT, "", TRAIT_WAITS, 1},
+    {CUTLASS, "launch_dependent_grids", MEANS_SYNC, SYNC_DEPENDENCY_TRIGGER, "", TRAIT_ARRIVES, 1},
+    {CUTLASS, "cutlass_get_smem_pointer", MEANS_SAME_ADDRESS, 0, "a"},
+    {"cutlass", "canonical_lane_idx", MEANS_GROUP_QUERY, QUERY_THREAD_RANK, "", 0, WARP_SIZE},
+    {"cutlass", "canonical_warp_idx*", MEANS_GROUP_QUERY, QUERY_TILE_RANK, "", 0, WARP_SIZE},
+    {"cutlass", "canonical_warp_group_idx", MEANS_GROUP_QUERY, QUERY_TILE_RANK, "", 0, 4 * WARP_SIZE},
+    {"cutlass::Pipeline*", "producer_acquire producer_tail consumer_wait", MEANS_SYNC, SYNC_PIPELINE, "o", WAIT},
+    {"cutlass::Pipeline*", "producer_commit consumer_release", MEANS_SYNC, SYNC_PIPELINE, "o", ARRIVAL},
+    {"cute", "cp_async_fence", MEANS_COMMIT, COPY_ASYNC, ""},
+    {"cute", "cp_async_wait", MEANS_COPY_WAIT, COPY_ASYNC, ""},
+    {"cute", "tma_store_fence", MEANS_FENCE, FENCE_ASYNC_PROXY, ""},
+    {"cute", "tma_store_arrive", MEANS_COMMIT, COPY_BULK, ""},
+    {"cute", "tma_store_wait", MEANS_COPY_WAIT, COPY_BULK, "", TRAIT_SOURCES_ONLY},
+    {"cute", "initialize_barrier", MEANS_SYNC, SYNC_MBARRIER_INIT, "Oc"},
+    {"cute", "set_barrier_transaction_bytes", MEANS_SYNC, SYNC_MBARRIER, "Ob", ARRIVAL},
+    {"cute", "arrive_barrier", MEANS_SYNC, SYNC_MBARRIER, "O", ARRIVAL},
+    {"cute", "wait_barrier", MEANS_SYNC, SYNC_MBARRIER, "Op", PARITY_WAIT},
+    {"cute", "cluster_sync", MEANS_SYNC, SYNC_BARRIER, "", BARRIER, GROUP_CLUSTER},
+    {"cute", "cluster_arrive", MEANS_SYNC, SYNC_BARRIER, "", ARRIVAL, GROUP_CLUSTER},
+    {"cute", "cluster_arrive_relaxed", MEANS_SYNC, SYNC_BARRIER, "", TRAIT_ARRIVES, GROUP_CLUSTER},
+    {"cute", "cluster_wait", MEANS_SYNC, SYNC_BARRIER, "", WAIT, GROUP_CLUSTER},
+    {"cute", "block_rank_in_cluster", MEANS_GROUP_QUERY, QUERY_BLOCK_RANK, "", 0, GROUP_CLUSTER},
+    {"cute", "set_block_rank", MEANS_PEER_ADDRESS, 0, "av"},
+    {"cute", "cast_smem_ptr_to_uint", MEANS_SAME_ADDRESS, 0, "a"},
+    {"cute", "elect_one_sync", MEANS_ELECT, 0, ""},
+
+    // Helpers
+    {"", "__trap __builtin_trap __builtin_unreachable __assert_fail __assertfail __brkpt abort exit _Exit _exit",
+         MEANS_TRAP, 0, ""},
+    {"std", "abort exit terminate", MEANS_TRAP, 0, ""},
+    {"", "__builtin_assume __assume", MEANS_ASSUME, 0, ""},
+    {"", "min umin llmin", MEANS_OPERATOR, OP_MINIMUM, ""},
+    {"", "max umax llmax", MEANS_OPERATOR, OP_MAXIMUM, ""},
+    {"*std", "min", MEANS_OPERATOR, OP_MINIMUM, ""},
+    {"*std", "max", MEANS_OPERATOR, OP_MAXIMUM, ""},
+    {"thrust", "min", MEANS_OPERATOR, OP_MINIMUM, ""},
+    {"thrust", "max", MEANS_OPERATOR, OP_MAXIMUM, ""},
+    {"", "__mul24 __umul24", MEANS_OPERATOR, OP_MULTIPLY, ""},
+    {"cuda", "ceil_div", MEANS_DIVIDE_UP, 0, ""},
+    {"at", "ceil_div", MEANS_DIVIDE_UP, 0, ""},
+    {"*cub", "DivideAndRoundUp", MEANS_DIVIDE_UP, 0, ""},
+    {"*std", "move forward as_const", MEANS_IDENTITY, 0, ""},
+    {"", "__builtin_expect __builtin_assume_aligned", MEANS_IDENTITY, 0, ""},
+    {"std", "addressof", MEANS_ADDRESS, 0, ""},
+    {"*std", "swap", MEANS_SWAP, 0, ""},
+    {"thrust", "swap", MEANS_SWAP, 0, ""},
+    {"dim3", "dim3 operator*", MEANS_CONSTRUCT, 0, ""},
+    {"", "make_int2 make_int3 make_int4 make_uint2 make_uint3 make_uint4 make_float2 make_float3 make_float4",
+         MEANS_CONSTRUCT, 0, ""},
+
+    // What else these libraries have that may synchronize
+    {"cooperative_groups*", "inclusive_scan_update exclusive_scan_update invoke_one*", MEANS_SYNC, SYNC_UNKNOWN, "g", BARRIER},
+    {PTX, "mbarrier_* barrier_* bar_* st_async red_async tcgen05_commit* clusterlaunchcontrol_try*",
+         MEANS_SYNC, SYNC_UNKNOWN, "", BARRIER},
+    {"cutlass*", "sync arrive* wait* umma_arrive*", MEANS_SYNC, SYNC_UNKNOWN, "", BARRIER},
+    {"*cub::GridBarrier*", "Sync", MEANS_SYNC, SYNC_UNKNOWN, "", BARRIER, GROUP_GRID},
+    {"", "nvshmem_barrier* nvshmem_sync* nvshmemx_barrier* nvshmemx_sync*",
+         MEANS_SYNC, SYNC_UNKNOWN, "", BARRIER, GROUP_GRID},
 };
 // clang-format on
 
-static bool matches(const char *pattern, const char *name)
+static bool is_listed(const char *names, const char *name)
 {
-    const char *star = strchr(pattern, '*');
-    if (!star) {
-        // Atomics also come scoped, as atomicAdd_block and atomicAdd_system.
-        const char *rest = text_starts_with(name, pattern) ? name + strlen(pattern) : NULL;
-        return rest && (!*rest || (text_starts_with(name, "atomic") && *rest == '_'));
+    for (size_t length = 0; *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        bool is_prefix = names[length - 1] == '*';
+        if ((*names == *name || *names == '*') && strncmp(names, name, length - is_prefix) == 0 &&
+            (is_prefix || !name[length]))
+            return true;
     }
-    return strncmp(pattern, name, (size_t)(star - pattern)) == 0 && text_ends_with(name, star + 1);
+    return false;
 }
 
-const DeviceCall *device_call_find(const char *name)
+const DeviceCall *device_call_find(const char *scope, const char *name, size_t argument_count)
 {
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
-        if (calls[i].name[0] == name[0] && matches(calls[i].name, name))
-            return &calls[i];
-    return NULL;
+    const DeviceCall *found = NULL;
+    for (const DeviceCall *row = calls; row < calls + COUNT_OF(calls); row++) {
+        if (!*scope != !*row->scope || (*row->scope != '*' && *row->scope != *scope) ||
+            !is_listed(row->names, name) || fnmatch(row->scope, scope, 0) != 0)
+            continue;
+        // A later row is another overload only if it has the same scope.
+        if (found && (!text_equal(found->scope, row->scope) || row->names[strlen(row->names) - 1] == '*'))
+            continue;
+        found = row;
+        if (strlen(row->roles) >= argument_count)
+            break;
+    }
+    return found;
 }
 
-bool device_collective_synchronizes(const char *name, const char *type, size_t argument_count)
+bool device_call_replaces_body(const char *qualified_name)
 {
-    bool is_store = text_starts_with(name, "cub::BlockStore::");
-    if (is_store || text_starts_with(name, "cub::BlockLoad::")) {
+    return text_starts_with(qualified_name, "cutlass::") || text_starts_with(qualified_name, "cute::") ||
+           text_starts_with(qualified_name, "raft::") || text_starts_with(qualified_name, "cub::");
+}
+
+static const char *without_cub(const char *name)
+{
+    // CUB_WRAPPED_NAMESPACE puts it inside another.
+    const char *wrapped = strstr(name, "::cub::");
+    return wrapped ? wrapped + strlen("::cub::") : text_starts_with(name, "cub::") ? name + strlen("cub::") : "";
+}
+
+bool device_type_is_collective(const char *name)
+{
+    return is_listed("BlockReduce BlockScan BlockRadixSort BlockRadixRank BlockRadixRankMatch BlockMergeSort "
+                     "BlockDiscontinuity BlockAdjacentDifference BlockShuffle BlockRunLengthDecode "
+                     "BlockHistogram BlockExchange BlockLoad BlockStore WarpReduce WarpScan WarpLoad "
+                     "WarpStore WarpExchange WarpMergeSort",
+                     without_cub(name));
+}
+
+static CollectiveTraits warp_traits(const char *class_name, const char *type)
+{
+    // Reductions and scans only shuffle, where the number of lanes is a power of two.
+    if (is_listed("WarpReduce WarpScan", class_name))
+        return (CollectiveTraits){true, true, false, 1};
+    if (is_listed("WarpLoad WarpStore", class_name)) {
+        bool transposes = strstr(type, "TRANSPOSE");
+        return (CollectiveTraits){true, transposes, transposes, 3};
+    }
+    return (CollectiveTraits){true, true, !strstr(type, "WARP_EXCHANGE_SHUFFLE"), 2};
+}
+
+CollectiveTraits device_collective_traits(const char *class_name, const char *method, const char *type,
+                                          size_t argument_count)
+{
+    class_name = without_cub(class_name);
+    if (text_starts_with(class_name, "Warp"))
+        return warp_traits(class_name, type);
+    CollectiveTraits traits = {.synchronizes = true, .uses_storage = true};
+    if (is_listed("BlockLoad BlockStore", class_name)) {
+        traits.synchronizes = traits.uses_storage = strstr(type, "TRANSPOSE");
         if (strstr(type, "_WARP_TRANSPOSE") && !strstr(type, "TIMESLICED"))
-            return is_store && argument_count > 2; // only the guarded store
-        return strstr(type, "TRANSPOSE") != NULL;
+            traits.synchronizes = text_equal(method, "Store") && argument_count > 2; // only the guarded store
+    } else if (text_equal(class_name, "BlockExchange")) {
+        traits.synchronizes = !strstr(method, "WarpStriped") || strstr(type, "true");
+    } else if (text_equal(class_name, "BlockHistogram")) {
+        traits.uses_storage = !text_equal(method, "InitHistogram") && !strstr(type, "ATOMIC");
+        traits.synchronizes = traits.uses_storage || text_equal(method, "Histogram");
+    } else if (text_equal(method, "RunLengthDecode")) {
+        // The constructor fills the storage and holds the barrier; this only reads.
+        traits.synchronizes = traits.uses_storage = false;
     }
-    if (text_starts_with(name, "cub::BlockExchange::"))
-        return !strstr(name, "WarpStriped");
-    if (text_starts_with(name, "cub::BlockHistogram::"))
-        return !text_ends_with(name, "::InitHistogram") &&
-               !(text_ends_with(name, "::Composite") && strstr(type, "ATOMIC"));
-    return !text_ends_with(name, "::RunLengthDecode");
+    return traits;
 }
 
 int device_group_of_type(const char *name)

@@ -1,107 +1,314 @@
-// Classifying inline PTX by its instructions.
+// Reading inline PTX, and the table of its instructions.
 #include "cuda/inline_ptx.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/text.h"
 
-static bool statement_has(const char *statement, const char *word)
+enum {
+    MEETS = TRAIT_ARRIVES | TRAIT_WAITS,
+    BARRIER = MEETS | TRAIT_ORDERS,
+    ARRIVAL = TRAIT_ARRIVES | TRAIT_ORDERS,
+    WAIT = TRAIT_WAITS | TRAIT_ORDERS,
+};
+
+// A row's scope is the instruction, and its names are the modifiers that it must have. The first row that has
+// enough roles applies, or else the last. `bar` is `barrier` with `.aligned`.
+// clang-format off
+static const DeviceCall instructions[] = {
+    {"barrier", "warp", MEANS_SYNC, SYNC_BARRIER, "m", BARRIER, WARP_SIZE},
+    {"barrier", "cluster arrive relaxed", MEANS_SYNC, SYNC_BARRIER, "", TRAIT_ARRIVES, GROUP_CLUSTER},
+    {"barrier", "cluster arrive", MEANS_SYNC, SYNC_BARRIER, "", ARRIVAL, GROUP_CLUSTER},
+    {"barrier", "cluster wait", MEANS_SYNC, SYNC_BARRIER, "", WAIT, GROUP_CLUSTER},
+    {"barrier", "arrive", MEANS_SYNC, SYNC_NAMED, "oc", ARRIVAL},
+    {"barrier", "red", MEANS_SYNC, SYNC_ALL, "dov", BARRIER},
+    {"barrier", "red", MEANS_SYNC, SYNC_NAMED, "docv", BARRIER},
+    {"barrier", "sync", MEANS_SYNC, SYNC_BARRIER, "o", BARRIER},
+    {"barrier", "sync", MEANS_SYNC, SYNC_NAMED, "oc", BARRIER},
+    {"mbarrier", "init", MEANS_SYNC, SYNC_MBARRIER_INIT, "oc"},
+    {"mbarrier", "inval", MEANS_SYNC, SYNC_MBARRIER_INVALIDATE, "o"},
+    {"mbarrier", "arrive expect_tx", MEANS_SYNC, SYNC_MBARRIER, "dob", ARRIVAL},
+    {"mbarrier", "arrive", MEANS_SYNC, SYNC_MBARRIER, "doc", ARRIVAL},
+    {"mbarrier", "expect_tx", MEANS_SYNC, SYNC_MBARRIER, "ob"},
+    {"mbarrier", "test_wait", MEANS_SYNC, SYNC_MBARRIER, "dop-", WAIT},
+    {"mbarrier", "try_wait", MEANS_SYNC, SYNC_MBARRIER, "dop-", WAIT},
+    {"mbarrier", "arrive_drop", MEANS_SYNC, SYNC_UNKNOWN, "do--", BARRIER},
+    {"mbarrier", "complete_tx", MEANS_SYNC, SYNC_UNKNOWN, "o-", BARRIER},
+    {"griddepcontrol", "wait", MEANS_SYNC, SYNC_DEPENDENCY_WAIT, "", TRAIT_WAITS, 1},
+    {"griddepcontrol", "launch_dependents", MEANS_SYNC, SYNC_DEPENDENCY_TRIGGER, "", TRAIT_ARRIVES, 1},
+
+    {"shfl", "sync idx", MEANS_SYNC, SYNC_SHUFFLE, "dvlwm", MEETS, WARP_SIZE},
+    {"shfl", "sync up", MEANS_SYNC, SYNC_SHUFFLE_UP, "dvlwm", MEETS, WARP_SIZE},
+    {"shfl", "sync down", MEANS_SYNC, SYNC_SHUFFLE_DOWN, "dvlwm", MEETS, WARP_SIZE},
+    {"shfl", "sync bfly", MEANS_SYNC, SYNC_SHUFFLE_XOR, "dvlwm", MEETS, WARP_SIZE},
+    {"vote", "sync ballot", MEANS_SYNC, SYNC_BALLOT, "dvm", MEETS, WARP_SIZE},
+    {"vote", "sync", MEANS_SYNC, SYNC_ALL, "dvm", MEETS, WARP_SIZE},
+    {"redux", "sync", MEANS_SYNC, SYNC_ALL, "dvm", MEETS, WARP_SIZE},
+    {"match", "sync all", MEANS_SYNC, SYNC_ALL, "dvm", MEETS, WARP_SIZE},
+    {"match", "sync", MEANS_SYNC, SYNC_EACH, "dvm", MEETS, WARP_SIZE},
+    {"activemask", "", MEANS_SYNC, SYNC_ACTIVE_MASK, "d", 0, GROUP_COALESCED},
+    {"elect", "", MEANS_ELECT, 0, "dm"},
+
+    {"cp", "mbarrier arrive noinc", MEANS_SYNC, SYNC_MBARRIER, "o", ARRIVAL | TRAIT_DEFERRED},
+    {"cp", "mbarrier arrive", MEANS_SYNC, SYNC_MBARRIER, "o", TRAIT_DEFERRED},
+    {"cp", "bulk commit_group", MEANS_COMMIT, COPY_BULK, ""},
+    {"cp", "bulk wait_group", MEANS_COPY_WAIT, COPY_BULK, "c"},
+    {"cp", "commit_group", MEANS_COMMIT, COPY_ASYNC, ""},
+    {"cp", "wait_group", MEANS_COPY_WAIT, COPY_ASYNC, "c"},
+    {"cp", "wait_all", MEANS_COPY_WAIT, COPY_ASYNC, "", TRAIT_COMMITS},
+    {"cp", "bulk tensor mbarrier", MEANS_COPY, COPY_BULK, "tso----"},
+    {"cp", "bulk tensor bulk_group", MEANS_COPY, COPY_BULK, "ts----"},
+    {"cp", "bulk mbarrier", MEANS_COPY, COPY_BULK, "tsbo---"},
+    {"cp", "bulk bulk_group", MEANS_COPY, COPY_BULK, "tsb---"},
+    {"cp", "ca", MEANS_COPY, COPY_ASYNC, "tsb---"},
+    {"cp", "cg", MEANS_COPY, COPY_ASYNC, "tsb---"},
+
+    {"fence", "proxy async", MEANS_FENCE, FENCE_ASYNC_PROXY, ""},
+    {"fence", "mbarrier_init", MEANS_FENCE, FENCE_BARRIER_INIT, ""},
+    {"fence", "", MEANS_FENCE, FENCE_MEMORY, "", TRAIT_SEQUENTIAL},
+    {"membar", "", MEANS_FENCE, FENCE_MEMORY, "", TRAIT_SEQUENTIAL},
+    {"st", "async", MEANS_SYNC, SYNC_UNKNOWN, "a-o", BARRIER},
+    {"red", "async", MEANS_SYNC, SYNC_UNKNOWN, "a-o", BARRIER},
+    {"ld", "", MEANS_LOAD, 0, "da-"},
+    {"ldu", "", MEANS_LOAD, 0, "da"},
+    {"st", "", MEANS_STORE, 0, "av-"},
+    {"ldmatrix", "", MEANS_LOAD, 0, "da", TRAIT_BY_WARP},
+    {"stmatrix", "", MEANS_STORE, 0, "av", TRAIT_BY_WARP},
+    {"atom", "cas", MEANS_ATOMIC, ATOMIC_COMPARE_EXCHANGE, "daxv", 0, GROUP_GRID},
+    {"atom", "exch", MEANS_ATOMIC, ATOMIC_EXCHANGE, "dav-", 0, GROUP_GRID},
+    {"atom", "add", MEANS_ATOMIC, ATOMIC_ADD, "dav-", 0, GROUP_GRID},
+    {"atom", "inc", MEANS_ATOMIC, ATOMIC_ADD, "dav-", 0, GROUP_GRID},
+    {"atom", "", MEANS_ATOMIC, ATOMIC_OTHER, "dav-", 0, GROUP_GRID},
+    {"red", "add", MEANS_ATOMIC, ATOMIC_ADD, "av-", 0, GROUP_GRID},
+    {"red", "", MEANS_ATOMIC, ATOMIC_OTHER, "av-", 0, GROUP_GRID},
+    {"mapa", "", MEANS_PEER_ADDRESS, 0, "dav"},
+    {"cvta", "", MEANS_SAME_ADDRESS, 0, "da"},
+    {"tcgen05", "commit", MEANS_SYNC, SYNC_UNKNOWN, "o-", BARRIER},
+    {"clusterlaunchcontrol", "try_cancel", MEANS_SYNC, SYNC_UNKNOWN, "-o", BARRIER},
+    {"call", "", MEANS_SYNC, SYNC_UNKNOWN, "", BARRIER},
+    {"brx", "", MEANS_SYNC, SYNC_UNKNOWN, "", BARRIER},
+
+    {"trap", "", MEANS_TRAP, 0, ""},
+    {"exit", "", MEANS_TRAP, 0, ""},
+    {"bra", "", MEANS_BRANCH, 0, "-"},
+    {"setp", "", MEANS_COMPARE, 0, "d--"},
+    {"mov", "", MEANS_IDENTITY, 0, "d-"},
+    {"cvt", "u32 u64", MEANS_IDENTITY, 0, "d-"},
+    {"selp", "", MEANS_OPERATOR, OP_SELECT, "d---"},
+    {"not", "pred", MEANS_OPERATOR, OP_NOT, "d-"},
+    {"add", "", MEANS_OPERATOR, OP_ADD, "d--"},
+    {"sub", "", MEANS_OPERATOR, OP_SUBTRACT, "d--"},
+    {"mul", "lo", MEANS_OPERATOR, OP_MULTIPLY, "d--"},
+    {"mul", "wide", MEANS_OPERATOR, OP_MULTIPLY, "d--"},
+    {"and", "", MEANS_OPERATOR, OP_AND, "d--"},
+    {"or", "", MEANS_OPERATOR, OP_OR, "d--"},
+    {"xor", "", MEANS_OPERATOR, OP_XOR, "d--"},
+    {"shl", "", MEANS_OPERATOR, OP_SHIFT_LEFT, "d--"},
+    {"shr", "", MEANS_OPERATOR, OP_SHIFT_RIGHT, "d--"},
+};
+// clang-format on
+
+// "shared::cta" is also "shared", and "mbarrier::complete_tx::bytes" also "mbarrier".
+static bool has_modifier(const char *opcode, const char *modifier, size_t length)
 {
-    const char *found = strstr(statement, word);
-    return found && found < statement + strcspn(statement, ";");
+    for (const char *at = opcode; (at = strchr(at, '.'));)
+        if (strncmp(++at, modifier, length) == 0 && strchr(".:", at[length]))
+            return true;
+    return false;
 }
 
-static int count_commas(const char *statement)
+bool inline_ptx_has_modifier(const char *opcode, const char *modifier)
 {
-    int commas = 0;
-    for (; *statement && *statement != ';'; statement++)
-        commas += *statement == ',';
-    return commas;
+    return has_modifier(opcode, modifier, strlen(modifier));
 }
 
-static PtxMeaning sync_meaning(SyncKind kind, int group)
+static bool has_modifiers(const char *opcode, const char *modifiers)
 {
-    return (PtxMeaning){.kind = PTX_SYNC, .sync = kind, .group = group};
+    for (size_t length = 0; *modifiers; modifiers += length + (modifiers[length] == ' '))
+        if (!has_modifier(opcode, modifiers, length = strcspn(modifiers, " ")))
+            return false;
+    return true;
 }
 
-// PTX ISA, "bar, barrier": an operand beyond the barrier's id is a thread count.
-static PtxMeaning barrier_meaning(const char *statement, bool is_predicated)
+static const DeviceCall *find_row(const PtxStatement *statement)
 {
-    if (statement_has(statement, ".warp"))
-        return sync_meaning(SYNC_BARRIER, WARP_SIZE);
-    bool reduces = statement_has(statement, ".red");
-    if (is_predicated || statement_has(statement, ".arrive") || count_commas(statement) > (reduces ? 2 : 0))
-        return sync_meaning(SYNC_UNKNOWN, GROUP_BLOCK);
-    return sync_meaning(reduces ? SYNC_ALL : SYNC_BARRIER,
-                        statement_has(statement, ".cluster") ? GROUP_CLUSTER : GROUP_BLOCK);
+    const char *name = text_starts_with(statement->opcode, "bar.") ? "barrier" : statement->opcode;
+    size_t length = strcspn(name, ".");
+    const DeviceCall *found = NULL;
+    for (const DeviceCall *row = instructions; row < instructions + COUNT_OF(instructions); row++) {
+        if (strlen(row->scope) != length || strncmp(row->scope, name, length) != 0 ||
+            !has_modifiers(statement->opcode, row->names))
+            continue;
+        found = row;
+        if (strlen(row->roles) >= statement->operands.count)
+            break;
+    }
+    return found;
 }
 
-static PtxMeaning register_meaning(const char *statement)
+// The last modifier that names a type, such as ".u32" or ".f16x2".
+static Scalar read_type(const char *opcode)
+{
+    Scalar type = inline_ptx_has_modifier(opcode, "pred") ? BOOL_SCALAR : INT_SCALAR;
+    for (const char *at = opcode; (at = strchr(at, '.'));) {
+        bool is_float = *++at == 'f' || text_starts_with(at, "bf");
+        const char *digits = at + (text_starts_with(at, "bf") ? 2 : *at != '\0');
+        if (!*at || !strchr("busf", *at) || !isdigit((unsigned char)*digits))
+            continue;
+        char *end = NULL;
+        long bits = strtol(digits, &end, 10);
+        if (bits >= 8 && bits <= 128)
+            type = (Scalar){is_float ? SCALAR_FLOAT : SCALAR_INTEGER,
+                            (uint8_t)(bits / 8 * (text_starts_with(end, "x2") ? 2 : 1)), *at != 's'};
+    }
+    return type;
+}
+
+static void read_modifiers(PtxStatement *statement)
 {
     static const struct {
         const char *name;
-        Operator builtin;
-    } registers[] = {
-        {"%tid.", OP_THREAD_INDEX},
-        {"%ctaid.", OP_BLOCK_INDEX},
-        {"%ntid.", OP_BLOCK_SIZE},
-        {"%nctaid.", OP_GRID_SIZE},
+        AccessInfo access;
+        unsigned traits;
+    } modifiers[] = {
+        {"global", {.space = SPACE_GLOBAL}, 0},
+        {"local", {.space = SPACE_LOCAL}, 0},
+        {"shared", {.space = SPACE_SHARED}, 0},
+        {"shared::cluster", {.space = SPACE_CLUSTER}, 0},
+        {"cta", {.scope = SCOPE_BLOCK}, 0},
+        {"cluster", {.scope = SCOPE_CLUSTER}, 0},
+        {"gpu", {.scope = SCOPE_GRID}, 0},
+        {"gl", {.scope = SCOPE_GRID}, 0},
+        {"sys", {.scope = SCOPE_SYSTEM}, 0},
+        {"relaxed", {.order = MEMORY_RELAXED}, TRAIT_VOLATILE},
+        {"acquire", {.order = MEMORY_ACQUIRE}, TRAIT_VOLATILE},
+        {"release", {.order = MEMORY_RELEASE}, TRAIT_VOLATILE},
+        {"acq_rel", {.order = MEMORY_ACQUIRE_RELEASE}, TRAIT_VOLATILE},
+        {"volatile", {0}, TRAIT_VOLATILE},
+        {"cg", {0}, TRAIT_VOLATILE},
+        {"cv", {0}, TRAIT_VOLATILE},
+        {"aligned", {0}, TRAIT_ALIGNED},
+        {"parity", {0}, TRAIT_PARITY},
+        {"read", {0}, TRAIT_SOURCES_ONLY},
     };
-    for (size_t i = 0; i < COUNT_OF(registers); i++) {
-        const char *found = strstr(statement, registers[i].name);
-        int axis = found ? found[strlen(registers[i].name)] - 'x' : -1;
-        if (axis >= 0 && axis < 3)
-            return (PtxMeaning){.kind = PTX_REGISTER, .builtin = registers[i].builtin, .axis = axis};
+    AccessInfo *access = &statement->access;
+    bool is_aligned = text_starts_with(statement->opcode, "bar.") && !text_starts_with(statement->opcode, "bar.warp");
+    statement->traits = is_aligned ? TRAIT_ALIGNED : 0;
+    statement->type = read_type(statement->opcode);
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
+        if (!inline_ptx_has_modifier(statement->opcode, modifiers[i].name))
+            continue;
+        const AccessInfo *stated = &modifiers[i].access;
+        access->space = stated->space ? stated->space : access->space;
+        access->scope = stated->scope ? stated->scope : access->scope;
+        access->order = stated->order ? stated->order : access->order;
+        statement->traits |= modifiers[i].traits;
     }
-    if (statement_has(statement, "%laneid"))
-        return (PtxMeaning){.kind = PTX_LANE};
-    if (statement_has(statement, "%warpid"))
-        return (PtxMeaning){.kind = PTX_WARP};
-    return (PtxMeaning){.kind = statement_has(statement, "%lanemask") ? PTX_VARYING : PTX_COMPUTE};
 }
 
-static PtxMeaning statement_meaning(const char *statement)
+// Skips blanks, comments and those of the given characters.
+static const char *skip(const char *at, const char *others)
 {
-    bool is_predicated = *statement == '@';
-    if (is_predicated) {
-        statement += strcspn(statement, " \t\n");
-        statement += strspn(statement, " \t\n");
+    for (;;) {
+        const char *end = text_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
+        if (end)
+            at = end + 2;
+        else if (text_starts_with(at, "//"))
+            at += strcspn(at, "\n");
+        else if (*at && (isspace((unsigned char)*at) || strchr(others, *at)))
+            at++;
+        else
+            return at;
     }
-    bool is_ordered = statement_has(statement, ".acq") || statement_has(statement, ".release");
-    if (text_starts_with(statement, "bar.") || text_starts_with(statement, "barrier."))
-        return barrier_meaning(statement, is_predicated);
-    if (text_starts_with(statement, "mbarrier.") && statement_has(statement, "wait"))
-        return sync_meaning(SYNC_UNKNOWN, GROUP_BLOCK);
-    if (text_starts_with(statement, "trap") && !is_predicated)
-        return (PtxMeaning){.kind = PTX_TRAP};
-    if ((text_starts_with(statement, "membar.") || text_starts_with(statement, "fence.")) &&
-        (statement_has(statement, ".gl") || statement_has(statement, ".gpu") ||
-         statement_has(statement, ".sys")))
-        return (PtxMeaning){.kind = PTX_FENCE};
-    if (text_starts_with(statement, "atom.") || text_starts_with(statement, "red."))
-        return (PtxMeaning){.kind = PTX_ATOMIC, .is_ordered = is_ordered};
-    if (text_starts_with(statement, "ld.") &&
-        (is_ordered || statement_has(statement, ".volatile") || statement_has(statement, ".relaxed") ||
-         statement_has(statement, ".cg") || statement_has(statement, ".cv")))
-        return (PtxMeaning){.kind = PTX_POLL};
-    if (text_starts_with(statement, "elect.") || text_starts_with(statement, "ldmatrix."))
-        return (PtxMeaning){.kind = PTX_VARYING};
-    return text_starts_with(statement, "mov.") ? register_meaning(statement)
-                                               : (PtxMeaning){.kind = PTX_COMPUTE};
 }
 
-PtxMeaning inline_ptx_meaning(const char *text)
+// A name, a number, an opcode or "$1"; "${1:x}" is "$1" too, and "${:uid}" adds nothing to a name.
+static const char *read_word(Arena *arena, const char **cursor)
 {
-    PtxMeaning meaning = {.kind = PTX_COMPUTE};
-    while (*text) {
-        while (isspace((unsigned char)*text) || *text == ';' || *text == '{' || *text == '}' || *text == '$')
-            text++;
-        PtxMeaning next = statement_meaning(text);
-        // A barrier that waits outranks the arrival or the fence that comes with it.
-        if (meaning.kind == PTX_COMPUTE || (next.kind == PTX_SYNC && next.sync != SYNC_UNKNOWN))
-            meaning = next;
-        text += strcspn(text, ";");
+    Text word = {.arena = arena};
+    const char *at = *cursor;
+    while (*at) {
+        size_t length = 1;
+        if (text_starts_with(at, "${")) {
+            if (isdigit((unsigned char)at[2]))
+                text_append(&word, "$%.*s", (int)strspn(at + 2, "0123456789"), at + 2);
+            at += strcspn(at, "}");
+            at += *at != '\0';
+            continue;
+        }
+        if (text_starts_with(at, "::"))
+            length = 2;
+        else if (!isalnum((unsigned char)*at) && !strchr("_$%.", *at) && (*at != '-' || at != *cursor))
+            break;
+        text_append_bytes(&word, at, length);
+        at += length;
     }
-    return meaning;
+    *cursor = at;
+    return text_string(&word);
+}
+
+static PtxOperand read_operand(Arena *arena, const char **cursor)
+{
+    PtxOperand operand = {0};
+    const char *at = *cursor;
+    for (int depth = 0; *(at = skip(at, "")) && *at != ';' && (depth || (*at != ',' && *at != '}'));) {
+        bool is_offset = *at == '+' || (*at == '-' && operand.parts.count && depth && at[-1] != ',');
+        at = *at == '+' ? skip(at + 1, "") : at;
+        const char *start = at, *word = read_word(arena, &at);
+        if (is_offset && (isdigit((unsigned char)*word) || *word == '-')) {
+            operand.offset = strtoll(word, NULL, 0);
+        } else if (at != start) {
+            VECTOR_PUSH(arena, operand.parts, is_offset ? text_format(arena, "+%s", word) : word);
+        } else if (*at) {
+            depth += (strchr("[{(", *at) != NULL) - (depth && strchr("]})", *at));
+            operand.is_negated |= *at++ == '!';
+        }
+    }
+    *cursor = at;
+    return operand;
+}
+
+// Clang escapes the braces and bars that would otherwise choose between assembler dialects.
+static const char *unescape(Arena *arena, const char *text)
+{
+    Text plain = {.arena = arena};
+    for (; *text; text++) {
+        const char *escapes = "(|)$", *found = *text == '$' && text[1] ? strchr(escapes, text[1]) : NULL;
+        text_append_bytes(&plain, found ? &"{|}_"[found - escapes] : text, 1);
+        text += found != NULL;
+    }
+    return text_string(&plain);
+}
+
+PtxStatementList inline_ptx_read(Arena *arena, const char *text)
+{
+    PtxStatementList statements = {0};
+    for (const char *at = unescape(arena, text); *(at = skip(at, "{};"));) {
+        PtxStatement statement = {0};
+        if (*at == '@') {
+            at = skip(at + 1, "");
+            statement.guard.is_negated = *at == '!';
+            at = skip(at, "!");
+            VECTOR_PUSH(arena, statement.guard.parts, read_word(arena, &at));
+            at = skip(at, "");
+        }
+        const char *word = read_word(arena, &at);
+        at = skip(at, "");
+        if (*word && *at == ':') {
+            VECTOR_PUSH(arena, statements, (PtxStatement){.label = word});
+            at++;
+            continue;
+        }
+        for (; *at && *at != ';' && *at != '}'; at += *at == ',')
+            VECTOR_PUSH(arena, statement.operands, read_operand(arena, &at));
+        if (!*word || *word == '.')
+            continue;
+        statement.opcode = word;
+        statement.row = find_row(&statement);
+        read_modifiers(&statement);
+        VECTOR_PUSH(arena, statements, statement);
+    }
+    return statements;
 }

@@ -1,31 +1,34 @@
-// What a piece of inline PTX does, as far as synchronization goes.
+// Inline PTX as a list of statements, each with its row of the table of instructions.
 #ifndef TPCHECK_CUDA_INLINE_PTX_H
 #define TPCHECK_CUDA_INLINE_PTX_H
 
-#include "ir/types.h"
+#include "cuda/device_calls.h"
 
-typedef enum {
-    PTX_COMPUTE, // the outputs are a function of the inputs
-    PTX_SYNC,
-    PTX_TRAP,
-    PTX_FENCE,
-    PTX_POLL,   // a volatile or acquiring load through the first input
-    PTX_ATOMIC, // through the first input
-    PTX_LANE,
-    PTX_WARP,
-    PTX_REGISTER, // reads threadIdx or one of its kin
-    PTX_VARYING,
-} PtxKind;
+// Each part is "$0" for an operand of the asm statement, a number, or a name. `{a, b}`, `a|b` and
+// `[map, {x, y}]` have several.
+typedef struct {
+    StringList parts;
+    int64_t offset; // in `[a + 16]`
+    bool is_negated;
+} PtxOperand;
 
 typedef struct {
-    PtxKind kind;
-    SyncKind sync;
-    int group;
-    Operator builtin;
-    int axis;
-    bool is_ordered; // an atomic with release or acquire semantics
-} PtxMeaning;
+    const char *label; // a label is a statement of its own, with nothing else
+    PtxOperand guard;  // has no parts unless the statement is predicated
+    const char *opcode;
+    VECTOR(PtxOperand) operands;
+    const DeviceCall *row; // NULL for one that only computes its first operand from the rest
 
-PtxMeaning inline_ptx_meaning(const char *text);
+    // What the opcode's modifiers add to the row.
+    unsigned traits;
+    AccessInfo access;
+    Scalar type;
+} PtxStatement;
+typedef VECTOR(PtxStatement) PtxStatementList;
+
+// The text is an asm statement's template, as Clang hands it to LLVM.
+PtxStatementList inline_ptx_read(Arena *arena, const char *text);
+
+bool inline_ptx_has_modifier(const char *opcode, const char *modifier);
 
 #endif

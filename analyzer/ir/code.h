@@ -83,6 +83,7 @@ typedef struct Function {
     const struct Function *enclosing; // the function around a lambda
     bool is_lambda;                   // the first parameter is the closure
     int64_t maximum_threads;          // from __launch_bounds__, or 0
+    int64_t cluster[3];               // from __cluster_dims__, or 0
     unsigned thread_axes, block_axes; // a bit for each axis of the launch that the code names
     // A method's object comes first. An aggregate result is written through an extra, last parameter.
     VECTOR(Parameter) parameters;

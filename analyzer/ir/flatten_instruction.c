@@ -252,6 +252,15 @@ static Value *run_launch(Flattener *flattener, const Instruction *instruction, V
                       add_effect(flattener, EFFECT_LAUNCH, instruction, values.items, values.count));
 }
 
+// A cluster that only the launch shapes is presumed to lie along x.
+static Value *cluster_size(Flattener *flattener, int64_t axis)
+{
+    int64_t stated = flattener->graph->function->cluster[axis];
+    if (stated || axis)
+        return value_constant(&flattener->values, stated ? stated : 1);
+    return value_shared(&flattener->values, (Value){.operation = OP_OPAQUE, .type = UNSIGNED_SCALAR, .name = "<cluster size>"}, NULL, 0);
+}
+
 static Value *run_computation(Flattener *flattener, const Instruction *instruction, Value **operands)
 {
     const Activation *activation = flattener->activation;
@@ -259,6 +268,8 @@ static Value *run_computation(Flattener *flattener, const Instruction *instructi
         return memory_address(flattener, instruction->variable);
     if (instruction->operation == OP_PARAMETER && (size_t)instruction->number < activation->argument_count)
         return activation->arguments[instruction->number];
+    if (instruction->operation == OP_CLUSTER_SIZE)
+        return cluster_size(flattener, instruction->number);
     Value prototype = {.operation =
                            instruction->operation == OP_PARAMETER ? OP_UNDEFINED : instruction->operation,
                        .type = instruction->type,

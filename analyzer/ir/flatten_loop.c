@@ -51,7 +51,7 @@ static bool is_worth_unrolling(const Flattener *flattener, const CodeLoop *code)
     FOR_EACH (index, code->members)
         FOR_EACH (result, function->blocks.items[*index].instructions) {
             const Instruction *instruction = &function->instructions.items[*result];
-            if (instruction->opcode == CODE_SYNC && instruction->number == SYNC_BARRIER)
+            if (instruction->opcode == CODE_SYNC && instruction->sync.kind == SYNC_BARRIER)
                 return false;
             shuffles |= instruction->opcode == CODE_SYNC ||
                         (instruction->opcode == CODE_CALL && instruction->function &&

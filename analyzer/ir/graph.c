@@ -1,6 +1,8 @@
 // Small questions about flattened graphs.
 #include "ir/graph.h"
 
+#include "support/text.h"
+
 bool value_is_constant(const Value *value, int64_t *number)
 {
     if (value->operation != OP_CONSTANT)
@@ -27,6 +29,22 @@ bool effect_is_access(const Effect *effect)
     return effect->kind == EFFECT_LOAD || effect->kind == EFFECT_STORE || effect->kind == EFFECT_ATOMIC;
 }
 
+static const Value *peer_rank(const Value *address, int depth)
+{
+    if (address->operation == OP_OPAQUE)
+        return address->operand_count && text_equal(address->name, PEER_DISTANCE) ? address->operands[0] : NULL;
+    bool carries = address->operation == OP_ADD || address->operation == OP_PHI || address->operation == OP_LOOP_EXIT;
+    const Value *rank = NULL;
+    for (int i = 0; carries && !rank && depth < 8 && i < address->operand_count && i < 2; i++)
+        rank = peer_rank(address->operands[i], depth + 1);
+    return rank;
+}
+
+const Value *value_peer_rank(const Value *address)
+{
+    return address->is_inexact ? peer_rank(address, 0) : NULL;
+}
+
 static AddressSpace space_of(const Value *address, int depth)
 {
     const Value *base = address->base;
@@ -49,6 +67,8 @@ static AddressSpace space_of(const Value *address, int depth)
 
 AddressSpace effect_space(const Effect *access)
 {
+    if (value_peer_rank(access->operands[0]))
+        return SPACE_CLUSTER;
     AddressSpace stated = access->instruction->access.space;
     return stated == SPACE_GENERIC ? space_of(access->operands[0], 0) : stated;
 }

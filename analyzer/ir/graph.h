@@ -129,6 +129,9 @@ const Variable *value_variable(const Value *address);
 // Whether it is a load, a store or an atomic.
 bool effect_is_access(const Effect *effect);
 
+// For an address in the shared memory of a cluster's peer, that block's rank; otherwise NULL.
+const Value *value_peer_rank(const Value *address);
+
 // Where an access goes, from the instruction or from its address. SPACE_GENERIC for a choice between spaces.
 AddressSpace effect_space(const Effect *access);
 

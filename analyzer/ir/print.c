@@ -109,6 +109,28 @@ static void print_definition(const Printer *printer, const Value *value)
     fputc('\n', printer->stream);
 }
 
+static void print_semantics(const Printer *printer, const Effect *effect)
+{
+    static const char *const scopes[] = {"", " warp", " block", " cluster", " grid", " system"};
+    static const char *const spaces[] = {"", " local", " shared", " cluster-shared", " global"};
+    static const char *const orders[] = {"", " relaxed", " acquire", " release", " acquire-release"};
+    static const char *const fences[] = {"", " async-proxy", " barrier-init"};
+    static const char *const syncs[] = {"barrier", "all", "ballot", "each", "shuffle", "shuffle-up", "shuffle-down", "shuffle-xor", "active-mask", "named", "mbarrier-init", "mbarrier", "mbarrier-invalidate", "pipeline", "dependency-wait", "dependency-trigger", "unknown"};
+    const Instruction *instruction = effect->instruction;
+    FILE *stream = printer->stream;
+    if (effect_is_access(effect)) {
+        fprintf(stream, "%s%s%s", spaces[instruction->access.space], orders[instruction->access.order], scopes[instruction->access.scope]);
+    } else if (effect->kind == EFFECT_FENCE) {
+        fprintf(stream, "%s%s%s", fences[instruction->fence.kind], orders[instruction->fence.order], scopes[instruction->fence.scope]);
+    } else if (effect->kind == EFFECT_SYNC) {
+        SyncInfo sync = instruction->sync;
+        fprintf(stream, " %s%s%s%s%s", syncs[sync.kind], sync.arrives ? " arrives" : "", sync.waits ? " waits" : "",
+                sync.orders_memory ? " orders" : "", sync.is_aligned ? " aligned" : "");
+    } else if (effect->kind == EFFECT_COPY || effect->kind == EFFECT_COPY_COMMIT || effect->kind == EFFECT_COPY_WAIT) {
+        fprintf(stream, "%s%s", instruction->copy.kind == COPY_BULK ? " bulk" : "", instruction->copy.waits_for_reads ? " reads" : "");
+    }
+}
+
 static void print_effect(const Printer *printer, const Effect *effect)
 {
     static const char *const names[] = {"load",   "store",       "atomic",      "call",   "launch",
@@ -117,6 +139,7 @@ static void print_effect(const Printer *printer, const Effect *effect)
     for (int i = 0; i < effect->operand_count; i++)
         print_definition(printer, effect->operands[i]);
     fprintf(printer->stream, "    #%d %s", effect->id, names[effect->kind]);
+    print_semantics(printer, effect);
     if (effect->kind == EFFECT_CALL || effect->kind == EFFECT_SYNC || effect->kind == EFFECT_ATOMIC) {
         fputc(' ', printer->stream);
         print_name(printer, effect->kind == EFFECT_CALL ? effect->instruction->callee->name

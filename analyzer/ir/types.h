@@ -62,8 +62,12 @@ typedef enum {
     OP_PHI,       // one operand per predecessor of block
     OP_LOOP_EXIT, // the operand's value when control left exited_loop
     OP_RESULT,    // what effect returned
+    OP_CLUSTER_SIZE, // only in lowered code; number is the axis
     OP_OUTPUT,    // what effect wrote through its argument `number`, at `offset` from it
 } Operator;
+
+// The name of the OP_OPAQUE that leads from a shared address to its twin in the block with some rank.
+#define PEER_DISTANCE "<peer>"
 
 // One scalar within an object.
 typedef struct {

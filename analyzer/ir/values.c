@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+static bool is_shared_address(const Value *value)
+{
+    const Variable *variable = value_variable(value);
+    return variable && variable->storage == STORAGE_SHARED;
+}
+
 Value *value_find_base(Value *value)
 {
     Operator operation = value->operation;
@@ -10,6 +16,12 @@ Value *value_find_base(Value *value)
         return value;
     bool moves = (operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_AND) &&
                  (value->type.kind == SCALAR_POINTER || value->operands[0]->type.kind == SCALAR_POINTER);
+    // An address in shared memory is often held in an integer, and swizzled there.
+    bool keeps_shared = operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_XOR || operation == OP_OR || operation == OP_AND;
+    if (keeps_shared && is_shared_address(value->operands[0]) != is_shared_address(value->operands[1]))
+        return value->operands[is_shared_address(value->operands[1]) && operation != OP_SUBTRACT]->base;
+    if (keeps_shared && is_shared_address(value->operands[0]))
+        return value;
     if (moves || operation == OP_LOOP_EXIT)
         return value->operands[0]->base;
     if (operation != OP_PHI && operation != OP_SELECT)

@@ -53,6 +53,15 @@ static bool spread_tickets(BlockOrder *order, const Effect **tickets, Map *flags
     return changed;
 }
 
+// A fence or an atomic that makes the thread's earlier writes visible to the whole grid.
+static bool publishes_to_grid(const Effect *effect)
+{
+    const Instruction *instruction = effect->instruction;
+    if (effect->kind == EFFECT_FENCE)
+        return instruction->fence.kind == FENCE_MEMORY && instruction->fence.scope >= SCOPE_GRID && order_releases(instruction->fence.order);
+    return effect->kind == EFFECT_ATOMIC && instruction->access.scope >= SCOPE_GRID && order_releases(instruction->access.order);
+}
+
 BlockOrder *block_order_create(Arena *arena, const Graph *graph)
 {
     BlockOrder *order = ARENA_NEW(arena, BlockOrder);
@@ -63,7 +72,7 @@ BlockOrder *block_order_create(Arena *arena, const Graph *graph)
             VECTOR_PUSH(arena, order->waits, polled_in(graph, *loop));
     FOR_EACH (block, graph->blocks)
         FOR_EACH (effect, (*block)->effects)
-            if ((*effect)->kind == EFFECT_FENCE)
+            if (publishes_to_grid(*effect))
                 VECTOR_PUSH(arena, order->fences, *effect);
     const Effect **tickets = ARENA_ARRAY(arena, const Effect *, graph->values.count);
     Map flags = {0};
@@ -80,7 +89,7 @@ const Effect *ticket_guarding(const BlockOrder *order, const Effect *access)
 bool has_fence_between(const BlockOrder *order, const Effect *first, const Effect *second)
 {
     FOR_EACH (fence, order->fences)
-        if (first->id < (*fence)->id && (*fence)->id < second->id)
+        if (first->id < (*fence)->id && (*fence)->id <= second->id)
             return true;
     return false;
 }
@@ -94,7 +103,7 @@ static bool pass_through(const Block *block, int after, int before, const Effect
             continue;
         // A procedure whose body is out of sight may well be a grid barrier.
         bool is_unknown = effect->kind == EFFECT_CALL && effect->instruction->type.kind == SCALAR_VOID;
-        if (is_unknown || sync_group(effect) == GROUP_GRID || sync_group(effect) == GROUP_CLUSTER)
+        if (is_unknown || (effect->kind == EFFECT_SYNC && effect->instruction->sync.waits && sync_scope(effect) > SCOPE_BLOCK && sync_scope(effect) != SCOPE_SYSTEM))
             return false;
         if (!*barrier && sync_group(effect) == GROUP_BLOCK)
             *barrier = effect;

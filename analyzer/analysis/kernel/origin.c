@@ -30,15 +30,15 @@ static bool is_source(const Value *value)
     if (value->operation != OP_RESULT)
         return value->operation == OP_THREAD_INDEX || value->operation == OP_BLOCK_INDEX;
     const Effect *effect = value->effect;
-    return effect->kind != EFFECT_SYNC || effect->instruction->number == SYNC_EACH ||
-           effect->instruction->number == SYNC_ACTIVE_MASK;
+    return effect->kind != EFFECT_SYNC || effect->instruction->sync.kind == SYNC_EACH ||
+           effect->instruction->sync.kind == SYNC_ACTIVE_MASK;
 }
 
 // What a collective gives each thread is marked as computed from its result and the thread's rank.
 static const Value *collective_behind(const Value *value)
 {
     const Value *first = value->operation == OP_OPAQUE && value->operand_count ? value->operands[0] : NULL;
-    return first && first->operation == OP_RESULT && first->effect->instruction->is_collective ? first : NULL;
+    return first && first->operation == OP_RESULT && first->effect->instruction->sync.is_collective ? first : NULL;
 }
 
 static void follow_inputs(Trace *trace, const Graph *graph, const Trail *trail)

@@ -202,7 +202,7 @@ static Form result_form(const Analysis *analysis, const Effect *effect)
     Dependence members = group_dependence(group), value = of(analysis, effect->operands[SYNC_VALUE]);
     Dependence mask = of(analysis, effect->operands[SYNC_MASK]),
                lane = of(analysis, effect->operands[SYNC_LANE]);
-    switch (effect->instruction->number) {
+    switch (effect->instruction->sync.kind) {
     case SYNC_EACH:
         return plain(value | members | mask);
     case SYNC_SHUFFLE:
@@ -230,7 +230,7 @@ static const Effect *butterfly_step(const Value *value)
     for (int i = 0; (is_join || (is_symmetric && value->operand_count == 2)) && i < value->operand_count;
          i++) {
         const Effect *effect = value->operands[i]->operation == OP_RESULT ? value->operands[i]->effect : NULL;
-        if (!effect || effect->kind != EFFECT_SYNC || effect->instruction->number != SYNC_SHUFFLE_XOR)
+        if (!effect || effect->kind != EFFECT_SYNC || effect->instruction->sync.kind != SYNC_SHUFFLE_XOR)
             continue;
         bool combines = true;
         for (int other = 0; other < value->operand_count; other++)

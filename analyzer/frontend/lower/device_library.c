@@ -1,11 +1,26 @@
 // Lowering the calls that the table of device calls describes.
 #include <string.h>
 
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/device_lowering.h"
 
-static Register optional_value(Lowering *lowering, const Call *call, size_t index)
+const Operand *role_operand(const DeviceOperation *operation, char role)
 {
-    return index < call->arguments.count ? call_value(lowering, call, index, 0) : NO_REGISTER;
+    const char *found = strchr(operation->roles, role);
+    size_t index = found ? (size_t)(found - operation->roles) : SIZE_MAX;
+    return index < operation->arguments.count ? &operation->arguments.items[index] : NULL;
+}
+
+Register role_value(Lowering *lowering, const DeviceOperation *operation, char role)
+{
+    const Operand *operand = role_operand(operation, role);
+    return operand ? operand_value(lowering, *operand, operation->call->location) : NO_REGISTER;
+}
+
+bool register_constant(const Lowering *lowering, Register value, int64_t *number)
+{
+    const Instruction *source = &lowering->body.function->instructions.items[value];
+    *number = source->number;
+    return source->opcode == CODE_COMPUTE && source->operation == OP_CONSTANT;
 }
 
 static Operand result_of(Lowering *lowering, const Call *call, Register value)
@@ -13,146 +28,23 @@ static Operand result_of(Lowering *lowering, const Call *call, Register value)
     return make_unknown(lowering, layout_referred(lowering, call->result), value, call->location);
 }
 
-static Scalar result_type(const Call *call)
+static Operand pointee_of(Lowering *lowering, const DeviceOperation *operation)
 {
-    return call->result->kind == LAYOUT_SCALAR ? call->result->scalar : INT_SCALAR;
+    return make_place(role_value(lowering, operation, 'a'), layout_element(lowering, role_operand(operation, 'a')->layout));
 }
 
-// `thread_block::sync()` may be called without an object.
-static Register group_of(Lowering *lowering, const Call *call)
+static Operand lower_load_call(Lowering *lowering, const DeviceOperation *operation)
 {
-    if (call->arguments.count)
-        return call_value(lowering, call, 0, 0);
-    const Layout *owner =
-        layout_of(lowering, clang_getCursorType(clang_getCursorSemanticParent(call->declaration)));
-    return emit_constant(lowering, INT_SCALAR, owner->group ? owner->group : GROUP_COALESCED);
-}
-
-static Operand lower_sync(Lowering *lowering, const Call *call, const DeviceCall *row)
-{
-    Register operands[SYNC_OPERAND_COUNT] = {NO_REGISTER, NO_REGISTER, NO_REGISTER, NO_REGISTER, NO_REGISTER};
-    size_t next = 0;
-    if (row->meaning == MEANS_WARP_SYNC) {
-        operands[SYNC_GROUP] = emit_constant(lowering, INT_SCALAR, WARP_SIZE);
-        operands[SYNC_MASK] = optional_value(lowering, call, next++);
-    } else if (row->meaning == MEANS_MASK_LAST_SYNC) {
-        operands[SYNC_GROUP] = emit_constant(lowering, INT_SCALAR, WARP_SIZE);
-        operands[SYNC_MASK] = optional_value(lowering, call, row->detail == SYNC_BALLOT ? 1 : 3);
-    } else if (row->meaning == MEANS_UNMASKED_SYNC) {
-        operands[SYNC_GROUP] = emit_constant(lowering, INT_SCALAR, GROUP_COALESCED);
-    } else if (row->meaning == MEANS_GROUP_SYNC) {
-        operands[SYNC_GROUP] = operands[SYNC_WIDTH] = group_of(lowering, call);
-        next++;
-    }
-    bool is_shuffle = row->detail >= SYNC_SHUFFLE && row->detail <= SYNC_SHUFFLE_XOR;
-    if (row->detail != SYNC_BARRIER && row->detail != SYNC_UNKNOWN)
-        operands[SYNC_VALUE] = optional_value(lowering, call, next++);
-    if (is_shuffle)
-        operands[SYNC_LANE] = optional_value(lowering, call, next++);
-    if (is_shuffle && row->meaning != MEANS_GROUP_SYNC)
-        operands[SYNC_WIDTH] = optional_value(lowering, call, next);
-    return result_of(lowering, call, emit_sync(lowering, row->detail, call, operands, result_type(call)));
-}
-
-static bool is_output(Lowering *lowering, const Call *call, size_t index)
-{
-    const Layout *parameter = call_parameter(lowering, call, index);
-    Operand argument = call->arguments.items[index];
-    if (!parameter)
-        return argument.is_place && argument.layout->kind == LAYOUT_ARRAY;
-    return parameter->is_reference && !layout_element(lowering, parameter)->is_const && argument.is_place;
-}
-
-// A scan's last output, if it has the type of one item, is the aggregate that every thread gets.
-static bool is_scan_aggregate(Lowering *lowering, const Call *call, size_t index)
-{
-    const Layout *item = call->arguments.items[1].layout, *last = call->arguments.items[index].layout;
-    if (item->kind == LAYOUT_ARRAY)
-        item = layout_element(lowering, item);
-    return index >= 3 && index + 1 == call->arguments.count && last->kind == item->kind &&
-           last->size == item->size && text_equal(last->name, item->name) &&
-           !text_ends_with(call->name, "::Scan");
-}
-
-static Operand lower_collective(Lowering *lowering, const Call *call, const DeviceCall *row)
-{
-    const Layout *object = call->written.items[0];
-    Register operands[SYNC_OPERAND_COUNT] = {NO_REGISTER, NO_REGISTER, optional_value(lowering, call, 1),
-                                             NO_REGISTER, NO_REGISTER};
-    if (row->meaning == MEANS_WARP_COLLECTIVE) {
-        int64_t width = layout_template_integer(object, 1);
-        bool is_tile = width > 0 && !(width & (width - 1));
-        operands[SYNC_GROUP] = emit_constant(lowering, INT_SCALAR, is_tile ? width : GROUP_COALESCED);
-    }
-    Register shared = call_value(lowering, call, 1, 0);
-    if (row->meaning == MEANS_WARP_COLLECTIVE ||
-        device_collective_synchronizes(call->name, layout_spelling(lowering, object),
-                                       call->arguments.count - 1)) {
-        shared = emit_sync(lowering, SYNC_ALL, call, operands, INT_SCALAR);
-        lowering->body.function->instructions.items[shared].is_collective = true;
-        lowering->body.function->instructions.items[shared].sync.is_collective = true;
-    }
-    bool is_scan = row->detail == SYNC_ALL;
-    for (size_t i = 1; i < call->arguments.count; i++) {
-        Operand argument = call->arguments.items[i];
-        if (!is_output(lowering, call, i))
-            continue;
-        if (is_scan && is_scan_aggregate(lowering, call, i))
-            operand_fill(lowering, argument, shared, call->location);
-        else if (!is_scan || i <= 2) // a scan's later arguments are functors
-            operand_fill(lowering, argument, emit_varying(lowering, INT_SCALAR, shared), call->location);
-    }
-    if (text_ends_with(call->name, "::Broadcast"))
-        return result_of(lowering, call, shared);
-    return result_of(lowering, call, emit_varying(lowering, result_type(call), shared));
-}
-
-static Operand lower_atomic(Lowering *lowering, const Call *call, bool is_ordered)
-{
-    RegisterList operands = {0};
-    for (size_t i = 0; i < call->arguments.count; i++) {
-        Operand argument = call->arguments.items[i];
-        Register value = NO_REGISTER;
-        if (i > 0 || !is_ordered)
-            value = call_value(lowering, call, i, 0);
-        else if (strstr(call->written.items[0]->name, "atomic_ref"))
-            value = emit_load(lowering, POINTER_SCALAR, operand_address(lowering, argument), NULL);
-        else
-            value = operand_address(lowering, argument);
-        VECTOR_PUSH(lowering->scratch, operands, value);
-    }
-    if (is_ordered)
-        emit(lowering, (Instruction){.opcode = CODE_FENCE, .location = call->location}, NULL, 0);
-    Instruction atomic = {
-        .opcode = CODE_ATOMIC, .type = result_type(call), .name = call->name, .location = call->location};
-    if (atomic.type.kind == SCALAR_VOID)
-        atomic.type = INT_SCALAR;
-    if (is_ordered && text_ends_with(call->name, "::load")) {
-        atomic.opcode = CODE_LOAD;
-        atomic.is_volatile = true;
-        operands.count = 1;
-    }
-    return result_of(lowering, call, emit(lowering, atomic, operands.items, operands.count));
-}
-
-static Operand pointee_of(Lowering *lowering, const Call *call)
-{
-    return make_place(call_value(lowering, call, 0, 0),
-                      layout_element(lowering, call->arguments.items[0].layout));
-}
-
-static Operand lower_load(Lowering *lowering, Call *call, bool is_volatile)
-{
-    Operand source = pointee_of(lowering, call);
-    if (source.layout->kind != LAYOUT_SCALAR) {
-        operand_assign(lowering, call_destination(lowering, call), source, call->location);
+    Call *call = operation->call;
+    if (operation->traits & TRAIT_BY_WARP) {
+        operand_fill(lowering, call->arguments.items[0], emit_varying(lowering, INT_SCALAR, lower_load(lowering, operation, 0)), call->location);
+    } else if (call->result->kind == LAYOUT_RECORD && !call->has_object) {
+        operand_assign(lowering, call_destination(lowering, call), pointee_of(lowering, operation), call->location);
         return call_destination(lowering, call);
+    } else {
+        return result_of(lowering, call, lower_load(lowering, operation, 0));
     }
-    Instruction load = {.opcode = CODE_LOAD,
-                        .type = source.layout->scalar,
-                        .is_volatile = is_volatile,
-                        .location = call->location};
-    return result_of(lowering, call, emit(lowering, load, &source.reg, 1));
+    return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
 }
 
 static Operand lower_construct(Lowering *lowering, Call *call)
@@ -201,114 +93,215 @@ static Operand lower_integer_helper(Lowering *lowering, const Call *call, const 
     return result_of(lowering, call, emit_binary(lowering, OP_DIVIDE, type, sum, right));
 }
 
-// A name alone is not enough: std::min also takes a list, std::move a range, and CUB's classes are built.
-static bool fits(Lowering *lowering, const Call *call, const DeviceCall *row)
+// A name alone is not enough: std::min also takes a list, std::move a range, and CUB has other classes.
+static bool fits(Lowering *lowering, const DeviceOperation *operation)
 {
-    size_t count = call->arguments.count;
-    const Body *body = &lowering->body;
-    if (row->meaning < MEANS_TRAP && !body->function->runs_on_device && !body->function->is_lambda)
+    const Call *call = operation->call;
+    const DeviceCall *row = operation->row;
+    size_t count = operation->arguments.count;
+    const Function *function = lowering->body.function;
+    if (row->meaning < MEANS_TRAP && !function->runs_on_device && !function->is_lambda)
+        return false;
+    if (strchr(row->roles, 'a') && !role_operand(operation, 'a'))
         return false;
     switch (row->meaning) {
-    case MEANS_BLOCK_COLLECTIVE:
-    case MEANS_WARP_COLLECTIVE:
-        return call->has_object;
-    case MEANS_ORDERED_ATOMIC:
-        return call->has_object && strstr(call->written.items[0]->name, "atomic");
+    case MEANS_SYNC:
+        // A NamedBarrier object keeps its count and id to itself.
+        return !strchr(row->roles, 'u') || count == 2;
+    case MEANS_COLLECTIVE:
+        return *row->roles == 'v' || (device_type_is_collective(operation->scope) && *operation->name != '~' &&
+                                      (call->has_object || call->is_constructor) &&
+                                      !clang_CXXConstructor_isCopyConstructor(call->declaration) &&
+                                      !clang_CXXConstructor_isMoveConstructor(call->declaration));
+    case MEANS_ATOMIC_VIEW:
+        return !strstr(call->arguments.items[0].layout->name, "atomic_ref");
+    case MEANS_BYTES:
+        return !function->runs_on_host;
     case MEANS_OPERATOR:
     case MEANS_DIVIDE_UP:
         return count == 2 && layout_referred(lowering, call->result)->kind == LAYOUT_SCALAR &&
                call->arguments.items[0].layout->kind == LAYOUT_SCALAR;
     case MEANS_SWAP:
-    case MEANS_STORE:
         return count == 2;
+    case MEANS_PEER_ADDRESS:
+    case MEANS_STORE:
+        return count >= 2;
     case MEANS_IDENTITY:
         return count == 1 || (count && text_starts_with(call->name, "__builtin"));
-    case MEANS_ATOMIC:
-    case MEANS_ATOMIC_VIEW:
-    case MEANS_LOAD:
     case MEANS_ADDRESS:
         return count > 0;
     case MEANS_CONSTRUCT:
-        return call->result->kind == LAYOUT_RECORD && (count || call->is_constructor);
+        return call->result->kind == LAYOUT_RECORD && (count || call->is_constructor) && !strchr(operation->name, '=');
     default:
         return true;
     }
 }
 
-static Register lower_simple(Lowering *lowering, Call *call, const DeviceCall *row)
+// The lane that is elected is not specified. Taking the first keeps it exactly one.
+static Register lower_election(Lowering *lowering, const DeviceOperation *operation)
 {
-    switch (row->meaning) {
-    case MEANS_GROUP:
-        return emit_constant(lowering, INT_SCALAR, row->detail);
-    case MEANS_PARTITION:
-        return call->result->group ? emit_constant(lowering, INT_SCALAR, call->result->group)
-                                   : call_value(lowering, call, 1, GROUP_COALESCED);
-    case MEANS_LANE:
-        return emit_binary(lowering, OP_REMAINDER, UNSIGNED_SCALAR, emit_thread_rank(lowering),
-                           emit_constant(lowering, INT_SCALAR, WARP_SIZE));
-    case MEANS_VARYING:
-        return emit_varying(lowering, result_type(call), emit_symbol(lowering, INT_SCALAR, call->name));
-    case MEANS_ADDRESS:
-        return operand_address(lowering, call->arguments.items[0]);
+    Register mask = role_value(lowering, operation, 'm');
+    Register first = emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, emit_lane(lowering), emit_constant(lowering, INT_SCALAR, 0));
+    if (mask == NO_REGISTER)
+        return first;
+    Register has_first = emit_binary(lowering, OP_AND, INT_SCALAR, mask, emit_constant(lowering, INT_SCALAR, 1));
+    return emit_select(lowering, BOOL_SCALAR, emit_convert(lowering, has_first, BOOL_SCALAR), first, emit_varying(lowering, BOOL_SCALAR, mask));
+}
+
+static void lower_trap(Lowering *lowering, const Call *call)
+{
+    // On the host, the status tells a program's ordinary end from a failure.
+    if (text_ends_with(call->name, "exit") && !lowering->body.function->runs_on_device)
+        emit_named_call(lowering, "exit", VOID_SCALAR, (Register[]){call_value(lowering, call, 0, 1)}, 1, false, call->location);
+    emit_end(lowering, END_TRAP, NO_REGISTER, call->location);
+}
+
+Register lower_operation(Lowering *lowering, const DeviceOperation *operation)
+{
+    switch (operation->row->meaning) {
+    case MEANS_SYNC:
+        return lower_synchronization(lowering, operation);
+    case MEANS_ATOMIC:
+        return lower_atomic(lowering, operation);
+    case MEANS_ELECT:
+        return lower_election(lowering, operation);
+    case MEANS_SAME_ADDRESS:
+        return role_value(lowering, operation, 'a');
+    case MEANS_PEER_ADDRESS: {
+        Register rank = role_value(lowering, operation, 'v');
+        return emit_binary(lowering, OP_ADD, POINTER_SCALAR, role_value(lowering, operation, 'a'),
+                           emit_opaque(lowering, LONG_SCALAR, PEER_DISTANCE, &rank, rank != NO_REGISTER));
+    }
+    case MEANS_COPY:
+    case MEANS_COMMIT:
+    case MEANS_COPY_WAIT:
+        lower_copy_step(lowering, operation);
+        break;
     case MEANS_FENCE:
-        return emit(lowering, (Instruction){.opcode = CODE_FENCE, .location = call->location}, NULL, 0);
-    case MEANS_STORE:
-        operand_assign(lowering, pointee_of(lowering, call), call->arguments.items[1], call->location);
+        lower_fence(lowering, operation);
+        break;
+    case MEANS_SPIN:
+        lower_spin(lowering, operation);
         break;
     case MEANS_TRAP:
-        // On the host, the status tells a program's ordinary end from a failure.
-        if (text_ends_with(call->name, "exit") && !lowering->body.function->runs_on_device)
-            emit_named_call(lowering, "exit", VOID_SCALAR, (Register[]){call_value(lowering, call, 0, 1)}, 1,
-                            false, call->location);
-        emit_end(lowering, END_TRAP, NO_REGISTER, call->location);
-        break;
-    case MEANS_ASSUME:
-        lower_assumption(lowering, call);
+        lower_trap(lowering, operation->call);
         break;
     default:
-        lower_swap(lowering, call);
+        return NO_REGISTER;
     }
     return emit_constant(lowering, INT_SCALAR, 0);
 }
 
+static Register lower_simple(Lowering *lowering, const DeviceOperation *operation)
+{
+    Call *call = operation->call;
+    Register value = NO_REGISTER;
+    switch (operation->row->meaning) {
+    case MEANS_GROUP:
+        return emit_constant(lowering, INT_SCALAR, operation->row->group);
+    case MEANS_PARTITION:
+        return call->result->group ? emit_constant(lowering, INT_SCALAR, call->result->group)
+                                   : call_value(lowering, call, 1, GROUP_COALESCED);
+    case MEANS_REGISTER:
+        value = emit_special_register(lowering, operation->name + strlen("get_sreg_"));
+        return value == NO_REGISTER ? emit_opaque(lowering, operation->type, call->name, NULL, 0) : value;
+    case MEANS_VARYING:
+        return emit_varying(lowering, operation->type, emit_symbol(lowering, INT_SCALAR, call->name));
+    case MEANS_ADDRESS:
+        return operand_address(lowering, call->arguments.items[0]);
+    case MEANS_STORE:
+        if (operation->traits & TRAIT_BY_WARP)
+            lower_store(lowering, operation, 0, role_value(lowering, operation, 'v'));
+        else
+            operand_assign(lowering, pointee_of(lowering, operation), call->arguments.items[1], call->location);
+        break;
+    case MEANS_ASSUME:
+        lower_assumption(lowering, call);
+        break;
+    case MEANS_SWAP:
+        lower_swap(lowering, call);
+        break;
+    default:
+        return lower_operation(lowering, operation);
+    }
+    return emit_constant(lowering, INT_SCALAR, 0);
+}
+
+// A method goes by the class of its object, whichever base declares it.
+static void name_operation(Lowering *lowering, DeviceOperation *operation)
+{
+    const Call *call = operation->call;
+    const char *name = call->name, *end = strstr(name, "operator");
+    for (const char *at = name; (at = strstr(at, "::")) && (!end || at < end); at += 2)
+        operation->name = at + 2;
+    operation->scope = operation->name ? text_copy_bytes(lowering->scratch, name, (size_t)(operation->name - name) - 2) : "";
+    operation->name = operation->name ? operation->name : name;
+    if (call->has_object && *call->written.items[0]->name && call->written.items[0]->is_library)
+        operation->scope = call->written.items[0]->name;
+    if (call->declaration.kind == CXCursor_ConversionFunction && strstr(operation->scope, "atomic"))
+        operation->name = "load";
+}
+
+// cuda::ptx chooses among an instruction's modifiers by arguments of types such as dot_sem.
+static OperandList without_modifiers(Lowering *lowering, const Call *call)
+{
+    OperandList arguments = {0};
+    FOR_EACH (argument, call->arguments)
+        if (!strstr(layout_spelling(lowering, argument->layout), "dot_"))
+            VECTOR_PUSH(lowering->scratch, arguments, *argument);
+    return arguments;
+}
+
+static bool find_operation(Lowering *lowering, Call *call, DeviceOperation *operation)
+{
+    *operation = (DeviceOperation){.call = call, .arguments = call->arguments};
+    name_operation(lowering, operation);
+    if (text_equal(operation->scope, "cuda::ptx"))
+        operation->arguments = without_modifiers(lowering, call);
+    const DeviceCall *row = operation->row =
+        string_list_contains(&lowering->project_calls->barriers, call->name)
+            ? device_call_find("", "__syncthreads", 0)
+            : device_call_find(operation->scope, operation->name, operation->arguments.count);
+    // What is not modelled is better read from its body.
+    if (!row || (row->meaning == MEANS_SYNC && row->detail == SYNC_UNKNOWN && !call->is_library))
+        return false;
+    operation->roles = row->roles;
+    operation->traits = row->traits;
+    bool has_type = call->result->kind == LAYOUT_SCALAR && call->result->scalar.kind != SCALAR_VOID;
+    operation->type = has_type && !call->result->is_reference ? call->result->scalar : INT_SCALAR;
+    return fits(lowering, operation);
+}
+
 bool lower_device_call(Lowering *lowering, Call *call, Operand *result)
 {
-    static const DeviceCall project_barrier = {"", MEANS_BLOCK_SYNC, SYNC_BARRIER};
-    const DeviceCall *row = string_list_contains(&lowering->project_calls->barriers, call->name)
-                                ? &project_barrier
-                                : device_call_find(call->name);
-    if (!row || !fits(lowering, call, row))
+    DeviceOperation operation;
+    if (!find_operation(lowering, call, &operation))
         return false;
-    switch (row->meaning) {
-    case MEANS_BLOCK_SYNC:
-    case MEANS_WARP_SYNC:
-    case MEANS_MASK_LAST_SYNC:
-    case MEANS_UNMASKED_SYNC:
-    case MEANS_GROUP_SYNC:
-        *result = lower_sync(lowering, call, row);
+    switch (operation.row->meaning) {
+    case MEANS_COLLECTIVE:
+        *result = lower_collective(lowering, &operation);
         break;
-    case MEANS_BLOCK_COLLECTIVE:
-    case MEANS_WARP_COLLECTIVE:
-        *result = lower_collective(lowering, call, row);
+    case MEANS_PIPELINE:
+        lower_pipeline_step(lowering, &operation);
+        *result = operation.row->detail == PIPELINE_MAKE ? call_destination(lowering, call)
+                                                         : result_of(lowering, call, emit_constant(lowering, INT_SCALAR, 1));
         break;
     case MEANS_GROUP_QUERY:
-        *result = lower_group_query(lowering, call, row->detail);
-        break;
-    case MEANS_ATOMIC:
-    case MEANS_ORDERED_ATOMIC:
-        *result = lower_atomic(lowering, call, row->meaning == MEANS_ORDERED_ATOMIC);
+        *result = lower_query(lowering, &operation);
         break;
     case MEANS_ATOMIC_VIEW:
         *result = call_destination(lowering, call);
-        emit_store(lowering, POINTER_SCALAR, result->reg, operand_address(lowering, call->arguments.items[0]),
-                   NULL);
+        emit_store(lowering, POINTER_SCALAR, result->reg, operand_address(lowering, call->arguments.items[0]), NULL);
         break;
     case MEANS_LOAD:
-        *result = lower_load(lowering, call, row->detail);
+        *result = lower_load_call(lowering, &operation);
         break;
+    case MEANS_BYTES:
+        lower_byte_accesses(lowering, &operation);
+        return false;
     case MEANS_OPERATOR:
     case MEANS_DIVIDE_UP:
-        *result = lower_integer_helper(lowering, call, row);
+        *result = lower_integer_helper(lowering, call, operation.row);
         break;
     case MEANS_IDENTITY:
         *result = call->arguments.items[0];
@@ -317,7 +310,7 @@ bool lower_device_call(Lowering *lowering, Call *call, Operand *result)
         *result = lower_construct(lowering, call);
         break;
     default:
-        *result = result_of(lowering, call, lower_simple(lowering, call, row));
+        *result = result_of(lowering, call, lower_simple(lowering, &operation));
     }
     return true;
 }

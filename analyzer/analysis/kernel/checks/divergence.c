@@ -119,8 +119,8 @@ static bool judge_warp(LaunchAnalysis *analysis, Split *split, Arrival arrival, 
     if (find_elsewhere(analysis, split, divergence, found)) {
         // Unlike the rest, __syncwarp may meet another __syncwarp in the opposite arm.
         return divergence->fate != FATE_WAITS_IN_OTHER_ARM ||
-               divergence->site->instruction->number != SYNC_BARRIER ||
-               divergence->elsewhere->instruction->number != SYNC_BARRIER ||
+               divergence->site->instruction->sync.kind != SYNC_BARRIER ||
+               divergence->elsewhere->instruction->sync.kind != SYNC_BARRIER ||
                scope_of(divergence->elsewhere) != SCOPE_WARP;
     }
     const Moment *moment = arrival_moment(split->encoder, split->first, arrival, NULL);

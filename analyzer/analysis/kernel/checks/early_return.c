@@ -108,7 +108,7 @@ bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *div
     Encoder *encoder = split->encoder;
     ArrivalList ahead = arrivals_after(analysis->scratch, split->cause, split->side, true, matters, SIZE_MAX);
     FOR_EACH (arrival, ahead)
-        if (arrival->effect->instruction->is_collective) {
+        if (arrival->effect->instruction->sync.is_collective) {
             divergence->collective = arrival->effect;
             return true;
         }

@@ -1,6 +1,4 @@
 // Barriers across the grid that the launch does not support: grid.sync(), and blocks that spin on each other.
-#include <string.h>
-
 #include "analysis/kernel/launch_analysis.h"
 
 bool is_global_access(const Effect *effect)
@@ -11,21 +9,17 @@ bool is_global_access(const Effect *effect)
     return !variable || variable->storage == STORAGE_DEVICE || variable->storage == STORAGE_MANAGED;
 }
 
-static bool is_named(const Effect *atomic, const char *word, const char *other_word)
-{
-    return strstr(atomic->instruction->name, word) || strstr(atomic->instruction->name, other_word);
-}
-
 // An atomic that changes nothing is a way to read: adding zero, or swapping a value for itself.
 static bool only_reads(const Effect *effect)
 {
     int64_t operand = 1;
     if (effect->kind != EFFECT_ATOMIC)
         return effect->kind == EFFECT_LOAD && effect->instruction->is_volatile;
-    if (is_named(effect, "CAS", ".cas"))
+    AtomicOperation operation = effect->instruction->access.operation;
+    if (operation == ATOMIC_COMPARE_EXCHANGE)
         return effect->operand_count > 2 && effect->operands[1] == effect->operands[2];
     return effect->operand_count > 1 && value_is_constant(effect->operands[1], &operand) && operand == 0 &&
-           !is_named(effect, "Exch", "exch");
+           operation != ATOMIC_EXCHANGE && operation != ATOMIC_STORE;
 }
 
 static bool is_fed_by(const Value *value, const Value *input, int depth)
@@ -60,7 +54,7 @@ const Effect *polled_in(const Graph *graph, const Loop *loop)
             if (!loop_contains(loop, block->loop) || !is_global_access(effect))
                 continue;
             bool is_lock = effect->kind == EFFECT_ATOMIC &&
-                           (is_named(effect, "CAS", ".cas") || is_named(effect, "Exch", "exch"));
+                           (effect->instruction->access.operation == ATOMIC_COMPARE_EXCHANGE || effect->instruction->access.operation == ATOMIC_EXCHANGE);
             if ((only_reads(effect) || is_lock) && effect->operands[0]->loop != loop &&
                 exit_fed_by(graph, loop, effect))
                 poll = poll ? poll : effect;
@@ -92,7 +86,7 @@ static bool announces_arrival(LaunchAnalysis *analysis, const Effect *effect, co
                dependence[poll->operands[0]->id] & ON_THREAD;
     if (effect->kind != EFFECT_ATOMIC || !is_global_access(effect) || only_reads(effect) ||
         dependence[effect->operands[0]->id] ||
-        !(is_named(effect, "Add", "add") || is_named(effect, "Inc", "inc") || is_named(effect, "Sub", "sub")))
+        effect->instruction->access.operation != ATOMIC_ADD)
         return false;
     FOR_EACH (block, analysis->launch->graph->blocks)
         if ((*block)->ending == END_BRANCH && (*block)->condition->operand_count &&

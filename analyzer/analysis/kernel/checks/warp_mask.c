@@ -25,9 +25,9 @@ static const Term *vote_names(Encoder *encoder, const Moment *moment, const Effe
     Terms *terms = encoder->terms;
     const Moment *other = moment_of_thread(encoder, moment, thread);
     const Term *is_there = encode_reach(encoder, other, vote->block);
-    if (vote->instruction->number == SYNC_ACTIVE_MASK)
+    if (vote->instruction->sync.kind == SYNC_ACTIVE_MASK)
         return is_there;
-    const Term *takes_part = vote->instruction->number == SYNC_BALLOT
+    const Term *takes_part = vote->instruction->sync.kind == SYNC_BALLOT
                                  ? mask_names(encoder, moment, vote->operands[SYNC_MASK], thread)
                                  : NULL;
     if (!takes_part)
@@ -110,7 +110,7 @@ static const Term *is_used(Encoder *encoder, const Moment *moment, const Value *
 const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const Effect *shuffle)
 {
     Terms *terms = encoder->terms;
-    int64_t kind = shuffle->instruction->number, width = 0;
+    int64_t kind = shuffle->instruction->sync.kind, width = 0;
     if (kind < SYNC_SHUFFLE || kind > SYNC_SHUFFLE_XOR ||
         !value_is_constant(shuffle->operands[SYNC_WIDTH], &width) || width < 1)
         return NULL;

@@ -98,7 +98,7 @@ static void append_source(Arena *arena, Text *text, const Value *source)
 }
 
 // "'done' comes from 'i' (line 12), which comes from threadIdx.x"
-static const char *describe_origin(Arena *arena, const Origin *origin, Location at)
+static const char *describe_origin(Arena *arena, const DependenceChain *origin, Location at)
 {
     Text text = {.arena = arena};
     const char *lead = "", *next_lead = " comes from ";

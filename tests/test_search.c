@@ -10,7 +10,7 @@ static Search new_search(void)
     return (Search){terms, solver_create(arena), arena, {one, one, one}, term_boolean(terms, true), false};
 }
 
-static const Term *variable(const Search *search, Role role, int number, int64_t low, int64_t high)
+static const Term *variable(const Search *search, SymbolKind role, int number, int64_t low, int64_t high)
 {
     return term_unknown(search->terms, (Symbol){role, number, low, high}, NULL, 0);
 }
@@ -19,7 +19,7 @@ START_TEST(polynomials_have_one_form)
 {
     Search search = new_search();
     Terms *terms = search.terms;
-    const Term *x = variable(&search, ROLE_SIZE, 0, 0, 100), *y = variable(&search, ROLE_SIZE, 1, 0, 100);
+    const Term *x = variable(&search, SYMBOL_SIZE, 0, 0, 100), *y = variable(&search, SYMBOL_SIZE, 1, 0, 100);
     const Term *product = term_multiply(terms, term_add(terms, x, y), term_subtract(terms, x, y));
     ck_assert_ptr_eq(product, term_subtract(terms, term_multiply(terms, x, x), term_multiply(terms, y, y)));
     const Term *index = term_add(terms, term_scale(terms, x, 128), y);
@@ -42,7 +42,7 @@ START_TEST(operators_agree_with_c)
     static const Operator operations[] = {OP_DIVIDE, OP_REMAINDER, OP_AND, OP_OR, OP_XOR, OP_MAXIMUM};
     static const int constants[] = {1, 3, 12, 31, 0x55, 256, -32};
     Search search = new_search();
-    const Term *x = variable(&search, ROLE_DATA, 0, -300, 300);
+    const Term *x = variable(&search, SYMBOL_DATA, 0, -300, 300);
     Value value = {.operation = operations[_i], .type = INT_SCALAR};
     for (size_t i = 0; i < COUNT_OF(constants) - (value.operation < OP_AND); i++) {
         const Term *term =
@@ -60,8 +60,8 @@ START_TEST(a_factor_is_given_a_value_that_the_guards_allow)
 {
     Search search = new_search();
     Terms *terms = search.terms;
-    const Term *stride = variable(&search, ROLE_SIZE, 0, 0, INT32_MAX),
-               *trip = variable(&search, ROLE_TRIP, 0, 0, 100);
+    const Term *stride = variable(&search, SYMBOL_SIZE, 0, 0, INT32_MAX),
+               *trip = variable(&search, SYMBOL_TRIP, 0, 0, 100);
     search.guards = term_between(terms, stride, 7001, 7002);
     const Term *place = term_multiply(terms, stride, trip);
     Found found = search_solve(&search, term_between(terms, place, 20000, 22000));
@@ -75,7 +75,7 @@ END_TEST
 START_TEST(a_repeated_query_is_answered_from_memory)
 {
     Search search = new_search();
-    const Term *goal = term_equals(search.terms, variable(&search, ROLE_SIZE, 0, 0, 9), 4);
+    const Term *goal = term_equals(search.terms, variable(&search, SYMBOL_SIZE, 0, 0, 9), 4);
     ck_assert_ptr_eq(solver_check(search.solver, goal).model, solver_check(search.solver, goal).model);
     solver_destroy(search.solver);
 }

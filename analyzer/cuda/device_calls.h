@@ -5,8 +5,8 @@
 #include "ir/types.h"
 
 typedef enum {
-    MEANS_SYNC,       // the detail is a SyncKind
-    MEANS_COPY,       // the detail of these three is a CopyKind
+    MEANS_SYNC, // the detail is a SyncKind
+    MEANS_COPY, // the detail of these three is a CopyKind
     MEANS_COMMIT,
     MEANS_COPY_WAIT,
     MEANS_PIPELINE,   // a step of a cuda::pipeline; the detail is a PipelineStep
@@ -56,7 +56,13 @@ typedef enum {
     QUERY_BLOCK_EXTENT,
 } GroupQuery;
 
-typedef enum { PIPELINE_MAKE, PIPELINE_ACQUIRE, PIPELINE_COMMIT, PIPELINE_WAIT, PIPELINE_RELEASE } PipelineStep;
+typedef enum {
+    PIPELINE_MAKE,
+    PIPELINE_ACQUIRE,
+    PIPELINE_COMMIT,
+    PIPELINE_WAIT,
+    PIPELINE_RELEASE
+} PipelineStep;
 
 enum {
     TRAIT_ARRIVES = 1 << 0, // these six are SyncInfo's

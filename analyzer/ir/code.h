@@ -76,7 +76,9 @@ typedef struct Function {
     const char *name;         // as Callee.name
     const char *display_name; // with template arguments and parameter types
     const char *symbol;       // a kernel's mangled name, or NULL
+    const char *linkage;      // the same in every file that declares it; NULL unless its linkage is external
     Location location;
+    bool is_imported; // linked in from another file
     bool is_kernel, runs_on_device, runs_on_host;
     bool is_pattern;                  // a template with its parameters left open
     const struct Function *pattern;   // the template that this instantiates, if that was lowered

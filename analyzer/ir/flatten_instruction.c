@@ -258,7 +258,9 @@ static Value *cluster_size(Flattener *flattener, int64_t axis)
     int64_t stated = flattener->graph->function->cluster[axis];
     if (stated || axis)
         return value_constant(&flattener->values, stated ? stated : 1);
-    return value_shared(&flattener->values, (Value){.operation = OP_OPAQUE, .type = UNSIGNED_SCALAR, .name = "<cluster size>"}, NULL, 0);
+    return value_shared(&flattener->values,
+                        (Value){.operation = OP_OPAQUE, .type = UNSIGNED_SCALAR, .name = "<cluster size>"},
+                        NULL, 0);
 }
 
 static Value *run_computation(Flattener *flattener, const Instruction *instruction, Value **operands)

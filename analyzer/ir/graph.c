@@ -32,8 +32,10 @@ bool effect_is_access(const Effect *effect)
 static const Value *peer_rank(const Value *address, int depth)
 {
     if (address->operation == OP_OPAQUE)
-        return address->operand_count && text_equal(address->name, PEER_DISTANCE) ? address->operands[0] : NULL;
-    bool carries = address->operation == OP_ADD || address->operation == OP_PHI || address->operation == OP_LOOP_EXIT;
+        return address->operand_count && text_equal(address->name, PEER_DISTANCE) ? address->operands[0]
+                                                                                  : NULL;
+    bool carries =
+        address->operation == OP_ADD || address->operation == OP_PHI || address->operation == OP_LOOP_EXIT;
     const Value *rank = NULL;
     for (int i = 0; carries && !rank && depth < 8 && i < address->operand_count && i < 2; i++)
         rank = peer_rank(address->operands[i], depth + 1);

@@ -115,19 +115,40 @@ static void print_semantics(const Printer *printer, const Effect *effect)
     static const char *const spaces[] = {"", " local", " shared", " cluster-shared", " global"};
     static const char *const orders[] = {"", " relaxed", " acquire", " release", " acquire-release"};
     static const char *const fences[] = {"", " async-proxy", " barrier-init"};
-    static const char *const syncs[] = {"barrier", "all", "ballot", "each", "shuffle", "shuffle-up", "shuffle-down", "shuffle-xor", "active-mask", "named", "mbarrier-init", "mbarrier", "mbarrier-invalidate", "pipeline", "dependency-wait", "dependency-trigger", "unknown"};
+    static const char *const syncs[] = {"barrier",
+                                        "all",
+                                        "ballot",
+                                        "each",
+                                        "shuffle",
+                                        "shuffle-up",
+                                        "shuffle-down",
+                                        "shuffle-xor",
+                                        "active-mask",
+                                        "named",
+                                        "mbarrier-init",
+                                        "mbarrier",
+                                        "mbarrier-invalidate",
+                                        "pipeline",
+                                        "dependency-wait",
+                                        "dependency-trigger",
+                                        "unknown"};
     const Instruction *instruction = effect->instruction;
     FILE *stream = printer->stream;
     if (effect_is_access(effect)) {
-        fprintf(stream, "%s%s%s", spaces[instruction->access.space], orders[instruction->access.order], scopes[instruction->access.scope]);
+        fprintf(stream, "%s%s%s", spaces[instruction->access.space], orders[instruction->access.order],
+                scopes[instruction->access.scope]);
     } else if (effect->kind == EFFECT_FENCE) {
-        fprintf(stream, "%s%s%s", fences[instruction->fence.kind], orders[instruction->fence.order], scopes[instruction->fence.scope]);
+        fprintf(stream, "%s%s%s", fences[instruction->fence.kind], orders[instruction->fence.order],
+                scopes[instruction->fence.scope]);
     } else if (effect->kind == EFFECT_SYNC) {
         SyncInfo sync = instruction->sync;
-        fprintf(stream, " %s%s%s%s%s", syncs[sync.kind], sync.arrives ? " arrives" : "", sync.waits ? " waits" : "",
-                sync.orders_memory ? " orders" : "", sync.is_aligned ? " aligned" : "");
-    } else if (effect->kind == EFFECT_COPY || effect->kind == EFFECT_COPY_COMMIT || effect->kind == EFFECT_COPY_WAIT) {
-        fprintf(stream, "%s%s", instruction->copy.kind == COPY_BULK ? " bulk" : "", instruction->copy.waits_for_reads ? " reads" : "");
+        fprintf(stream, " %s%s%s%s%s", syncs[sync.kind], sync.arrives ? " arrives" : "",
+                sync.waits ? " waits" : "", sync.orders_memory ? " orders" : "",
+                sync.is_aligned ? " aligned" : "");
+    } else if (effect->kind == EFFECT_COPY || effect->kind == EFFECT_COPY_COMMIT ||
+               effect->kind == EFFECT_COPY_WAIT) {
+        fprintf(stream, "%s%s", instruction->copy.kind == COPY_BULK ? " bulk" : "",
+                instruction->copy.waits_for_reads ? " reads" : "");
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "ir/host_types.h"
 #include "ir/semantics.h"
 #include "support/location.h"
 #include "support/vector.h"
@@ -54,16 +55,16 @@ typedef enum {
     OP_EQUAL, // the other comparisons are built from these two and OP_NOT
     OP_LESS,  // number is 1 when it compares without sign
     OP_NOT,
-    OP_CONVERT,   // only where the number can change: to or from a float, or to fewer than 4 bytes
-    OP_SELECT,    // condition, then, else
-    OP_OPAQUE,    // an unknown but pure function of its operands, identified by name and number
-    OP_LOAD,      // address, version: what memory held there
-    OP_VERSION,   // stands for the state of one region of memory between two writes
-    OP_PHI,       // one operand per predecessor of block
-    OP_LOOP_EXIT, // the operand's value when control left exited_loop
-    OP_RESULT,    // what effect returned
+    OP_CONVERT,      // only where the number can change: to or from a float, or to fewer than 4 bytes
+    OP_SELECT,       // condition, then, else
+    OP_OPAQUE,       // an unknown but pure function of its operands, identified by name and number
+    OP_LOAD,         // address, version: what memory held there
+    OP_VERSION,      // stands for the state of one region of memory between two writes
+    OP_PHI,          // one operand per predecessor of block
+    OP_LOOP_EXIT,    // the operand's value when control left exited_loop
+    OP_RESULT,       // what effect returned
     OP_CLUSTER_SIZE, // only in lowered code; number is the axis
-    OP_OUTPUT,    // what effect wrote through its argument `number`, at `offset` from it
+    OP_OUTPUT,       // what effect wrote through its argument `number`, at `offset` from it
 } Operator;
 
 // The name of the OP_OPAQUE that leads from a shared address to its twin in the block with some rank.
@@ -91,7 +92,8 @@ typedef enum {
 } Storage;
 
 typedef struct Variable {
-    const char *name; // NULL for a temporary
+    const char *name;    // NULL for a temporary
+    const char *linkage; // as Function.linkage, for a global
     Location location;
     Storage storage;
     Operator builtin;         // what the fields of a STORAGE_BUILTIN variable are
@@ -105,8 +107,9 @@ typedef struct Variable {
 
 // How a function whose body is out of sight receives one argument.
 typedef struct {
-    bool is_address;    // a pointer, a reference, or an aggregate, which is passed by its address
-    bool is_written;    // it points to something that is not const
+    bool is_address; // a pointer, a reference, or an aggregate, which is passed by its address
+    bool is_written; // it points to something that is not const
+    HostType kind;
     Scalar pointee;     // SCALAR_VOID unless it points to a scalar
     int64_t size;       // of what it points to; 0 when unknown
     const char *type;   // the argument's canonical type as written, before any implicit conversion
@@ -117,10 +120,12 @@ typedef struct {
     // Qualified, without template arguments and inline namespaces: "thrust::reduce", "at::Tensor::item".
     // A member of an unknown type is ".name", and a call through an unknown pointer is "".
     const char *name;
-    Passing *passing; // per operand; a method's object comes first
+    const char *linkage; // as Function.linkage, for a function of the project whose body is out of sight
+    Passing *passing;    // per operand; a method's object comes first
     bool is_method;
     bool is_library;  // declared in a system, toolkit or stand-in header
     bool is_pure;     // equal arguments give an equal result
+    bool starts_copy; // on the host, it leaves a copy in flight
     bool is_indirect; // the last operand is the function or closure that is called
 } Callee;
 

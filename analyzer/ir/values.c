@@ -17,7 +17,8 @@ Value *value_find_base(Value *value)
     bool moves = (operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_AND) &&
                  (value->type.kind == SCALAR_POINTER || value->operands[0]->type.kind == SCALAR_POINTER);
     // An address in shared memory is often held in an integer, and swizzled there.
-    bool keeps_shared = operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_XOR || operation == OP_OR || operation == OP_AND;
+    bool keeps_shared = operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_XOR ||
+                        operation == OP_OR || operation == OP_AND;
     if (keeps_shared && is_shared_address(value->operands[0]) != is_shared_address(value->operands[1]))
         return value->operands[is_shared_address(value->operands[1]) && operation != OP_SUBTRACT]->base;
     if (keeps_shared && is_shared_address(value->operands[0]))

@@ -58,8 +58,10 @@ static bool publishes_to_grid(const Effect *effect)
 {
     const Instruction *instruction = effect->instruction;
     if (effect->kind == EFFECT_FENCE)
-        return instruction->fence.kind == FENCE_MEMORY && instruction->fence.scope >= SCOPE_GRID && order_releases(instruction->fence.order);
-    return effect->kind == EFFECT_ATOMIC && instruction->access.scope >= SCOPE_GRID && order_releases(instruction->access.order);
+        return instruction->fence.kind == FENCE_MEMORY && instruction->fence.scope >= SCOPE_GRID &&
+               order_releases(instruction->fence.order);
+    return effect->kind == EFFECT_ATOMIC && instruction->access.scope >= SCOPE_GRID &&
+           order_releases(instruction->access.order);
 }
 
 BlockOrder *block_order_create(Arena *arena, const Graph *graph)
@@ -103,7 +105,8 @@ static bool pass_through(const Block *block, int after, int before, const Effect
             continue;
         // A procedure whose body is out of sight may well be a grid barrier.
         bool is_unknown = effect->kind == EFFECT_CALL && effect->instruction->type.kind == SCALAR_VOID;
-        if (is_unknown || (effect->kind == EFFECT_SYNC && effect->instruction->sync.waits && sync_scope(effect) > SCOPE_BLOCK && sync_scope(effect) != SCOPE_SYSTEM))
+        if (is_unknown || (effect->kind == EFFECT_SYNC && effect->instruction->sync.waits &&
+                           sync_scope(effect) > SCOPE_BLOCK && sync_scope(effect) != SCOPE_SYSTEM))
             return false;
         if (!*barrier && sync_group(effect) == GROUP_BLOCK)
             *barrier = effect;

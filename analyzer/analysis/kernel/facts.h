@@ -12,15 +12,16 @@ typedef enum {
     FATE_WAITS_IN_OTHER_ARM,
     FATE_ENDS,
     FATE_RETURNS,
-} Fate;
+} SkipKind;
 
 // A branch sends some members of a group to an operation, and others past it.
 typedef struct {
     Scope scope;
-    Fate fate;
+    SkipKind fate;
+    bool is_undecided; // the solver gave up, so there is no witness
     const Block *cause;
     bool leaves_loop; // the branch decides whether to go round again
-    Origin origin;
+    DependenceChain origin;
     const Effect *site;
     EffectList affected;     // the other operations behind the same branch
     const Effect *elsewhere; // where the others wait, or their return statement

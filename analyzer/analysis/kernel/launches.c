@@ -10,7 +10,8 @@ enum { MOST_THREADS = 1024 };
 int64_t sync_group(const Effect *effect)
 {
     int64_t group = 0;
-    if (effect->kind != EFFECT_SYNC || !sync_is_groupwide(effect->instruction->sync.kind) || !effect->instruction->sync.waits)
+    if (effect->kind != EFFECT_SYNC || !sync_is_groupwide(effect->instruction->sync.kind) ||
+        !effect->instruction->sync.waits)
         return 0;
     return value_is_constant(effect->operands[SYNC_GROUP], &group) && group != GROUP_COALESCED ? group : 0;
 }

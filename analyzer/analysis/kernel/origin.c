@@ -38,7 +38,8 @@ static bool is_source(const Value *value)
 static const Value *collective_behind(const Value *value)
 {
     const Value *first = value->operation == OP_OPAQUE && value->operand_count ? value->operands[0] : NULL;
-    return first && first->operation == OP_RESULT && first->effect->instruction->sync.is_collective ? first : NULL;
+    return first && first->operation == OP_RESULT && first->effect->instruction->sync.is_collective ? first
+                                                                                                    : NULL;
 }
 
 static void follow_inputs(Trace *trace, const Graph *graph, const Trail *trail)
@@ -59,7 +60,7 @@ static void follow_inputs(Trace *trace, const Graph *graph, const Trail *trail)
             follow(trace, trail, (*branch)->condition);
 }
 
-static void read_trail(Arena *arena, const Trail *trail, Origin *origin)
+static void read_trail(Arena *arena, const Trail *trail, DependenceChain *origin)
 {
     if (!trail)
         return;
@@ -72,11 +73,11 @@ static void read_trail(Arena *arena, const Trail *trail, Origin *origin)
         VECTOR_PUSH(arena, origin->steps, (Value *)value);
 }
 
-Origin trace_origin(Arena *arena, const Graph *graph, const Uniformity *uniformity, const Value *value,
-                    Dependence bits)
+DependenceChain trace_origin(Arena *arena, const Graph *graph, const Uniformity *uniformity,
+                             const Value *value, Dependence bits)
 {
     Trace trace = {.arena = arena_create(), .uniformity = uniformity, .bits = bits};
-    Origin origin = {0};
+    DependenceChain origin = {0};
     follow(&trace, NULL, value);
     for (size_t i = 0; i < trace.queue.count && !origin.source; i++) {
         const Trail *trail = trace.queue.items[i];

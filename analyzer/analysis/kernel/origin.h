@@ -7,10 +7,10 @@
 typedef struct {
     ValueList steps;     // the named values and the loads on the way, the nearest first
     const Value *source; // a thread or block index, or the result of an atomic or a collective; may be NULL
-} Origin;
+} DependenceChain;
 
-Origin trace_origin(Arena *arena, const Graph *graph, const Uniformity *uniformity, const Value *value,
-                    Dependence bits);
+DependenceChain trace_origin(Arena *arena, const Graph *graph, const Uniformity *uniformity,
+                             const Value *value, Dependence bits);
 
 // The first value that passes the test among those that this one is computed from, itself included.
 const Value *find_among_inputs(Arena *arena, const Value *value, bool (*test)(const Value *));

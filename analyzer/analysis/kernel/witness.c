@@ -116,7 +116,7 @@ static void prefer_round_sizes(const Search *search, Found *found, TermList unkn
     static const int64_t sizes[] = {1000, 100, 10};
     int count = 0;
     FOR_EACH (unknown, unknowns) {
-        if ((*unknown)->symbol.role != ROLE_SIZE || (*unknown)->high <= 1 || count++ >= MOST_RAGGED_SIZES)
+        if ((*unknown)->symbol.role != SYMBOL_SIZE || (*unknown)->high <= 1 || count++ >= MOST_RAGGED_SIZES)
             continue;
         for (size_t i = 0; i < COUNT_OF(sizes) &&
                            !search_narrow(search, found, term_equals(search->terms, *unknown, sizes[i]));

@@ -1,4 +1,5 @@
-// Lowering inline PTX one statement at a time. Its registers and the asm statement's operands are temporaries.
+// Lowering inline PTX one statement at a time. Its registers and the asm statement's operands are
+// temporaries.
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,8 +72,12 @@ static Register read_operand(Assembly *assembly, const PtxOperand *operand, bool
 static void write_parts(Assembly *assembly, const PtxOperand *operand, Register digest)
 {
     FOR_EACH (part, operand->parts) {
-        Instruction field = {.operation = OP_OPAQUE, .type = INT_SCALAR, .name = "<field>", .number = part - operand->parts.items};
-        write_part(assembly, *part, operand->parts.count == 1 ? digest : emit(assembly->lowering, field, &digest, 1));
+        Instruction field = {.operation = OP_OPAQUE,
+                             .type = INT_SCALAR,
+                             .name = "<field>",
+                             .number = part - operand->parts.items};
+        write_part(assembly, *part,
+                   operand->parts.count == 1 ? digest : emit(assembly->lowering, field, &digest, 1));
     }
 }
 
@@ -93,7 +98,8 @@ static Register compare(Lowering *lowering, const PtxStatement *statement, Regis
     for (size_t i = 0; i < COUNT_OF(tests); i++) {
         if (!inline_ptx_has_modifier(statement->opcode, tests[i].name))
             continue;
-        Register holds = emit_binary(lowering, tests[i].operation, BOOL_SCALAR, tests[i].swaps ? right : left, tests[i].swaps ? left : right);
+        Register holds = emit_binary(lowering, tests[i].operation, BOOL_SCALAR, tests[i].swaps ? right : left,
+                                     tests[i].swaps ? left : right);
         return tests[i].negates ? negate(lowering, holds) : holds;
     }
     return NO_REGISTER;
@@ -108,13 +114,16 @@ static Register compute(Lowering *lowering, const PtxStatement *statement, const
     if (row->meaning == MEANS_IDENTITY)
         return inputs[0];
     if (row->meaning == MEANS_OPERATOR && row->detail == OP_SELECT)
-        return emit_select(lowering, statement->type, emit_convert(lowering, inputs[2], BOOL_SCALAR), inputs[0], inputs[1]);
-    if (statement->type.kind == SCALAR_FLOAT || strstr(statement->opcode, "x2") || inline_ptx_has_modifier(statement->opcode, "sat"))
+        return emit_select(lowering, statement->type, emit_convert(lowering, inputs[2], BOOL_SCALAR),
+                           inputs[0], inputs[1]);
+    if (statement->type.kind == SCALAR_FLOAT || strstr(statement->opcode, "x2") ||
+        inline_ptx_has_modifier(statement->opcode, "sat"))
         return NO_REGISTER;
     if (row->meaning == MEANS_COMPARE)
         return compare(lowering, statement, inputs[0], inputs[1]);
     Scalar type = inline_ptx_has_modifier(statement->opcode, "wide") ? LONG_SCALAR : statement->type;
-    return row->detail == OP_NOT ? negate(lowering, inputs[0]) : emit_binary(lowering, row->detail, type, inputs[0], inputs[1]);
+    return row->detail == OP_NOT ? negate(lowering, inputs[0])
+                                 : emit_binary(lowering, row->detail, type, inputs[0], inputs[1]);
 }
 
 // Runs what follows only where the condition holds. Returns the block in which the two ways meet again.
@@ -134,7 +143,9 @@ static void access_matrix(Assembly *assembly, const DeviceOperation *operation, 
     bool is_load = operation->row->meaning == MEANS_LOAD;
     Register input = role_value(lowering, operation, is_load ? 'a' : 'v');
     Register lanes = emit_constant(lowering, INT_SCALAR, 8 * (int64_t)data->parts.count);
-    int after = begin_guarded(assembly, data->parts.count < 4 ? emit_binary(lowering, OP_LESS, BOOL_SCALAR, emit_lane(lowering), lanes) : lanes);
+    int after = begin_guarded(assembly, data->parts.count < 4 ? emit_binary(lowering, OP_LESS, BOOL_SCALAR,
+                                                                            emit_lane(lowering), lanes)
+                                                              : lanes);
     if (is_load)
         lower_load(lowering, operation, 0);
     else
@@ -164,8 +175,10 @@ static void access_memory(Assembly *assembly, const DeviceOperation *operation, 
 // PTX packs a shuffle's width with its clamp: bits 8 to 12 hold 32 less the width.
 static Register shuffle_width(Lowering *lowering, Register packed)
 {
-    Register segment = emit_binary(lowering, OP_SHIFT_RIGHT, INT_SCALAR, packed, emit_constant(lowering, INT_SCALAR, 8));
-    return emit_binary(lowering, OP_SUBTRACT, INT_SCALAR, emit_constant(lowering, INT_SCALAR, WARP_SIZE), segment);
+    Register segment =
+        emit_binary(lowering, OP_SHIFT_RIGHT, INT_SCALAR, packed, emit_constant(lowering, INT_SCALAR, 8));
+    return emit_binary(lowering, OP_SUBTRACT, INT_SCALAR, emit_constant(lowering, INT_SCALAR, WARP_SIZE),
+                       segment);
 }
 
 // Returns the result, or NO_REGISTER if the destination needs no more.
@@ -188,7 +201,8 @@ static Register run_row(Assembly *assembly, const PtxStatement *statement, Regis
     for (size_t i = 0; i < inputs.count; i++) {
         bool is_width = i < strlen(operation.roles) && operation.roles[i] == 'w';
         VECTOR_PUSH(lowering->scratch, operation.arguments,
-                    make_value(is_width ? shuffle_width(lowering, inputs.items[i]) : inputs.items[i], lowering->integer));
+                    make_value(is_width ? shuffle_width(lowering, inputs.items[i]) : inputs.items[i],
+                               lowering->integer));
     }
     if (strchr(operation.roles, 'a') && (statement->operands.count < 2 || !role_operand(&operation, 'a')))
         return NO_REGISTER;
@@ -213,10 +227,15 @@ static void run_statement(Assembly *assembly, const PtxStatement *statement)
     bool computes = !row || (row->meaning > MEANS_TRAP);
     RegisterList inputs = {0};
     for (size_t i = has_result; i < statement->operands.count; i++)
-        VECTOR_PUSH(lowering->scratch, inputs, read_operand(assembly, first + i, !computes && i < strlen(row->roles) && row->roles[i] != 'v'));
-    Register result = !row ? NO_REGISTER : computes ? compute(lowering, statement, inputs.items) : run_row(assembly, statement, inputs);
+        VECTOR_PUSH(
+            lowering->scratch, inputs,
+            read_operand(assembly, first + i, !computes && i < strlen(row->roles) && row->roles[i] != 'v'));
+    Register result = !row       ? NO_REGISTER
+                      : computes ? compute(lowering, statement, inputs.items)
+                                 : run_row(assembly, statement, inputs);
     if (computes && result == NO_REGISTER)
-        result = emit_opaque(lowering, statement->type, text_copy(lowering->arena, statement->opcode), inputs.items, inputs.count);
+        result = emit_opaque(lowering, statement->type, text_copy(lowering->arena, statement->opcode),
+                             inputs.items, inputs.count);
     if (!has_result || result == NO_REGISTER)
         return;
     if (computes || first->parts.count != 2) {
@@ -236,14 +255,17 @@ static void run_statements(Assembly *assembly, PtxStatementList statements)
     FOR_EACH (statement, statements) {
         int block = statement->label ? new_block(lowering) : 0;
         if (block)
-            map_put_text(lowering->scratch, &assembly->labels, statement->label, arena_copy(lowering->scratch, &block, sizeof block));
+            map_put_text(lowering->scratch, &assembly->labels, statement->label,
+                         arena_copy(lowering->scratch, &block, sizeof block));
         // A register that is first written under a guard or a label needs its address before either.
         if (statement->operands.count && (!statement->row || *statement->row->roles == 'd'))
             FOR_EACH (part, statement->operands.items[0].parts)
                 register_named(assembly, *part, lowering->integer);
     }
     FOR_EACH (statement, statements) {
-        int after = statement->guard.parts.count ? begin_guarded(assembly, read_operand(assembly, &statement->guard, false)) : 0;
+        int after = statement->guard.parts.count
+                        ? begin_guarded(assembly, read_operand(assembly, &statement->guard, false))
+                        : 0;
         if (statement->label)
             emit_enter(lowering, block_of(assembly, statement->label));
         else
@@ -273,9 +295,10 @@ void lower_assembly(Lowering *lowering, CXCursor cursor)
 {
     Assembly assembly = {.lowering = lowering, .location = cursor_location(lowering, cursor)};
     const char *text = take_string(lowering, clang_Cursor_getGCCAssemblyTemplate(cursor));
-    PtxStatementList statements = lowering->body.function->runs_on_device || lowering->body.function->is_lambda
-                                      ? inline_ptx_read(lowering->scratch, text)
-                                      : (PtxStatementList){0};
+    PtxStatementList statements =
+        lowering->body.function->runs_on_device || lowering->body.function->is_lambda
+            ? inline_ptx_read(lowering->scratch, text)
+            : (PtxStatementList){0};
     bool is_read = has_rows(statements);
     RegisterList inputs = {0};
     OperandList outputs = {0};
@@ -287,7 +310,8 @@ void lower_assembly(Lowering *lowering, CXCursor cursor)
             bind_operand(&assembly, i, VECTOR_LAST(outputs).layout);
         if (!strchr(take_string(lowering, constraint), '+'))
             continue;
-        VECTOR_PUSH(lowering->scratch, inputs, operand_value(lowering, VECTOR_LAST(outputs), assembly.location));
+        VECTOR_PUSH(lowering->scratch, inputs,
+                    operand_value(lowering, VECTOR_LAST(outputs), assembly.location));
         if (is_read)
             write_part(&assembly, text_format(lowering->scratch, "$%u", i), VECTOR_LAST(inputs));
     }
@@ -296,7 +320,8 @@ void lower_assembly(Lowering *lowering, CXCursor cursor)
         const char *tie = take_string(lowering, constraint);
         size_t index = isdigit((unsigned char)*tie) ? strtoul(tie, NULL, 10) : outputs.count + i;
         VECTOR_PUSH(lowering->scratch, inputs, lower_value(lowering, operand));
-        const Operand *place = is_read ? bind_operand(&assembly, index, layout_of_value(lowering, operand)) : NULL;
+        const Operand *place =
+            is_read ? bind_operand(&assembly, index, layout_of_value(lowering, operand)) : NULL;
         if (place)
             emit_store(lowering, place->layout->scalar, place->reg, VECTOR_LAST(inputs), NULL);
     }
@@ -306,8 +331,12 @@ void lower_assembly(Lowering *lowering, CXCursor cursor)
         run_statements(&assembly, statements);
     FOR_EACH (output, outputs) {
         size_t index = (size_t)(output - outputs.items);
-        Instruction part = {.operation = OP_OPAQUE, .type = output->layout->scalar, .name = "<field>", .number = (int64_t)index};
-        Register value = is_read              ? operand_value(lowering, *bind_operand(&assembly, index, output->layout), NULL)
+        Instruction part = {.operation = OP_OPAQUE,
+                            .type = output->layout->scalar,
+                            .name = "<field>",
+                            .number = (int64_t)index};
+        Register value = is_read
+                             ? operand_value(lowering, *bind_operand(&assembly, index, output->layout), NULL)
                          : outputs.count == 1 ? digest
                                               : emit(lowering, part, &digest, 1);
         if (output->is_place)

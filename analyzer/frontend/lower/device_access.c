@@ -42,8 +42,10 @@ static Scope scope_of(Lowering *lowering, const DeviceOperation *operation)
 
 void lower_fence(Lowering *lowering, const DeviceOperation *operation)
 {
-    Instruction fence = {.opcode = CODE_FENCE, .name = operation->call->name, .location = operation->call->location};
-    fence.fence = (FenceInfo){operation->row->detail, scope_of(lowering, operation), order_of(lowering, operation)};
+    Instruction fence = {
+        .opcode = CODE_FENCE, .name = operation->call->name, .location = operation->call->location};
+    fence.fence =
+        (FenceInfo){operation->row->detail, scope_of(lowering, operation), order_of(lowering, operation)};
     emit(lowering, fence, NULL, 0);
 }
 
@@ -53,7 +55,9 @@ static Register address_of(Lowering *lowering, const DeviceOperation *operation)
     if (!call->has_object)
         return role_value(lowering, operation, 'a');
     Register object = operand_address(lowering, operation->arguments.items[0]);
-    return strstr(call->written.items[0]->name, "atomic_ref") ? emit_load(lowering, POINTER_SCALAR, object, NULL) : object;
+    return strstr(call->written.items[0]->name, "atomic_ref")
+               ? emit_load(lowering, POINTER_SCALAR, object, NULL)
+               : object;
 }
 
 static Instruction access_of(Lowering *lowering, const DeviceOperation *operation, Opcode opcode)
@@ -85,7 +89,8 @@ void lower_store(Lowering *lowering, const DeviceOperation *operation, int64_t o
         store.opcode = CODE_ATOMIC;
         store.access.operation = ATOMIC_STORE;
     }
-    emit(lowering, store, (Register[]){emit_offset(lowering, address_of(lowering, operation), offset), value}, 2);
+    emit(lowering, store, (Register[]){emit_offset(lowering, address_of(lowering, operation), offset), value},
+         2);
 }
 
 Register lower_atomic(Lowering *lowering, const DeviceOperation *operation)
@@ -101,7 +106,9 @@ Register lower_atomic(Lowering *lowering, const DeviceOperation *operation)
     if (operation->type.kind != SCALAR_BOOL)
         return emit(lowering, atomic, (Register[]){address, compared, value}, 3);
     // C++'s form says whether it succeeded, and leaves what it found in the expected value.
-    Operand place = operation->call->has_object ? *expected : make_place(compared, layout_element(lowering, expected->layout));
+    Operand place = operation->call->has_object
+                        ? *expected
+                        : make_place(compared, layout_element(lowering, expected->layout));
     compared = operand_value(lowering, place, operation->call->location);
     atomic.type = place.layout->scalar;
     Register found = emit(lowering, atomic, (Register[]){address, compared, value}, 3);
@@ -117,8 +124,10 @@ void lower_spin(Lowering *lowering, const DeviceOperation *operation)
     old = old == NO_REGISTER ? emit_constant(lowering, INT_SCALAR, 0) : old;
     int again = new_block(lowering), after = new_block(lowering);
     emit_enter(lowering, again);
-    Register seen = operation->row->detail == ATOMIC_NONE ? lower_load(lowering, &attempt, 0) : lower_atomic(lowering, &attempt);
-    emit_branch(lowering, emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, seen, old), again, after, operation->call->location);
+    Register seen = operation->row->detail == ATOMIC_NONE ? lower_load(lowering, &attempt, 0)
+                                                          : lower_atomic(lowering, &attempt);
+    emit_branch(lowering, emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, seen, old), again, after,
+                operation->call->location);
     lowering->body.block = after;
 }
 
@@ -126,12 +135,17 @@ void lower_spin(Lowering *lowering, const DeviceOperation *operation)
 void lower_byte_accesses(Lowering *lowering, const DeviceOperation *operation)
 {
     int64_t size = 0;
-    if (operation->arguments.count != 3 || !register_constant(lowering, role_value(lowering, operation, 'b'), &size) ||
-        size < 1 || size > INT32_MAX)
+    if (operation->arguments.count != 3 ||
+        !register_constant(lowering, role_value(lowering, operation, 'b'), &size) || size < 1 ||
+        size > INT32_MAX)
         return;
-    Instruction access = {.opcode = CODE_LOAD, .type = INT_SCALAR, .access.size = (int32_t)size, .location = operation->call->location};
+    Instruction access = {.opcode = CODE_LOAD,
+                          .type = INT_SCALAR,
+                          .access.size = (int32_t)size,
+                          .location = operation->call->location};
     Register source = role_value(lowering, operation, 's');
-    Register value = source == NO_REGISTER ? role_value(lowering, operation, 'v') : emit(lowering, access, &source, 1);
+    Register value =
+        source == NO_REGISTER ? role_value(lowering, operation, 'v') : emit(lowering, access, &source, 1);
     access.opcode = CODE_STORE;
     emit(lowering, access, (Register[]){role_value(lowering, operation, 't'), value}, 2);
 }

@@ -38,10 +38,13 @@ static Register private_storage(Lowering *lowering, const Layout *object)
 
 static void construct(Lowering *lowering, Operand object, const Operand *storage)
 {
-    Register address = storage ? operand_address(lowering, *storage) : private_storage(lowering, object.layout);
+    Register address =
+        storage ? operand_address(lowering, *storage) : private_storage(lowering, object.layout);
     emit_store(lowering, POINTER_SCALAR, object.reg, address, NULL);
     emit_store(lowering, INT_SCALAR, emit_offset(lowering, object.reg, STORAGE_SIZE_OFFSET),
-               emit_constant(lowering, INT_SCALAR, storage && !storage->layout->is_unknown ? storage->layout->size : 1), NULL);
+               emit_constant(lowering, INT_SCALAR,
+                             storage && !storage->layout->is_unknown ? storage->layout->size : 1),
+               NULL);
 }
 
 bool lower_collective_construction(Lowering *lowering, Operand object, CursorList arguments)
@@ -64,7 +67,8 @@ static Register emit_collective(Lowering *lowering, const DeviceOperation *opera
         return operands.of[SYNC_VALUE];
     if (traits.uses_storage && object != NO_REGISTER) {
         operands.of[SYNC_OBJECT] = emit_load(lowering, POINTER_SCALAR, object, NULL);
-        operands.of[SYNC_BYTES] = emit_load(lowering, INT_SCALAR, emit_offset(lowering, object, STORAGE_SIZE_OFFSET), NULL);
+        operands.of[SYNC_BYTES] =
+            emit_load(lowering, INT_SCALAR, emit_offset(lowering, object, STORAGE_SIZE_OFFSET), NULL);
     } else if (role_operand(operation, 'o')) {
         operands.of[SYNC_OBJECT] = role_value(lowering, operation, 'o');
         operands.of[SYNC_BYTES] = emit_constant(lowering, INT_SCALAR, operation->type.size);
@@ -103,7 +107,8 @@ Operand lower_collective(Lowering *lowering, const DeviceOperation *operation)
         construct(lowering, object, call->arguments.count ? call->arguments.items : NULL);
         // BlockRunLengthDecode takes its runs here.
         if (call->arguments.count > 1) {
-            shared = emit_collective(lowering, operation, object.reg, (CollectiveTraits){false, true, true, 0}, GROUP_BLOCK);
+            shared = emit_collective(lowering, operation, object.reg,
+                                     (CollectiveTraits){false, true, true, 0}, GROUP_BLOCK);
             for (size_t i = 3; i < call->arguments.count; i++)
                 if (is_output(lowering, call, i) && call->arguments.items[i].layout->kind == LAYOUT_SCALAR)
                     operand_fill(lowering, call->arguments.items[i], shared, call->location);
@@ -112,15 +117,20 @@ Operand lower_collective(Lowering *lowering, const DeviceOperation *operation)
     }
     if (call->has_object) {
         const Layout *object = call->written.items[0];
-        CollectiveTraits traits = device_collective_traits(operation->scope, operation->name,
-                                                           layout_spelling(lowering, object), call->arguments.count - 1);
+        CollectiveTraits traits = device_collective_traits(
+            operation->scope, operation->name, layout_spelling(lowering, object), call->arguments.count - 1);
         int64_t width = layout_template_integer(object, traits.width_parameter);
-        int64_t group = !traits.is_by_warp ? GROUP_BLOCK : width > 0 && !(width & (width - 1)) ? width : GROUP_COALESCED;
-        shared = emit_collective(lowering, operation, operand_address(lowering, call->arguments.items[0]), traits, group);
+        int64_t group = !traits.is_by_warp                    ? GROUP_BLOCK
+                        : width > 0 && !(width & (width - 1)) ? width
+                                                              : GROUP_COALESCED;
+        shared = emit_collective(lowering, operation, operand_address(lowering, call->arguments.items[0]),
+                                 traits, group);
         fill_outputs(lowering, call, is_same_for_all, shared);
         is_same_for_all = text_equal(operation->name, "Broadcast");
     } else {
         shared = emit_collective(lowering, operation, NO_REGISTER, whole_block, GROUP_BLOCK);
     }
-    return make_unknown(lowering, result, is_same_for_all ? shared : emit_varying(lowering, operation->type, shared), call->location);
+    return make_unknown(lowering, result,
+                        is_same_for_all ? shared : emit_varying(lowering, operation->type, shared),
+                        call->location);
 }

@@ -30,16 +30,19 @@ static Operand result_of(Lowering *lowering, const Call *call, Register value)
 
 static Operand pointee_of(Lowering *lowering, const DeviceOperation *operation)
 {
-    return make_place(role_value(lowering, operation, 'a'), layout_element(lowering, role_operand(operation, 'a')->layout));
+    return make_place(role_value(lowering, operation, 'a'),
+                      layout_element(lowering, role_operand(operation, 'a')->layout));
 }
 
 static Operand lower_load_call(Lowering *lowering, const DeviceOperation *operation)
 {
     Call *call = operation->call;
     if (operation->traits & TRAIT_BY_WARP) {
-        operand_fill(lowering, call->arguments.items[0], emit_varying(lowering, INT_SCALAR, lower_load(lowering, operation, 0)), call->location);
+        operand_fill(lowering, call->arguments.items[0],
+                     emit_varying(lowering, INT_SCALAR, lower_load(lowering, operation, 0)), call->location);
     } else if (call->result->kind == LAYOUT_RECORD && !call->has_object) {
-        operand_assign(lowering, call_destination(lowering, call), pointee_of(lowering, operation), call->location);
+        operand_assign(lowering, call_destination(lowering, call), pointee_of(lowering, operation),
+                       call->location);
         return call_destination(lowering, call);
     } else {
         return result_of(lowering, call, lower_load(lowering, operation, 0));
@@ -109,8 +112,8 @@ static bool fits(Lowering *lowering, const DeviceOperation *operation)
         // A NamedBarrier object keeps its count and id to itself.
         return !strchr(row->roles, 'u') || count == 2;
     case MEANS_COLLECTIVE:
-        return *row->roles == 'v' || (device_type_is_collective(operation->scope) && *operation->name != '~' &&
-                                      (call->has_object || call->is_constructor) &&
+        return *row->roles == 'v' || (device_type_is_collective(operation->scope) &&
+                                      *operation->name != '~' && (call->has_object || call->is_constructor) &&
                                       !clang_CXXConstructor_isCopyConstructor(call->declaration) &&
                                       !clang_CXXConstructor_isMoveConstructor(call->declaration));
     case MEANS_ATOMIC_VIEW:
@@ -131,7 +134,8 @@ static bool fits(Lowering *lowering, const DeviceOperation *operation)
     case MEANS_ADDRESS:
         return count > 0;
     case MEANS_CONSTRUCT:
-        return call->result->kind == LAYOUT_RECORD && (count || call->is_constructor) && !strchr(operation->name, '=');
+        return call->result->kind == LAYOUT_RECORD && (count || call->is_constructor) &&
+               !strchr(operation->name, '=');
     default:
         return true;
     }
@@ -141,18 +145,22 @@ static bool fits(Lowering *lowering, const DeviceOperation *operation)
 static Register lower_election(Lowering *lowering, const DeviceOperation *operation)
 {
     Register mask = role_value(lowering, operation, 'm');
-    Register first = emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, emit_lane(lowering), emit_constant(lowering, INT_SCALAR, 0));
+    Register first = emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, emit_lane(lowering),
+                                 emit_constant(lowering, INT_SCALAR, 0));
     if (mask == NO_REGISTER)
         return first;
-    Register has_first = emit_binary(lowering, OP_AND, INT_SCALAR, mask, emit_constant(lowering, INT_SCALAR, 1));
-    return emit_select(lowering, BOOL_SCALAR, emit_convert(lowering, has_first, BOOL_SCALAR), first, emit_varying(lowering, BOOL_SCALAR, mask));
+    Register has_first =
+        emit_binary(lowering, OP_AND, INT_SCALAR, mask, emit_constant(lowering, INT_SCALAR, 1));
+    return emit_select(lowering, BOOL_SCALAR, emit_convert(lowering, has_first, BOOL_SCALAR), first,
+                       emit_varying(lowering, BOOL_SCALAR, mask));
 }
 
 static void lower_trap(Lowering *lowering, const Call *call)
 {
     // On the host, the status tells a program's ordinary end from a failure.
     if (text_ends_with(call->name, "exit") && !lowering->body.function->runs_on_device)
-        emit_named_call(lowering, "exit", VOID_SCALAR, (Register[]){call_value(lowering, call, 0, 1)}, 1, false, call->location);
+        emit_named_call(lowering, "exit", VOID_SCALAR, (Register[]){call_value(lowering, call, 0, 1)}, 1,
+                        false, call->location);
     emit_end(lowering, END_TRAP, NO_REGISTER, call->location);
 }
 
@@ -213,7 +221,8 @@ static Register lower_simple(Lowering *lowering, const DeviceOperation *operatio
         if (operation->traits & TRAIT_BY_WARP)
             lower_store(lowering, operation, 0, role_value(lowering, operation, 'v'));
         else
-            operand_assign(lowering, pointee_of(lowering, operation), call->arguments.items[1], call->location);
+            operand_assign(lowering, pointee_of(lowering, operation), call->arguments.items[1],
+                           call->location);
         break;
     case MEANS_ASSUME:
         lower_assumption(lowering, call);
@@ -234,7 +243,8 @@ static void name_operation(Lowering *lowering, DeviceOperation *operation)
     const char *name = call->name, *end = strstr(name, "operator");
     for (const char *at = name; (at = strstr(at, "::")) && (!end || at < end); at += 2)
         operation->name = at + 2;
-    operation->scope = operation->name ? text_copy_bytes(lowering->scratch, name, (size_t)(operation->name - name) - 2) : "";
+    operation->scope =
+        operation->name ? text_copy_bytes(lowering->scratch, name, (size_t)(operation->name - name) - 2) : "";
     operation->name = operation->name ? operation->name : name;
     if (call->has_object && *call->written.items[0]->name && call->written.items[0]->is_library)
         operation->scope = call->written.items[0]->name;
@@ -283,15 +293,17 @@ bool lower_device_call(Lowering *lowering, Call *call, Operand *result)
         break;
     case MEANS_PIPELINE:
         lower_pipeline_step(lowering, &operation);
-        *result = operation.row->detail == PIPELINE_MAKE ? call_destination(lowering, call)
-                                                         : result_of(lowering, call, emit_constant(lowering, INT_SCALAR, 1));
+        *result = operation.row->detail == PIPELINE_MAKE
+                      ? call_destination(lowering, call)
+                      : result_of(lowering, call, emit_constant(lowering, INT_SCALAR, 1));
         break;
     case MEANS_GROUP_QUERY:
         *result = lower_query(lowering, &operation);
         break;
     case MEANS_ATOMIC_VIEW:
         *result = call_destination(lowering, call);
-        emit_store(lowering, POINTER_SCALAR, result->reg, operand_address(lowering, call->arguments.items[0]), NULL);
+        emit_store(lowering, POINTER_SCALAR, result->reg, operand_address(lowering, call->arguments.items[0]),
+                   NULL);
         break;
     case MEANS_LOAD:
         *result = lower_load_call(lowering, &operation);

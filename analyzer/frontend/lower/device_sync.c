@@ -54,7 +54,8 @@ Register operation_group(Lowering *lowering, const DeviceOperation *operation)
     Register group = role_value(lowering, operation, 'g');
     if (group != NO_REGISTER)
         return group;
-    int stated = strchr(operation->roles, 'g') ? device_group_of_type(operation->scope) : operation->row->group;
+    int stated =
+        strchr(operation->roles, 'g') ? device_group_of_type(operation->scope) : operation->row->group;
     return number(lowering, stated ? stated : strchr(operation->roles, 'g') ? GROUP_COALESCED : GROUP_BLOCK);
 }
 
@@ -68,7 +69,8 @@ Scope object_scope(const Layout *object)
 
 static const Layout *object_layout(Lowering *lowering, const Operand *operand)
 {
-    bool is_pointer = operand->layout->kind == LAYOUT_SCALAR && operand->layout->scalar.kind == SCALAR_POINTER;
+    bool is_pointer =
+        operand->layout->kind == LAYOUT_SCALAR && operand->layout->scalar.kind == SCALAR_POINTER;
     return is_pointer ? layout_element(lowering, operand->layout) : operand->layout;
 }
 
@@ -83,7 +85,9 @@ static Register object_of(Lowering *lowering, const DeviceOperation *operation)
         bool is_reserved = strstr(user_id->layout->name, "Reserved") ||
                            strstr(layout_spelling(lowering, user_id->layout), "Reserved") ||
                            (user_id->layout->is_unknown && strstr(source, "Reserved"));
-        return is_reserved ? id : emit_binary(lowering, OP_ADD, INT_SCALAR, id, number(lowering, RESERVED_BARRIERS));
+        return is_reserved
+                   ? id
+                   : emit_binary(lowering, OP_ADD, INT_SCALAR, id, number(lowering, RESERVED_BARRIERS));
     }
     if (object && operation->call->has_object && object == operation->arguments.items)
         referred = object;
@@ -104,9 +108,9 @@ Register lower_synchronization(Lowering *lowering, const DeviceOperation *operat
         operands.of[SYNC_WIDTH] = operands.of[SYNC_GROUP];
     if (info.kind == SYNC_MBARRIER || info.kind == SYNC_MBARRIER_INIT)
         operands.of[SYNC_COUNT] = number(lowering, info.arrives || info.kind == SYNC_MBARRIER_INIT);
-    static const char roles[SYNC_OPERAND_COUNT] = {[SYNC_MASK] = 'm',  [SYNC_VALUE] = 'v', [SYNC_LANE] = 'l',
-                                                   [SYNC_WIDTH] = 'w', [SYNC_COUNT] = 'c', [SYNC_PHASE] = 'p',
-                                                   [SYNC_BYTES] = 'b'};
+    static const char roles[SYNC_OPERAND_COUNT] = {
+        [SYNC_MASK] = 'm',  [SYNC_VALUE] = 'v', [SYNC_LANE] = 'l', [SYNC_WIDTH] = 'w',
+        [SYNC_COUNT] = 'c', [SYNC_PHASE] = 'p', [SYNC_BYTES] = 'b'};
     for (int i = 0; i < SYNC_OPERAND_COUNT; i++)
         replace(&operands.of[i], roles[i] ? role_value(lowering, operation, roles[i]) : NO_REGISTER);
     replace(&operands.of[SYNC_OBJECT], object_of(lowering, operation));
@@ -154,8 +158,9 @@ static Register copied_bytes(Lowering *lowering, const DeviceOperation *operatio
         Register bytes = role_value(lowering, operation, 'b');
         return bytes == NO_REGISTER ? number(lowering, 0) : bytes;
     }
-    Register count = emit_binary(lowering, OP_MINIMUM, LONG_SCALAR, role_value(lowering, operation, 'e'),
-                                 operand_value(lowering, operation->arguments.items[last - operation->roles], NULL));
+    Register count =
+        emit_binary(lowering, OP_MINIMUM, LONG_SCALAR, role_value(lowering, operation, 'e'),
+                    operand_value(lowering, operation->arguments.items[last - operation->roles], NULL));
     const Layout *element = layout_element(lowering, role_operand(operation, 't')->layout);
     return emit_binary(lowering, OP_MULTIPLY, LONG_SCALAR, count, number(lowering, element->size));
 }
@@ -170,8 +175,10 @@ static void lower_copy(Lowering *lowering, const DeviceOperation *operation)
     if (!role_operand(operation, 't') || !role_operand(operation, 's'))
         return;
     Register operands[COPY_OPERAND_COUNT] = {
-        [COPY_TARGET] = role_value(lowering, operation, 't'), [COPY_SOURCE] = role_value(lowering, operation, 's'),
-        [COPY_BYTES] = copied_bytes(lowering, operation),     [COPY_BARRIER] = number(lowering, 0),
+        [COPY_TARGET] = role_value(lowering, operation, 't'),
+        [COPY_SOURCE] = role_value(lowering, operation, 's'),
+        [COPY_BYTES] = copied_bytes(lowering, operation),
+        [COPY_BARRIER] = number(lowering, 0),
         [COPY_GROUP] = number(lowering, 1),
     };
     replace(&operands[COPY_GROUP], role_value(lowering, operation, 'g'));
@@ -191,7 +198,8 @@ void lower_copy_step(Lowering *lowering, const DeviceOperation *operation)
         emit_copy_step(lowering, operation, CODE_COPY_COMMIT, row->detail, NULL, 0);
     if (row->meaning != MEANS_COPY_WAIT)
         return;
-    emit_copy_step(lowering, operation, CODE_COPY_WAIT, row->detail, (Register[]){groups_left(lowering, operation)}, 1);
+    emit_copy_step(lowering, operation, CODE_COPY_WAIT, row->detail,
+                   (Register[]){groups_left(lowering, operation)}, 1);
     if (!(operation->traits & TRAIT_WAITS))
         return;
     SyncOperands operands = usual_sync_operands(lowering, GROUP_BLOCK);
@@ -205,13 +213,14 @@ static void lower_thread_pipeline(Lowering *lowering, const DeviceOperation *ope
     PipelineStep step = operation->row->detail;
     if (step != PIPELINE_COMMIT && step != PIPELINE_WAIT)
         return;
-    Register stages = emit_binary(lowering, OP_ADD, INT_SCALAR, emit_load(lowering, INT_SCALAR, pipeline, NULL),
-                                  number(lowering, step == PIPELINE_COMMIT ? 1 : -1));
+    Register stages =
+        emit_binary(lowering, OP_ADD, INT_SCALAR, emit_load(lowering, INT_SCALAR, pipeline, NULL),
+                    number(lowering, step == PIPELINE_COMMIT ? 1 : -1));
     if (!operation->call->has_object)
         stages = groups_left(lowering, operation);
     emit_store(lowering, INT_SCALAR, pipeline, stages, NULL);
-    emit_copy_step(lowering, operation, step == PIPELINE_COMMIT ? CODE_COPY_COMMIT : CODE_COPY_WAIT, COPY_ASYNC,
-                   &stages, step == PIPELINE_WAIT);
+    emit_copy_step(lowering, operation, step == PIPELINE_COMMIT ? CODE_COPY_COMMIT : CODE_COPY_WAIT,
+                   COPY_ASYNC, &stages, step == PIPELINE_WAIT);
 }
 
 void lower_pipeline_step(Lowering *lowering, const DeviceOperation *operation)
@@ -220,17 +229,21 @@ void lower_pipeline_step(Lowering *lowering, const DeviceOperation *operation)
     const Operand *pipeline = role_operand(operation, 'k');
     SyncOperands operands = usual_sync_operands(lowering, GROUP_BLOCK);
     if (step == PIPELINE_MAKE) {
-        emit_store(lowering, INT_SCALAR, call_destination(lowering, operation->call).reg, number(lowering, 0), NULL);
+        emit_store(lowering, INT_SCALAR, call_destination(lowering, operation->call).reg, number(lowering, 0),
+                   NULL);
         replace(&operands.of[SYNC_GROUP], role_value(lowering, operation, 'g'));
         // The group meets once its barriers are initialized.
         if (operation->arguments.count)
-            emit_synchronization(lowering, operation, sync_info(SYNC_BARRIER, TRAIT_ARRIVES | TRAIT_WAITS | TRAIT_ORDERS), operands);
+            emit_synchronization(lowering, operation,
+                                 sync_info(SYNC_BARRIER, TRAIT_ARRIVES | TRAIT_WAITS | TRAIT_ORDERS),
+                                 operands);
     } else if (pipeline && is_thread_pipeline(pipeline->layout)) {
         lower_thread_pipeline(lowering, operation, operand_address(lowering, *pipeline));
     } else if (pipeline) {
         bool waits = step == PIPELINE_ACQUIRE || step == PIPELINE_WAIT;
         operands.of[SYNC_OBJECT] = operand_address(lowering, *pipeline);
         emit_synchronization(lowering, operation,
-                             sync_info(SYNC_PIPELINE, TRAIT_ORDERS | (waits ? TRAIT_WAITS : TRAIT_ARRIVES)), operands);
+                             sync_info(SYNC_PIPELINE, TRAIT_ORDERS | (waits ? TRAIT_WAITS : TRAIT_ARRIVES)),
+                             operands);
     }
 }

@@ -7,6 +7,7 @@ typedef struct {
     Register kernel, shared_bytes, stream;
     Operand grid, block;
     OperandList arguments;
+    const char *stream_source; // NULL when <<<>>> leaves it out
     LaunchKind kind;
     bool is_packed;
 } Launch;
@@ -48,6 +49,7 @@ static Register emit_launch(Lowering *lowering, const Launch *launch, const Loca
     Instruction instruction = {.opcode = CODE_LAUNCH,
                                .type = INT_SCALAR,
                                .number = launch->kind,
+                               .name = launch->stream_source,
                                .is_packed = launch->is_packed,
                                .location = location};
     return emit(lowering, instruction, operands.items, operands.count);
@@ -76,6 +78,9 @@ bool lower_launch_syntax(Lowering *lowering, CXCursor cursor)
     launch.block = lower_expression(lowering, clang_Cursor_getArgument(configuration, 1));
     launch.shared_bytes = optional_setting(lowering, configuration, 2);
     launch.stream = optional_setting(lowering, configuration, 3);
+    CXCursor stream = clang_Cursor_getArgument(configuration, 3);
+    if (!clang_Cursor_isNull(stream) && !clang_Range_isNull(clang_getCursorExtent(stream)))
+        launch.stream_source = cursor_source(lowering, stream);
     for (size_t i = 2; i < children.count; i++)
         VECTOR_PUSH(lowering->scratch, launch.arguments, lower_expression(lowering, children.items[i]));
     emit_launch(lowering, &launch, cursor_location(lowering, cursor));

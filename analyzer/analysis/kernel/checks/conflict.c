@@ -29,18 +29,18 @@ typedef struct {
     Map apart; // pairs of addresses that no two blocks share
     BlockOrder *order;
     int queries;
-} Survey;
+} ConflictSearch;
 
 // Distinct pointers do not alias, unless the launch passes the same one.
-static Buffer *buffer_of(Survey *survey, const Value *base)
+static Buffer *buffer_of(ConflictSearch *search, const Value *base)
 {
-    Arena *arena = survey->analysis->scratch;
+    Arena *arena = search->analysis->scratch;
     int64_t offset = 0;
     const Value *passed =
-        base->operation == OP_PARAMETER ? launch_buffer(survey->analysis->launch, base, &offset) : NULL;
-    void **known = map_pair_slot(arena, &survey->by_identity, passed ? passed : base, NULL);
+        base->operation == OP_PARAMETER ? launch_buffer(search->analysis->launch, base, &offset) : NULL;
+    void **known = map_pair_slot(arena, &search->by_identity, passed ? passed : base, NULL);
     if (!*known)
-        VECTOR_PUSH(arena, survey->buffers,
+        VECTOR_PUSH(arena, search->buffers,
                     *known = arena_copy(arena, &(Buffer){.base = base}, sizeof(Buffer)));
     return *known;
 }
@@ -59,24 +59,24 @@ static bool extends(Access *last, const Effect *effect)
 }
 
 // A choice between pointers is an access to each of their buffers.
-static void add_access(Survey *survey, const Effect *effect, const Value *base, Map *seen)
+static void add_access(ConflictSearch *search, const Effect *effect, const Value *base, Map *seen)
 {
-    Arena *arena = survey->analysis->scratch;
+    Arena *arena = search->analysis->scratch;
     void **mark = map_pair_slot(arena, seen, base, effect);
     if (*mark)
         return;
-    *mark = survey;
+    *mark = search;
     if (base->operation == OP_PHI) {
         for (int i = 0; i < base->operand_count; i++)
-            add_access(survey, effect, base->operands[i]->base, seen);
+            add_access(search, effect, base->operands[i]->base, seen);
         return;
     }
     const Variable *variable = value_variable(base);
     bool is_pointer = base->operation == OP_PARAMETER ||
-                      (base->operation == OP_LOAD && !survey->analysis->launch->uniformity->values[base->id]);
+                      (base->operation == OP_LOAD && !search->analysis->launch->uniformity->values[base->id]);
     if (variable ? variable->storage != STORAGE_DEVICE && variable->storage != STORAGE_MANAGED : !is_pointer)
         return;
-    Buffer *buffer = buffer_of(survey, base);
+    Buffer *buffer = buffer_of(search, base);
     if (effect->kind != EFFECT_LOAD &&
         !(buffer->writes.count && extends(&VECTOR_LAST(buffer->writes), effect)))
         VECTOR_PUSH(arena, buffer->writes, (Access){effect, effect->size});
@@ -91,35 +91,35 @@ static bool is_load(const Value *value)
 }
 
 // A flag that any block may raise, and that the others glance at to skip work, is racy on purpose.
-static bool is_stop_flag(Survey *survey, const Conflict *conflict)
+static bool is_stop_flag(ConflictSearch *search, const Conflict *conflict)
 {
     const Effect *write = conflict->write;
     const Block *branch = write->block->dominator;
     if (write->kind != EFFECT_STORE || !value_is_constant(write->operands[1], NULL) ||
-        survey->analysis->launch->uniformity->values[write->operands[0]->id])
+        search->analysis->launch->uniformity->values[write->operands[0]->id])
         return false;
     return conflict->read->instruction->is_volatile ||
            (branch && branch->ending == END_BRANCH && branch->post_dominator != write->block &&
-            find_among_inputs(survey->analysis->scratch, branch->condition, is_load));
+            find_among_inputs(search->analysis->scratch, branch->condition, is_load));
 }
 
 // Says what stands between the two accesses. Returns false if that is enough, or nothing was relied on.
-static bool is_unordered(Survey *survey, Conflict *conflict)
+static bool is_unordered(ConflictSearch *search, Conflict *conflict)
 {
     const Effect *write = conflict->write, *read = conflict->read;
     if (write->kind == EFFECT_ATOMIC && read->kind == EFFECT_ATOMIC)
         return false;
-    if (!survey->order)
-        survey->order = block_order_create(survey->analysis->scratch, survey->analysis->launch->graph);
-    const Effect *ticket = ticket_guarding(survey->order, read);
-    if (ticket_guarding(survey->order, write) ||
+    if (!search->order)
+        search->order = block_order_create(search->analysis->scratch, search->analysis->launch->graph);
+    const Effect *ticket = ticket_guarding(search->order, read);
+    if (ticket_guarding(search->order, write) ||
         (ticket &&
-         (ticket == write || ticket->id < write->id || has_fence_between(survey->order, write, ticket))))
+         (ticket == write || ticket->id < write->id || has_fence_between(search->order, write, ticket))))
         return false;
     conflict->ticket = ticket;
-    conflict->barrier = barrier_between(survey->order, write, read);
-    if (!conflict->barrier && !ticket && !is_stop_flag(survey, conflict)) {
-        conflict->barrier = barrier_between(survey->order, read, write);
+    conflict->barrier = barrier_between(search->order, write, read);
+    if (!conflict->barrier && !ticket && !is_stop_flag(search, conflict)) {
+        conflict->barrier = barrier_between(search->order, read, write);
         conflict->read_comes_first = true;
     }
     return conflict->barrier || ticket;
@@ -133,8 +133,8 @@ static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const
     enum { SMALL_SIZE = 32 };
     Terms *terms = encoder->terms;
     const Term *small = term_boolean(terms, true);
-    if (written.is_atomic || !(written.address->roles & 1U << ROLE_BLOCK) ||
-        !(written.address->roles & 1U << ROLE_TRIP))
+    if (written.is_atomic || !(written.address->roles & 1U << SYMBOL_BLOCK) ||
+        !(written.address->roles & 1U << SYMBOL_TRIP))
         return small;
     const Moment *first = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], write->block->loop, NULL);
     const Moment *second =
@@ -149,14 +149,14 @@ static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const
     if (encoder_solve(encoder, collide).answer != ANSWER_NO)
         term_list_unknowns(encoder->arena, goal, &(Map){0}, &unknowns);
     FOR_EACH (unknown, unknowns)
-        if ((*unknown)->symbol.role == ROLE_SIZE)
+        if ((*unknown)->symbol.role == SYMBOL_SIZE)
             small = term_and(terms, small, term_at_most(terms, *unknown, term_constant(terms, SMALL_SIZE)));
     return small;
 }
 
-static const Term *encode_conflict(Survey *survey, Access write, Access read)
+static const Term *encode_conflict(ConflictSearch *search, Access write, Access read)
 {
-    Encoder *encoder = analysis_encoder(survey->analysis, true);
+    Encoder *encoder = analysis_encoder(search->analysis, true);
     Terms *terms = encoder->terms;
     const Moment *writing =
         moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], write.effect->block->loop, NULL);
@@ -169,9 +169,9 @@ static const Term *encode_conflict(Survey *survey, Access write, Access read)
                                 term_not(terms, encode_same_block(encoder)));
     // Most pairs are told apart by their addresses alone, which is the cheaper question.
     if (encoder_solve(encoder, goal).answer == ANSWER_NO) {
-        *map_slot(encoder->arena, &survey->apart,
+        *map_slot(encoder->arena, &search->apart,
                   &(AccessPair){write.effect->operands[0], read.effect->operands[0], write.size, read.size},
-                  sizeof(AccessPair)) = survey;
+                  sizeof(AccessPair)) = search;
         return term_boolean(terms, false);
     }
     goal = term_and(terms, goal,
@@ -189,9 +189,9 @@ static const char *name_of(const Value *base)
 }
 
 // One finding for the buffer: the first read that conflicts, with the later ones listed.
-static void examine_buffer(Survey *survey, const Buffer *buffer)
+static void examine_buffer(ConflictSearch *search, const Buffer *buffer)
 {
-    LaunchAnalysis *analysis = survey->analysis;
+    LaunchAnalysis *analysis = search->analysis;
     Conflict first = {0};
     FOR_EACH (read, buffer->reads)
         FOR_EACH (write, buffer->writes) {
@@ -199,8 +199,8 @@ static void examine_buffer(Survey *survey, const Buffer *buffer)
                 .write = write->effect, .read = read->effect, .buffer = name_of(buffer->base)};
             AccessPair pair = {write->effect->operands[0], read->effect->operands[0], write->size,
                                read->size};
-            if (map_get(&survey->apart, &pair, sizeof pair) || first.other_reads.count == MOST_OTHER_READS ||
-                !is_unordered(survey, &conflict) || survey->queries++ >= MOST_QUERIES)
+            if (map_get(&search->apart, &pair, sizeof pair) || first.other_reads.count == MOST_OTHER_READS ||
+                !is_unordered(search, &conflict) || search->queries++ >= MOST_QUERIES)
                 continue;
             // Instantiations read the same expression at different columns, as a conversion comes or goes.
             int *shown = analysis_mark(
@@ -208,7 +208,7 @@ static void examine_buffer(Survey *survey, const Buffer *buffer)
                 (Location){.path = read->effect->location.path, .line = read->effect->location.line});
             if (*shown && !first.read)
                 return;
-            const Term *goal = encode_conflict(survey, *write, *read);
+            const Term *goal = encode_conflict(search, *write, *read);
             Encoder *encoder = analysis_encoder(analysis, true);
             Found found = encoder_solve(encoder, goal);
             if (found.answer != ANSWER_YES)
@@ -231,15 +231,15 @@ void find_conflicts(LaunchAnalysis *analysis)
     const Launch *launch = analysis->launch;
     if (launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1)
         return;
-    Survey survey = {.analysis = analysis};
+    ConflictSearch search = {.analysis = analysis};
     Map seen = {0};
     FOR_EACH (block, launch->graph->blocks)
         FOR_EACH (effect, (*block)->effects)
             if (is_global_access(*effect))
-                add_access(&survey, *effect, (*effect)->operands[0]->base, &seen);
-    FOR_EACH (buffer, survey.buffers)
-        examine_buffer(&survey, *buffer);
-    if (survey.queries > MOST_QUERIES)
+                add_access(&search, *effect, (*effect)->operands[0]->base, &seen);
+    FOR_EACH (buffer, search.buffers)
+        examine_buffer(&search, *buffer);
+    if (search.queries > MOST_QUERIES)
         unit_graphs_note_limit(
             analysis->unit,
             text_format(

@@ -8,13 +8,13 @@ enum { MOST_SITES_TRIED = 24, MOST_PLACES_AHEAD = 8, REPEATS_TRIED = 2 };
 
 // Orders outcomes, so that an inner branch is only reported when it is worse than the one around it.
 typedef enum {
-    GRAVITY_NONE,
-    GRAVITY_HARMLESS_RETURN,
-    GRAVITY_UNDECIDED,
-    GRAVITY_HARMFUL_RETURN,
-    GRAVITY_UNDEFINED,
-    GRAVITY_WORST,
-} Gravity;
+    SEVERITY_NONE,
+    SEVERITY_HARMLESS_RETURN,
+    SEVERITY_UNDECIDED,
+    SEVERITY_HARMFUL_RETURN,
+    SEVERITY_UNDEFINED,
+    SEVERITY_WORST,
+} Severity;
 
 static Scope scope_of(const Effect *effect)
 {
@@ -55,7 +55,7 @@ static bool is_listed(ArrivalList arrivals, const Effect *effect)
 }
 
 // Adds to the goal if it can still be met. The model at hand often shows that without another search.
-static Answer try_goal(Split *split, Found *found, const Term *more)
+static SolverAnswer try_goal(Split *split, Found *found, const Term *more)
 {
     Encoder *encoder = split->encoder;
     if (!more)
@@ -172,17 +172,17 @@ static bool examine(LaunchAnalysis *analysis, Split split, Arrival arrival, Dive
     return true;
 }
 
-static Gravity gravity(const Divergence *divergence)
+static Severity severity(const Divergence *divergence)
 {
     if (divergence->fate == FATE_UNDECIDED)
-        return GRAVITY_UNDECIDED;
+        return SEVERITY_UNDECIDED;
     if (divergence->scope != SCOPE_BLOCK || divergence->fate == FATE_WAITS_ELSEWHERE ||
         divergence->splits_warp)
-        return GRAVITY_WORST;
+        return SEVERITY_WORST;
     if (divergence->fate != FATE_RETURNS)
-        return GRAVITY_UNDEFINED;
-    return divergence->skipped_store || divergence->collective ? GRAVITY_HARMFUL_RETURN
-                                                               : GRAVITY_HARMLESS_RETURN;
+        return SEVERITY_UNDEFINED;
+    return divergence->skipped_store || divergence->collective ? SEVERITY_HARMFUL_RETURN
+                                                               : SEVERITY_HARMLESS_RETURN;
 }
 
 static int compare_arrivals(const void *left, const void *right)
@@ -193,7 +193,7 @@ static int compare_arrivals(const void *left, const void *right)
     return one->effect->id - other->effect->id;
 }
 
-static void record(LaunchAnalysis *analysis, Divergence divergence, ArrivalList sites, Gravity *covered)
+static void record(LaunchAnalysis *analysis, Divergence divergence, ArrivalList sites, Severity *covered)
 {
     const Launch *launch = analysis->launch;
     Dependence bits = launch->uniformity->values[divergence.cause->condition->id] &
@@ -206,13 +206,14 @@ static void record(LaunchAnalysis *analysis, Divergence divergence, ArrivalList 
         if (site->effect != divergence.site && (!site->around || site->effect->id < divergence.site->id ||
                                                 site->effect->block == divergence.cause))
             VECTOR_PUSH(analysis->arena, divergence.affected, site->effect);
-        if (gravity(&divergence) == GRAVITY_WORST)
-            *analysis_mark(analysis, "divergence", site->effect->location) = GRAVITY_WORST;
-        if (covered[site->effect->id] < gravity(&divergence))
-            covered[site->effect->id] = gravity(&divergence);
+        if (severity(&divergence) == SEVERITY_WORST)
+            *analysis_mark(analysis, "divergence", site->effect->location) = SEVERITY_WORST;
+        if (covered[site->effect->id] < severity(&divergence))
+            covered[site->effect->id] = severity(&divergence);
     }
     if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
-        covered[divergence.elsewhere->id] = gravity(&divergence);
+        covered[divergence.elsewhere->id] = severity(&divergence);
+    divergence.is_undecided = divergence.fate == FATE_UNDECIDED;
     VECTOR_PUSH(analysis->arena, analysis->facts->divergences, divergence);
 }
 
@@ -232,7 +233,7 @@ static const char *cause_key(LaunchAnalysis *analysis, const Block *cause)
 }
 
 static bool examine_side(LaunchAnalysis *analysis, const Block *cause, int side, Scope scope,
-                         ArrivalList sites, Gravity *covered)
+                         ArrivalList sites, Severity *covered)
 {
     const Effect *previous = NULL;
     int tried = 0;
@@ -240,13 +241,13 @@ static bool examine_side(LaunchAnalysis *analysis, const Block *cause, int side,
         const Effect *site = arrival->effect;
         bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP &&
                         sync_group(previous) == sync_group(site);
-        if (scope_of(site) != scope || is_alike || covered[site->id] == GRAVITY_WORST ||
+        if (scope_of(site) != scope || is_alike || covered[site->id] == SEVERITY_WORST ||
             !may_split(analysis, cause, site))
             continue;
         previous = site;
         int *shown = analysis_mark(analysis, "divergence", site->location);
-        if (*shown == GRAVITY_WORST) {
-            covered[site->id] = GRAVITY_WORST;
+        if (*shown == SEVERITY_WORST) {
+            covered[site->id] = SEVERITY_WORST;
             continue;
         }
         // A few instantiations or launches are enough to show what this branch does to this barrier.
@@ -264,12 +265,12 @@ static bool examine_side(LaunchAnalysis *analysis, const Block *cause, int side,
                 return false;
             continue;
         }
-        if (gravity(&divergence) <= covered[site->id])
+        if (severity(&divergence) <= covered[site->id])
             return true;
 
         record(analysis, divergence, sites, covered);
         *analysis_mark(analysis, cause_key(analysis, cause), site->location) +=
-            gravity(&divergence) >= GRAVITY_HARMFUL_RETURN;
+            severity(&divergence) >= SEVERITY_HARMFUL_RETURN;
         return true;
     }
     return false;
@@ -281,8 +282,8 @@ void find_divergences(LaunchAnalysis *analysis)
     Dependence relevant = 0;
     FOR_EACH (sync, analysis->kernel->syncs)
         relevant |= needs_group(*sync) ? group_dependence(sync_group(*sync)) : 0;
-    // By Effect.id, the gravity of the finding that already lists the operation.
-    Gravity *covered = ARENA_ARRAY(analysis->scratch, Gravity, (size_t)graph->effect_count);
+    // By Effect.id, the severity of the finding that already lists the operation.
+    Severity *covered = ARENA_ARRAY(analysis->scratch, Severity, (size_t)graph->effect_count);
     FOR_EACH (each, graph->blocks) {
         const Block *cause = *each;
         if (cause->ending != END_BRANCH ||

@@ -81,7 +81,7 @@ static const Term *reads_skipped_store(LaunchAnalysis *analysis, const Split *sp
     const Term *address = encode_integer(encoder, storing, store.effect->operands[0]);
     // Places that data decides cannot be shown to meet, and a flag that data raises is nobody's share.
     const Term *decider =
-        address->roles & 1U << ROLE_THREAD ? address : encode_reach(encoder, storing, store.effect->block);
+        address->roles & 1U << SYMBOL_THREAD ? address : encode_reach(encoder, storing, store.effect->block);
     if (term_needs_data(decider))
         return term_boolean(terms, false);
     const Term *distance =

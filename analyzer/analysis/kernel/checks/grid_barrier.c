@@ -54,7 +54,8 @@ const Effect *polled_in(const Graph *graph, const Loop *loop)
             if (!loop_contains(loop, block->loop) || !is_global_access(effect))
                 continue;
             bool is_lock = effect->kind == EFFECT_ATOMIC &&
-                           (effect->instruction->access.operation == ATOMIC_COMPARE_EXCHANGE || effect->instruction->access.operation == ATOMIC_EXCHANGE);
+                           (effect->instruction->access.operation == ATOMIC_COMPARE_EXCHANGE ||
+                            effect->instruction->access.operation == ATOMIC_EXCHANGE);
             if ((only_reads(effect) || is_lock) && effect->operands[0]->loop != loop &&
                 exit_fed_by(graph, loop, effect))
                 poll = poll ? poll : effect;
@@ -85,8 +86,7 @@ static bool announces_arrival(LaunchAnalysis *analysis, const Effect *effect, co
         return is_same_memory && dependence[effect->operands[0]->id] & ON_BLOCK &&
                dependence[poll->operands[0]->id] & ON_THREAD;
     if (effect->kind != EFFECT_ATOMIC || !is_global_access(effect) || only_reads(effect) ||
-        dependence[effect->operands[0]->id] ||
-        effect->instruction->access.operation != ATOMIC_ADD)
+        dependence[effect->operands[0]->id] || effect->instruction->access.operation != ATOMIC_ADD)
         return false;
     FOR_EACH (block, analysis->launch->graph->blocks)
         if ((*block)->ending == END_BRANCH && (*block)->condition->operand_count &&

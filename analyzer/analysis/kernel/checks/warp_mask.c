@@ -60,7 +60,7 @@ const Term *mask_names(Encoder *encoder, const Moment *moment, const Value *mask
     if (!find_among_inputs(encoder->arena, mask, is_result)) {
         const Term *bits = encode_integer(encoder, moment, mask);
         bool is_known =
-            !term_needs_data(bits) && (!term_is_setting(bits) || !(bits->roles & 1U << ROLE_SIZE));
+            !term_needs_data(bits) && (!term_is_setting(bits) || !(bits->roles & 1U << SYMBOL_SIZE));
         return is_known ? has_bit(encoder, bits, encode_lane(encoder, thread)) : NULL;
     }
     if (mask->operation == OP_RESULT)

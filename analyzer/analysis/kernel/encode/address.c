@@ -10,7 +10,7 @@ typedef VECTOR(Addend) AddendList;
 // These walks treat a term as a tree, so a larger one is simply taken to be decided by data.
 enum { HEAVIEST_INDEX = 20000 };
 
-static const unsigned SHAPE_ROLES = 1U << ROLE_BLOCK_SIZE | 1U << ROLE_GRID_SIZE;
+static const unsigned SHAPE_ROLES = 1U << SYMBOL_BLOCK_SIZE | 1U << SYMBOL_GRID_SIZE;
 
 static AddendList split_address(Arena *arena, Terms *terms, const Term *address)
 {
@@ -35,7 +35,8 @@ static AddendList split_address(Arena *arena, Terms *terms, const Term *address)
 static bool is_decided_by_data(const Term *term)
 {
     if (term->kind == TERM_UNKNOWN)
-        return (term->symbol.role == ROLE_DATA || term->symbol.role == ROLE_OPAQUE) && !term_is_setting(term);
+        return (term->symbol.role == SYMBOL_DATA || term->symbol.role == SYMBOL_OPAQUE) &&
+               !term_is_setting(term);
     bool is_decided = term_needs_data(term) && term->weight >= HEAVIEST_INDEX;
     for (int i = 0; !is_decided && term_needs_data(term) && i < term->count; i++)
         is_decided = is_decided_by_data(term->operands[i]);
@@ -45,7 +46,7 @@ static bool is_decided_by_data(const Term *term)
 // Computed from loaded values and nothing else that varies, as a hash or a histogram's bin is.
 static bool is_only_data(const Term *term)
 {
-    if (term_is_setting(term) || (term->kind == TERM_UNKNOWN && term->symbol.role == ROLE_DATA))
+    if (term_is_setting(term) || (term->kind == TERM_UNKNOWN && term->symbol.role == SYMBOL_DATA))
         return true;
     bool is_data = term->count > 0 && term->weight < HEAVIEST_INDEX;
     for (int i = 0; is_data && i < term->count; i++)
@@ -58,7 +59,7 @@ static bool is_gather(AddendList addends)
 {
     FOR_EACH (addend, addends)
         if (is_decided_by_data(addend->index) ? !is_only_data(addend->index)
-                                              : addend->index->roles & 1U << ROLE_BLOCK)
+                                              : addend->index->roles & 1U << SYMBOL_BLOCK)
             return false;
     return true;
 }

@@ -29,7 +29,7 @@ const Moment *moment_anywhere_in(Encoder *encoder, const Moment *moment, const L
     if (moment->loop == loop)
         return moment;
     const Term *trip = term_unknown(
-        encoder->terms, encoder_symbol(encoder, ROLE_TRIP, loop, sharing, 0, MOST_TRIPS), NULL, 0);
+        encoder->terms, encoder_symbol(encoder, SYMBOL_TRIP, loop, sharing, 0, MOST_TRIPS), NULL, 0);
     return moment_on_trip(encoder, moment_anywhere_in(encoder, moment, loop->parent, sharing), loop, trip);
 }
 
@@ -80,7 +80,7 @@ const Term *encode_trip(Encoder *encoder, const Moment *moment)
     const Loop *loop = moment->loop;
     Dependence dependence = moment->thread == THREAD_HOST ? 0 : encoder->launch->uniformity->trips[loop->id];
     Symbol symbol =
-        encoder_symbol(encoder, ROLE_TRIP, loop,
+        encoder_symbol(encoder, SYMBOL_TRIP, loop,
                        moment->thread == THREAD_STAYING ? &loop->header : &loop->latch, 0, MOST_TRIPS);
     const Term *last = encode_unknown(encoder, moment->outer, symbol, dependence);
     *known = (void *)last;

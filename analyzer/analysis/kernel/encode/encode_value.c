@@ -40,8 +40,8 @@ const Term *encode_unknown(Encoder *encoder, const Moment *moment, Symbol symbol
     return term_unknown(terms, symbol, operands.items, operands.count);
 }
 
-static Symbol typed_symbol(Encoder *encoder, Role role, const void *first, const void *second, Scalar type,
-                           bool may_be_negative)
+static Symbol typed_symbol(Encoder *encoder, SymbolKind role, const void *first, const void *second,
+                           Scalar type, bool may_be_negative)
 {
     bool is_small = type.kind == SCALAR_INTEGER && type.size < 4;
     int64_t high = type.kind == SCALAR_BOOL ? 1
@@ -53,7 +53,8 @@ static Symbol typed_symbol(Encoder *encoder, Role role, const void *first, const
 
 const Term *encode_opaque(Encoder *encoder, const Moment *moment, const Value *value)
 {
-    return encode_unknown(encoder, moment, typed_symbol(encoder, ROLE_OPAQUE, value, NULL, value->type, true),
+    return encode_unknown(encoder, moment,
+                          typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, true),
                           dependence_of(encoder, moment, value));
 }
 
@@ -76,7 +77,7 @@ static bool may_be_negative(Encoder *encoder, const Graph *graph, const Value *v
 
 static const Term *place_of_buffer(Encoder *encoder, const Value *buffer)
 {
-    return term_constant(encoder->terms, encoder_symbol(encoder, ROLE_SIZE, buffer, buffer, 0, 0).number %
+    return term_constant(encoder->terms, encoder_symbol(encoder, SYMBOL_SIZE, buffer, buffer, 0, 0).number %
                                              4096 * BUFFER_SPACING);
 }
 
@@ -93,7 +94,7 @@ const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *
     bool is_signed =
         may_be_negative(encoder, moment->thread == THREAD_HOST ? launch->host : launch->graph, value);
     const Term *setting = term_unknown(
-        encoder->terms, typed_symbol(encoder, ROLE_SIZE, key, NULL, value->type, is_signed), NULL, 0);
+        encoder->terms, typed_symbol(encoder, SYMBOL_SIZE, key, NULL, value->type, is_signed), NULL, 0);
     if (value->operation == OP_SYMBOL && value->type.kind == SCALAR_INTEGER)
         VECTOR_PUSH(encoder->arena, encoder->open_constants, setting);
     return setting;
@@ -133,7 +134,7 @@ static const Term *encode_load(Encoder *encoder, const Moment *moment, const Val
     const char *region =
         (const char *)address->base + load->type.size + (load->type.kind == SCALAR_BOOL ? 16 : 0);
     const Term *content =
-        term_unknown(encoder->terms, typed_symbol(encoder, ROLE_DATA, version, region, load->type, true),
+        term_unknown(encoder->terms, typed_symbol(encoder, SYMBOL_DATA, version, region, load->type, true),
                      operands.items, operands.count);
     VECTOR_PUSH(encoder->arena, encoder->loads, (EncodedLoad){load, place, content});
     return content;
@@ -150,7 +151,7 @@ static const Term *encode_function(Encoder *encoder, const Moment *moment, const
     for (int i = 0; i < value->operand_count; i++)
         if (dependence_of(encoder, moment, value->operands[i]) || value->operands[i]->loop)
             VECTOR_PUSH(encoder->arena, operands, encode_integer(encoder, moment, value->operands[i]));
-    return term_unknown(encoder->terms, typed_symbol(encoder, ROLE_OPAQUE, value, NULL, value->type, true),
+    return term_unknown(encoder->terms, typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, true),
                         operands.items, operands.count);
 }
 
@@ -161,7 +162,7 @@ static const Term *encode_join(Encoder *encoder, const Moment *moment, const Val
     if (moment->thread == THREAD_HOST && !is_short_host_branch(phi->block))
         selector =
             term_unknown(encoder->terms,
-                         encoder_symbol(encoder, ROLE_SIZE, phi->block, phi->block, 0, INT32_MAX), NULL, 0);
+                         encoder_symbol(encoder, SYMBOL_SIZE, phi->block, phi->block, 0, INT32_MAX), NULL, 0);
     for (int i = phi->operand_count - 1; i >= 0; i--) {
         if (phi->operands[i]->operation == OP_UNDEFINED)
             continue;
@@ -182,8 +183,7 @@ static const Term *encode_result(Encoder *encoder, const Moment *moment, const V
     const Effect *effect = value->effect;
     if (moment->thread == THREAD_HOST)
         return encode_setting(encoder, moment, value);
-    bool is_shuffle = effect->kind == EFFECT_SYNC && effect->instruction->number >= SYNC_SHUFFLE &&
-                      effect->instruction->number <= SYNC_SHUFFLE_XOR;
+    bool is_shuffle = effect->kind == EFFECT_SYNC && sync_is_shuffle(effect->instruction->sync.kind);
     // Shuffling what the whole warp agrees on is the idiom for telling the compiler so.
     if (is_shuffle && !(dependence_of(encoder, moment, effect->operands[SYNC_VALUE]) & ON_LANE))
         return encode_integer(encoder, moment, effect->operands[SYNC_VALUE]);
@@ -202,7 +202,7 @@ static const Term *encode_arithmetic(Encoder *encoder, const Moment *moment, con
     if (result)
         return result;
     Symbol symbol =
-        typed_symbol(encoder, ROLE_OPAQUE, value, NULL, value->type, left->low < 0 && right->low < 0);
+        typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, left->low < 0 && right->low < 0);
     return term_unknown(encoder->terms, symbol, (const Term *[]){left, right}, 2);
 }
 

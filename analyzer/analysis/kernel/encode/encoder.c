@@ -5,7 +5,7 @@ enum { MOST_THREADS = 1024, MOST_BLOCKS = 1 << 20, MOST_HOST_GUARDS = 300, FIXED
 
 // Symbols are numbered in the order of their first use, so that instantiations which differ only in their
 // types ask the very same query.
-Symbol encoder_symbol(Encoder *encoder, Role role, const void *first, const void *second, int64_t low,
+Symbol encoder_symbol(Encoder *encoder, SymbolKind role, const void *first, const void *second, int64_t low,
                       int64_t high)
 {
     void **known = map_pair_slot(encoder->arena, &encoder->symbols, first, second);
@@ -16,7 +16,7 @@ Symbol encoder_symbol(Encoder *encoder, Role role, const void *first, const void
     return *(Symbol *)*known;
 }
 
-static const Term *variable(Encoder *encoder, Role role, int number, int64_t low, int64_t high)
+static const Term *variable(Encoder *encoder, SymbolKind role, int number, int64_t low, int64_t high)
 {
     return term_unknown(encoder->terms, (Symbol){role, number, low, high}, NULL, 0);
 }
@@ -44,15 +44,15 @@ static void encode_axis(Encoder *encoder, int axis)
     int64_t threads = launch->block[axis], blocks = launch->grid[axis];
     int64_t most_threads = threads ? threads : axis ? MOST_THREADS : launch->most_threads;
     const Term *block_size = encoder->block_size[axis] =
-        variable(encoder, ROLE_BLOCK_SIZE, axis, threads ? threads : 1, most_threads);
+        variable(encoder, SYMBOL_BLOCK_SIZE, axis, threads ? threads : 1, most_threads);
     const Term *grid_size = encoder->grid_size[axis] =
-        variable(encoder, ROLE_GRID_SIZE, axis, blocks ? blocks : 1, blocks ? blocks : MOST_BLOCKS);
+        variable(encoder, SYMBOL_GRID_SIZE, axis, blocks ? blocks : 1, blocks ? blocks : MOST_BLOCKS);
     for (int thread = 0; thread < 2; thread++) {
         const Term *index = encoder->thread_index[thread][axis] =
-            variable(encoder, ROLE_THREAD, thread * 3 + axis, 0, most_threads - 1);
+            variable(encoder, SYMBOL_THREAD, thread * 3 + axis, 0, most_threads - 1);
         require(encoder, term_less(terms, index, block_size));
-        index = encoder->block_index[thread][axis] =
-            variable(encoder, ROLE_BLOCK, encoder->spans_blocks * thread * 3 + axis, 0, grid_size->high - 1);
+        index = encoder->block_index[thread][axis] = variable(
+            encoder, SYMBOL_BLOCK, encoder->spans_blocks * thread * 3 + axis, 0, grid_size->high - 1);
         require(encoder, term_less(terms, index, grid_size));
     }
     if (launch->effect && !threads)
@@ -131,17 +131,26 @@ static bool is_trusted_assumption(const Effect *effect)
     return effect->kind == EFFECT_ASSUME && !(effect->frame->caller && effect->frame->function->is_pattern);
 }
 
+TermList encode_host_guards(Encoder *encoder)
+{
+    TermList guards = {0};
+    const Block *block = encoder->launch->effect ? encoder->launch->effect->block : NULL;
+    for (int count = 0; block && count < MOST_HOST_GUARDS; block = block->dominator, count++) {
+        const Term *guard = encode_step(encoder, launch_moment(encoder), block);
+        if (guard->weight <= 2 * HEAVIEST_HOST_TERM && guard->kind != TERM_BOOLEAN)
+            VECTOR_PUSH(encoder->arena, guards, guard);
+    }
+    return guards;
+}
+
 static void add_guards(Encoder *encoder)
 {
     Terms *terms = encoder->terms;
     const Launch *launch = encoder->launch;
     encoder->has_guards = true;
-    const Block *block = launch->effect ? launch->effect->block : NULL;
-    for (int count = 0; block && count < MOST_HOST_GUARDS; block = block->dominator, count++) {
-        const Term *guard = encode_step(encoder, launch_moment(encoder), block);
-        if (guard->weight <= 2 * HEAVIEST_HOST_TERM)
-            add_fact(encoder, guard);
-    }
+    TermList guards = encode_host_guards(encoder);
+    FOR_EACH (guard, guards)
+        add_fact(encoder, *guard);
     FOR_EACH (each, launch->graph->blocks)
         FOR_EACH (effect, (*each)->effects)
             for (ThreadName thread = THREAD_FIRST; is_trusted_assumption(*effect) && thread <= THREAD_SECOND;
@@ -164,9 +173,9 @@ static bool bears_on(Encoder *encoder, const Term *fact, const Map *used)
     }
     bool has_others = false;
     FOR_EACH (unknown, *(TermList *)*known) {
-        Role role = (*unknown)->symbol.role;
-        bool is_index =
-            role == ROLE_THREAD || role == ROLE_BLOCK || role == ROLE_BLOCK_SIZE || role == ROLE_GRID_SIZE;
+        SymbolKind role = (*unknown)->symbol.role;
+        bool is_index = role == SYMBOL_THREAD || role == SYMBOL_BLOCK || role == SYMBOL_BLOCK_SIZE ||
+                        role == SYMBOL_GRID_SIZE;
         if (!is_index && map_get_pair(used, *unknown, NULL))
             return true;
         has_others |= !is_index;

@@ -50,9 +50,10 @@ typedef struct {
 
 // encoder.c
 Encoder *encoder_create(Arena *arena, Terms *terms, Solver *solver, const Launch *launch, bool spans_blocks);
-Symbol encoder_symbol(Encoder *encoder, Role role, const void *first, const void *second, int64_t low,
+Symbol encoder_symbol(Encoder *encoder, SymbolKind role, const void *first, const void *second, int64_t low,
                       int64_t high);
 const Term *encode_host_value(Encoder *encoder, const Value *value); // as it is at the launch
+TermList encode_host_guards(Encoder *encoder);                       // what holds on the way to the launch
 const Term *encode_rank(Encoder *encoder, ThreadName thread);
 const Term *encode_lane(Encoder *encoder, ThreadName thread);
 const Term *encode_same_group(Encoder *encoder, int64_t group);

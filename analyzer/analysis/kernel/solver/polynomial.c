@@ -41,7 +41,7 @@ static int64_t bound_sum(int64_t left, int64_t right, int64_t unbounded)
 // Arithmetic that has outgrown the normal form is still a function of its operands.
 static const Term *too_large(Terms *terms, int operation, const Term *left, const Term *right)
 {
-    return term_unknown(terms, (Symbol){ROLE_OPAQUE, -operation, INT64_MIN, INT64_MAX},
+    return term_unknown(terms, (Symbol){SYMBOL_OPAQUE, -operation, INT64_MIN, INT64_MAX},
                         (const Term *[]){left, right}, 2);
 }
 

@@ -95,14 +95,14 @@ static bool find_demanded(const Term *formula, const Term *unknown, int depth, i
     return true;
 }
 
-static int64_t usual_value(Role role, int rank)
+static int64_t usual_value(SymbolKind role, int rank)
 {
     static const int64_t sizes[] = {64, 3, 1000, 1, 4096, 256, 32, 2, 1024, 8, 16, 128, 4, 512};
     static const int64_t grids[] = {2, 4, 3, 1, 16, 64}, indices[] = {1, 0, 2, 3, 31, 32};
-    if (role == ROLE_GRID_SIZE)
+    if (role == SYMBOL_GRID_SIZE)
         return grids[(size_t)rank % COUNT_OF(grids)];
-    return role >= ROLE_BLOCK ? indices[(size_t)rank % COUNT_OF(indices)]
-                              : sizes[(size_t)rank % COUNT_OF(sizes)];
+    return role >= SYMBOL_BLOCK ? indices[(size_t)rank % COUNT_OF(indices)]
+                                : sizes[(size_t)rank % COUNT_OF(sizes)];
 }
 
 // Gives every factor the first usual value, from the rank on, that does not plainly contradict the formula.
@@ -124,8 +124,11 @@ static Attempt fix_all(const Search *search, Attempt attempt, int rank)
 // Branch and bound can wander in wide ranges, where a witness with small values is quick to find.
 static const Term *with_small_values(const Search *search, const Term *formula)
 {
-    static const int64_t largest[] = {
-        [ROLE_SIZE] = 2048, [ROLE_GRID_SIZE] = 8, [ROLE_BLOCK] = 7, [ROLE_TRIP] = 3, [ROLE_THREAD] = 0};
+    static const int64_t largest[] = {[SYMBOL_SIZE] = 2048,
+                                      [SYMBOL_GRID_SIZE] = 8,
+                                      [SYMBOL_BLOCK] = 7,
+                                      [SYMBOL_TRIP] = 3,
+                                      [SYMBOL_THREAD] = 0};
     TermList unknowns = {0};
     term_list_unknowns(search->arena, formula, &(Map){0}, &unknowns);
     FOR_EACH (unknown, unknowns)
@@ -161,7 +164,8 @@ static Found follow_models(const Search *search, Attempt attempt)
         Found found = {.answer = ANSWER_NO};
         // A size of 0 is no ordinary one, but an index of 0 is.
         for (size_t i = 0;
-             found.answer != ANSWER_YES && i < COUNT_OF(ranges) - (unknown->symbol.role < ROLE_BLOCK); i++) {
+             found.answer != ANSWER_YES && i < COUNT_OF(ranges) - (unknown->symbol.role < SYMBOL_BLOCK);
+             i++) {
             Attempt bounded = attempt;
             bounded.record = term_and(search->terms, attempt.record,
                                       term_between(search->terms, unknown, ranges[i][0], ranges[i][1]));
@@ -270,14 +274,14 @@ bool search_narrow(const Search *search, Found *found, const Term *condition)
 void search_simplify(const Search *search, Found *found)
 {
     static const struct {
-        Role role;
+        SymbolKind role;
         int64_t ranges[4][2]; // tried in turn
     } preferences[] = {
-        {ROLE_SIZE, {{2, 4096}, {1, 65536}, {0, 65536}, {0, 1 << 24}}},
-        {ROLE_TRIP, {{0, 0}, {0, 1}, {0, 3}, {0, 16}}},
-        {ROLE_GRID_SIZE, {{2, 4}, {1, 16}, {1, 256}, {1, 4096}}},
-        {ROLE_BLOCK, {{0, 0}, {0, 1}, {0, 3}, {0, 64}}},
-        {ROLE_DATA, {{0, 1}, {0, 16}, {-16, 1024}, {-65536, 65536}}},
+        {SYMBOL_SIZE, {{2, 4096}, {1, 65536}, {0, 65536}, {0, 1 << 24}}},
+        {SYMBOL_TRIP, {{0, 0}, {0, 1}, {0, 3}, {0, 16}}},
+        {SYMBOL_GRID_SIZE, {{2, 4}, {1, 16}, {1, 256}, {1, 4096}}},
+        {SYMBOL_BLOCK, {{0, 0}, {0, 1}, {0, 3}, {0, 64}}},
+        {SYMBOL_DATA, {{0, 1}, {0, 16}, {-16, 1024}, {-65536, 65536}}},
     };
     TermList unknowns = {0};
     term_list_unknowns(search->arena, found->formula, &(Map){0}, &unknowns);

@@ -15,7 +15,7 @@ typedef struct {
 } Search;
 
 typedef struct {
-    Answer answer;
+    SolverAnswer answer;
     const Model *model;
     const Term *formula; // linear, with the chosen values in it
     Map fixed;           // from each unknown that was given a value to that value

@@ -4,10 +4,10 @@
 
 #include "analysis/kernel/solver/model.h"
 
-typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNDECIDED } Answer;
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNDECIDED } SolverAnswer;
 
 typedef struct {
-    Answer answer;
+    SolverAnswer answer;
     const Model *model; // when the answer is yes
 } Solution;
 

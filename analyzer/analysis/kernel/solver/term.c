@@ -69,12 +69,12 @@ bool term_is_false(const Term *term)
 
 bool term_needs_data(const Term *term)
 {
-    return term->roles & (1U << ROLE_DATA | 1U << ROLE_OPAQUE);
+    return term->roles & (1U << SYMBOL_DATA | 1U << SYMBOL_OPAQUE);
 }
 
 bool term_is_setting(const Term *term)
 {
-    return term->roles < 1U << ROLE_BLOCK;
+    return term->roles < 1U << SYMBOL_BLOCK;
 }
 
 const Term *term_boolean(Terms *terms, bool value)

@@ -10,19 +10,19 @@
 
 // In the order in which unknown factors are given values.
 typedef enum {
-    ROLE_BLOCK_SIZE,
-    ROLE_SIZE, // a parameter, or anything else that is one value for the whole launch
-    ROLE_GRID_SIZE,
-    ROLE_DATA,   // what memory holds
-    ROLE_OPAQUE, // what the encoding cannot follow
-    ROLE_BLOCK,
-    ROLE_TRIP,
-    ROLE_THREAD,
-} Role;
+    SYMBOL_BLOCK_SIZE,
+    SYMBOL_SIZE, // a parameter, or anything else that is one value for the whole launch
+    SYMBOL_GRID_SIZE,
+    SYMBOL_DATA,   // what memory holds
+    SYMBOL_OPAQUE, // what the encoding cannot follow
+    SYMBOL_BLOCK,
+    SYMBOL_TRIP,
+    SYMBOL_THREAD,
+} SymbolKind;
 
 // A variable, or a function about which nothing is known.
 typedef struct {
-    Role role;
+    SymbolKind role;
     int number; // tells apart the symbols of one role
     int64_t low, high;
 } Symbol;

@@ -35,6 +35,8 @@ enum WarpStoreAlgorithm { WARP_STORE_DIRECT, WARP_STORE_STRIPED, WARP_STORE_VECT
 #define __BLOCK_SHAPE int _BlockY = 1, int _BlockZ = 1, int _Architecture = 0
 #define __COLLECTIVE(self, ...)                                                                              \
     struct TempStorage : Uninitialized<__VA_ARGS__> {};                                                      \
+    TempStorage *__storage;                                                                                  \
+    unsigned __rank;                                                                                         \
     __device__ self();                                                                                       \
     __device__ self(TempStorage &)
 // A method with many overloads, any of whose arguments may be a result.

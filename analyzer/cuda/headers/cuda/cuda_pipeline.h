@@ -11,6 +11,8 @@ __device__ __mbarrier_token_t __mbarrier_arrive(__mbarrier_t *);
 __device__ __mbarrier_token_t __mbarrier_arrive_and_drop(__mbarrier_t *);
 __device__ bool __mbarrier_test_wait(__mbarrier_t *, __mbarrier_token_t);
 __device__ bool __mbarrier_try_wait(__mbarrier_t *, __mbarrier_token_t, uint32_t nanoseconds);
+__device__ bool __mbarrier_test_wait_parity(__mbarrier_t *, bool parity);
+__device__ bool __mbarrier_try_wait_parity(__mbarrier_t *, bool parity, uint32_t nanoseconds);
 
 __device__ void __pipeline_memcpy_async(void *to, const void *from, size_t size, size_t zeroes = 0);
 __device__ void __pipeline_commit();

@@ -2,7 +2,7 @@
 #ifndef __STAND_IN_LIBCU_SYNCHRONIZATION_H
 #define __STAND_IN_LIBCU_SYNCHRONIZATION_H
 
-#include "libcu_std.h"
+#include "libcu_ptx.h"
 
 #pragma clang force_cuda_host_device begin
 namespace cuda {
@@ -60,6 +60,20 @@ template <class _Completion = __no_completion> using barrier =
 namespace device {
 template <class _Barrier> uint64_t *barrier_native_handle(_Barrier &);
 template <class _Barrier> uint64_t barrier_arrive_tx(_Barrier &, ptrdiff_t count, ptrdiff_t bytes);
+template <class _Barrier> void barrier_expect_tx(_Barrier &, ptrdiff_t bytes);
+template <class _Tp, class _Size, class _Barrier>
+void memcpy_async_tx(_Tp *to, const _Tp *from, _Size size, _Barrier &);
+namespace experimental {
+void fence_proxy_async_shared_cta();
+void cp_async_bulk_commit_group();
+template <int _Pending> void cp_async_bulk_wait_group_read();
+template <class _Barrier>
+void cp_async_bulk_global_to_shared(void *to, const void *from, uint32_t size, _Barrier &);
+void cp_async_bulk_shared_to_global(void *to, const void *from, uint32_t size);
+template <class _Barrier>
+void cp_async_bulk_tensor_2d_global_to_shared(void *to, const void *map, int x, int y, _Barrier &);
+void cp_async_bulk_tensor_2d_shared_to_global(const void *map, int x, int y, const void *from);
+} // namespace experimental
 } // namespace device
 
 template <thread_scope _Scope> class latch {

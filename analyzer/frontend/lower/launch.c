@@ -3,6 +3,8 @@
 
 #include "frontend/lower/lowering.h"
 
+enum { SETTING_COUNT = LAUNCH_ARGUMENTS - LAUNCH_IS_COOPERATIVE, MOST_ATTRIBUTES = 4, ATTRIBUTE_SIZE = 72 };
+
 typedef struct {
     Register kernel, shared_bytes, stream;
     Operand grid, block;
@@ -10,7 +12,8 @@ typedef struct {
     const char *stream_source; // NULL when <<<>>> leaves it out
     LaunchKind kind;
     bool is_packed;
-} Launch;
+    Register attributes, attribute_count; // with LAUNCH_WITH_ATTRIBUTES
+} LaunchCall;
 
 static void push_extents(Lowering *lowering, RegisterList *operands, Operand extents)
 {
@@ -25,7 +28,57 @@ static void push_extents(Lowering *lowering, RegisterList *operands, Operand ext
     }
 }
 
-static Register emit_launch(Lowering *lowering, const Launch *launch, const Location *location)
+// Reads one cudaLaunchAttribute into the settings, which are in the order of the launch's operands.
+static void read_attribute(Lowering *lowering, Register attribute, const Operand *settings)
+{
+    // The cudaLaunchAttributeID of each setting, and where the attribute keeps its value.
+    static const struct {
+        int id, offset;
+    } fields[SETTING_COUNT] = {{2, 8}, {6, 8}, {4, 8}, {4, 12}, {4, 16}};
+    Register id = emit_load(lowering, UNSIGNED_SCALAR, attribute, NULL);
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        Register is_this = emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, id,
+                                       emit_constant(lowering, INT_SCALAR, fields[i].id));
+        Register value =
+            emit_load(lowering, INT_SCALAR, emit_offset(lowering, attribute, fields[i].offset), NULL);
+        emit_store(
+            lowering, INT_SCALAR, settings[i].reg,
+            emit_select(lowering, INT_SCALAR, is_this, value, operand_value(lowering, settings[i], NULL)),
+            NULL);
+    }
+}
+
+static void push_attributes(Lowering *lowering, RegisterList *operands, const LaunchCall *launch)
+{
+    Operand settings[SETTING_COUNT];
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        Register value = emit_constant(lowering, INT_SCALAR, i == 0 && launch->kind == LAUNCH_COOPERATIVE);
+        settings[i] = make_value(value, lowering->integer);
+        if (launch->kind == LAUNCH_WITH_ATTRIBUTES)
+            settings[i] = make_place(operand_address(lowering, settings[i]), lowering->integer);
+    }
+    int done = launch->kind == LAUNCH_WITH_ATTRIBUTES ? new_block(lowering) : 0;
+    for (int index = 0; done && index <= MOST_ATTRIBUTES; index++) {
+        int next = new_block(lowering);
+        Register position = emit_constant(lowering, INT_SCALAR, index);
+        emit_branch(lowering, emit_binary(lowering, OP_LESS, BOOL_SCALAR, position, launch->attribute_count),
+                    next, done, NULL);
+        lowering->body.block = next;
+        if (index < MOST_ATTRIBUTES)
+            read_attribute(lowering,
+                           emit_offset(lowering, launch->attributes, (int64_t)index * ATTRIBUTE_SIZE),
+                           settings);
+    }
+    for (int i = 0; done && i < SETTING_COUNT; i++)
+        operand_fill(lowering, settings[i],
+                     emit_opaque(lowering, INT_SCALAR, "<attribute>", &launch->attributes, 1), NULL);
+    if (done)
+        emit_enter(lowering, done);
+    for (int i = 0; i < SETTING_COUNT; i++)
+        VECTOR_PUSH(lowering->scratch, *operands, operand_value(lowering, settings[i], NULL));
+}
+
+static Register emit_launch(Lowering *lowering, const LaunchCall *launch, const Location *location)
 {
     RegisterList operands = {0};
     VECTOR_PUSH(lowering->scratch, operands, launch->kernel);
@@ -33,10 +86,7 @@ static Register emit_launch(Lowering *lowering, const Launch *launch, const Loca
     push_extents(lowering, &operands, launch->block);
     VECTOR_PUSH(lowering->scratch, operands, launch->shared_bytes);
     VECTOR_PUSH(lowering->scratch, operands, launch->stream);
-    for (int i = LAUNCH_IS_COOPERATIVE; i < LAUNCH_ARGUMENTS; i++)
-        VECTOR_PUSH(lowering->scratch, operands,
-                    emit_constant(lowering, INT_SCALAR,
-                                  i == LAUNCH_IS_COOPERATIVE && launch->kind == LAUNCH_COOPERATIVE));
+    push_attributes(lowering, &operands, launch);
     FOR_EACH (argument, launch->arguments) {
         Operand passed = *argument;
         // A scalar is copied here, so that reading it is an access like any other.
@@ -73,7 +123,7 @@ bool lower_launch_syntax(Lowering *lowering, CXCursor cursor)
     const char *name = cursor_spelling(lowering, configuration);
     if (!text_equal(name, "__cudaPushCallConfiguration") && !text_equal(name, "cudaConfigureCall"))
         return false;
-    Launch launch = {.kernel = lower_value(lowering, children.items[0])};
+    LaunchCall launch = {.kernel = lower_value(lowering, children.items[0])};
     launch.grid = lower_expression(lowering, clang_Cursor_getArgument(configuration, 0));
     launch.block = lower_expression(lowering, clang_Cursor_getArgument(configuration, 1));
     launch.shared_bytes = optional_setting(lowering, configuration, 2);
@@ -87,12 +137,12 @@ bool lower_launch_syntax(Lowering *lowering, CXCursor cursor)
     return true;
 }
 
-static bool read_configuration(Lowering *lowering, const Call *call, Launch *launch)
+static bool read_configuration(Lowering *lowering, const Call *call, LaunchCall *launch)
 {
     const Layout *layout = layout_element(lowering, call->arguments.items[0].layout);
     CursorList members = layout_members(lowering, layout);
     // cudaLaunchConfig_t is gridDim, blockDim, dynamicSmemBytes, stream, attrs and numAttrs.
-    if (members.count < 4)
+    if (members.count < 6)
         return false;
     Operand configuration = make_place(call_value(lowering, call, 0, 0), layout);
     launch->grid = operand_member(lowering, configuration, members.items[0]);
@@ -100,6 +150,10 @@ static bool read_configuration(Lowering *lowering, const Call *call, Launch *lau
     launch->shared_bytes =
         operand_value(lowering, operand_member(lowering, configuration, members.items[2]), NULL);
     launch->stream = operand_value(lowering, operand_member(lowering, configuration, members.items[3]), NULL);
+    launch->attributes =
+        operand_value(lowering, operand_member(lowering, configuration, members.items[4]), NULL);
+    launch->attribute_count =
+        operand_value(lowering, operand_member(lowering, configuration, members.items[5]), NULL);
     launch->kernel = call_value(lowering, call, 1, 0);
     launch->kind = LAUNCH_WITH_ATTRIBUTES;
     launch->is_packed = text_starts_with(call->name, "cudaLaunchKernelExC");
@@ -110,14 +164,14 @@ static bool read_configuration(Lowering *lowering, const Call *call, Launch *lau
 
 bool lower_launch_call(Lowering *lowering, Call *call, Operand *result)
 {
-    Launch launch = {0};
+    LaunchCall launch = {0};
     bool is_cooperative = text_equal(call->name, "cudaLaunchCooperativeKernel") ||
                           text_equal(call->name, "cudaLaunchCooperativeKernel_ptsz");
     bool is_plain =
         text_equal(call->name, "cudaLaunchKernel") || text_equal(call->name, "cudaLaunchKernel_ptsz");
     if ((is_plain || is_cooperative) && call->arguments.count >= 4) {
-        launch =
-            (Launch){.grid = call->arguments.items[1], .block = call->arguments.items[2], .is_packed = true};
+        launch = (LaunchCall){
+            .grid = call->arguments.items[1], .block = call->arguments.items[2], .is_packed = true};
         launch.kind = is_cooperative ? LAUNCH_COOPERATIVE : LAUNCH_ORDINARY;
         launch.kernel = call_value(lowering, call, 0, 0);
         launch.shared_bytes = call_value(lowering, call, 4, 0);

@@ -20,7 +20,7 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device, annotate("managed")))
 #define __launch_bounds__(...) __attribute__((annotate("launch_bounds", __VA_ARGS__)))
-#define __cluster_dims__(...)
+#define __cluster_dims__(...) __attribute__((annotate("cluster_dims" __VA_OPT__(, ) __VA_ARGS__)))
 #define __maxnreg__(count)
 #define __grid_constant__
 #define __forceinline__ __inline__ __attribute__((always_inline))

@@ -3,13 +3,19 @@
 
 #include <string.h>
 
+#include "report/unchecked.h"
 #include "support/embedded.h"
 #include "support/text.h"
 
 extern const EmbeddedFile rule_pages[];
 
 #define DESCRIPTION(id, check, level, summary) {id, summary, level},
-const Rule rules[] = {RULE_LIST(DESCRIPTION){0}};
+const Rule rules[] = {
+    RULE_LIST(DESCRIPTION)
+    // It has no function: only all units together tell what is left unchecked (report/unchecked.h).
+    {UNCHECKED_CODE_RULE, "A parse error or a limit left synchronizing code unchecked", LEVEL_WARNING},
+    {0},
+};
 
 const Rule *rule_named(const char *id)
 {

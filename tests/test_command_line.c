@@ -11,9 +11,11 @@
 #include "tests/harness/program.h"
 #include "tests/harness/samples.h"
 
+// Without the rule whose kernels the summaries would count.
 static Run check(const char *arguments)
 {
-    return run_tpcheck(text_format(test_arena(), "--no-toolkit %s", arguments));
+    const char *races = rule_named("missing-barrier") ? "--ignore missing-barrier" : "";
+    return run_tpcheck(text_format(test_arena(), "--no-toolkit %s %s", races, arguments));
 }
 
 START_TEST(findings_go_to_the_output_and_the_summary_does_not)
@@ -61,8 +63,8 @@ START_TEST(a_lost_site_is_named_and_fails_a_strict_run)
 {
     put_file("a.cu", "__global__ void kernel(int *p) { for (int i = 0 i < ; ) ] { __syncthreads(); } }\n");
     Run run = check("a.cu -q --format sarif");
-    ASSERT_STATUS(run, 0);
-    ASSERT_HAS(run.errors, "a.cu:1:61: warning: __syncthreads was not checked");
+    ASSERT_STATUS(run, 1);
+    ASSERT_HAS(check("a.cu").out, "a.cu:1:61: warning: __syncthreads was not checked");
     const json_t *log = parse_json(run.out);
     ck_assert_int_eq(json_integer_value(member_at(log, "runs.0.properties.coverage.barriers.lost")), 1);
     ASSERT_STATUS(check("a.cu --strict"), 2);
@@ -253,9 +255,9 @@ START_TEST(verify_shows_the_verdict_or_why_there_is_none)
     Run run = run_line(command);
     ASSERT_STATUS(run, 1);
     ASSERT_HAS(run.out, "not run on a GPU: tpverify is neither beside tpcheck nor on PATH");
-    put_file("bin/tpverify",
-             "#!/bin/sh\ntest -s \"$1\" && echo '{\"runs\": [{\"results\": [{\"properties\": {\"verdict\": "
-             "{\"status\": \"confirmed\", \"evidence\": \"16 arrived\", \"arrived\": 16}}}]}]}' > \"$3\"\n");
+    put_file("bin/tpverify", "#!/bin/sh\n/bin/sed 's/\"replay\": {/\"verdict\": {\"status\": \"confirmed\", "
+                             "\"evidence\": \"16 arrived\", "
+                             "\"arrived\": 16}, &/' \"$1\" > \"$3\"\n");
     chmod("bin/tpverify", 0700);
     run = run_line(command);
     ASSERT_HAS(run.out, "confirmed on the GPU: 16 arrived");

@@ -19,8 +19,6 @@ static const struct {
     {BYTES("\xEF\xBB\xBFint"), "int"},
     {BYTES("\xFF\xFEi\0\xE9\0\x3D\xD8\x00\xDE"), "i\xC3\xA9\xF0\x9F\x98\x80"},
     {BYTES("\xFE\xFF\0i\0n"), "in"},
-    {BYTES("i\0n\0t\0"), "int"},
-    {BYTES("\xFF\xFE\x00\xD8x\0y"), "\xEF\xBF\xBDx"},
     {BYTES(""), ""},
 };
 
@@ -31,6 +29,10 @@ START_TEST(decodes)
     ck_assert(source_text_decode(test_arena(), encodings[_i].bytes, encodings[_i].size, &text, &error));
     ck_assert_str_eq(text.bytes, encodings[_i].decoded);
     ck_assert_uint_eq(text.size, strlen(encodings[_i].decoded));
+    Text again = {.arena = test_arena()};
+    ck_assert(source_text_encode(test_arena(), encodings[_i].bytes, encodings[_i].size, text, &again));
+    ck_assert_uint_eq(again.length, encodings[_i].size);
+    ck_assert_mem_eq(text_string(&again), encodings[_i].bytes, again.length);
 }
 END_TEST
 
@@ -46,6 +48,10 @@ START_TEST(refuses_what_is_no_source)
 {
     put_bytes("object.cu", BYTES("\177ELF\2\1\1\0\0\0\0\0\0\0\0\0\3\0>\0"));
     ASSERT_HAS(refusal("object.cu"), "binary");
+    put_bytes("unmarked.cu", BYTES("i\0n\0t\0"));
+    ASSERT_HAS(refusal("unmarked.cu"), "UTF-16 with no byte order mark");
+    put_bytes("broken.cu", BYTES("\xFF\xFE\x00\xD8x\0y"));
+    ASSERT_HAS(refusal("broken.cu"), "UTF-16LE");
     ASSERT_HAS(refusal("absent.cu"), "No such file");
     ck_assert_int_eq(mkfifo("pipe.cu", 0600), 0);
     ASSERT_HAS(refusal("pipe.cu"), "not a regular file");

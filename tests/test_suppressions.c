@@ -1,4 +1,6 @@
 // NOLINT comments and baselines, on reports made by hand.
+#include <string.h>
+
 #include "report/baseline.h"
 #include "report/suppressions.h"
 #include "support/text.h"
@@ -79,10 +81,11 @@ static size_t apply_sample(Report *report)
     return baseline_apply(report, &baseline);
 }
 
-START_TEST(a_baseline_is_written_as_version_1_was)
+START_TEST(a_baseline_keeps_the_members_of_its_version)
 {
-    ck_assert_str_eq(baseline_write(report_for(original, "t < 4"), &(Baseline){0}),
-                     get_file(SOURCE_DIRECTORY "/tests/samples/baseline-v1.json"));
+    const char *sample = get_file(SOURCE_DIRECTORY "/tests/samples/baseline-v1.json");
+    ASSERT_HAS(baseline_write(report_for(original, "t < 4"), &(Baseline){0}, &(size_t){0}),
+               text_format(test_arena(), "%.*s, \"level\": \"warning\"}", (int)strcspn(sample, "}"), sample));
 }
 END_TEST
 
@@ -134,7 +137,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, a_baseline_is_written_as_version_1_was);
+    tcase_add_test(tests, a_baseline_keeps_the_members_of_its_version);
     tcase_add_test(tests, a_baseline_survives_moving_and_reformatting);
     tcase_add_test(tests, the_new_one_of_two_equal_bugs_shows);
     tcase_add_test(tests, another_cause_is_another_bug);

@@ -3,7 +3,7 @@
 
 #include "report/duplicates.h"
 #include "report/fingerprint.h"
-#include "report/json.h"
+#include "report/sarif.h"
 #include "report/writers.h"
 #include "support/text.h"
 #include "tests/harness/program.h"
@@ -30,13 +30,21 @@ static Report *full_report(void)
     finding->help = "guard the work with 'if (i < n) { ... }'";
     finding->replay = text_format(arena, "{\"kind\": \"barrier\", \"sites\": [{\"file\": \"%s\"}]}",
                                   finding->location.path);
-    Origin *origin = ARENA_NEW(arena, Origin);
-    *origin = (Origin){finding->location.path, split_words("-DN=4"), "sm_90"};
+    UnitOrigin *origin = ARENA_NEW(arena, UnitOrigin);
+    *origin = (UnitOrigin){finding->location.path, split_words("-DN=4"), "sm_90"};
     report->results.items[0].origin = origin;
     report->results.items[0].verdict = (Verdict){"confirmed", "232 of 256 threads arrived", NULL};
-    coverage_add(arena, &report->coverage,
-                 (CoveredSite){finding->location, SITE_BARRIER, OUTCOME_CHECKED, ""});
-    report_notice(report, NOTICE_LIMIT, (Location){.path = finding->location.path}, "calls nest too deeply");
+    coverage_add(
+        arena, &report->coverage,
+        (CoveredSite){.location = finding->location, .kind = SITE_BARRIER, .outcome = OUTCOME_CHECKED});
+    report_notice(report, NOTICE_BAD_SUPPRESSION, (Location){.path = finding->location.path},
+                  "no rule is named so");
+    Location before = sample_location(report, name, "wait_for_tile()", 1);
+    before.end_column = before.column;
+    TextFix fix = {.description = "wait first"};
+    VECTOR_PUSH(arena, fix.replacements, (Replacement){before, "wait(); "});
+    VECTOR_PUSH(arena, report->results.items[0].fixes, fix);
+    finding->configuration = "-DFAST";
     fingerprint_results(report);
     return report;
 }
@@ -75,6 +83,19 @@ START_TEST(sarif_has_what_github_and_tpverify_need)
     ck_assert_str_eq(string_at(result, "properties.replay.sites.0.file"), "src/blur, 100%.cu");
     ck_assert_str_eq(string_at(result, "properties.replay.unit.flags.0"), "-DN=4");
     ck_assert_str_eq(string_at(result, "properties.verdict.status"), "confirmed");
+}
+END_TEST
+
+START_TEST(sarif_that_is_read_back_gives_the_same_in_each_format)
+{
+    Report *report = full_report(), *again = sample_report();
+    again->rules = report->rules;
+    put_file("run.sarif", write_sarif(report));
+    ck_assert(sarif_read(again, "run.sarif"));
+    ck_assert_str_eq(write_text(again, false), write_text(report, false));
+    ck_assert_str_eq(write_github(again), write_github(report));
+    ck_assert_str_eq(write_gitlab(again), write_gitlab(report));
+    ck_assert(text_equal(write_sarif(again), write_sarif(report)));
 }
 END_TEST
 
@@ -179,6 +200,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, each_format_keeps_its_wording);
     tcase_add_test(tests, sarif_has_what_github_and_tpverify_need);
+    tcase_add_test(tests, sarif_that_is_read_back_gives_the_same_in_each_format);
     tcase_add_test(tests, workflow_commands_escape_their_separators);
     tcase_add_test(tests, carets_follow_tabs_and_wide_characters);
     tcase_add_test(tests, a_long_line_is_cut_around_the_caret);

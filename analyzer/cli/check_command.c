@@ -7,54 +7,62 @@
 #include "cli/summary.h"
 #include "cli/verify.h"
 #include "project/schedule.h"
-#include "report/baseline.h"
-#include "report/writers.h"
 #include "support/files.h"
 #include "support/path.h"
 #include "support/utf8.h"
 
-// With --write-baseline, this is the file about to be replaced, whose other entries are kept.
+// With --write-baseline, this is the file about to be replaced, some of whose entries are kept.
 static bool load_baseline(Project *project, const Options *options, Baseline *baseline)
 {
-    const Settings *settings = project->settings;
-    const char *name = settings->baseline ? settings->baseline : project_main_config(project)->baseline;
+    Report *report = project->report;
+    const char *path = collect_baseline_path(project);
     if (options->new_baseline) {
         size_t size = 0;
-        name = file_read(project->arena, options->new_baseline, &size) && size ? options->new_baseline : NULL;
-    } else if (settings->no_baseline) {
-        name = NULL;
+        path = path_resolve(project->arena, report->working_directory, options->new_baseline);
+        path = file_read(project->arena, path, &size) && size ? path : NULL;
     }
-    Report *report = project->report;
-    return !name ||
-           baseline_read(report, path_resolve(project->arena, report->working_directory, name), baseline);
+    return !path || baseline_read(report, path, baseline);
 }
 
-// Writing a baseline from some of the files or rules must not forget the findings of the others.
-static Baseline entries_out_of_sight(Project *project, const Tally *tally, const Baseline *baseline)
-{
-    Baseline kept = {0};
-    FOR_EACH (entry, *baseline) {
-        const char *path = path_join(project->arena, project->report->root, entry->path);
-        bool has_run = project_rule(project, &(Config){0}, entry->rule) != RULE_OFF;
-        if (file_is_regular(path) && !(has_run && map_get_text(&tally->seen_files, path)))
-            VECTOR_PUSH(project->arena, kept, *entry);
-    }
-    return kept;
-}
-
-static bool replace_baseline(Project *project, const Options *options, const Tally *tally, Baseline *baseline)
+static bool replace_baseline(Project *project, const Options *options, const Plan *plan, Tally *tally,
+                             Baseline *baseline)
 {
     Arena *arena = project->arena;
     Report *report = project->report;
-    Baseline kept = entries_out_of_sight(project, tally, baseline);
-    if (!write_file(arena, options->new_baseline, baseline_write(report, &kept)))
+    collect_baseline_sight(project, plan, tally, baseline);
+    size_t kept = 0;
+    if (!write_file(arena, options->new_baseline, baseline_write(report, baseline, &kept)))
         return false;
     if (!options->is_quiet)
         fprintf(stderr, "tpcheck: wrote %s to %s%s\n", counted(arena, report->results.count, "finding"),
                 utf8_visible(arena, options->new_baseline),
-                kept.count ? text_format(arena, ", and kept %zu that this run did not look for", kept.count)
-                           : "");
+                kept ? text_format(arena, ", and kept %zu that this run could not see", kept) : "");
+    tally->in_baseline = report->results.count;
+    report->results.count = 0;
     return true;
+}
+
+// A baseline may replace the one in use, but nothing else may replace anything that is read.
+static bool overwrites_settings(Project *project, const Options *options, const Plan *plan)
+{
+    Arena *arena = project->arena;
+    const Options findings_only = {.output = options->output};
+    bool overwrites = would_overwrite(arena, &findings_only, options->settings.baseline) ||
+                      would_overwrite(arena, &findings_only, project_main_config(project)->baseline) ||
+                      would_overwrite(arena, &findings_only, options->new_baseline) ||
+                      would_overwrite(arena, options, options->settings.config) ||
+                      would_overwrite(arena, options, plan->database->path);
+    FOR_EACH (path, options->settings.paths)
+        overwrites = overwrites || would_overwrite(arena, options, *path);
+    return overwrites;
+}
+
+static bool overwrites_source(Arena *arena, const Options *options, const Tally *tally)
+{
+    FOR_EACH (path, tally->seen_paths)
+        if (would_overwrite(arena, options, *path))
+            return true;
+    return false;
 }
 
 static const char *write_ir(const Report *report, const Plan *plan)
@@ -68,35 +76,6 @@ static const char *write_ir(const Report *report, const Plan *plan)
             text_append(&text, "%s%s", utf8_visible(text.arena, line), rest ? "\n" : "");
     }
     return text_string(&text);
-}
-
-static const char *write_findings(Report *report, const Options *options)
-{
-    switch (options->format.value) {
-    case FORMAT_SARIF:
-        return write_sarif(report);
-    case FORMAT_GITHUB:
-        return write_github(report);
-    case FORMAT_GITLAB:
-        return write_gitlab(report);
-    default:
-        return write_text(report, wants_color(options, STDOUT_FILENO));
-    }
-}
-
-static int exit_status(Project *project, const Options *options)
-{
-    const Report *report = project->report;
-    FailOn fail_on = project_fail_on(project);
-    if (report_has_failed(report) || (options->is_strict && (report_count_notices(report, NOTICE_LOST_SITE) ||
-                                                             report_count_notices(report, NOTICE_LIMIT))))
-        return STATUS_TROUBLE;
-    FOR_EACH (result, report->results)
-        if (level_fails(result->finding.level, fail_on))
-            return STATUS_FINDINGS;
-    return report_count_notices(report, NOTICE_STALE_SUPPRESSION) && level_fails(LEVEL_WARNING, fail_on)
-               ? STATUS_FINDINGS
-               : STATUS_CLEAN;
 }
 
 int command_check(Arena *arena, Options *options)
@@ -114,25 +93,23 @@ int command_check(Arena *arena, Options *options)
         print_notices(report, options);
         return STATUS_TROUBLE;
     }
+    if (overwrites_settings(project, options, plan))
+        return STATUS_TROUBLE;
     schedule_run(project, plan);
     Tally tally = collect_results(project, plan);
-    bool is_written = true;
-    if (options->new_baseline) {
-        is_written = replace_baseline(project, options, &tally, &baseline);
-        tally.in_baseline = is_written ? report->results.count : 0;
-        report->results.count -= tally.in_baseline;
-    } else {
+    if (overwrites_source(arena, options, &tally))
+        return STATUS_TROUBLE;
+    bool is_written = !options->new_baseline || replace_baseline(project, options, plan, &tally, &baseline);
+    if (!options->new_baseline)
         tally.in_baseline = baseline_apply(report, &baseline);
-    }
     if (options->verifies)
         verify_report(report, &options->settings);
-    is_written &=
-        write_output(arena, options,
-                     options->settings.dumps_ir ? write_ir(report, plan) : write_findings(report, options));
+    is_written &= write_output(
+        arena, options, options->settings.dumps_ir ? write_ir(report, plan) : format_report(report, options));
     print_notices(report, options);
     if (options->shows_stats)
         print_statistics(report, plan, &tally);
     if (!options->is_quiet && !options->settings.dumps_ir)
         print_summary(report, options, &tally);
-    return is_written ? exit_status(project, options) : STATUS_TROUBLE;
+    return is_written ? exit_status(report, options, project_fail_on(project)) : STATUS_TROUBLE;
 }

@@ -81,9 +81,9 @@ static const Option table[] = {
      color_names},
     {"--fail-on", NULL, "LEVEL", TAKES_CHOICE, SETTING(fail_on), "error, warning (default), note or never",
      fail_on_names},
-    {"--stats", NULL, NULL, TAKES_NOTHING, OWN(shows_stats), "name all that was not checked, and count by rule", NULL},
+    {"--stats", NULL, NULL, TAKES_NOTHING, OWN(shows_stats), "name all that was not checked; counts and times", NULL},
     {"--strict", NULL, NULL, TAKES_NOTHING, OWN(is_strict),
-     "exit with 2 if an error or a limit left a barrier\nor a copy unchecked", NULL},
+     "exit with 2 unless all code that is compiled was\nchecked and decided, on no guess", NULL},
     {"--quiet", "-q", NULL, TAKES_NOTHING, OWN(is_quiet), "print no progress, notes on parsing or summary", NULL},
     {"--dump-ir", NULL, NULL, TAKES_NOTHING, SETTING(dumps_ir), "print the lowered code instead of findings", NULL},
 
@@ -110,7 +110,7 @@ void options_print_help(FILE *stream)
           "       tpcheck [OPTION...] -p BUILD_DIR [PATH...]\n"
           "       tpcheck [OPTION...] [PATH...] -- COMPILER ARGUMENT...\n"
           "       tpcheck explain [RULE|CALL]\n"
-          "       tpcheck merge [-o FILE] [--fail-on LEVEL] FILE.sarif...\n\n"
+          "       tpcheck merge [--format FORMAT] [-o FILE] FILE.sarif...\n\n"
           "Finds synchronization bugs in CUDA code. A PATH is a file or a folder.\n",
           stream);
     for (const Option *option = table; option < table + COUNT_OF(table); option++) {
@@ -249,8 +249,6 @@ static const char *find_conflict(const Options *options)
         return "--write-baseline and --stale-suppressions need to see every file, so they take no --shard";
     if (settings->dumps_ir && (options->new_baseline || settings->lists_stale))
         return "--dump-ir runs no rules, which --write-baseline and --stale-suppressions need";
-    if (options->command == COMMAND_MERGE && options->format.is_set && options->format.value != FORMAT_SARIF)
-        return "'tpcheck merge' writes only SARIF";
     return NULL;
 }
 
@@ -289,5 +287,7 @@ const char *options_parse(Arena *arena, const StringList *words, Options *option
             error = read_option(arena, words, &index, options);
     }
     options->settings.flags = flags.flags;
+    if (options->command == COMMAND_MERGE && !options->format.is_set)
+        options->format.value = FORMAT_SARIF;
     return error ? error : find_conflict(options);
 }

@@ -3,6 +3,7 @@
 #define TPCHECK_CLI_OUTPUT_H
 
 #include "cli/options.h"
+#include "report/report.h"
 
 // Prints one line to standard error, and returns STATUS_TROUBLE.
 int print_error(Arena *arena, const char *message);
@@ -18,7 +19,12 @@ bool check_writable(Arena *arena, const char *path);
 bool write_file(Arena *arena, const char *path, const char *text);
 bool write_output(Arena *arena, const Options *options, const char *text);
 
-// Whether a finding at this level makes the exit status 1.
-bool level_fails(Level level, FailOn fail_on);
+// Says so, and returns true, if -o or --write-baseline names the same file. The path may be NULL.
+bool would_overwrite(Arena *arena, const Options *options, const char *input);
+
+// The findings, in the format that the options ask for.
+const char *format_report(Report *report, const Options *options);
+
+int exit_status(const Report *report, const Options *options, FailOn fail_on);
 
 #endif

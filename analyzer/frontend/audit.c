@@ -1,10 +1,12 @@
-// Finds barriers and copies among the tokens, and explains each that lowering did not meet.
+// Finds synchronizing operations and copies among the tokens, and explains each that lowering did not meet.
 #include "frontend/audit.h"
 
 #include <string.h>
 
+#include "frontend/audit_names.h"
 #include "frontend/clang_text.h"
 #include "frontend/unit.h"
+#include "support/path.h"
 
 typedef struct {
     unsigned first, last;
@@ -13,8 +15,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     ParsedUnit *unit;
-    Map lowered_lines, audited;
-    AuditSites sites;
+    Map lowered_lines, host_lines, audited;
+    CoveredSiteList sites;
 
     const Source *source; // the file being audited
     CXFile file;
@@ -27,39 +29,10 @@ static const char *line_key(Arena *arena, const char *path, unsigned line)
     return text_format(arena, "%u:%s", line, path);
 }
 
-static void note_lowered(Audit *audit, Location location)
+static void note_line(Audit *audit, Map *lines, Location location)
 {
     if (location.path)
-        map_put_text(audit->arena, &audit->lowered_lines,
-                     line_key(audit->arena, location.path, location.line), audit);
-}
-
-// `group.sync()` and `cg::sync(group)`.
-static bool is_group_sync(const Token *name)
-{
-    if (!token_is(name, "sync"))
-        return false;
-    return use_is_member(name) ? token_is(name + 2, ")")
-                               : token_is(name - 1, "::") && !token_is(name + 2, ")");
-}
-
-static bool is_copy(const Token *name)
-{
-    bool is_memcpy = strncmp(name->text, "cudaMemcpy", strlen("cudaMemcpy")) == 0 ||
-                     strncmp(name->text, "cuMemcpy", strlen("cuMemcpy")) == 0;
-    return is_memcpy && memmem(name->text, name->length, "Async", strlen("Async"));
-}
-
-static bool is_site(const Token *name)
-{
-    if (name->kind != TOKEN_NAME || !token_is(name + 1, "(") ||
-        (name->text[0] != '_' && name->text[0] != 'c' && name->text[0] != 's'))
-        return false;
-    const Token *before = use_preceding(name);
-    bool is_declared = token_is(name - 1, "define") || token_is_any(before, "void int cudaError_t CUresult");
-    return !is_declared &&
-           (is_copy(name) || is_group_sync(name) ||
-            token_is_any(name, "__syncthreads __syncthreads_and __syncthreads_or __syncthreads_count"));
+        map_put_text(audit->arena, lines, line_key(audit->arena, location.path, location.line), audit);
 }
 
 static const Lines *skipped_around(Audit *audit, unsigned line)
@@ -155,7 +128,7 @@ static const ParseProblem *error_within(const Audit *audit, Lines lines, unsigne
 static const char *explain_lost(Audit *audit, const ParseProblem *error)
 {
     Text text = {.arena = audit->arena};
-    text_append(&text, "lost to a parse error");
+    text_append(&text, "it was lost to a parse error");
     if (error)
         text_append(&text, " at line %u: %s", error->location.line, error->message);
     FOR_EACH (problem, audit->unit->report.problems) {
@@ -167,22 +140,25 @@ static const char *explain_lost(Audit *audit, const ParseProblem *error)
     return text_string(&text);
 }
 
-// Returns false for what is no site after all: a call of the user's own function of that name.
-static bool explain(Audit *audit, const Token *name, bool in_macro, AuditSite *site)
+// Returns false for what is no site after all: the user's own function of that name, or a call of it.
+static bool explain(Audit *audit, const Token *name, bool in_macro, CoveredSite *site)
 {
     const Lines *skipped = skipped_around(audit, name->line);
     CXSourceLocation place = clang_getLocationForOffset(audit->unit->clang, audit->file,
                                                         (unsigned)(name->text - audit->source->text.bytes));
     CXCursor cursor = clang_getCursor(audit->unit->clang, place);
     enum CXCursorKind kind = clang_getCursorKind(cursor);
-    bool is_parsed = clang_isExpression(kind) || kind == CXCursor_OverloadedDeclRef;
+    bool is_parsed =
+        clang_isExpression(kind) || kind == CXCursor_OverloadedDeclRef || kind == CXCursor_GCCAsmStmt;
+    if (clang_isDeclaration(kind) && clang_equalLocations(clang_getCursorLocation(cursor), place))
+        return false;
     // A header that is included twice may be skipped only the second time.
     if (skipped && !is_parsed) {
-        site->status = AUDIT_DISABLED;
+        site->outcome = OUTCOME_DISABLED;
         site->reason = explain_disabled(audit, *skipped, name->line);
         return true;
     }
-    site->status = AUDIT_UNUSED;
+    site->outcome = OUTCOME_UNUSED;
     if (in_macro || kind == CXCursor_MacroExpansion) {
         site->reason =
             in_macro ? "it is in a macro that no checked code expands" : "a macro of that name replaces it";
@@ -197,32 +173,64 @@ static bool explain(Audit *audit, const Token *name, bool in_macro, AuditSite *s
     if (!error && !is_parsed)
         error = error_within(audit, (Lines){0, name->line}, name->line);
     if (error || (!is_parsed && audit->unit->errors.count)) {
-        site->status = AUDIT_LOST;
+        site->outcome = OUTCOME_LOST;
         site->reason = explain_lost(audit, error);
+    } else if (is_parsed) {
+        site->outcome = OUTCOME_DROPPED;
+        site->reason = "no instantiation of its template runs it";
     } else {
-        site->reason =
-            is_parsed ? "no instantiation of its template runs it" : "the macro that it is given to drops it";
+        site->reason = "the macro that it is given to drops it";
     }
     return true;
 }
 
+static bool has_line(const Audit *audit, const Map *lines, const Token *name)
+{
+    // A call's location is its start, which for `group\n.sync()` is on an earlier line.
+    const Token *start = use_is_member(name) && name[-2].kind != TOKEN_END ? name - 2 : name;
+    return map_get_text(lines, line_key(audit->arena, audit->source->path, name->line)) ||
+           map_get_text(lines, line_key(audit->arena, audit->source->path, start->line));
+}
+
 static void audit_tokens(Audit *audit, const TokenList *tokens, bool in_macro)
 {
-    const char *path = audit->source->path;
     FOR_EACH (name, *tokens) {
-        if (!is_site(name))
+        CoveredSite site = {.outcome = OUTCOME_CHECKED};
+        if (!token_starts_site(name, &site.kind) ||
+            (token_is(name, "sync") && has_line(audit, &audit->host_lines, name)))
             continue;
-        AuditSite site = {{path, name->line, name->column, name->line, name->column + name->length},
-                          is_copy(name) ? AUDIT_COPY : AUDIT_BARRIER,
-                          AUDIT_CHECKED,
-                          token_text(audit->arena, name),
-                          NULL};
-        // A call's location is its start, which for `group\n.sync()` is on an earlier line.
-        const Token *start = use_is_member(name) && name[-2].kind != TOKEN_END ? name - 2 : name;
-        if (map_get_text(&audit->lowered_lines, line_key(audit->arena, path, name->line)) ||
-            map_get_text(&audit->lowered_lines, line_key(audit->arena, path, start->line)) ||
-            explain(audit, name, in_macro, &site))
+        site.location = (Location){audit->source->path, name->line, name->column, name->line,
+                                   name->column + name->length};
+        site.name = token_text(audit->arena, name);
+        if (has_line(audit, &audit->lowered_lines, name) || explain(audit, name, in_macro, &site))
             VECTOR_PUSH(audit->arena, audit->sites, site);
+    }
+}
+
+// A statement that did not parse is missing from its function, or has no value there.
+static void audit_errors(Audit *audit)
+{
+    const Source *source = audit->source;
+    unsigned covered = 0;
+    FOR_EACH (problem, audit->unit->report.problems) {
+        unsigned line = problem->location.line;
+        if (problem->kind != PROBLEM_ERROR || line == covered ||
+            !text_equal(problem->location.path, source->path))
+            continue;
+        covered = line;
+        const Token *token = source->tokens.code.items + 1;
+        while (token->kind != TOKEN_END && token->line < line)
+            token++;
+        if (token->kind == TOKEN_END || !use_function_body(token))
+            continue;
+        Lines lines = function_around(token);
+        VECTOR_PUSH(audit->arena, audit->sites,
+                    (CoveredSite){.location = {source->path, lines.first, 1, lines.last, 1},
+                                  .kind = SITE_OTHER,
+                                  .outcome = OUTCOME_GUESSED,
+                                  .reason = text_format(
+                                      audit->arena, "it may rest on code that did not parse, at %s:%u: %s",
+                                      path_name(source->path), line, problem->message)});
     }
 }
 
@@ -240,32 +248,22 @@ static void audit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXC
     audit->skipped.count = 0;
     audit_tokens(audit, &source->tokens.code, false);
     audit_tokens(audit, &source->tokens.directives, true);
-}
-
-AuditSites audit_unit(Arena *arena, ParsedUnit *unit, const Module *module)
-{
-    Audit audit = {.arena = arena, .unit = unit};
-    FOR_EACH (site, module->sites) {
-        note_lowered(&audit, site->location);
-        note_lowered(&audit, site->spelling);
-    }
-    clang_getInclusions(unit->clang, audit_file, &audit);
-    return audit.sites;
+    audit_errors(audit);
 }
 
 CoveredSiteList audit_sites(Arena *arena, ParsedUnit *unit, const Module *module)
 {
-    static const SiteOutcome outcomes[] = {OUTCOME_CHECKED, OUTCOME_LOST, OUTCOME_UNUSED, OUTCOME_DISABLED};
-    CoveredSiteList sites = {0};
-    AuditSites found = audit_unit(arena, unit, module);
-    FOR_EACH (site, found)
-        VECTOR_PUSH(arena, sites,
-                    (CoveredSite){.location = site->location,
-                                  .kind = site->kind == AUDIT_COPY ? SITE_COPY : SITE_BARRIER,
-                                  .outcome = outcomes[site->status],
-                                  .name = site->name,
-                                  .reason = site->reason ? text_format(arena, "%s was not checked: %s",
-                                                                       site->name, site->reason)
-                                                         : NULL});
-    return sites;
+    Audit audit = {.arena = arena, .unit = unit};
+    FOR_EACH (site, module->sites) {
+        note_line(&audit, &audit.lowered_lines, site->location);
+        note_line(&audit, &audit.lowered_lines, site->spelling);
+    }
+    // On the host, a method named sync is a stream's or a file's.
+    FOR_EACH (function, module->functions)
+        FOR_EACH (instruction, (*function)->instructions)
+            if (instruction->opcode == CODE_CALL && instruction->location && !(*function)->runs_on_device &&
+                !(*function)->is_lambda && text_ends_with(instruction->callee->name, "sync"))
+                note_line(&audit, &audit.host_lines, *instruction->location);
+    clang_getInclusions(unit->clang, audit_file, &audit);
+    return audit.sites;
 }

@@ -15,6 +15,16 @@ static void add_parts(Arena *arena, StringList *parts, const char *path)
             VECTOR_PUSH(arena, *parts, part);
 }
 
+// As Windows writes paths. Only what names really hold, and patterns give a meaning, can be escaped.
+static const char *with_slashes(Arena *arena, const char *pattern)
+{
+    char *copy = text_copy(arena, pattern);
+    for (char *at = copy; (at = strchr(at, '\\')); at++)
+        if (!at[1] || !strchr("[]!# ", at[1]))
+            *at = '/';
+    return copy;
+}
+
 static bool matches(Arena *arena, const char *pattern, const StringList *names)
 {
     // A pattern with no slash before its end applies at any depth.
@@ -47,7 +57,7 @@ bool patterns_match(Arena *arena, const StringList *patterns, const char *folder
     bool is_matched = false;
     FOR_EACH (item, *patterns) {
         bool is_negative = **item == '!';
-        const char *pattern = *item + is_negative, *rest = path_below(path, folder);
+        const char *pattern = with_slashes(arena, *item + is_negative), *rest = path_below(path, folder);
         // One that leads out of the folder, or spells it out, is taken from the root.
         if (text_starts_with(pattern, "../") || path_below(pattern, folder)) {
             pattern = path_resolve(arena, folder, pattern);

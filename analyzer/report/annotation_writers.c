@@ -25,12 +25,9 @@ static StringList describe(Report *report, const Result *result)
     VECTOR_PUSH(arena, lines, finding->message);
     add_remarks(report, &lines, &finding->remarks);
     add_remarks(report, &lines, &finding->calls);
-    FOR_EACH (line, finding->witness)
+    StringList details = result_details(arena, result);
+    FOR_EACH (line, details)
         VECTOR_PUSH(arena, lines, *line);
-    if (result->verdict.status)
-        VECTOR_PUSH(arena, lines, verdict_sentence(arena, &result->verdict));
-    if (finding->help)
-        VECTOR_PUSH(arena, lines, text_format(arena, "help: %s", finding->help));
     return lines;
 }
 
@@ -72,9 +69,10 @@ const char *write_github(Report *report)
         const Finding *finding = &result->finding;
         put_command(report, &text, finding->level, finding->location, finding->rule, &lines);
     }
-    // These come last because a step shows only its first ten annotations of each level.
+    // These come last because a step shows only its first ten annotations of each level. A site
+    // that was not checked has had its finding.
     FOR_EACH (notice, report->notices)
-        if (notice_level(notice->kind) > LEVEL_NOTE)
+        if (notice_level(notice->kind) > LEVEL_NOTE && outcome_for_notice(notice->kind) == OUTCOME_CHECKED)
             put_command(report, &text, notice_level(notice->kind), notice->location, notice_id(notice->kind),
                         &(StringList){&notice->message, 1, 1});
     return text_string(&text);

@@ -1,12 +1,15 @@
-// Making one finding of the many that instantiations and translation units give for one place.
+// Making one finding of the many that instantiations and translation units give for one cause.
 #include "report/duplicates.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/text.h"
+#include "support/words.h"
+
 bool sights_add(Arena *arena, Sights *sights, CheckedFunction site)
 {
-    void **slot = location_slot(arena, &sights->best, site.location);
+    void **slot = map_location_slot(arena, &sights->best, site.location);
     bool is_new = !*slot;
     if (is_new)
         *slot = ARENA_NEW(arena, Sight);
@@ -18,7 +21,7 @@ bool sights_add(Arena *arena, Sights *sights, CheckedFunction site)
 
 Sight sights_at(Arena *arena, Sights *sights, Location location)
 {
-    const Sight *best = *location_slot(arena, &sights->best, location);
+    const Sight *best = *map_location_slot(arena, &sights->best, location);
     return best ? *best : SIGHT_TEMPLATE;
 }
 
@@ -30,10 +33,18 @@ bool sights_overrule(Arena *arena, Sights *sights, const CheckedFunctionList *su
     return subjects->count > 0;
 }
 
+static Location cause_of(const Finding *finding)
+{
+    const Remark *cause = finding_cause(finding);
+    return cause ? cause->location : (Location){0};
+}
+
 static int compare_identity(const Finding *left, const Finding *right)
 {
     int order = location_compare(left->location, right->location);
-    return order ? order : strcmp(left->rule, right->rule);
+    if (!order)
+        order = strcmp(left->rule, right->rule);
+    return order ? order : location_compare(cause_of(left), cause_of(right));
 }
 
 static int compare_results(const void *left_item, const void *right_item)
@@ -44,7 +55,21 @@ static int compare_results(const void *left_item, const void *right_item)
         order = (int)right->finding.sight - (int)left->finding.sight;
     if (!order)
         order = (int)right->finding.level - (int)left->finding.level;
+    if (!order)
+        order = (left->finding.configuration != NULL) - (right->finding.configuration != NULL);
+    if (!order && left->origin && right->origin)
+        order = strcmp(left->origin->path, right->origin->path);
     return order ? order : (left > right) - (left < right);
+}
+
+// A place is spoken of by one duplicate only, though it may have several things to say.
+static void adopt_remark(Arena *arena, Map *owners, const Finding *owner, Remark remark, RemarkList *remarks)
+{
+    void **slot = map_location_slot(arena, owners, remark.location);
+    if (*slot && *slot != owner)
+        return;
+    *slot = (void *)owner;
+    VECTOR_PUSH(arena, *remarks, remark);
 }
 
 // Takes the first `count` of the duplicates, which start with the best.
@@ -53,7 +78,10 @@ static Result merge(Arena *arena, const Result *const *duplicates, size_t count)
     Result merged = *duplicates[0];
     merged.finding.remarks = (RemarkList){0};
     merged.subjects = (CheckedFunctionList){0};
-    Map owners = {0};
+    merged.uses = (StringList){0};
+    Map owners = {0}, uses = {0};
+    FOR_EACH (call, merged.finding.calls)
+        *map_location_slot(arena, &owners, call->location) = (void *)&duplicates[0]->finding;
     for (size_t i = 0; i < count; i++) {
         const Finding *finding = &duplicates[i]->finding;
         FOR_EACH (subject, duplicates[i]->subjects)
@@ -61,14 +89,19 @@ static Result merge(Arena *arena, const Result *const *duplicates, size_t count)
         // What explains a harmless case would only confuse a harmful one.
         if (finding->level == LEVEL_NOTE && merged.finding.level != LEVEL_NOTE)
             continue;
-        FOR_EACH (remark, finding->remarks) {
-            void **owner = location_slot(arena, &owners, remark->location);
-            if (*owner && *owner != finding)
-                continue;
-            *owner = (void *)finding;
-            VECTOR_PUSH(arena, merged.finding.remarks, *remark);
-        }
+        FOR_EACH (remark, finding->remarks)
+            adopt_remark(arena, &owners, finding, *remark, &merged.finding.remarks);
+        if (i && finding->calls.count)
+            adopt_remark(arena, &owners, finding,
+                         (Remark){finding->calls.items[0].location, "this call leads there too", false},
+                         &merged.finding.remarks);
+        FOR_EACH (use, duplicates[i]->uses)
+            if (!map_get_text(&uses, *use)) {
+                map_put_text(arena, &uses, *use, &uses);
+                VECTOR_PUSH(arena, merged.uses, *use);
+            }
     }
+    words_sort(&merged.uses);
     return merged;
 }
 

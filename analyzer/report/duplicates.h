@@ -1,4 +1,4 @@
-// Making one finding of the many that instantiations and translation units give for one place.
+// Making one finding of the many that instantiations and translation units give for one cause.
 #ifndef TPCHECK_REPORT_DUPLICATES_H
 #define TPCHECK_REPORT_DUPLICATES_H
 
@@ -16,8 +16,8 @@ Sight sights_at(Arena *arena, Sights *sights, Location location);
 // Whether a finding has subjects, and each was checked elsewhere with better sight.
 bool sights_overrule(Arena *arena, Sights *sights, const CheckedFunctionList *subjects);
 
-// Sorts by place and rule, and keeps one result of each: that with the best sight, then the highest level,
-// then the first. It gains the related locations of the others.
+// Sorts by place, rule and cause, and keeps one result of each: that with the best sight, then the highest
+// level, then the first unit. It gains the related locations and the uses of the others.
 void merge_duplicates(Arena *arena, ResultList *results);
 
 #endif

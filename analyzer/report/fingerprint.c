@@ -6,19 +6,21 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "report/comments.h"
 #include "support/utf8.h"
 
 // Braces count as blank because formatters add and remove them.
-static Text squeeze(Arena *arena, Span span)
+static Text squeeze(Arena *arena, SourceFile *source, Span span)
 {
+    const TokenList *comments = &source_tokens(arena, source)->comments;
+    size_t next = tokens_count_before(comments, span.bytes);
+    next -= next > 0;
     Text text = {.arena = arena};
-    for (size_t at = 0; at < span.length;) {
-        Span comment = next_comment(span, at);
-        for (; span.bytes + at < comment.bytes; at++)
-            if (!isspace((unsigned char)span.bytes[at]) && !strchr("{}\\", span.bytes[at]))
-                text_append_bytes(&text, span.bytes + at, 1);
-        at += comment.length;
+    for (const char *at = span.bytes; at < span.bytes + span.length; at++) {
+        while (next < comments->count && comments->items[next].text + comments->items[next].length <= at)
+            next++;
+        bool is_comment = next < comments->count && comments->items[next].text <= at;
+        if (!is_comment && !isspace((unsigned char)*at) && !strchr("{}\\", *at))
+            text_append_bytes(&text, at, 1);
     }
     return text;
 }
@@ -28,7 +30,8 @@ static const char *code_at(Report *report, Location location)
     enum { LONGEST = 160 };
     if (!location.path)
         return "";
-    Text text = squeeze(report->arena, source_span(sources_get(&report->sources, location.path), location));
+    SourceFile *source = sources_get(&report->sources, location.path);
+    Text text = squeeze(report->arena, source, source_span(source, location));
     size_t length = text.length < LONGEST ? text.length : LONGEST;
     return utf8_repair(report->arena, text_copy_bytes(report->arena, text_string(&text), length));
 }
@@ -41,12 +44,12 @@ static unsigned short_hash(const char *bytes, size_t length)
 static const char *context_of(Report *report, Location location)
 {
     enum { LINES = 40, CHARACTERS = 48 };
-    const Source *source = sources_get(&report->sources, location.path);
+    SourceFile *source = sources_get(&report->sources, location.path);
     Span code = source_span(source, location);
     const char *first = source_line(source, location.line > LINES ? location.line - LINES : 1).bytes;
     const char *end = code.bytes + code.length, *last = source_line(source, location.line + LINES).bytes;
-    Text before = squeeze(report->arena, (Span){first, (size_t)(code.bytes - first)});
-    Text after = squeeze(report->arena, (Span){end, last > end ? (size_t)(last - end) : 0});
+    Text before = squeeze(report->arena, source, (Span){first, (size_t)(code.bytes - first)});
+    Text after = squeeze(report->arena, source, (Span){end, last > end ? (size_t)(last - end) : 0});
     size_t skipped = before.length > CHARACTERS ? before.length - CHARACTERS : 0;
     return text_format(
         report->arena, "%04x-%04x", short_hash(text_string(&before) + skipped, before.length - skipped),
@@ -70,12 +73,29 @@ Signature signature_of(Report *report, const Finding *finding)
         .cause = "",
         .context = context_of(report, finding->location),
     };
-    FOR_EACH (remark, finding->remarks)
-        if (remark->is_cause) {
-            signature.cause = code_at(report, remark->location);
-            break;
-        }
+    const Remark *cause = finding_cause(finding);
+    if (cause)
+        signature.cause = code_at(report, cause->location);
     return signature;
+}
+
+bool signature_may_occur(Report *report, const Signature *signature, const char *path)
+{
+    SourceFile *source = sources_get(&report->sources, path);
+    if (!source->squeezed) {
+        Text text = squeeze(report->arena, source, (Span){source->text, source->size});
+        source->squeezed = utf8_repair(report->arena, text_string(&text));
+    }
+    return strstr(source->squeezed, signature->code) != NULL;
+}
+
+const char *name_at(Report *report, Location location)
+{
+    Span span = source_span(sources_get(&report->sources, location.path), location);
+    size_t length = 0;
+    while (length < span.length && (isalnum((unsigned char)span.bytes[length]) || span.bytes[length] == '_'))
+        length++;
+    return text_copy_bytes(report->arena, span.bytes, length);
 }
 
 const char *signature_key(Arena *arena, const Signature *signature)
@@ -105,7 +125,7 @@ void fingerprint_results(Report *report)
 
 // GitHub folds the 100 UTF-16 units from the start of the line, blanks left out and each ending as LF.
 // Past the end of the file come one 65535 and then zeros.
-static uint64_t hash_from_line(const Source *source, size_t at)
+static uint64_t hash_from_line(const SourceFile *source, size_t at)
 {
     enum { WINDOW = 100, FACTOR = 37, END_OF_FILE = 0xFFFF };
     uint32_t units[WINDOW + 1] = {0};
@@ -131,9 +151,9 @@ static uint64_t hash_from_line(const Source *source, size_t at)
     return hash;
 }
 
-const char *fingerprint_line(Sources *sources, const char *path, unsigned line)
+const char *fingerprint_line(SourceFiles *sources, const char *path, unsigned line)
 {
-    Source *source = sources_get(sources, path);
+    SourceFile *source = sources_get(sources, path);
     if (!source->line_hashes.count) {
         Map counts = {0};
         FOR_EACH (start, source->line_starts)

@@ -14,6 +14,12 @@ typedef struct {
 
 Signature signature_of(Report *report, const Finding *finding);
 
+// Whether the file still holds the signature's code.
+bool signature_may_occur(Report *report, const Signature *signature, const char *path);
+
+// The identifier that starts there.
+const char *name_at(Report *report, Location location);
+
 // Equal for signatures that differ at most in their context.
 const char *signature_key(Arena *arena, const Signature *signature);
 
@@ -24,6 +30,6 @@ int signature_likeness(const Signature *left, const Signature *right);
 void fingerprint_results(Report *report);
 
 // The value that GitHub computes as primaryLocationLineHash.
-const char *fingerprint_line(Sources *sources, const char *path, unsigned line);
+const char *fingerprint_line(SourceFiles *sources, const char *path, unsigned line);
 
 #endif

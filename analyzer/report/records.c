@@ -71,7 +71,6 @@ void record_covered_sites(Record *record, CoveredSiteList *sites)
         RECORD_MEMBER(record, site->outcome, OUTCOME_COUNT - 1);
         record_optional_string(record, &site->reason);
         record_optional_string(record, &site->name);
-        record_optional_string(record, &site->flag);
         record_optional_string(record, &site->function);
     }
 }

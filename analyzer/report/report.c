@@ -16,6 +16,9 @@ static const struct {
     [NOTICE_PARSE_ERROR] = {"parse-error", LEVEL_NOTE},
     [NOTICE_LIMIT] = {"limit-reached", LEVEL_WARNING},
     [NOTICE_LOST_SITE] = {"site-lost", LEVEL_WARNING},
+    [NOTICE_UNDECIDED_SITE] = {"site-undecided", LEVEL_NOTE},
+    [NOTICE_GUESSED_SITE] = {"site-guessed", LEVEL_NOTE},
+    [NOTICE_DROPPED_SITE] = {"site-dropped", LEVEL_NOTE},
     [NOTICE_UNUSED_SITE] = {"site-unused", LEVEL_NOTE},
     [NOTICE_DISABLED_SITE] = {"site-disabled", LEVEL_NOTE},
     [NOTICE_BAD_SUPPRESSION] = {"bad-suppression", LEVEL_WARNING},
@@ -47,11 +50,31 @@ Level notice_level(NoticeKind kind)
     return notice_kinds[kind].level;
 }
 
-NoticeKind notice_for_outcome(Outcome outcome)
+NoticeKind notice_for_outcome(SiteOutcome outcome)
 {
-    if (outcome == OUTCOME_LOST)
-        return NOTICE_LOST_SITE;
-    return outcome == OUTCOME_UNUSED ? NOTICE_UNUSED_SITE : NOTICE_DISABLED_SITE;
+    static const NoticeKind kinds[OUTCOME_COUNT] = {
+        [OUTCOME_DISABLED] = NOTICE_DISABLED_SITE,   [OUTCOME_UNUSED] = NOTICE_UNUSED_SITE,
+        [OUTCOME_DROPPED] = NOTICE_DROPPED_SITE,     [OUTCOME_LOST] = NOTICE_LOST_SITE,
+        [OUTCOME_GUESSED] = NOTICE_GUESSED_SITE,     [OUTCOME_CHECKED] = NOTICE_KIND_COUNT,
+        [OUTCOME_UNDECIDED] = NOTICE_UNDECIDED_SITE, [OUTCOME_CUT_SHORT] = NOTICE_LIMIT,
+    };
+    return kinds[outcome];
+}
+
+SiteOutcome outcome_for_notice(NoticeKind kind)
+{
+    for (SiteOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        if (notice_for_outcome(outcome) == kind)
+            return outcome;
+    return OUTCOME_CHECKED;
+}
+
+const Remark *finding_cause(const Finding *finding)
+{
+    FOR_EACH (remark, finding->remarks)
+        if (remark->is_cause)
+            return remark;
+    return NULL;
 }
 
 void report_notice(Report *report, NoticeKind kind, Location location, const char *message)
@@ -71,6 +94,14 @@ bool report_has_failed(const Report *report)
 {
     FOR_EACH (notice, report->notices)
         if (notice_level(notice->kind) == LEVEL_ERROR)
+            return true;
+    return false;
+}
+
+bool report_fails_strict(const Report *report)
+{
+    FOR_EACH (notice, report->notices)
+        if (outcome_fails_strict(outcome_for_notice(notice->kind)))
             return true;
     return false;
 }

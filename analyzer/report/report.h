@@ -11,7 +11,7 @@ typedef struct {
     const char *path;
     StringList flags; // as nvcc takes them
     const char *architecture;
-} Origin;
+} UnitOrigin;
 
 // What tpverify saw.
 typedef struct {
@@ -20,18 +20,35 @@ typedef struct {
     const char *json; // the whole object, or NULL if it has no more than the two above
 } Verdict;
 
+// The range may be empty. The text has the file's own line endings.
+typedef struct {
+    Location range;
+    const char *text;
+} Replacement;
+typedef VECTOR(Replacement) ReplacementList;
+
+// A Fix, spelt out for the text of its files. The replacements are in order, and do not overlap.
+typedef struct {
+    const char *description;
+    ReplacementList replacements;
+} TextFix;
+typedef VECTOR(TextFix) TextFixList;
+
 typedef struct {
     Finding finding;
-    const Origin *origin;
+    const UnitOrigin *origin;
     CheckedFunctionList subjects; // its own and its duplicates', each with the sight that its unit had of it
+    StringList uses; // the kernels that reach it through calls; a baseline hides only those it knows
+    TextFixList fixes;
     const char *fingerprint;
+    const char *line_hash; // of a result that was read back, whose file may not be at hand
     Verdict verdict;
 } Result;
 typedef VECTOR(Result) ResultList;
 
 typedef struct {
     const char *replay;
-    const Origin *origin;
+    const UnitOrigin *origin;
     Verdict verdict;
 } ReportedLaunch;
 
@@ -42,6 +59,9 @@ typedef enum {
     NOTICE_PARSE_ERROR,
     NOTICE_LIMIT,
     NOTICE_LOST_SITE,
+    NOTICE_UNDECIDED_SITE,
+    NOTICE_GUESSED_SITE,
+    NOTICE_DROPPED_SITE,
     NOTICE_UNUSED_SITE,
     NOTICE_DISABLED_SITE,
     NOTICE_BAD_SUPPRESSION,
@@ -63,7 +83,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Sources sources;
+    SourceFiles sources;
     const char *root; // the repository, which paths in machine-readable formats start from
     const char *working_directory;
     VECTOR(RuleDescription) rules;
@@ -83,11 +103,18 @@ const char *notice_id(NoticeKind kind);
 Level notice_level(NoticeKind kind);
 
 // What to say of a site that was not checked.
-NoticeKind notice_for_outcome(Outcome outcome);
+NoticeKind notice_for_outcome(SiteOutcome outcome);
+
+// The reverse; OUTCOME_CHECKED for a notice about something else.
+SiteOutcome outcome_for_notice(NoticeKind kind);
+
+// The remark that is part of the finding's identity, or NULL.
+const Remark *finding_cause(const Finding *finding);
 
 void report_notice(Report *report, NoticeKind kind, Location location, const char *message);
 size_t report_count_notices(const Report *report, NoticeKind kind);
 bool report_has_failed(const Report *report);
+bool report_fails_strict(const Report *report);
 
 // Relative to the repository, or absolute outside it.
 const char *report_repository_path(const Report *report, const char *path);

@@ -4,15 +4,21 @@
 
 const char *const sarif_site_names[SITE_KIND_COUNT] = {"barriers", "warpOperations", "waits",
                                                        "copies",   "kernels",        "other"};
-const char *const sarif_outcome_names[OUTCOME_COUNT] = {"disabled", "unused",    "lost",    "guessed",
-                                                        "checked",  "undecided", "cutShort"};
+const char *const sarif_outcome_names[OUTCOME_COUNT] = {"disabled", "unused",  "dropped",   "lost",
+                                                        "guessed",  "checked", "undecided", "cutShort"};
+
+const SiteKind sarif_site_kinds[SITE_KIND_COUNT] = {SITE_BARRIER, SITE_COPY,   SITE_WARP,
+                                                    SITE_WAIT,    SITE_KERNEL, SITE_OTHER};
+const SiteOutcome sarif_outcomes[OUTCOME_COUNT] = {OUTCOME_DISABLED,  OUTCOME_UNUSED,   OUTCOME_LOST,
+                                                   OUTCOME_CHECKED,   OUTCOME_DROPPED,  OUTCOME_GUESSED,
+                                                   OUTCOME_UNDECIDED, OUTCOME_CUT_SHORT};
 
 json_t *sarif_coverage(const Coverage *coverage)
 {
     json_t *kinds = json_object();
     for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
         json_t *counts = json_pack("{sI}", "total", (json_int_t)coverage_total(coverage, kind));
-        for (int outcome = OUTCOME_CHECKED; outcome >= 0; outcome--)
+        for (int outcome = OUTCOME_COUNT - 1; outcome >= 0; outcome--)
             json_object_set_new(counts, sarif_outcome_names[outcome],
                                 json_integer((json_int_t)coverage->counts[kind][outcome]));
         json_object_set_new(kinds, sarif_site_names[kind], counts);
@@ -44,11 +50,12 @@ static void respell_paths(Report *report, json_t *value)
     }
 }
 
-json_t *sarif_replay(Report *report, const char *replay, const Origin *origin)
+json_t *sarif_replay(Report *report, const char *replay, const UnitOrigin *origin)
 {
     json_t *given = json_loads(replay, 0, NULL);
-    if (!given)
-        return NULL;
+    // One that was read back is complete.
+    if (!given || json_object_get(given, "unit") || !origin)
+        return given;
     json_t *flags = json_array();
     FOR_EACH (flag, origin->flags)
         json_array_append_new(flags, any_bytes_to_json(report->arena, *flag));
@@ -89,8 +96,14 @@ json_t *sarif_sight(Report *report, const Result *result)
 json_t *sarif_shard(Report *report)
 {
     json_t *sights = rows_of_sights(report, &report->checked_functions), *sites = json_object();
-    FOR_EACH (site, report->coverage.sites)
-        add_row(report, sites, site->location, json_pack("[ii]", (int)site->kind, (int)site->outcome));
+    FOR_EACH (site, report->coverage.sites) {
+        int kind = 0, outcome = 0;
+        while (sarif_site_kinds[kind] != site->kind)
+            kind++;
+        while (sarif_outcomes[outcome] != site->outcome)
+            outcome++;
+        add_row(report, sites, site->location, json_pack("[ii]", kind, outcome));
+    }
     return json_pack("{si si so so}", "index", (int)report->shard, "count", (int)report->shard_count,
                      "sights", sights, "sites", sites);
 }

@@ -49,20 +49,53 @@ static json_t *message_of(Arena *arena, const char *string)
     return json_pack("{so}", "text", any_bytes_to_json(arena, text_string(&text)));
 }
 
+static json_t *artifact_of(Report *report, const char *path)
+{
+    return json_pack("{ss ss*}", "uri", sarif_uri(report, path), "uriBaseId",
+                     report_repository_path(report, path)[0] != '/' ? "SRCROOT" : NULL);
+}
+
+static json_t *region_of(Location in_characters)
+{
+    return json_pack("{si si si si}", "startLine", (int)in_characters.line, "startColumn",
+                     (int)in_characters.column, "endLine", (int)in_characters.end_line, "endColumn",
+                     (int)in_characters.end_column);
+}
+
 static json_t *location_of(Report *report, Location location, const char *message)
 {
-    json_t *artifact = json_pack("{ss}", "uri", sarif_uri(report, location.path));
-    if (report_repository_path(report, location.path)[0] != '/')
-        json_object_set_new(artifact, "uriBaseId", json_string("SRCROOT"));
-    json_t *region = NULL;
-    if (location.line) {
-        location = sources_in_characters(&report->sources, location);
-        region =
-            json_pack("{si si si si}", "startLine", (int)location.line, "startColumn", (int)location.column,
-                      "endLine", (int)location.end_line, "endColumn", (int)location.end_column);
-    }
-    return json_pack("{s{so so*} so*}", "physicalLocation", "artifactLocation", artifact, "region", region,
+    return json_pack("{s{so so*} so*}", "physicalLocation", "artifactLocation",
+                     artifact_of(report, location.path), "region",
+                     location.line ? region_of(sources_in_characters(&report->sources, location)) : NULL,
                      "message", message ? message_of(report->arena, message) : NULL);
+}
+
+static json_t *fix_of(Report *report, const TextFix *fix)
+{
+    json_t *changes = json_array(), *in_file = NULL;
+    FOR_EACH (replacement, fix->replacements) {
+        Location range = replacement->range;
+        if (!in_file || !text_equal(range.path, replacement[-1].range.path))
+            json_array_append_new(changes,
+                                  json_pack("{so so}", "artifactLocation", artifact_of(report, range.path),
+                                            "replacements", in_file = json_array()));
+        const SourceFile *source = sources_get(&report->sources, range.path);
+        range.column = source_character_column(source, range.line, range.column);
+        range.end_column = source_character_column(source, range.end_line, range.end_column);
+        json_array_append_new(in_file,
+                              json_pack("{so s{so}}", "deletedRegion", region_of(range), "insertedContent",
+                                        "text", any_bytes_to_json(report->arena, replacement->text)));
+    }
+    return json_pack("{so so}", "description", message_of(report->arena, fix->description), "artifactChanges",
+                     changes);
+}
+
+static json_t *fixes_of(Report *report, const Result *result)
+{
+    json_t *fixes = result->fixes.count ? json_array() : NULL;
+    FOR_EACH (fix, result->fixes)
+        json_array_append_new(fixes, fix_of(report, fix));
+    return fixes;
 }
 
 // GitHub shows a related location only if the message links to it.
@@ -80,6 +113,8 @@ static void link_remarks(Report *report, const RemarkList *remarks, json_t *rela
         text_append(message, "](%zu)", id);
         json_t *location = location_of(report, remark->location, remark->message);
         json_object_set_new(location, "id", json_integer((json_int_t)id));
+        if (remark->is_cause)
+            json_object_set_new(location, "properties", json_pack("{sb}", "cause", true));
         json_array_append_new(related, location);
     }
 }
@@ -92,12 +127,9 @@ static json_t *result_message(Report *report, const Result *result, json_t *rela
     append_literal(&message, finding->message, false);
     link_remarks(report, &finding->remarks, related, &message);
     link_remarks(report, &finding->calls, related, &message);
-    FOR_EACH (line, finding->witness)
+    StringList details = result_details(arena, result);
+    FOR_EACH (line, details)
         text_append(&rest, "\n%s", *line);
-    if (result->verdict.status)
-        text_append(&rest, "\n%s", verdict_sentence(arena, &result->verdict));
-    if (finding->help)
-        text_append(&rest, "\nhelp: %s", finding->help);
     append_literal(&message, text_string(&rest), false);
     return json_pack("{so}", "text", any_bytes_to_json(arena, text_string(&message)));
 }
@@ -127,6 +159,9 @@ static json_t *result_properties(Report *report, const Result *result)
         result->finding.replay ? sarif_replay(report, result->finding.replay, result->origin) : NULL;
     if (replay)
         json_object_set_new(properties, "replay", replay);
+    if (result->finding.configuration)
+        json_object_set_new(properties, "configuration",
+                            any_bytes_to_json(report->arena, result->finding.configuration));
     sarif_add_verdict(report->arena, properties, &result->verdict);
     if (report->shard_count)
         json_object_set_new(properties, "sight", sarif_sight(report, result));
@@ -149,13 +184,15 @@ static json_t *result_of(Report *report, const Result *result)
     json_t *message = result_message(report, result, related);
     json_t *fingerprints =
         json_pack("{ss ss}", "primaryLocationLineHash",
-                  fingerprint_line(&report->sources, finding->location.path, finding->location.line),
+                  result->line_hash
+                      ? result->line_hash
+                      : fingerprint_line(&report->sources, finding->location.path, finding->location.line),
                   "tpcheck/v1", result->fingerprint);
-    return json_pack("{ss si ss so s[o] so so* so so}", "ruleId", finding->rule, "ruleIndex",
+    return json_pack("{ss si ss so s[o] so so* so* so so}", "ruleId", finding->rule, "ruleIndex",
                      index < report->rules.count ? (int)index : -1, "level", level_name(finding->level),
                      "message", message, "locations", location, "relatedLocations", related, "codeFlows",
-                     code_flows(report, finding), "partialFingerprints", fingerprints, "properties",
-                     result_properties(report, result));
+                     code_flows(report, finding), "fixes", fixes_of(report, result), "partialFingerprints",
+                     fingerprints, "properties", result_properties(report, result));
 }
 
 // The page's first paragraph of prose, on one line.
@@ -195,7 +232,7 @@ static json_t *driver_of(Report *report)
                      TPCHECK_VERSION, "rules", rules, "notifications", notifications);
 }
 
-json_t *sarif_notification(Report *report, const Notice *notice)
+static json_t *notification_of(Report *report, const Notice *notice)
 {
     json_t *locations =
         notice->location.path ? json_pack("[o]", location_of(report, notice->location, NULL)) : NULL;
@@ -224,7 +261,7 @@ const char *write_sarif(Report *report)
     FOR_EACH (result, report->results)
         json_array_append_new(results, result_of(report, result));
     FOR_EACH (notice, report->notices)
-        json_array_append_new(notifications, sarif_notification(report, notice));
+        json_array_append_new(notifications, notification_of(report, notice));
     json_t *invocation =
         json_pack("{sb so so}", "executionSuccessful", !report_has_failed(report), "workingDirectory",
                   folder_location(arena, report->root), "toolExecutionNotifications", notifications);

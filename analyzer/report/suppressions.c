@@ -5,7 +5,6 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "report/comments.h"
 #include "support/text.h"
 
 typedef enum { FORM_SAME_LINE, FORM_NEXT_LINE, FORM_BEGIN, FORM_END, FORM_COUNT } Form;
@@ -66,21 +65,10 @@ static const char *read_list(Arena *arena, Directive *directive, const char *ope
     return at + 1;
 }
 
-static Location locate(const Source *source, const char *path, const char *start, const char *end)
-{
-    size_t offset = (size_t)(start - source->text), low = 0, high = source->line_starts.count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(source->line_starts.items[middle] <= offset ? &low : &high) = middle;
-    }
-    unsigned line = (unsigned)low + 1, column = (unsigned)(offset - source->line_starts.items[low]) + 1;
-    return (Location){path, line, column, line, column + (unsigned)(end - start)};
-}
-
-static void read_comment(Arena *arena, const Source *source, const char *path, Span comment,
+static void read_comment(Arena *arena, const SourceFile *source, const char *path, const Token *comment,
                          DirectiveList *directives)
 {
-    const char *at = comment.bytes, *end = at + comment.length, *mark = form_names[FORM_SAME_LINE];
+    const char *at = comment->text, *end = at + comment->length, *mark = form_names[FORM_SAME_LINE];
     while ((at = memmem(at, (size_t)(end - at), mark, strlen(mark)))) {
         const char *start = at;
         while (at < end && isalpha((unsigned char)*at))
@@ -93,7 +81,7 @@ static void read_comment(Arena *arena, const Source *source, const char *path, S
             continue;
         if (at < end && *at == '(')
             at = read_list(arena, &directive, at, end);
-        directive.location = locate(source, path, start, at);
+        directive.location = source_locate(source, path, start, at);
         VECTOR_PUSH(arena, *directives, directive);
     }
 }
@@ -148,10 +136,8 @@ static DirectiveList *directives_in(Suppressions *suppressions, const char *path
     if (*slot)
         return *slot;
     DirectiveList *directives = *slot = ARENA_NEW(report->arena, DirectiveList);
-    const Source *source = sources_get(&report->sources, path);
-    Span text = {source->text, source->size};
-    for (Span comment = next_comment(text, 0); comment.length;
-         comment = next_comment(text, (size_t)(comment.bytes - text.bytes) + comment.length))
+    SourceFile *source = sources_get(&report->sources, path);
+    FOR_EACH (comment, source_tokens(report->arena, source)->comments)
         read_comment(report->arena, source, path, comment, directives);
     pair_ranges(report->arena, directives);
     FOR_EACH (directive, *directives)

@@ -81,7 +81,7 @@ static Snippet cut_snippet(Arena *arena, Span line, size_t start, size_t end)
 static void put_snippet(Writer *writer, Location location)
 {
     Arena *arena = writer->text.arena;
-    const Source *source = sources_get(&writer->report->sources, location.path);
+    const SourceFile *source = sources_get(&writer->report->sources, location.path);
     Span line = source_line(source, location.line), range = source_span(source, location);
     if (!line.length)
         return;
@@ -141,6 +141,26 @@ const char *verdict_sentence(Arena *arena, const Verdict *verdict)
     return text_format(arena, "%s: %s", lead, verdict->evidence);
 }
 
+const char *configuration_sentence(Arena *arena, const Finding *finding)
+{
+    return finding->configuration ? text_format(arena, "when compiled with %s", finding->configuration)
+                                  : NULL;
+}
+
+StringList result_details(Arena *arena, const Result *result)
+{
+    const Finding *finding = &result->finding;
+    StringList lines = {0};
+    FOR_EACH (line, finding->witness)
+        VECTOR_PUSH(arena, lines, *line);
+    const char *rest[] = {configuration_sentence(arena, finding), verdict_sentence(arena, &result->verdict),
+                          finding->help ? text_format(arena, "help: %s", finding->help) : NULL};
+    for (size_t i = 0; i < COUNT_OF(rest); i++)
+        if (rest[i])
+            VECTOR_PUSH(arena, lines, rest[i]);
+    return lines;
+}
+
 static void put_result(Writer *writer, const Result *result)
 {
     Arena *arena = writer->text.arena;
@@ -153,6 +173,8 @@ static void put_result(Writer *writer, const Result *result)
     put_remarks(writer, &finding->calls);
     FOR_EACH (line, finding->witness)
         put_line(writer, NULL, NULL, *line);
+    if (finding->configuration)
+        put_line(writer, NULL, NULL, configuration_sentence(arena, finding));
     if (result->verdict.status)
         put_line(writer, text_equal(result->verdict.status, "confirmed") ? bold : NULL, NULL,
                  verdict_sentence(arena, &result->verdict));

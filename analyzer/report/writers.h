@@ -15,4 +15,10 @@ const char *write_notice(Report *report, const Notice *notice, bool in_color);
 // "confirmed on the GPU: ...", or NULL for a result that tpverify was not asked about.
 const char *verdict_sentence(Arena *arena, const Verdict *verdict);
 
+// "when compiled with -DFAST", or NULL for a finding that the file's own flags give.
+const char *configuration_sentence(Arena *arena, const Finding *finding);
+
+// What every format says after the related locations, a line each: the witness, those two, and the help.
+StringList result_details(Arena *arena, const Result *result);
+
 #endif

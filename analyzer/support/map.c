@@ -84,3 +84,13 @@ void **map_pair_slot(Arena *arena, Map *map, const void *first, const void *seco
     const void *key[] = {first, second};
     return map_slot(arena, map, key, sizeof key);
 }
+
+void **map_location_slot(Arena *arena, Map *map, Location location)
+{
+    const char *path = location.path ? location.path : "";
+    void **file = map_slot(arena, map, path, strlen(path));
+    if (!*file)
+        *file = ARENA_NEW(arena, Map);
+    unsigned start[] = {location.line, location.column};
+    return map_slot(arena, *file, start, sizeof start);
+}

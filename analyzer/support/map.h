@@ -3,6 +3,7 @@
 #define TPCHECK_SUPPORT_MAP_H
 
 #include "support/arena.h"
+#include "support/location.h"
 
 typedef struct {
     struct MapEntry **entries;
@@ -23,5 +24,8 @@ void map_put_text(Arena *arena, Map *map, const char *key, void *value);
 void *map_get_pair(const Map *map, const void *first, const void *second);
 void **map_pair_slot(Arena *arena, Map *map, const void *first, const void *second)
     __attribute__((returns_nonnull));
+
+// Keyed by where locations start. Such a map holds no other kind of key.
+void **map_location_slot(Arena *arena, Map *map, Location location) __attribute__((returns_nonnull));
 
 #endif

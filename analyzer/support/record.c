@@ -55,7 +55,7 @@ static size_t record_count(Record *record, size_t count)
     return record->is_reading && count > (size_t)(record->end - record->next) + 1 ? damage(record) : count;
 }
 
-void record_optional_string(Record *record, const char **string)
+static void record_bytes(Record *record, const char **string)
 {
     size_t size = record_count(record, *string ? strlen(*string) + 1 : 0);
     if (record->is_reading) {
@@ -64,6 +64,37 @@ void record_optional_string(Record *record, const char **string)
     } else if (*string) {
         text_append_bytes(&record->written, *string, size - 1);
     }
+}
+
+// Where the text next names the root, or NULL.
+static const char *find_root(const char *text, const char *root)
+{
+    size_t length = strlen(root);
+    const char *found = text && length > 1 ? strstr(text, root) : NULL;
+    while (found && found[length] && found[length] != '/')
+        found = strstr(found + length, root);
+    return found;
+}
+
+// With a root, a string is a run of pieces, each with a flag that says whether the root follows it.
+void record_optional_string(Record *record, const char **string)
+{
+    Text read = {.arena = record->written.arena};
+    const char *rest = record->is_reading ? NULL : *string;
+    while (record->root) {
+        const char *found = find_root(rest, record->root);
+        if (!record_number(record, found != NULL, true))
+            break;
+        const char *piece = found ? text_copy_bytes(read.arena, rest, (size_t)(found - rest)) : NULL;
+        record_bytes(record, &piece);
+        if (found)
+            rest = found + strlen(record->root);
+        else
+            text_append(&read, "%s%s", piece ? piece : "", record->root);
+    }
+    record_bytes(record, &rest);
+    if (record->is_reading)
+        *string = read.length ? text_format(read.arena, "%s%s", read.bytes, rest ? rest : "") : rest;
 }
 
 void record_string(Record *record, const char **string)

@@ -13,6 +13,7 @@
 typedef struct {
     Text written;
     const char *next, *end;
+    const char *root; // if set, strings are stored without this folder, and read with it
     bool is_reading, is_damaged;
 } Record;
 

@@ -18,7 +18,8 @@ typedef enum {
 // When instantiations or translation units differ about a site, the later outcome in this list counts.
 typedef enum {
     OUTCOME_DISABLED,  // the preprocessor skipped it
-    OUTCOME_UNUSED,    // in a macro that nothing expands, or a branch that no instantiation takes
+    OUTCOME_UNUSED,    // in a macro that nothing expands
+    OUTCOME_DROPPED,   // in an arm that no launch or instantiation takes
     OUTCOME_LOST,      // a parse error dropped it
     OUTCOME_GUESSED,   // the answer rests on a guess about a missing header or a statement that did not parse
     OUTCOME_CHECKED,   // an analysis reached it and decided
@@ -31,12 +32,8 @@ typedef struct {
     Location location;
     SiteKind kind;
     SiteOutcome outcome;
-    union {
-        const char *reason; // why it was not checked, and what would help; NULL if it was
-        const char *explanation;
-    };
+    const char *reason;   // why it was not checked, and what would help; NULL if it was
     const char *name;     // as written: "__syncthreads"; NULL for code that has none
-    const char *flag;     // for a disabled site, what would enable it: "-DNAME"; or NULL
     const char *function; // the qualified name of the function around it, where that is known
 } CoveredSite;
 typedef VECTOR(CoveredSite) CoveredSiteList;

@@ -3,60 +3,40 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/text.h"
+typedef struct {
+    const char *mark, *name; // with no name, the text is taken as it is
+} Encoding;
 
-typedef enum { EIGHT_BIT, LITTLE_ENDIAN_16, BIG_ENDIAN_16 } Encoding;
-
-// Without a mark, UTF-16 shows by source code being mostly ASCII: every other byte is zero.
-static Encoding guess_unmarked_encoding(const unsigned char *bytes, size_t size)
+static Encoding encoding_of(const char *bytes, size_t size)
 {
-    size_t units = size / 2 < 256 ? size / 2 : 256, little = 0, big = 0;
-    for (size_t i = 0; i < units; i++) {
-        little += bytes[2 * i] && !bytes[2 * i + 1];
-        big += !bytes[2 * i] && bytes[2 * i + 1];
-    }
-    if (little * 3 > units * 2)
-        return LITTLE_ENDIAN_16;
-    return big * 3 > units * 2 ? BIG_ENDIAN_16 : EIGHT_BIT;
+    static const Encoding marked[] = {
+        {"\xEF\xBB\xBF", NULL}, {"\xFF\xFE", "UTF-16LE"}, {"\xFE\xFF", "UTF-16BE"}};
+    for (size_t i = 0; i < COUNT_OF(marked); i++)
+        if (size >= strlen(marked[i].mark) && memcmp(bytes, marked[i].mark, strlen(marked[i].mark)) == 0)
+            return marked[i];
+    return (Encoding){"", NULL};
 }
 
-static size_t write_utf8(char *out, uint32_t point)
+// On failure, errno says why.
+static bool convert(Arena *arena, const char *from, const char *to, SourceText *text)
 {
-    static const unsigned char leads[] = {0, 0x00, 0xC0, 0xE0, 0xF0};
-    size_t length = 1U + (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    for (size_t i = length - 1; i > 0; i--, point >>= 6)
-        out[i] = (char)(0x80 | (point & 0x3F));
-    out[0] = (char)(leads[length] | point);
-    return length;
-}
-
-static uint32_t unit_at(const unsigned char *bytes, Encoding encoding)
-{
-    return encoding == BIG_ENDIAN_16 ? (uint32_t)bytes[0] << 8 | bytes[1]
-                                     : (uint32_t)bytes[1] << 8 | bytes[0];
-}
-
-static SourceText from_utf16(Arena *arena, const unsigned char *bytes, size_t size, Encoding encoding)
-{
-    char *out = arena_allocate(arena, size / 2 * 3 + 1);
-    size_t length = 0;
-    for (size_t at = 0; at + 1 < size; at += 2) {
-        uint32_t point = unit_at(bytes + at, encoding);
-        uint32_t next = at + 3 < size ? unit_at(bytes + at + 2, encoding) : 0;
-        if ((point & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
-            point = 0x10000 + ((point & 0x3FF) << 10) + (next & 0x3FF);
-            at += 2;
-        } else if ((point & 0xF800) == 0xD800) {
-            point = 0xFFFD;
-        }
-        length += write_utf8(out + length, point);
-    }
-    return (SourceText){out, length, true};
+    iconv_t converter = iconv_open(to, from);
+    if ((intptr_t)converter == -1)
+        return false;
+    size_t room = 2 * text->size, left = text->size;
+    char *start = arena_allocate(arena, room + 1), *end = start, *next = (char *)text->bytes;
+    bool is_whole = iconv(converter, &next, &left, &end, &room) != (size_t)-1;
+    int failure = errno;
+    iconv_close(converter);
+    errno = failure;
+    *text = (SourceText){start, (size_t)(end - start), true};
+    return is_whole;
 }
 
 // Compilers skip a stray NUL, so one alone does not make a file binary.
@@ -73,20 +53,16 @@ static bool is_binary(SourceText text)
 // The bytes end with a NUL, and are kept where no conversion is needed.
 static bool decode(Arena *arena, const char *bytes, size_t size, SourceText *text, const char **error)
 {
-    const unsigned char *raw = (const unsigned char *)bytes;
-    Encoding unmarked = guess_unmarked_encoding(raw, size);
-    if (size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0)
-        *text = (SourceText){bytes + 3, size - 3, true};
-    else if (size >= 2 && memcmp(bytes, "\xFF\xFE", 2) == 0)
-        *text = from_utf16(arena, raw + 2, size - 2, LITTLE_ENDIAN_16);
-    else if (size >= 2 && memcmp(bytes, "\xFE\xFF", 2) == 0)
-        *text = from_utf16(arena, raw + 2, size - 2, BIG_ENDIAN_16);
-    else if (unmarked != EIGHT_BIT)
-        *text = from_utf16(arena, raw, size, unmarked);
-    else
-        *text = (SourceText){bytes, size, false};
+    Encoding encoding = encoding_of(bytes, size);
+    size_t mark = strlen(encoding.mark);
+    *text = (SourceText){bytes + mark, size - mark, mark > 0};
+    if (encoding.name && !convert(arena, encoding.name, "UTF-8", text)) {
+        *error = text_format(arena, "its byte order mark says %s, but it cannot be read as that: %s",
+                             encoding.name, strerror(errno));
+        return false;
+    }
     if (is_binary(*text)) {
-        *error = "this is a binary file, not source code";
+        *error = "this is a binary file, or UTF-16 with no byte order mark; save source code as UTF-8";
         return false;
     }
     return true;
@@ -95,6 +71,16 @@ static bool decode(Arena *arena, const char *bytes, size_t size, SourceText *tex
 bool source_text_decode(Arena *arena, const char *bytes, size_t size, SourceText *text, const char **error)
 {
     return decode(arena, text_copy_bytes(arena, bytes, size), size, text, error);
+}
+
+bool source_text_encode(Arena *arena, const char *model, size_t model_size, SourceText text, Text *bytes)
+{
+    Encoding encoding = encoding_of(model, model_size);
+    if (encoding.name && !convert(arena, "UTF-8", encoding.name, &text))
+        return false;
+    text_append(bytes, "%s", encoding.mark);
+    text_append_bytes(bytes, text.bytes, text.size);
+    return true;
 }
 
 static const char *read_whole(Arena *arena, int descriptor, char **bytes, size_t *size)

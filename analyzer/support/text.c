@@ -74,6 +74,18 @@ char *text_copy(Arena *arena, const char *string)
     return text_copy_bytes(arena, string, strlen(string));
 }
 
+const char *text_join(Arena *arena, const StringList *parts, const char *between, const char *before_last)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < parts->count; i++)
+        text_append(&text, "%s%s",
+                    i == 0                 ? ""
+                    : i + 1 < parts->count ? between
+                                           : before_last,
+                    parts->items[i]);
+    return text_string(&text);
+}
+
 bool text_equal(const char *left, const char *right)
 {
     return left == right || (left && right && strcmp(left, right) == 0);

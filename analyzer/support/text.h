@@ -20,6 +20,10 @@ const char *text_format(Arena *arena, const char *format, ...)
 char *text_copy(Arena *arena, const char *string) __attribute__((returns_nonnull));
 char *text_copy_bytes(Arena *arena, const char *bytes, size_t length) __attribute__((returns_nonnull));
 
+// "a, b and c"
+const char *text_join(Arena *arena, const StringList *parts, const char *between, const char *before_last)
+    __attribute__((returns_nonnull));
+
 // NULL equals only NULL.
 bool text_equal(const char *left, const char *right);
 bool text_starts_with(const char *string, const char *prefix);

@@ -63,12 +63,15 @@ static bool skip_comment(Lexer *lexer)
 {
     if (lexer->at[0] != '/' || (lexer->at[1] != '/' && lexer->at[1] != '*'))
         return false;
+    Token comment = {lexer->at, 0, lexer->line, (uint32_t)(lexer->at - lexer->line_start) + 1, TOKEN_LITERAL};
     lexer->at += 2;
     if (lexer->at[-1] == '*')
         skip_through(lexer, "*/", 2);
     else
         while (lexer->at < lexer->end && !is_newline(*lexer->at))
             lexer->at += !skip_continuation(lexer);
+    comment.length = (uint32_t)(lexer->at - comment.text);
+    VECTOR_PUSH(lexer->arena, lexer->tokens.comments, comment);
     return true;
 }
 
@@ -195,6 +198,19 @@ const Token *tokens_next_directive(const Tokens *tokens, const Token *directive)
     while (at->kind != TOKEN_END)
         at++;
     return at == &VECTOR_LAST(tokens->directives) ? NULL : at + 1;
+}
+
+size_t tokens_count_before(const TokenList *tokens, const char *place)
+{
+    size_t low = 0, high = tokens->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (tokens->items[middle].text < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 bool token_is(const Token *token, const char *text)

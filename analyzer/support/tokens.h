@@ -22,6 +22,7 @@ typedef VECTOR(const Token *) TokenPointers;
 typedef struct {
     TokenList code;       // one run: all that is outside directives
     TokenList directives; // a run for each directive, from the word after its `#`
+    TokenList comments;   // no run: each is one literal, with its markers
 } Tokens;
 
 // The text must end with a NUL, which the size does not count.
@@ -29,6 +30,9 @@ Tokens tokens_read(Arena *arena, const char *text, size_t size);
 
 // The first token of the directive after this one, or of the first if that is NULL; NULL at the end.
 const Token *tokens_next_directive(const Tokens *tokens, const Token *directive);
+
+// How many tokens of the list start before that place in the text.
+size_t tokens_count_before(const TokenList *tokens, const char *place);
 
 bool token_is(const Token *token, const char *text);
 

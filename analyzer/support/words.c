@@ -76,3 +76,34 @@ void words_sort(StringList *words)
     if (words->count)
         qsort((void *)words->items, words->count, sizeof *words->items, compare_words);
 }
+
+static bool pattern_matches(const char *pattern, const char *name, const char *end)
+{
+    while (name < end && *pattern != ' ' && *name == (*pattern == '?' ? ' ' : *pattern)) {
+        pattern++;
+        name++;
+    }
+    if (*pattern == '*')
+        return true;
+    if (*pattern != '{')
+        return name == end && (*pattern == ' ' || *pattern == '\0');
+    const char *rest = strchr(pattern, '}') + 1;
+    for (const char *choice = pattern + 1; choice < rest;) {
+        size_t length = strcspn(choice, ",}");
+        if (length <= (size_t)(end - name) && memcmp(choice, name, length) == 0 &&
+            pattern_matches(rest, name + length, end))
+            return true;
+        choice += length + 1;
+    }
+    return false;
+}
+
+bool words_match(const char *patterns, const char *name, size_t length)
+{
+    for (const char *pattern = patterns; pattern; pattern = strchr(pattern, ' ')) {
+        pattern += *pattern == ' ';
+        if (pattern_matches(pattern, name, name + length))
+            return true;
+    }
+    return false;
+}

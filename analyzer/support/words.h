@@ -14,6 +14,10 @@ StringList words_split_list(Arena *arena, const char *text);
 // The candidate that takes the fewest edits; NULL only if there is none.
 const char *words_nearest(Arena *arena, const char *word, const StringList *candidates);
 
+// Whether one of the patterns, which single spaces divide, matches the whole name. In a pattern, {a,b} offers
+// choices, ? stands for a space, and a * at the end for any rest.
+bool words_match(const char *patterns, const char *name, size_t length);
+
 // Sorts by bytes.
 void words_sort(StringList *words);
 

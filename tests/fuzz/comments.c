@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     Arena *arena = arena_create();
     Report report = {.arena = arena, .sources = {.arena = arena}, .root = "/", .working_directory = "/"};
     VECTOR_PUSH(arena, report.rules, (RuleDescription){"divergent-barrier", "summary", "page", LEVEL_ERROR});
-    Span text = {(const char *)bytes + 4, size - 4};
+    Span text = {text_copy_bytes(arena, (const char *)bytes + 4, size - 4), size - 4};
     map_put_text(arena, &report.sources.files, "/a.cu", source_create(arena, text.bytes, text.length));
     source_scan_text(arena, text);
 

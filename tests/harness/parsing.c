@@ -20,7 +20,7 @@ Parsed parse_request(ParseRequest request)
     ParsedUnit *unit = parse_unit(arena, &request, &error);
     ck_assert_msg(unit, "%s: %s", request.path, error);
     const Module *module = lower_unit(arena, unit, &(ProjectCalls){0});
-    Parsed parsed = {.report = *parse_report(unit), .sites = audit_unit(arena, unit, module)};
+    Parsed parsed = {.report = *parse_report(unit), .sites = audit_sites(arena, unit, module)};
     parse_release(unit);
     Text problems = {.arena = arena}, invented = {.arena = arena};
     FOR_EACH (problem, parsed.report.problems)

@@ -7,7 +7,7 @@
 
 typedef struct {
     ParseReport report;
-    AuditSites sites;
+    CoveredSiteList sites;
     const char *problems; // a line for each: "3: message"
     const char *invented; // each name between spaces
 } Parsed;

@@ -16,7 +16,7 @@ Report *sample_report(void)
 Location sample_location(Report *report, const char *name, const char *text, int occurrence)
 {
     const char *path = path_join(report->arena, test_folder(), name);
-    const Source *source = sources_get(&report->sources, path);
+    const SourceFile *source = sources_get(&report->sources, path);
     for (unsigned line = 1; line <= source->line_starts.count; line++) {
         Span span = source_line(source, line);
         const char *found = memmem(span.bytes, span.length, text, strlen(text));

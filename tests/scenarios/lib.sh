@@ -18,6 +18,8 @@
 build=$(readlink -f "${1:?give the build folder}")
 wanted=${2-}
 tpcheck=$build/tpcheck
+samples=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../samples")
+export samples
 options=(--no-toolkit -j1)
 export TPCHECK_CACHE_DIR=${TPCHECK_CACHE_DIR:-$build/tests/cache} GIT_CONFIG_GLOBAL=/dev/null
 unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE

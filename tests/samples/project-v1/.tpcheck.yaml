@@ -1,0 +1,4 @@
+version: 1
+rules:
+  barrier-after-exit: error
+baseline: baseline.json

@@ -92,19 +92,31 @@ static void match_line(SiteTable *table, const Effect *effect, const char *path,
             VECTOR_PUSH(table->arena, *matches, *site);
 }
 
-// The audit's sites that the effect may come from. Within a line they are not told apart.
+// Those of the sites that lie within the call, or all of them if none does.
+static SitePointers narrow(Arena *arena, SitePointers sites, Location call)
+{
+    Location end = {.path = call.path, .line = call.end_line, .column = call.end_column};
+    SitePointers within = {0};
+    FOR_EACH (site, sites)
+        if (location_compare(call, (*site)->location) <= 0 && location_compare((*site)->location, end) < 0)
+            VECTOR_PUSH(arena, within, *site);
+    return within.count ? within : sites;
+}
+
+// The audit's sites that the effect may come from. Within a line of a macro they are not told apart.
 static SitePointers sites_of(SiteTable *table, const Effect *effect)
 {
     SitePointers matches = {0};
     Location place = effect->location;
     if (!place.path)
         return matches;
+    for (unsigned ahead = 0; !matches.count && ahead <= LINES_TO_NAME; ahead++)
+        if (!ahead || place.line + ahead <= place.end_line)
+            match_line(table, effect, place.path, place.line + ahead, &matches);
+    if (!spellings_at(table, place)->count)
+        return narrow(table->arena, matches, place);
     FOR_EACH (spelling, *spellings_at(table, place))
         match_line(table, effect, spelling->path, spelling->line, &matches);
-    match_line(table, effect, place.path, place.line, &matches);
-    for (unsigned line = place.line + 1;
-         !matches.count && line <= place.end_line && line <= place.line + LINES_TO_NAME; line++)
-        match_line(table, effect, place.path, line, &matches);
     return matches;
 }
 

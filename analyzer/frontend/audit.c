@@ -211,15 +211,13 @@ static void audit_tokens(Audit *audit, const TokenList *tokens, bool in_macro)
 static void audit_errors(Audit *audit)
 {
     const Source *source = audit->source;
-    unsigned covered = 0;
     FOR_EACH (problem, audit->unit->report.problems) {
         unsigned line = problem->location.line;
-        if (problem->kind != PROBLEM_ERROR || line == covered ||
-            !text_equal(problem->location.path, source->path))
+        if (problem->kind != PROBLEM_ERROR || !text_equal(problem->location.path, source->path))
             continue;
-        covered = line;
         const Token *token = source->tokens.code.items + 1;
-        while (token->kind != TOKEN_END && token->line < line)
+        while (token->kind != TOKEN_END &&
+               (token->line < line || (token->line == line && token->column < problem->location.column)))
             token++;
         if (token->kind == TOKEN_END || !use_function_body(token))
             continue;

@@ -63,7 +63,6 @@ __global__ void split(float *sums, float *out)
     __syncthreads();
     out[blockIdx.z * blockDim.x + threadIdx.x] = sums[0];
 }
-void run(float *sums, float *out, int parts) { split<<<dim3(1, 1, parts), 64>>>(sums, out); }
 END
     expect_finding grid-sync-assumption a.cu a.cu
     [[ $out =~ assert\([^\)]*\) ]] || fail "the help offers no assertion"

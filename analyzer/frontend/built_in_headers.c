@@ -15,10 +15,12 @@ struct CXUnsavedFile memory_file(const char *path, const char *text)
 
 static bool is_served(const char *name, bool has_toolkit)
 {
-    return !has_toolkit || text_starts_with(name, "prelude/") || text_starts_with(name, "libraries/");
+    return !has_toolkit || text_starts_with(name, "prelude/") || text_starts_with(name, "libraries/") ||
+           text_starts_with(name, "hip/");
 }
 
-// "cub/cub.cuh cuda/cub.h" makes cuda/cub/cub.cuh: an alias lies in its target's top folder.
+// "cub/cub.cuh cuda/cub.h" makes cuda/cub/cub.cuh: an alias lies in its target's top folder, but
+// HIP's lie among the libraries.
 static void add_aliases(Arena *arena, MemoryFiles *files, const char *table, bool has_toolkit)
 {
     char *rest = text_copy(arena, table);
@@ -27,8 +29,9 @@ static void add_aliases(Arena *arena, MemoryFiles *files, const char *table, boo
         const char *name = strtok_r(line, " \t", &state), *target = strtok_r(NULL, " \t", &state);
         if (!name || !target || *name == '#' || !is_served(target, has_toolkit))
             continue;
+        const char *folder = text_starts_with(target, "hip/") ? "libraries" : target;
         const char *path =
-            text_format(arena, BUILT_IN_ROOT "/%.*s/%s", (int)strcspn(target, "/"), target, name);
+            text_format(arena, BUILT_IN_ROOT "/%.*s/%s", (int)strcspn(folder, "/"), folder, name);
         VECTOR_PUSH(arena, *files,
                     memory_file(path, text_format(arena, "#include \"" BUILT_IN_ROOT "/%s\"\n", target)));
     }

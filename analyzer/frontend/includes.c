@@ -105,6 +105,37 @@ static const char *forward_to_repository(Includes *includes, const char *name)
     return path;
 }
 
+// How many folders lie between the header and the nearest folder that also holds its includer.
+static int distance_from_includer(const Includes *includes, const char *path)
+{
+    int distance = 0;
+    for (const char *folder = path_folder(includes->arena, path); !path_below(includes->folder, folder);
+         distance++)
+        folder = path_folder(includes->arena, folder);
+    return distance;
+}
+
+// "math.h" means the project's own, if it has one nearby. The system's is read too, in case it does not.
+static const char *forward_to_namesake(Includes *includes, const char *name)
+{
+    enum { FARTHEST = 2 };
+    Arena *arena = includes->arena;
+    const char *path = map_get_text(&includes->namesakes, name);
+    if (path || name[0] == '/' || look_in_any(includes, &includes->settings->library_folders, name))
+        return path;
+    if (!string_list_contains(&includes->report->searched_names, name))
+        VECTOR_PUSH(arena, includes->report->searched_names, name);
+    path = repository_find(&includes->repository, includes->folder, name);
+    if (!path || strpbrk(path, "\"\r\n") || strchr(name, '>') ||
+        distance_from_includer(includes, path) > FARTHEST)
+        return NULL;
+    map_put_text(arena, &includes->namesakes, name, text_copy(arena, path));
+    VECTOR_PUSH(arena, includes->forwarders,
+                memory_file(text_format(arena, QUOTED_FOLDER "/%s", name),
+                            text_format(arena, "#include <%s>\n#include \"%s\"\n", name, path)));
+    return path;
+}
+
 static bool starts_with_any(const char *name, const char *const *prefixes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -117,8 +148,8 @@ static bool starts_with_any(const char *name, const char *const *prefixes, size_
 // and leaving them out lets more files share one precompiled header.
 static bool is_worth_precompiling(const char *name, HeaderKind kind)
 {
-    static const char *const libraries[] = {"torch/", "ATen/",    "c10/",  "pybind11/", "boost/",
-                                            "Eigen/", "cutlass/", "cute/", "opencv2/",  "gtest/"};
+    static const char *const libraries[] = {"torch/", "ATen/",  "c10/",     "pybind11/",
+                                            "boost/", "Eigen/", "opencv2/", "gtest/"};
     static const char *const in_prelude[] = {"cuda_runtime", "cuda.h",       "device_",  "vector_",
                                              "driver_",      "builtin_",     "host_def", "math_",
                                              "crt/",         "cuda_profiler"};
@@ -172,6 +203,8 @@ static void follow_name(Includes *includes, const char *name, bool is_quoted)
     Header header = locate(includes, name, is_quoted);
     if (header.kind == HEADER_MISSING)
         header.path = forward_to_repository(includes, name);
+    else if (header.kind == HEADER_SYSTEM && is_quoted)
+        header.path = forward_to_namesake(includes, name);
     if (header.path)
         follow_path(includes, header.path);
     else if (header.kind == HEADER_MISSING && !is_built_in(includes, "libraries", name))

@@ -10,6 +10,8 @@
 
 // The folder of the headers that forward to those found in the repository.
 #define FOUND_FOLDER BUILT_IN_ROOT "/found"
+// The same for those that are named like one of the system's, which only a quoted include may find.
+#define QUOTED_FOLDER BUILT_IN_ROOT "/quoted"
 
 typedef struct {
     Arena *arena;
@@ -18,7 +20,7 @@ typedef struct {
     ParseReport *report;
     Repository repository;
     StringList system_folders;
-    Map built_in, visited, forwarded, absent;
+    Map built_in, visited, forwarded, namesakes, absent;
     MacroTable macros;
     const char *folder; // of the file being read
     int depth;

@@ -91,6 +91,7 @@ static StringList arguments_for(ParsedUnit *unit)
         VECTOR_PUSH(arena, list, text_format(arena, "-iquote%s", *folder));
     FOR_EACH (folder, unit->settings.user_folders)
         VECTOR_PUSH(arena, list, text_format(arena, "-I%s", *folder));
+    VECTOR_PUSH(arena, list, "-iquote" QUOTED_FOLDER);
     VECTOR_PUSH(arena, list, "-I" FOUND_FOLDER);
     VECTOR_PUSH(arena, list, "-include" PREFACE);
     VECTOR_PUSH(arena, list, "-include" INVENTED_HEADER);
@@ -110,9 +111,9 @@ static MemoryFiles files_for(ParsedUnit *unit)
     FOR_EACH (file, unit->includes.forwarders)
         VECTOR_PUSH(arena, files, *file);
     VECTOR_PUSH(arena, files, memory_file(PREFACE, unit->preface));
+    inventions_patch(&unit->repair.inventions, &unit->repair.usage);
     VECTOR_PUSH(arena, files,
                 memory_file(INVENTED_HEADER, inventions_header(arena, &unit->repair.inventions)));
-    inventions_patch(&unit->repair.inventions, &unit->repair.usage);
     // Serving even unpatched text keeps clang's offsets true to our tokens while an editor saves the file.
     FOR_EACH (entry, unit->sources.list) {
         const Source *source = *entry;
@@ -245,8 +246,8 @@ static bool parse_with_memory(ParsedUnit *unit)
     }
     if (!parse_and_repair(unit))
         return false;
-    if (path &&
-        (unit->repair.inventions.list.count || unit->repair.inventions.shared_objects.count || errors_key))
+    if (path && (unit->repair.inventions.list.count || unit->repair.inventions.shared_objects.count ||
+                 unit->repair.inventions.broken_launches.count || errors_key))
         repair_remember(&unit->repair, path, &unit->errors);
     return true;
 }

@@ -35,6 +35,43 @@ const char *parsed_user_path(ParsedUnit *unit, CXFile file)
     return *(const char *)*slot ? *slot : NULL;
 }
 
+static bool is_readable(ParsedUnit *unit, CXFile file)
+{
+    static const char *const known[] = {"torch/", "ATen/", "c10/",   "pybind11/", "thrust/", "cub/",
+                                        "cuda/",  "nv/",   "boost/", "Eigen/",    "rmm/"};
+    static const char *const signs[] = {"cuda", "__device__", "__sync", "threadIdx", "_DEVICE"};
+    const char *path = path_resolve(unit->arena, "/", clang_text(unit->arena, clang_getFileName(file))),
+               *name = NULL;
+    FOR_EACH (folder, unit->settings.library_folders)
+        name = name ? name : path_below(path, *folder);
+    for (size_t i = 0; name && i < COUNT_OF(known); i++)
+        if (text_starts_with(name, known[i]))
+            return false;
+    size_t size = 0;
+    const char *text = name ? clang_getFileContents(unit->clang, file, &size) : NULL;
+    for (size_t i = 0; text && i < COUNT_OF(signs); i++)
+        if (memmem(text, size, signs[i], strlen(signs[i])))
+            return true;
+    return false;
+}
+
+bool parsed_is_readable_library(ParsedUnit *unit, CXFile file)
+{
+    if (!file || !unit->settings.library_folders.count)
+        return false;
+    // The slot points to the unit when the answer is yes, and to itself when it is no.
+    void **slot = map_pair_slot(unit->arena, &unit->user_paths, file, unit);
+    if (!*slot)
+        *slot = is_readable(unit, file) ? (void *)unit : slot;
+    return *slot == unit;
+}
+
+bool parsed_is_patched(const ParsedUnit *unit, const Token *token)
+{
+    const Source *source = sources_holding(&unit->sources, token);
+    return source && source->patched && source->patched[token->text - source->text.bytes] != token->text[0];
+}
+
 Source *unit_source(ParsedUnit *unit, CXFile file)
 {
     const char *path = parsed_user_path(unit, file), *error = NULL;
@@ -127,6 +164,7 @@ static bool is_harmless(const ParsedUnit *unit, const char *message)
     }
     bool is_c = text_equal(path_extension(unit->main_source->path), ".c");
     return text_ends_with(message, "in __host__ __device__ function") ||
+           text_starts_with(message, "use 'template' keyword") ||
            (is_c && text_ends_with(message, "type 'void *'"));
 }
 

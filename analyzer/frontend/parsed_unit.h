@@ -12,6 +12,13 @@ CXTranslationUnit parsed_clang_unit(const ParsedUnit *unit);
 // The file's absolute path with links resolved, or NULL for a system, toolkit, stand-in or generated header.
 const char *parsed_user_path(ParsedUnit *unit, CXFile file);
 
+// Whether the file belongs to a library in an -isystem folder, uses CUDA, and is not known by its names
+// alone.
+bool parsed_is_readable_library(ParsedUnit *unit, CXFile file);
+
+// Whether clang was shown something else in the token's place.
+bool parsed_is_patched(const ParsedUnit *unit, const Token *token);
+
 // Whether the declaration was made up by repair, so that its type and value mean nothing.
 bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration);
 

@@ -30,6 +30,21 @@ void source_overwrite(Arena *arena, Source *source, const Token *first, const To
     }
 }
 
+Source *sources_holding(const Sources *sources, const Token *token)
+{
+    FOR_EACH (source, sources->list)
+        if ((uintptr_t)token->text - (uintptr_t)(*source)->text.bytes < (*source)->text.size)
+            return *source;
+    return NULL;
+}
+
+void sources_overwrite(Sources *sources, const Token *first, const Token *last, const char *text)
+{
+    Source *source = first <= last ? sources_holding(sources, first) : NULL;
+    if (source)
+        source_overwrite(sources->arena, source, first, last, text);
+}
+
 void source_reset(Arena *arena, Source *source)
 {
     if (source->patched)

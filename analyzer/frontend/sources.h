@@ -32,6 +32,10 @@ char *source_patch_at(Arena *arena, Source *source, const Token *token);
 // the first token.
 void source_overwrite(Arena *arena, Source *source, const Token *first, const Token *last, const char *text);
 
+// The same in whichever file holds the tokens.
+void sources_overwrite(Sources *sources, const Token *first, const Token *last, const char *text);
+Source *sources_holding(const Sources *sources, const Token *token);
+
 // Drops the patches, but for those that every parse needs.
 void source_reset(Arena *arena, Source *source);
 

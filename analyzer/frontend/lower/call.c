@@ -8,11 +8,23 @@
 Call call_start(CXCursor cursor, const Location *location)
 {
     return (Call){.cursor = cursor,
+                  .callee = clang_getNullCursor(),
                   .declaration = clang_getNullCursor(),
                   .name = "",
                   .location = location,
                   .destination = NO_REGISTER,
                   .target = NO_REGISTER};
+}
+
+void call_set_target(Lowering *lowering, Call *call, Operand callee)
+{
+    call->target = operand_value(lowering, callee, callee.is_place ? call->location : NULL);
+    CXCursor lambda = callee.layout->declaration;
+    if (lambda.kind != CXCursor_LambdaExpr)
+        return;
+    call->scope = callee.layout->scope;
+    call->parameters = cursor_parameters(lowering, lambda);
+    call->result = layout_in(lowering, call->scope, clang_getCursorResultType(lambda_signature(lambda)));
 }
 
 Operand call_destination(Lowering *lowering, Call *call)
@@ -28,6 +40,18 @@ Register call_value(Lowering *lowering, const Call *call, size_t index, int64_t 
     if (index >= call->arguments.count)
         return emit_constant(lowering, INT_SCALAR, fallback);
     return operand_value(lowering, call->arguments.items[index], call->location);
+}
+
+// A function that repair invented has no template arguments but those that are written.
+int64_t call_template_integer(Lowering *lowering, const Call *call, unsigned index)
+{
+    TemplateArguments arguments =
+        call->scope ? call->scope->arguments : instantiation_arguments(lowering, call->declaration);
+    if (index >= arguments.count || !arguments.items[index].value)
+        arguments = written_arguments(lowering, call->callee);
+    int64_t number = -1;
+    const Value *value = index < arguments.count ? arguments.items[index].value : NULL;
+    return value && value_is_constant(value, &number) ? number : -1;
 }
 
 // The declared type that receives an argument, or NULL for the object and where there is none.
@@ -154,6 +178,10 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
                        .is_indirect = call->target != NO_REGISTER};
     if (call->is_library && !callee->is_library && !lowering->body.function->runs_on_host)
         callee->name = cursor_symbol_name(lowering, call->declaration);
+    if (!function && !callee->is_library && !clang_Cursor_isNull(call->declaration))
+        callee->linkage = cursor_linkage(lowering, call->declaration);
+    const HostCall *row = function ? NULL : host_call_named(call->name);
+    callee->starts_copy = row && row->action == ACTION_COPY && strchr(row->roles, ROLE_STREAM);
     callee->is_method = call->has_object || call->is_constructor;
     Passing *passing = callee->passing = ARENA_ARRAY(lowering->arena, Passing, call->arguments.count + 2);
     RegisterList operands = {0};
@@ -172,6 +200,7 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
                                          : pass_argument(lowering, call, i, passing));
         passing->is_written &= !keeps_memory;
         passing->type = layout_spelling(lowering, call->written.items[i]);
+        passing->kind = host_library_argument_type(lowering, call, i);
     }
     if (!function && host_call_uses_cuda(call->name))
         record_sources(lowering, call, callee);

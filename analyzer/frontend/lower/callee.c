@@ -31,8 +31,7 @@ static void add_object(Lowering *lowering, Call *call, Operand object)
 }
 
 // A pointer, a closure, or in a template an object with a call operator.
-static void resolve_value(Lowering *lowering, Call *call, Operand value, CXCursor callee,
-                          Overloads *overloads)
+static void resolve_value(Lowering *lowering, Call *call, Operand value, Overloads *overloads)
 {
     overloads->candidates = lookup_members(lowering, value.layout, "operator()");
     if (overloads->candidates.declarations.count && !value.layout->is_library) {
@@ -40,13 +39,7 @@ static void resolve_value(Lowering *lowering, Call *call, Operand value, CXCurso
         return;
     }
     overloads->candidates = (FoundMembers){0};
-    call->target = operand_value(lowering, value, value.is_place ? cursor_location(lowering, callee) : NULL);
-    CXCursor lambda = value.layout->declaration;
-    if (lambda.kind != CXCursor_LambdaExpr)
-        return;
-    call->scope = value.layout->scope;
-    call->parameters = cursor_parameters(lowering, lambda);
-    call->result = layout_in(lowering, call->scope, clang_getCursorResultType(lambda_signature(lambda)));
+    call_set_target(lowering, call, value);
 }
 
 // The members that a name such as `Base<T>::run` may mean.
@@ -74,7 +67,7 @@ static void resolve_member(Lowering *lowering, Call *call, CXCursor callee, Over
             overloads->candidates = lookup_members(lowering, object.layout, name);
         CursorList found = overloads->candidates.declarations;
         if (found.count && found.items[0].kind == CXCursor_FieldDecl) {
-            resolve_value(lowering, call, lower_member_of(lowering, object, found.items[0], callee), callee,
+            resolve_value(lowering, call, lower_member_of(lowering, object, found.items[0], callee),
                           overloads);
             return;
         }
@@ -115,7 +108,7 @@ static void resolve_callee(Lowering *lowering, Call *call, CXCursor callee, Over
     } else if (is_named && cursor_is_function(target)) {
         call->declaration = target;
     } else if (!is_named || clang_isDeclaration(target.kind)) {
-        resolve_value(lowering, call, lower_expression(lowering, callee), callee, overloads);
+        resolve_value(lowering, call, lower_expression(lowering, callee), overloads);
         return;
     } else if (!is_member) {
         call->name = cursor_source(lowering, callee);
@@ -166,6 +159,9 @@ static void add_arguments(Lowering *lowering, Call *call, CursorList arguments)
         if (clang_Cursor_isNull(argument))
             break;
         Operand operand = lower_expression(lowering, argument);
+        // On the host the callee may take the temporary over.
+        if (!lowering->body.function->runs_on_host)
+            note_temporary(lowering, argument, operand);
         const Layout *written = layout_of(lowering, clang_getCursorType(cursor_strip(lowering, argument)));
         call_add_argument(lowering, call, operand,
                           written->is_unknown && written->is_dependent ? operand.layout : written);
@@ -207,7 +203,8 @@ static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
         call.declaration = referenced;
         call.is_constructor = true;
     } else if (children.count) {
-        resolve_callee(lowering, &call, cursor_strip(lowering, children.items[is_operator]), &overloads);
+        call.callee = callee_behind_aliases(lowering, cursor_strip(lowering, children.items[is_operator]));
+        resolve_callee(lowering, &call, call.callee, &overloads);
         call.has_object |= is_operator && is_instance_method(call.declaration);
     }
     add_arguments(lowering, &call, arguments);
@@ -256,6 +253,7 @@ static bool lower_plain_copy(Lowering *lowering, Call *call, Operand *result)
     } else if (call->is_constructor && clang_CXXMethod_isDefaulted(declaration)) {
         *result = call_destination(lowering, call);
         lower_default_members(lowering, *result, NULL);
+        store_overrides(lowering, *result);
     } else {
         return false;
     }
@@ -299,7 +297,8 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
     if (lower_launch_syntax(lowering, cursor))
         return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
     Operand result;
-    if ((layout->is_unknown && lower_unresolved_operator(lowering, cursor, &result)) ||
+    if (lower_broken_launch(lowering, cursor, &result) ||
+        (layout->is_unknown && lower_unresolved_operator(lowering, cursor, &result)) ||
         lower_unnamed_construction(lowering, cursor, destination, &result))
         return result;
     Call call = read_call(lowering, cursor, destination);
@@ -309,15 +308,26 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
     Function *function = is_declared || clang_Cursor_isNull(call.declaration)
                              ? NULL
                              : request_function_in(lowering, call.declaration, call.scope);
-    if (!function || string_list_contains(&own->barriers, call.name)) {
+    bool has_row =
+        function && (string_list_contains(&own->barriers, call.name) || device_call_replaces_body(call.name));
+    if (has_row && lower_device_call(lowering, &call, &result)) {
+        cursor_record_site(lowering, cursor);
+        return result;
+    }
+    if (!function) {
         cursor_record_site(lowering, cursor);
         if (lower_device_call(lowering, &call, &result) || lower_launch_call(lowering, &call, &result) ||
+            lower_standard_call(lowering, &call, &result) ||
             (call.is_library && host_library_call(lowering, &call, &result)) ||
             lower_plain_copy(lowering, &call, &result))
             return result;
     }
     function = function && is_placeholder(lowering, call.declaration) ? NULL : function;
+    if (call.target == NO_REGISTER && !function)
+        call.target = load_override(lowering, &call);
     result = emit_call(lowering, &call, function);
+    if (call.is_constructor)
+        store_overrides(lowering, result);
     if (!function)
         host_library_after_call(lowering, &call);
     return result;

@@ -157,6 +157,9 @@ const char *cursor_qualified_name(Lowering *lowering, CXCursor declaration)
     if (declaration.kind == CXCursor_LinkageSpec || !*own || *own == '(' ||
         clang_Cursor_isInlineNamespace(declaration))
         return *slot = (void *)outer;
+    // CUB and Thrust can be wrapped in a namespace of the project's choice.
+    if (declaration.kind == CXCursor_Namespace && (text_equal(own, "cub") || text_equal(own, "thrust")))
+        outer = "";
     int length = (int)(text_starts_with(own, "operator") ? strlen(own) : strcspn(own, "<"));
     return *slot = (void *)text_format(lowering->arena, "%s%s%.*s", outer, *outer ? "::" : "", length, own);
 }
@@ -254,11 +257,33 @@ void cursor_record_site(Lowering *lowering, CXCursor cursor)
     VECTOR_PUSH(lowering->arena, lowering->module->sites, site);
 }
 
-bool cursor_is_library(Lowering *lowering, CXCursor declaration)
+static CXFile file_of(CXCursor declaration)
 {
     CXFile file = NULL;
     clang_getExpansionLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, NULL);
-    return !file || !parsed_user_path(lowering->unit, file);
+    return file;
+}
+
+bool cursor_is_users(Lowering *lowering, CXCursor declaration)
+{
+    return parsed_user_path(lowering->unit, file_of(declaration));
+}
+
+bool cursor_is_library(Lowering *lowering, CXCursor declaration)
+{
+    CXFile file = file_of(declaration);
+    return !parsed_user_path(lowering->unit, file) && !parsed_is_readable_library(lowering->unit, file);
+}
+
+static enum CXChildVisitResult find_kind(CXCursor cursor, CXCursor parent, CXClientData kind)
+{
+    (void)parent;
+    return cursor.kind == *(enum CXCursorKind *)kind ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool cursor_holds(CXCursor cursor, enum CXCursorKind kind)
+{
+    return cursor.kind == kind || clang_visitChildren(cursor, find_kind, &kind);
 }
 
 // Any other unexposed expression of a dependent type is in a template.

@@ -65,7 +65,7 @@ static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor
     const char *linkage =
         !function && cursor_is_function(declaration) ? cursor_linkage(lowering, declaration) : NULL;
     if (linkage) {
-        Callee callee = {.name = cursor_qualified_name(lowering, declaration)};
+        Callee callee = {.name = cursor_qualified_name(lowering, declaration), .linkage = linkage};
         address.callee = arena_copy(lowering->arena, &callee, sizeof callee);
     }
     return make_value(emit(lowering, address, NULL, 0), layout_of_value(lowering, cursor));
@@ -158,6 +158,12 @@ Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXC
         if (constant.value && !parsed_is_invented(lowering->unit, member))
             return lower_template_constant(lowering, constant.value, constant.type);
     }
+    OpenMemberList parts =
+        member.kind == CXCursor_FieldDecl ? (OpenMemberList){0} : tuple_parts(lowering, object.layout);
+    if (parts.count == 2) {
+        OpenMember part = parts.items[text_equal(cursor_last_word(lowering, cursor), "second")];
+        return make_place(emit_offset(lowering, object.reg, part.offset), part.layout);
+    }
     if (member.kind != CXCursor_FieldDecl) {
         const char *name = text_format(lowering->arena, ".%s", cursor_last_word(lowering, cursor));
         Register address = emit_binary(lowering, OP_ADD, POINTER_SCALAR, operand_address(lowering, object),
@@ -177,8 +183,13 @@ static Operand lower_subscript(Lowering *lowering, CXCursor cursor)
     CursorList operands = cursor_operands(lowering, cursor);
     if (operands.count != 2)
         return lower_unknown(lowering, cursor);
+    Operand result;
+    if (lower_table_element(lowering, operands.items[0], operands.items[1], &result))
+        return result;
     Operand base = lower_expression(lowering, operands.items[0]);
-    Operand position = lower_expression(lowering, operands.items[1]), result;
+    Operand position = lower_expression(lowering, operands.items[1]);
+    if (base.layout->is_library && lower_unknown_container(lowering, base, "operator[]", &position, &result))
+        return result;
     if (base.layout->kind == LAYOUT_RECORD &&
         lower_named_method(lowering, base, "operator[]", (OperandList){&position, 1, 1},
                            cursor_location(lowering, cursor), &result))

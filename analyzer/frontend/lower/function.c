@@ -116,13 +116,10 @@ CXCursor lambda_signature(CXCursor lambda)
     return lambda;
 }
 
-void lower_function(Lowering *lowering, PendingFunction pending)
+static void lower_definition(Lowering *lowering, PendingFunction pending)
 {
     Function *function = pending.function;
     Body *body = &lowering->body;
-    *body = (Body){.function = function, .object = pending.object, .scope = pending.scope};
-    function->blocks.count = function->blocks.capacity = 0;
-    body->block = new_block(lowering);
     CXCursor signature = function->is_lambda ? lambda_signature(pending.cursor) : pending.cursor;
     body->result = layout_of(lowering, clang_getCursorResultType(signature));
     if (function->is_lambda || body->object)
@@ -143,6 +140,21 @@ void lower_function(Lowering *lowering, PendingFunction pending)
         CursorList statements = cursor_children(lowering, *child);
         body->last_statement = statements.count ? VECTOR_LAST(statements) : *child;
         lower_statement(lowering, *child);
+    }
+}
+
+void lower_function(Lowering *lowering, PendingFunction pending)
+{
+    Function *function = pending.function;
+    Body *body = &lowering->body;
+    *body = (Body){.function = function, .object = pending.object, .scope = pending.scope};
+    function->blocks.count = function->blocks.capacity = 0;
+    body->block = new_block(lowering);
+    if (pending.cursor.kind == CXCursor_VarDecl) {
+        body->result = lowering->integer;
+        lower_static_initializer(lowering, pending.cursor);
+    } else {
+        lower_definition(lowering, pending);
     }
     leave_scopes(lowering, 0, cursor_end_location(lowering, pending.cursor));
     emit_end(lowering, END_RETURN, NO_REGISTER, cursor_end_location(lowering, pending.cursor));

@@ -5,6 +5,7 @@
 #include "frontend/lower/templates/templates.h"
 
 enum { MAXIMUM_FIELDS = 96, MAXIMUM_LISTED_ELEMENTS = 16, UNKNOWN_SIZE = 4 };
+#define BIT_FIELD_SPACING (INT64_C(1) << 36)
 
 int64_t layout_template_integer(const Layout *layout, unsigned index)
 {
@@ -39,6 +40,17 @@ void layout_describe_library(Lowering *lowering, Layout *layout)
     layout->group = tile > 0 ? (int)tile : device_group_of_type(layout->name);
     layout->is_group = true;
     layout->is_unknown = false;
+}
+
+int64_t layout_alignment(Lowering *lowering, const Layout *layout)
+{
+    enum { WIDEST = 16 };
+    if (layout->kind == LAYOUT_ARRAY)
+        return layout_alignment(lowering, layout_element(lowering, layout));
+    int64_t alignment = layout->kind == LAYOUT_SCALAR ? layout->size
+                        : layout->scope               ? layout->alignment
+                                                      : clang_Type_getAlignOf(layout->type);
+    return alignment < 1 ? 1 : alignment > WIDEST ? WIDEST : alignment;
 }
 
 // A row of unknown length still has to hold the indices beneath it.
@@ -237,8 +249,10 @@ static int64_t direct_offset(Lowering *lowering, const Layout *layout, CXCursor 
         int64_t bits = member.kind == CXCursor_FieldDecl
                            ? clang_Cursor_getOffsetOfField(member)
                            : clang_getOffsetOfBase(clang_getTypeDeclaration(layout->type), member);
-        // Bit fields may share a byte, so those that start inside one get an unknown place.
-        int64_t offset = bits < 0 || bits % 8 ? -1 : bits / 8;
+        // Bit-fields share bytes, so each gets a place of its own far beyond the object.
+        int64_t offset = bits < 0                          ? -1
+                         : clang_Cursor_isBitField(member) ? (bits % 4096 + 1) * BIT_FIELD_SPACING
+                                                           : bits / 8;
         *slot = arena_copy(lowering->arena, &offset, sizeof offset);
     }
     return *(int64_t *)*slot;
@@ -301,9 +315,11 @@ static void add_part(Lowering *lowering, Contents *whole, const Layout *part, in
         contents->is_partial || whole->fields.count + contents->fields.count > MAXIMUM_FIELDS;
     FOR_EACH (field, contents->fields) {
         // The members of a union overlap; the first one stands for them.
-        const Field *last = whole->fields.count ? &VECTOR_LAST(whole->fields) : NULL;
-        if (whole->fields.count < MAXIMUM_FIELDS &&
-            (!last || last->offset + last->type.size <= offset + field->offset))
+        bool overlaps = false;
+        FOR_EACH (other, whole->fields)
+            overlaps |= other->offset < offset + field->offset + field->type.size &&
+                        offset + field->offset < other->offset + other->type.size;
+        if (whole->fields.count < MAXIMUM_FIELDS && !overlaps)
             VECTOR_PUSH(lowering->arena, whole->fields,
                         (Field){.offset = offset + field->offset, .type = field->type});
     }
@@ -327,7 +343,10 @@ const Contents *layout_contents(Lowering *lowering, const Layout *layout)
         contents->arrays.count = 0;
         VECTOR_PUSH(lowering->arena, contents->arrays, (ByteRange){0, layout->size});
     } else {
-        CursorList members = layout_members(lowering, layout);
+        OpenMemberList parts = tuple_parts(lowering, layout);
+        FOR_EACH (part, parts)
+            add_part(lowering, contents, part->layout, part->offset);
+        CursorList members = parts.count ? (CursorList){0} : layout_members(lowering, layout);
         FOR_EACH (member, members) {
             int64_t offset = direct_offset(lowering, layout, *member);
             if (offset >= 0)

@@ -1,6 +1,6 @@
 // Lowering loops.
 #include "frontend/lower/host_library.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 typedef struct {
     CXCursor start, variable, condition, step, body;
@@ -72,6 +72,82 @@ static void lower_body(Lowering *lowering, CXCursor statement, int next, int end
     body->continue_target = outer_continue;
 }
 
+// A loop over 0 to count - 1, whose body is what is emitted between its start and its end.
+typedef struct {
+    Register counter, index;
+    int header, next, end;
+} CountedLoop;
+
+static CountedLoop counted_loop_start(Lowering *lowering, Register count, const Location *location)
+{
+    CountedLoop loop = {.counter = make_temporary(lowering, lowering->integer).reg,
+                        .header = new_block(lowering)};
+    int inside = new_block(lowering);
+    loop.next = new_block(lowering);
+    loop.end = new_block(lowering);
+    emit_store(lowering, INT_SCALAR, loop.counter, emit_constant(lowering, INT_SCALAR, 0), NULL);
+    emit_enter(lowering, loop.header);
+    loop.index = emit_load(lowering, INT_SCALAR, loop.counter, NULL);
+    emit_branch(lowering, emit_binary(lowering, OP_LESS, BOOL_SCALAR, loop.index, count), inside, loop.end,
+                location);
+    lowering->body.block = inside;
+    return loop;
+}
+
+static void counted_loop_end(Lowering *lowering, CountedLoop loop)
+{
+    emit_store(lowering, INT_SCALAR, loop.counter,
+               emit_binary(lowering, OP_ADD, INT_SCALAR, loop.index, emit_constant(lowering, INT_SCALAR, 1)),
+               NULL);
+    emit_enter(lowering, loop.header);
+    lowering->body.block = loop.end;
+}
+
+static void bind_item(Lowering *lowering, CXCursor variable, Operand item, const Location *location)
+{
+    if (variable.kind != CXCursor_VarDecl) {
+        bind_structured_names(lowering, variable, item);
+        return;
+    }
+    const Layout *declared = layout_of(lowering, clang_getCursorType(variable));
+    if (layout_referred(lowering, declared)->is_unknown)
+        declared = declared->is_reference ? layout_pointer(lowering, item.layout, true) : item.layout;
+    Operand place =
+        make_place(emit_address(lowering, bind_local(lowering, variable, declared)->variable), declared);
+    operand_assign(lowering, place,
+                   declared->is_reference ? make_value(operand_address(lowering, item), declared) : item,
+                   location);
+}
+
+static Operand apply_to_iterators(Lowering *lowering, const char *name, Operand *iterators, size_t count,
+                                  const Location *location)
+{
+    Operand result;
+    if (lower_named_operator(lowering, name, (OperandList){iterators, count, count}, location, &result))
+        return result;
+    Register digest = operand_value(lowering, iterators[0], location);
+    return make_value(emit_opaque(lowering, INT_SCALAR, name, &digest, 1), lowering->integer);
+}
+
+// libclang hides the calls that walk a range of the user's, so they are looked up by name.
+static void lower_iteration(Lowering *lowering, CXCursor variable, Operand *iterators, CXCursor body,
+                            const Location *location)
+{
+    int header = new_block(lowering), inside = new_block(lowering), next = new_block(lowering),
+        end = new_block(lowering);
+    emit_enter(lowering, header);
+    Register differs =
+        operand_value(lowering, apply_to_iterators(lowering, "operator!=", iterators, 2, location), location);
+    emit_branch(lowering, emit_convert(lowering, differs, BOOL_SCALAR), inside, end, location);
+    lowering->body.block = inside;
+    bind_item(lowering, variable, apply_to_iterators(lowering, "operator*", iterators, 1, location),
+              location);
+    lower_body(lowering, body, next, end);
+    apply_to_iterators(lowering, "operator++", iterators, 1, location);
+    emit_enter(lowering, header);
+    lowering->body.block = end;
+}
+
 // Walks the elements by index. Those of an unknown container are unknown functions of it.
 static void lower_range(Lowering *lowering, CXCursor cursor)
 {
@@ -80,40 +156,38 @@ static void lower_range(Lowering *lowering, CXCursor cursor)
         return;
     CXCursor variable = children.items[children.count - 3], source = children.items[children.count - 2];
     const Location *location = cursor_location(lowering, source);
-    Operand range = lower_expression(lowering, source);
-    const Layout *declared = layout_of(lowering, clang_getCursorType(variable)),
-                 *element = layout_referred(lowering, declared);
+    Operand range = lower_expression(lowering, source), ends[2];
+    const Layout *element = layout_referred(lowering, layout_of(lowering, clang_getCursorType(variable)));
     Register first = range.reg, count = NO_REGISTER;
     if (range.layout->kind == LAYOUT_ARRAY && range.layout->count) {
         count = emit_constant(lowering, LONG_SCALAR, range.layout->count);
         element = layout_element(lowering, range.layout);
-    } else if (!host_library_range(lowering, range, &first, &count)) {
-        Register digest = operand_value(lowering, range, location);
-        first = emit_opaque(lowering, POINTER_SCALAR, "<elements>", &digest, 1);
-        count = emit_opaque(lowering, LONG_SCALAR, "<size>", &digest, 1);
-    }
-    Register index = make_temporary(lowering, lowering->integer).reg;
-    emit_store(lowering, INT_SCALAR, index, emit_constant(lowering, INT_SCALAR, 0), NULL);
-    int header = new_block(lowering), inside = new_block(lowering), next = new_block(lowering),
-        end = new_block(lowering);
-    emit_enter(lowering, header);
-    Register at = emit_load(lowering, INT_SCALAR, index, NULL);
-    emit_branch(lowering, emit_binary(lowering, OP_LESS, BOOL_SCALAR, at, count), inside, end, location);
-    lowering->body.block = inside;
-    Operand item = make_place(emit_element(lowering, first, at, element->size), element);
-    if (variable.kind != CXCursor_VarDecl) {
-        bind_structured_names(lowering, variable, item);
+    } else if (range.layout->kind != LAYOUT_ARRAY && host_library_range(lowering, range, &first, &count)) {
+        element = element->is_unknown ? layout_template_type(lowering, range.layout, 0) : element;
+    } else if (lower_named_operator(lowering, "begin", (OperandList){&range, 1, 1}, location, &ends[0]) &&
+               lower_named_operator(lowering, "end", (OperandList){&range, 1, 1}, location, &ends[1]) &&
+               !ends[0].layout->is_library && !ends[0].layout->is_unknown) {
+        if (ends[0].layout->kind == LAYOUT_RECORD) {
+            lower_iteration(lowering, variable, ends, VECTOR_LAST(children), location);
+            return;
+        }
+        first = operand_value(lowering, ends[0], location);
+        count =
+            lower_arithmetic(lowering, CXBinaryOperator_Sub, ends[1], ends[0], lowering->integer, location)
+                .reg;
+        element = layout_element(lowering, ends[0].layout);
     } else {
-        Operand place =
-            make_place(emit_address(lowering, bind_local(lowering, variable, declared)->variable), declared);
-        operand_assign(lowering, place, declared->is_reference ? make_value(item.reg, declared) : item,
-                       location);
+        Register digest = operand_value(lowering, range, location);
+        bool is_array = range.layout->kind == LAYOUT_ARRAY;
+        first = is_array ? range.reg : emit_opaque(lowering, POINTER_SCALAR, "<elements>", &digest, 1);
+        count = is_array ? emit_symbol(lowering, LONG_SCALAR, "<size>")
+                         : emit_opaque(lowering, LONG_SCALAR, "<size>", &digest, 1);
     }
-    lower_body(lowering, VECTOR_LAST(children), next, end);
-    emit_store(lowering, INT_SCALAR, index,
-               emit_binary(lowering, OP_ADD, INT_SCALAR, at, emit_constant(lowering, INT_SCALAR, 1)), NULL);
-    emit_enter(lowering, header);
-    lowering->body.block = end;
+    CountedLoop loop = counted_loop_start(lowering, count, location);
+    bind_item(lowering, variable,
+              make_place(emit_element(lowering, first, loop.index, element->size), element), location);
+    lower_body(lowering, VECTOR_LAST(children), loop.next, loop.end);
+    counted_loop_end(lowering, loop);
 }
 
 void lower_loop(Lowering *lowering, CXCursor cursor)

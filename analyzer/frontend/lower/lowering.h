@@ -26,6 +26,7 @@ typedef struct {
     const struct Layout *layout;
     int64_t offset;
 } OpenMember;
+typedef VECTOR(OpenMember) OpenMemberList;
 
 typedef enum { LAYOUT_SCALAR, LAYOUT_RECORD, LAYOUT_ARRAY } LayoutKind;
 
@@ -44,7 +45,7 @@ typedef struct Layout {
 
     // Of a class that lowering instantiated itself. Its type is invalid.
     const TemplateScope *scope;
-    VECTOR(OpenMember) members;
+    OpenMemberList members;
     int64_t alignment;
     const struct Layout *unqualified;
 
@@ -146,6 +147,7 @@ typedef struct {
 // A call with its arguments evaluated.
 typedef struct {
     CXCursor cursor;
+    CXCursor callee;            // the expression before the arguments, or null
     CXCursor declaration;       // null when the callee is not resolved
     const TemplateScope *scope; // the callee's, if it is an open template
     CursorList parameters;      // of a closure that is called through a template's parameter
@@ -181,8 +183,10 @@ const Location *cursor_location(Lowering *lowering, CXCursor cursor);
 const Location *cursor_name_location(Lowering *lowering, CXCursor cursor);
 const Location *cursor_end_location(Lowering *lowering, CXCursor cursor);
 void cursor_record_site(Lowering *lowering, CXCursor cursor);
-bool cursor_is_library(Lowering *lowering, CXCursor declaration);
-bool cursor_is_broken(Lowering *lowering, CXCursor expression); // what clang kept of one with an error
+bool cursor_is_users(Lowering *lowering, CXCursor declaration);
+bool cursor_is_library(Lowering *lowering, CXCursor declaration); // known by its name, and never by its body
+bool cursor_holds(CXCursor cursor, enum CXCursorKind kind);       // is or contains one
+bool cursor_is_broken(Lowering *lowering, CXCursor expression);   // what clang kept of one with an error
 bool cursor_is_function(CXCursor cursor);
 bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value);
 const char *take_string(Lowering *lowering, CXString string);
@@ -190,6 +194,7 @@ const char *take_string(Lowering *lowering, CXString string);
 // layout.c
 const Layout *layout_as_written(Lowering *lowering, CXType type);
 const Layout *layout_of(Lowering *lowering, CXType type); // with the current template's arguments put in
+int64_t layout_alignment(Lowering *lowering, const Layout *layout);
 void layout_size_array(Layout *layout);
 void layout_describe_library(Lowering *lowering, Layout *layout);
 const Layout *layout_member_type(Lowering *lowering, const Layout *layout, CXCursor member);
@@ -250,7 +255,7 @@ const Binding *find_binding(Lowering *lowering, CXCursor declaration);
 Binding *bind_local(Lowering *lowering, CXCursor declaration, const Layout *layout);
 Operand binding_place(Lowering *lowering, const Binding *binding);
 Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaration);
-void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand whole);
+void lower_static_initializer(Lowering *lowering, CXCursor variable);
 void lower_declaration(Lowering *lowering, CXCursor declaration);
 void leave_scopes(Lowering *lowering, size_t live_count, const Location *location);
 
@@ -284,9 +289,11 @@ Operand lower_delete(Lowering *lowering, CXCursor cursor);
 Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination);
 bool is_broken_call(Lowering *lowering, CXCursor cursor, CursorList operands);
 Call call_start(CXCursor cursor, const Location *location);
+void call_set_target(Lowering *lowering, Call *call, Operand callee); // a pointer or a closure
 void call_add_argument(Lowering *lowering, Call *call, Operand argument, const Layout *written);
 Operand call_destination(Lowering *lowering, Call *call);
 Register call_value(Lowering *lowering, const Call *call, size_t index, int64_t fallback);
+int64_t call_template_integer(Lowering *lowering, const Call *call, unsigned index); // negative when unknown
 const Layout *call_parameter(Lowering *lowering, const Call *call, size_t index);
 Operand emit_call(Lowering *lowering, Call *call, Function *function);
 // A call by name alone. Pointer arguments are read, and written as well if `writes` is set.
@@ -301,14 +308,29 @@ bool lower_launch_syntax(Lowering *lowering, CXCursor cursor);           // laun
 // group.c
 Register emit_thread_rank(Lowering *lowering);
 Register emit_varying(Lowering *lowering, Scalar type, Register input);
-Operand lower_group_query(Lowering *lowering, Call *call, GroupQuery query);
 
-// Group, mask, value, lane and width, as SYNC_GROUP lists them; NO_REGISTER gives the usual one.
-Register emit_sync(Lowering *lowering, SyncKind kind, const Call *call, const Register *operands,
-                   Scalar type);
+// tuples.c
+const char *standard_name(const char *name);
+OpenMemberList tuple_parts(Lowering *lowering, const Layout *layout); // none for any other type
+bool tuple_construct(Lowering *lowering, Operand whole, OperandList values, const Location *location);
+bool tuple_assign(Lowering *lowering, Operand target, Operand source, const Location *location);
+bool lower_tuple_call(Lowering *lowering, Call *call, Operand *result);
+void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand whole);
+
+// standard_calls.c
+bool lower_standard_call(Lowering *lowering, Call *call, Operand *result);
+bool lower_unknown_container(Lowering *lowering, Operand object, const char *method, const Operand *index,
+                             Operand *result);
+
+// indirect.c
+CXCursor callee_behind_aliases(Lowering *lowering, CXCursor callee);
+bool lower_table_element(Lowering *lowering, CXCursor table, CXCursor index, Operand *result);
+void store_overrides(Lowering *lowering, Operand object);
+Register load_override(Lowering *lowering, const Call *call); // NO_REGISTER unless the call is virtual
 
 // The rest, each in the file of its name.
 void lower_assembly(Lowering *lowering, CXCursor cursor);
+bool lower_broken_launch(Lowering *lowering, CXCursor cursor, Operand *result);
 Operand lower_lambda(Lowering *lowering, CXCursor cursor);
 void lower_statement(Lowering *lowering, CXCursor cursor);
 void lower_loop(Lowering *lowering, CXCursor cursor);

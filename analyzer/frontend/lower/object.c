@@ -1,4 +1,5 @@
 // The lives of objects: initialization, destruction, new and delete.
+#include "frontend/lower/device_lowering.h"
 #include "frontend/lower/host_library.h"
 #include "frontend/lower/templates/templates.h"
 
@@ -97,6 +98,8 @@ void lower_initialize_list(Lowering *lowering, Operand target, CursorList items,
         construct_by_name(lowering, target, items, location);
         return;
     }
+    if (lower_collective_construction(lowering, target, items))
+        return;
     const Layout *first = items.count == 1 ? layout_of(lowering, clang_getCursorType(items.items[0])) : NULL;
     bool copies = first && first->kind == LAYOUT_RECORD && text_equal(first->name, target.layout->name);
     if (first && (copies || target.layout->kind == LAYOUT_SCALAR)) {
@@ -243,7 +246,9 @@ static bool call_special_member(Lowering *lowering, Operand object, enum CXCurso
 
 void lower_default_construction(Lowering *lowering, Operand object, const Location *location)
 {
-    if (object.layout->is_library)
+    if (text_equal(object.layout->name, "dim3"))
+        store_zeros(lowering, object, location);
+    else if (object.layout->is_library)
         host_library_construct(lowering, object);
     else if (!clang_isPODType(object.layout->type) &&
              !call_special_member(lowering, object, CXCursor_Constructor, location))
@@ -298,7 +303,8 @@ void lower_destroy(Lowering *lowering, Operand object, const Location *location)
 // For an expression whose value is discarded, or of which only a member is used.
 void note_temporary(Lowering *lowering, CXCursor expression, Operand object)
 {
-    if (object.layout->kind != LAYOUT_RECORD || lowering->body.function->runs_on_device)
+    if (object.layout->kind != LAYOUT_RECORD ||
+        (lowering->body.function->runs_on_device && object.layout->is_library))
         return;
     const Variable *variable = lowering->body.function->instructions.items[object.reg].variable;
     enum CXCursorKind kind = cursor_strip(lowering, expression).kind;

@@ -100,6 +100,11 @@ static Operand apply_unary(Lowering *lowering, CXCursor cursor, enum CXUnaryOper
     Operand operand = lower_expression(lowering, argument);
     const Layout *result = layout_of_value(lowering, cursor);
     const Location *location = operand.is_place ? cursor_location(lowering, cursor) : NULL;
+    Operand stepped;
+    if ((kind == CXUnaryOperator_PreInc || kind == CXUnaryOperator_PreDec) &&
+        lower_named_operator(lowering, kind == CXUnaryOperator_PreInc ? "operator++" : "operator--",
+                             (OperandList){&operand, 1, 1}, location, &stepped))
+        return stepped;
     if (kind >= CXUnaryOperator_PostInc && kind <= CXUnaryOperator_PreDec)
         return lower_step(lowering, kind, operand, location);
     if (kind == CXUnaryOperator_AddrOf) {
@@ -207,6 +212,17 @@ static const Layout *common_type(Lowering *lowering, const Layout *left, const L
     return ranks[0] < 8 && ranks[1] < 8 ? lowering->integer : layout_qualified(lowering, wider, false, false);
 }
 
+// In a template, an operator of the user's is not looked up yet.
+static bool call_operator(Lowering *lowering, CXCursor cursor, enum CXBinaryOperatorKind kind,
+                          Operand *operands, Operand *result)
+{
+    if (operands[0].layout->kind != LAYOUT_RECORD)
+        return false;
+    const char *sign = take_string(lowering, clang_getBinaryOperatorKindSpelling(kind));
+    return lower_named_operator(lowering, text_format(lowering->arena, "operator%s", sign),
+                                (OperandList){operands, 2, 2}, cursor_location(lowering, cursor), result);
+}
+
 static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOperatorKind kind,
                             CursorList operands)
 {
@@ -218,6 +234,9 @@ static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOp
         Operand left = lower_loaded(lowering, operands.items[0]),
                 right = lower_loaded(lowering, operands.items[1]);
         const Layout *result = layout_of_value(lowering, cursor);
+        Operand returned;
+        if (result->is_unknown && call_operator(lowering, cursor, kind, (Operand[]){left, right}, &returned))
+            return returned;
         return lower_arithmetic(
             lowering, kind, left, right,
             result->is_unknown ? common_type(lowering, left.layout, right.layout) : result, NULL);
@@ -225,6 +244,11 @@ static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOp
     Operand value = lower_loaded(lowering, operands.items[1]),
             target = lower_expression(lowering, operands.items[0]);
     const Location *location = cursor_location(lowering, operands.items[0]);
+    Operand returned;
+    if (lowering->body.scope &&
+        (tuple_assign(lowering, target, value, location) ||
+         call_operator(lowering, cursor, kind, (Operand[]){target, value}, &returned)))
+        return target;
     if (kind != CXBinaryOperator_Assign)
         value = lower_arithmetic(lowering, kind, target, value, target.layout, location);
     operand_assign(lowering, target, value, location);

@@ -4,6 +4,24 @@
 // Past these, a call in a template gets the callee with its parameters open.
 enum { MOST_INSTANCES = 48, MOST_FUNCTIONS = 20000 };
 
+// Fills in as many as there are, and none unless all are constant.
+static void read_constants(Lowering *lowering, CXCursor annotation, const TemplateScope *scope,
+                           int64_t *values, size_t count)
+{
+    const TemplateScope *outer = lowering->body.scope;
+    lowering->body.scope = scope;
+    CursorList operands = cursor_operands(lowering, annotation);
+    bool is_known = operands.count > 0;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = 1;
+        is_known &= i >= operands.count ||
+                    value_is_constant(constant_of_expression(lowering, operands.items[i]), &values[i]);
+    }
+    for (size_t i = 0; !is_known && i < count; i++)
+        values[i] = 0;
+    lowering->body.scope = outer;
+}
+
 static void read_attributes(Lowering *lowering, Function *function, CursorList children,
                             const TemplateScope *scope)
 {
@@ -13,16 +31,12 @@ static void read_attributes(Lowering *lowering, Function *function, CursorList c
         function->runs_on_device |=
             child->kind == CXCursor_CUDAGlobalAttr || child->kind == CXCursor_CUDADeviceAttr;
         is_host |= child->kind == CXCursor_CUDAHostAttr;
-        if (child->kind == CXCursor_AnnotateAttr &&
-            text_equal(cursor_spelling(lowering, *child), "launch_bounds")) {
-            CursorList bounds = cursor_operands(lowering, *child);
-            const TemplateScope *outer = lowering->body.scope;
-            lowering->body.scope = scope;
-            if (!bounds.count || !value_is_constant(constant_of_expression(lowering, bounds.items[0]),
-                                                    &function->maximum_threads))
-                function->maximum_threads = 0;
-            lowering->body.scope = outer;
-        }
+        const char *annotation =
+            child->kind == CXCursor_AnnotateAttr ? cursor_spelling(lowering, *child) : "";
+        if (text_equal(annotation, "launch_bounds"))
+            read_constants(lowering, *child, scope, &function->maximum_threads, 1);
+        else if (text_equal(annotation, "cluster_dims"))
+            read_constants(lowering, *child, scope, function->cluster, COUNT_OF(function->cluster));
     }
     function->runs_on_host = is_host || !function->runs_on_device;
 }
@@ -211,6 +225,7 @@ Function *request_function(Lowering *lowering, CXCursor declaration)
                    ? request_call_operator(lowering, definition, owner, slot)
                    : NULL;
     Function *function = *slot = want(lowering, add_definition(lowering, definition, NULL));
+    function->linkage = cursor_linkage(lowering, definition);
     if (function->is_kernel && !clang_isInvalidDeclaration(definition))
         function->symbol = take_string(lowering, clang_Cursor_getMangling(definition));
     link_to_template(lowering, function, definition);
@@ -225,28 +240,34 @@ static bool has_instances(const PendingFunction *pattern)
 void request_open_template(Lowering *lowering, int index)
 {
     const PendingFunction *pattern = &lowering->pending.items[index];
-    if (has_instances(pattern) || pattern->function->pattern || pattern->function->is_lambda)
+    if (has_instances(pattern) || pattern->is_wanted || !pattern->function->location.path)
         return;
+    pattern->function->linkage = cursor_linkage(lowering, pattern->cursor);
     want(lowering, pattern->function);
 }
 
 void request_untaken_arms(Lowering *lowering, int index)
 {
     PendingFunction pattern = lowering->pending.items[index];
-    if (!has_instances(&pattern))
+    if (!has_instances(&pattern) || !pattern.function->location.path)
         return;
     const TemplateScope *example = clang_isDeclaration(pattern.example.kind)
                                        ? scope_of_instantiation(lowering, pattern.example)
                                        : pattern.example_scope;
-    const TemplateScope *scope = example ? arms_untaken_scope(lowering, pattern.cursor, example) : NULL;
-    if (scope)
-        want(lowering, add_definition(lowering, pattern.cursor, scope));
+    CXCursor condition = clang_getNullCursor();
+    const TemplateScope *scope =
+        example ? arms_untaken_scope(lowering, pattern.cursor, example, &condition) : NULL;
+    if (!scope)
+        return;
+    Function *variant = want(lowering, add_definition(lowering, pattern.cursor, scope));
+    // At the template's own place, its findings would give way to the instantiations', which lack the arm.
+    variant->location = *cursor_location(lowering, condition);
 }
 
 static enum CXChildVisitResult request_definitions(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     Lowering *lowering = data;
-    if (parent.kind == CXCursor_TranslationUnit && cursor_is_library(lowering, cursor))
+    if (parent.kind == CXCursor_TranslationUnit && !cursor_is_users(lowering, cursor))
         return CXChildVisit_Continue;
     if (cursor_is_function(cursor)) {
         // A lambda's instantiations wait for their calls, by when the captured variables are known.
@@ -259,6 +280,13 @@ static enum CXChildVisitResult request_definitions(CXCursor cursor, CXCursor par
         else
             request_function(lowering, cursor);
         return CXChildVisit_Continue;
+    }
+    // Any other function that an initializer calls is checked by itself.
+    if (cursor.kind == CXCursor_VarDecl && !is_in_template(cursor) &&
+        cursor_holds(cursor, CXCursor_LambdaExpr)) {
+        Function *function = want(lowering, add_function(lowering, cursor, NULL, NULL));
+        function->name = function->display_name = cursor_qualified_name(lowering, cursor);
+        function->runs_on_host = true;
     }
     // A table of function pointers may be the only use of an instantiation.
     if (cursor.kind == CXCursor_DeclRefExpr &&

@@ -92,6 +92,7 @@ static void bind_global(Lowering *lowering, CXCursor declaration, const Layout *
     Variable *variable =
         attach_variable(lowering, new_binding(lowering, declaration, layout), declaration, layout);
     variable->storage = storage_of(lowering, declaration);
+    variable->linkage = cursor_linkage(lowering, declaration);
     variable->is_extern = clang_Cursor_getStorageClass(declaration) == CX_SC_Extern;
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (text_equal(cursor_qualified_name(lowering, declaration), builtins[i].name)) {
@@ -127,9 +128,11 @@ static bool lower_constant_use(Lowering *lowering, CXCursor declaration, const L
     CXCursor definition = clang_getCursorDefinition(declaration);
     CXCursor initializer =
         cursor_initializer(lowering, clang_Cursor_isNull(definition) ? declaration : definition);
-    if (!layout->is_const || layout->kind == LAYOUT_ARRAY || layout->scalar.kind == SCALAR_POINTER ||
-        clang_Cursor_isNull(initializer) || cursor_is_library(lowering, declaration) ||
-        lowering->body.constant_depth >= 4)
+    if (!layout->is_const || layout->kind == LAYOUT_ARRAY || layout->is_closure ||
+        clang_Cursor_isNull(initializer) ||
+        (layout->scalar.kind == SCALAR_POINTER &&
+         (cursor_holds(initializer, CXCursor_CallExpr) || cursor_holds(initializer, CXCursor_CXXNewExpr))) ||
+        cursor_is_library(lowering, declaration) || lowering->body.constant_depth >= 4)
         return false;
     lowering->body.constant_depth++;
     *result = make_temporary(lowering, layout);
@@ -167,27 +170,6 @@ Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaratio
                         NULL);
 }
 
-void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand whole)
-{
-    CursorList members = layout_members(lowering, whole.layout),
-               names = cursor_children(lowering, declaration);
-    size_t index = 0;
-    while (index < members.count && members.items[index].kind != CXCursor_FieldDecl)
-        index++;
-    FOR_EACH (name, names) {
-        if (name->kind != CXCursor_UnexposedDecl)
-            continue;
-        const Layout *layout = layout_referred(lowering, layout_of(lowering, clang_getCursorType(*name)));
-        Operand part = index < members.count ? operand_member(lowering, whole, members.items[index]) : whole;
-        Register digest = operand_value(lowering, part, NULL);
-        if (index++ >= members.count)
-            part = make_value(
-                emit_opaque(lowering, layout->scalar, cursor_spelling(lowering, *name), &digest, 1),
-                lowering->integer);
-        operand_assign(lowering, binding_place(lowering, bind_local(lowering, *name, layout)), part, NULL);
-    }
-}
-
 // What a template asserts of its parameters holds for the rest of it.
 static void assume_static_assertion(Lowering *lowering, CXCursor assertion)
 {
@@ -215,6 +197,12 @@ static void note_in_template(Lowering *lowering, CXCursor declaration)
         lookup_note_mentions(lowering, declaration);
 }
 
+static bool lost_initializer(Lowering *lowering, CXCursor declaration)
+{
+    const Token *name = parsed_token_at(lowering->unit, clang_getCursorLocation(declaration), 0);
+    return name && name->kind == TOKEN_NAME && token_is_any(name + 1, "= ( {");
+}
+
 static const Binding *bind_initialized(Lowering *lowering, CXCursor declaration, const Layout *layout,
                                        CXCursor initializer)
 {
@@ -222,6 +210,11 @@ static const Binding *bind_initialized(Lowering *lowering, CXCursor declaration,
     if (!clang_Cursor_isNull(initializer))
         lower_initialize(lowering, make_place(emit_address(lowering, binding->variable), layout),
                          initializer);
+    else if (lost_initializer(lowering, declaration))
+        operand_fill(lowering, make_place(emit_address(lowering, binding->variable), layout),
+                     emit_symbol(lowering, layout->scalar,
+                                 text_format(lowering->arena, "?%s", binding->variable->name)),
+                     NULL);
     else if (lowering->body.scope && layout->kind == LAYOUT_RECORD)
         lower_default_construction(lowering, binding_place(lowering, binding), &binding->variable->location);
     return binding;
@@ -257,6 +250,25 @@ static const Binding *bind_deduced(Lowering *lowering, CXCursor declaration, con
     return binding;
 }
 
+// The value is not kept, since other calls find whatever an earlier one left.
+void lower_static_initializer(Lowering *lowering, CXCursor variable)
+{
+    CXCursor initializer = cursor_initializer(lowering, variable);
+    if (!clang_Cursor_isNull(initializer))
+        lower_statement(lowering, initializer);
+}
+
+static void lower_first_time(Lowering *lowering, CXCursor variable)
+{
+    int first = new_block(lowering), join = new_block(lowering);
+    const char *name = text_format(lowering->arena, "<first use of %s>", cursor_spelling(lowering, variable));
+    emit_branch(lowering, emit_symbol(lowering, BOOL_SCALAR, name), first, join,
+                cursor_location(lowering, variable));
+    lowering->body.block = first;
+    lower_static_initializer(lowering, variable);
+    emit_enter(lowering, join);
+}
+
 void lower_declaration(Lowering *lowering, CXCursor declaration)
 {
     if (declaration.kind == CXCursor_UnexposedDecl && *cursor_spelling(lowering, declaration) == '[') {
@@ -277,6 +289,8 @@ void lower_declaration(Lowering *lowering, CXCursor declaration)
     Storage storage = storage_of(lowering, declaration);
     if (storage == STORAGE_SHARED || (storage != STORAGE_LOCAL && !layout->is_const)) {
         bind_global(lowering, declaration, layout);
+        if (cursor_holds(declaration, CXCursor_LambdaExpr))
+            lower_first_time(lowering, declaration);
         return;
     }
     const Binding *binding = takes_type_from(lowering, layout, initializer)

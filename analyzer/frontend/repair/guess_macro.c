@@ -14,6 +14,10 @@
 #define PLAIN_LOOP                                                                                           \
     "(...) for (int __tpcheck_i = 0; __tpcheck_i < __tpcheck_unknown(__VA_ARGS__); __tpcheck_i++)"
 
+// Caffe's macro, and the many that are named after it, give each thread of the grid its share of a range.
+#define GRID_STRIDE_LOOP                                                                                     \
+    "(i, n, ...) for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)"
+
 static bool is_statement_keyword(const Token *token)
 {
     return token_is_any(token, "if for while do switch return");
@@ -154,6 +158,10 @@ static const char *statement_text(const char *spelling, const Token *name, const
 {
     bool says_loop =
         strcasestr(spelling, "loop") || strcasestr(spelling, "for") || strcasestr(spelling, "each");
+    bool strides = strcasestr(spelling, "KERNEL_LOOP") || strcasestr(spelling, "GRID_STRIDE");
+    if (strides && !strcasestr(spelling, "2D") && introduces_variable(name) && token_is(name + 3, ",") &&
+        token_is(use_argument_end(name + 4), ")"))
+        return GRID_STRIDE_LOOP;
     if (token_is(after, "{") || (says_loop && !token_is(after, "}")))
         return introduces_variable(name) ? COUNTING_LOOP : PLAIN_LOOP;
     // Arguments with a call in them are a statement, whose semicolon the macro supplies.

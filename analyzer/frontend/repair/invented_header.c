@@ -19,7 +19,7 @@ static const char opaque_start[] = "#pragma clang system_header\n"
 
 typedef struct {
     Text text;
-    const Inventions *inventions;
+    Map by_scope;
     int label_count;
 } Writer;
 
@@ -97,9 +97,9 @@ static void write_declaration(Writer *writer, const Invention *invention, bool i
 
 static void write_scope(Writer *writer, const char *scope, bool is_class)
 {
-    FOR_EACH (invention, writer->inventions->list)
-        if (text_equal((*invention)->scope, scope))
-            write_declaration(writer, *invention, is_class);
+    const InventionList *members = map_get(&writer->by_scope, scope, strlen(scope));
+    for (size_t i = 0; members && i < members->count; i++)
+        write_declaration(writer, members->items[i], is_class);
 }
 
 static bool is_invented_scope(Arena *arena, const Inventions *inventions, const char *scope)
@@ -110,7 +110,12 @@ static bool is_invented_scope(Arena *arena, const Inventions *inventions, const 
 
 const char *inventions_header(Arena *arena, const Inventions *inventions)
 {
-    Writer writer = {{.arena = arena}, inventions, 0};
+    Writer writer = {.text = {.arena = arena}};
+    FOR_EACH (invention, inventions->list) {
+        void **slot = map_slot(arena, &writer.by_scope, (*invention)->scope, strlen((*invention)->scope));
+        *slot = *slot ? *slot : ARENA_NEW(arena, InventionList);
+        VECTOR_PUSH(arena, *(InventionList *)*slot, *invention);
+    }
     Text *text = &writer.text;
     if (inventions->list.count) {
         text_append(text, "%s", opaque_start);
@@ -134,6 +139,8 @@ const char *inventions_header(Arena *arena, const Inventions *inventions)
             text_append(text, "}\n");
         }
     }
+    FOR_EACH (macro, inventions->keyword_macros)
+        text_append(text, "#define %s\n", *macro);
     if (inventions->shared_objects.count)
         text_append(text, "#define " SHARED_OBJECT " __attribute__((annotate(\"shared\")))\n");
     return text_string(text);

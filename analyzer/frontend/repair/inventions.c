@@ -22,9 +22,13 @@ Invention *inventions_find(Arena *arena, const Inventions *inventions, const cha
 
 Invention *inventions_add(Arena *arena, Inventions *inventions, Invention invention)
 {
+    invention.index = inventions->list.count;
     Invention *added = arena_copy(arena, &invention, sizeof invention);
     VECTOR_PUSH(arena, inventions->list, added);
     map_put_text(arena, &inventions->by_name, invention_qualified_name(arena, added), added);
+    void **slot = map_slot(arena, &inventions->by_last_name, added->name, strlen(added->name));
+    *slot = *slot ? *slot : ARENA_NEW(arena, InventionList);
+    VECTOR_PUSH(arena, *(InventionList *)*slot, added);
     return added;
 }
 
@@ -76,21 +80,12 @@ const Token *inventions_block_argument(const Token *opener)
     }
 }
 
-static void overwrite(Usage *usage, const Token *first, const Token *last, const char *text)
-{
-    FOR_EACH (source, usage->sources->list) {
-        uintptr_t offset = (uintptr_t)first->text - (uintptr_t)(*source)->text.bytes;
-        if (first <= last && offset < (*source)->text.size)
-            source_overwrite(usage->sources->arena, *source, first, last, text);
-    }
-}
-
 // No one declaration takes every mix of types and values, so the name is declared as no template at all.
 static void drop_template_arguments(Usage *usage, const Token *name)
 {
-    overwrite(usage, name + 1, use_following(name) - 1, "");
+    sources_overwrite(usage->sources, name + 1, use_following(name) - 1, "");
     if (token_is(name - 1, "template"))
-        overwrite(usage, name - 1, name - 1, "");
+        sources_overwrite(usage->sources, name - 1, name - 1, "");
 }
 
 static void drop_type_arguments(Usage *usage, const Token *opener, uint64_t dropped)
@@ -98,7 +93,7 @@ static void drop_type_arguments(Usage *usage, const Token *opener, uint64_t drop
     for (const Token *start = opener + 1; dropped; dropped >>= 1) {
         const Token *end = use_argument_end(start);
         if (dropped & 1)
-            overwrite(usage, start, end - 1, "0");
+            sources_overwrite(usage->sources, start, end - 1, "0");
         if (!token_is(end, ","))
             return;
         start = end + 1;
@@ -116,7 +111,7 @@ static void soften_cast(Usage *usage, const Token *name)
     while (at->kind != TOKEN_END && !token_is_any(at, "reinterpret_cast const_cast static_cast ( ; = { }"))
         at--;
     if (token_is(at, "reinterpret_cast") && !token_is(opener + 1, "&") && !token_is(opener - 2, "&"))
-        overwrite(usage, at, at, "static_cast");
+        sources_overwrite(usage->sources, at, at, "static_cast");
 }
 
 static void patch_use(Usage *usage, const Invention *invention, const Token *name)
@@ -132,7 +127,7 @@ static void patch_use(Usage *usage, const Invention *invention, const Token *nam
     const Token *block =
         invention->kind == INVENTED_BLOCK_MACRO ? inventions_block_argument(following) : NULL;
     if (block)
-        overwrite(usage, following + 1, block - 1, "");
+        sources_overwrite(usage->sources, following + 1, block - 1, "");
 }
 
 // The variable becomes a local one, with an annotation by which lowering knows that it is shared.
@@ -145,16 +140,18 @@ static void patch_shared_object(Usage *usage, const Token *name)
     }
     if (!shared || (storage && token_is(storage, "extern")))
         return;
-    overwrite(usage, shared, shared, SHARED_OBJECT);
+    sources_overwrite(usage->sources, shared, shared, SHARED_OBJECT);
     if (storage)
-        overwrite(usage, storage, storage, "");
+        sources_overwrite(usage->sources, storage, storage, "");
 }
 
-void inventions_patch(const Inventions *inventions, Usage *usage)
+void inventions_patch(Inventions *inventions, Usage *usage)
 {
     FOR_EACH (source, usage->sources->list)
         if ((*source)->patched)
             source_reset(usage->sources->arena, *source);
+    patch_member_templates(inventions, usage);
+    patch_broken_launches(inventions, usage);
     FOR_EACH (name, inventions->shared_objects) {
         TokenPointers uses = usage_of(usage, *name);
         FOR_EACH (use, uses)

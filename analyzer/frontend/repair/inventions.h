@@ -28,6 +28,7 @@ typedef struct {
     const char *scope; // "a::b", or "" for the global one
     const char *name;
     InventionKind kind;
+    size_t index;      // in the list
     bool is_opaque;    // the type, the value or the result is a class that allows anything, not an int
     bool is_pointer;   // an opaque variable points to such a class, so that its elements have addresses
     bool is_constexpr; // of a function
@@ -39,12 +40,16 @@ typedef struct {
     const char *text;           // a macro's parameters and replacement, or the type that an alias names
 } Invention;
 
-typedef struct {
-    VECTOR(Invention *) list;
-    Map by_name;
-    bool has_base_class; // so that a class of the user's may have opaque members too
+typedef VECTOR(Invention *) InventionList;
 
-    StringList shared_objects; // __shared__ variables with a constructor, which clang refuses
+typedef struct {
+    InventionList list;
+    Map by_name, by_last_name; // the second gives a list
+    bool has_base_class;       // so that a class of the user's may have opaque members too
+
+    StringList shared_objects;  // __shared__ variables with a constructor, which clang refuses
+    StringList broken_launches; // the kernel's name and the line
+    StringList keyword_macros;  // what follows #define, for those that the latest patches use
 } Inventions;
 
 Invention *inventions_find(Arena *arena, const Inventions *inventions, const char *scope, const char *name);
@@ -60,6 +65,10 @@ TokenPointers inventions_uses(Usage *usage, const char *scope, const char *name)
 const Token *inventions_block_argument(const Token *opener);
 
 const char *inventions_header(Arena *arena, const Inventions *inventions);
-void inventions_patch(const Inventions *inventions, Usage *usage);
+void inventions_patch(Inventions *inventions, Usage *usage); // before the header is written
+
+// nvcc_patches.c
+void patch_member_templates(Inventions *inventions, Usage *usage);
+void patch_broken_launches(const Inventions *inventions, Usage *usage);
 
 #endif

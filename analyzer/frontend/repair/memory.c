@@ -92,6 +92,7 @@ static void describe(Record *record, Repair *repair, const char **uses, const ch
     record_string(record, errors);
 
     record_strings(record, &inventions->shared_objects);
+    record_strings(record, &inventions->broken_launches);
     uint64_t count = record_number(record, inventions->list.count, UINT16_MAX);
     for (uint64_t i = 0; i < count && !record->is_damaged; i++) {
         Invention invention = record->is_reading ? (Invention){0} : *inventions->list.items[i];

@@ -6,7 +6,7 @@
 #include "frontend/repair/guess.h"
 #include "support/text.h"
 
-enum { MOST_INVENTIONS = 2000 };
+enum { MOST_INVENTIONS = 50000 };
 
 typedef struct {
     const char *scope, *name;
@@ -151,10 +151,8 @@ static bool try_macro(Repair *repair, const Token *name)
 static bool is_new_macro(Repair *repair, const Token *token, size_t first_new)
 {
     const Inventions *inventions = &repair->inventions;
-    for (size_t i = first_new; i < inventions->list.count; i++)
-        if (token_is(token, inventions->list.items[i]->name))
-            return true;
-    return false;
+    const InventionList *namesakes = map_get(&inventions->by_last_name, token->text, token->length);
+    return namesakes && VECTOR_LAST(*namesakes)->index >= first_new;
 }
 
 // An unknown macro draws errors about the tokens around it, and seldom one that names it. Returns whether
@@ -253,5 +251,9 @@ bool repair_learn(Repair *repair, const Diagnostics *errors)
         return true;
     FOR_EACH (error, others)
         has_changed |= declare_unknown(repair, error, true);
+    if (has_changed)
+        return true;
+    FOR_EACH (error, others)
+        has_changed |= note_broken_launch(repair, error);
     return has_changed;
 }

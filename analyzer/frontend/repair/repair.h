@@ -20,6 +20,9 @@ bool repair_learn(Repair *repair, const Diagnostics *errors);
 // Corrects the inventions that an error shows to be wrong. Returns whether any changed.
 bool repair_revise(Repair *repair, const Diagnostic *error);
 
+// Returns whether the error is of a launch that is not yet known to be broken.
+bool note_broken_launch(Repair *repair, const Diagnostic *error);
+
 // The repairs of an earlier run spare all parses but the last. They stand only if that parse leaves the same
 // errors and the names are used as they were; else the caller starts afresh, as it would with no cache.
 void repair_remember(Repair *repair, const char *path, const Diagnostics *errors);

@@ -17,11 +17,12 @@ static bool mentions_any(const Diagnostic *error, const char *const *texts, size
 
 static Invention *invention_at(Repair *repair, const Token *token)
 {
-    if (token->kind != TOKEN_NAME)
+    const InventionList *namesakes = map_get(&repair->inventions.by_last_name, token->text, token->length);
+    if (token->kind != TOKEN_NAME || !namesakes)
         return NULL;
-    FOR_EACH (entry, repair->inventions.list) {
+    FOR_EACH (entry, *namesakes) {
         Invention *invention = *entry;
-        if (token_is(token, invention->name) && invention->kind != INVENTED_NOTHING &&
+        if (invention->kind != INVENTED_NOTHING &&
             use_is_member(token) == text_equal(invention->scope, MEMBER_SCOPE))
             return invention;
     }

@@ -14,9 +14,11 @@
 #include <__clang_cuda_runtime_wrapper.h>
 #undef luidDeviceNodeMask
 
-// The C API shows neither the arguments of launch_bounds nor the managed attribute.
+// The C API shows neither the arguments of launch_bounds and cluster_dims nor the managed attribute.
 #undef __launch_bounds__
 #define __launch_bounds__(...) __attribute__((annotate("launch_bounds", __VA_ARGS__)))
+#undef __cluster_dims__
+#define __cluster_dims__(...) __attribute__((annotate("cluster_dims", ##__VA_ARGS__)))
 #undef __managed__
 #define __managed__ __device__ __attribute__((annotate("managed")))
 

@@ -1,4 +1,5 @@
-// Finding the arms of a template that synchronize, and that none of its instantiations takes.
+// Finding the arms of a template that synchronize or use shared memory, and that none of its instantiations
+// takes.
 #include <string.h>
 
 #include "frontend/lower/templates/templates.h"
@@ -43,7 +44,11 @@ static enum CXChildVisitResult find_site(CXCursor cursor, CXCursor parent, CXCli
     CXCursor target = clang_getCursorReferenced(cursor);
     if (target.kind == CXCursor_OverloadedDeclRef && clang_getNumOverloadedDecls(target))
         target = clang_getOverloadedDecl(target, 0);
-    if (cursor_is_function(target) && !cursor_is_library(lowering, target)) {
+    if (target.kind == CXCursor_VarDecl) {
+        const Token *first = search->depth ? NULL : cursor_first_token(lowering, target);
+        search->has_site = first && (token_is(first, "__shared__") || token_is(first + 1, "__shared__"));
+    } else if (cursor_is_function(target) && !cursor_is_library(lowering, target) &&
+               !clang_Cursor_isNull(clang_getCursorDefinition(target))) {
         if (search->depth++ == 0)
             clang_visitChildren(clang_getCursorDefinition(target), find_site, search);
         search->depth--;
@@ -113,7 +118,8 @@ static const TemplateScope *reopen(Lowering *lowering, const TemplateScope *scop
 }
 
 // The example's arguments are kept but for those that the arms' conditions read, so that sizes stay real.
-const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example)
+const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example,
+                                        CXCursor *first_condition)
 {
     ArmSearch arms = {.lowering = lowering};
     clang_visitChildren(pattern, find_arm, &arms);
@@ -121,5 +127,8 @@ const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, co
     FOR_EACH (condition, arms.conditions)
         if (find_parameter(*condition, *condition, &parameters) == CXChildVisit_Recurse)
             clang_visitChildren(*condition, find_parameter, &parameters);
-    return parameters.names.count ? reopen(lowering, example, &parameters.names) : NULL;
+    if (!parameters.names.count)
+        return NULL;
+    *first_condition = arms.conditions.items[0];
+    return reopen(lowering, example, &parameters.names);
 }

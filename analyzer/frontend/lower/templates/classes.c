@@ -1,17 +1,7 @@
 // Instantiating class templates: choosing a specialization, and laying out its members.
 #include "frontend/lower/templates/templates.h"
 
-enum { DEEPEST_CLASS = 64, WIDEST_ALIGNMENT = 16 };
-
-static int64_t alignment_of(Lowering *lowering, const Layout *layout)
-{
-    if (layout->kind == LAYOUT_ARRAY)
-        return alignment_of(lowering, layout_element(lowering, layout));
-    int64_t alignment = layout->kind == LAYOUT_SCALAR ? layout->size
-                        : layout->scope               ? layout->alignment
-                                                      : clang_Type_getAlignOf(layout->type);
-    return alignment < 1 ? 1 : alignment > WIDEST_ALIGNMENT ? WIDEST_ALIGNMENT : alignment;
-}
+enum { DEEPEST_CLASS = 64 };
 
 static int64_t round_up(int64_t size, int64_t alignment)
 {
@@ -24,7 +14,7 @@ static void add_member(Lowering *lowering, Layout *layout, CXCursor member, bool
     bool is_base = member.kind == CXCursor_CXXBaseSpecifier;
     if (type == layout || (is_base && type->kind != LAYOUT_RECORD))
         return;
-    int64_t alignment = alignment_of(lowering, type);
+    int64_t alignment = layout_alignment(lowering, type);
     int64_t offset = is_union ? 0 : round_up(layout->size, alignment);
     VECTOR_PUSH(lowering->arena, layout->members, (OpenMember){member, type, offset});
     if (is_base && !layout_members(lowering, type).count)

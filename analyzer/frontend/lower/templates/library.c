@@ -85,11 +85,17 @@ const Layout *library_class(Lowering *lowering, const char *name, TemplateArgume
     Layout *layout = *slot = arena_copy(lowering->arena, layout_unknown(lowering, spelling), sizeof *layout);
     layout->name = name;
     layout->is_library = true;
+    layout->contents = NULL;
     layout->scope = scope;
     layout_describe_library(lowering, layout);
     const Layout *element = layout_template_type(lowering, layout, 0);
     int64_t count = layout_template_integer(layout, 1);
-    if (is_one_of(name, "std::array cuda::std::array")) {
+    if (is_one_of(standard_name(name), "pair tuple") && arguments.count) {
+        layout->kind = LAYOUT_RECORD;
+        OpenMemberList parts = tuple_parts(lowering, layout);
+        OpenMember last = VECTOR_LAST(parts);
+        layout->size = last.offset + last.layout->size;
+    } else if (is_one_of(name, "std::array cuda::std::array")) {
         const Layout *array = layout_array(lowering, element, count > 0 ? count : 0);
         layout->size = array->size;
         layout->has_guessed_size = array->has_guessed_size;

@@ -3,7 +3,7 @@
 
 #include "frontend/lower/templates/templates.h"
 
-static void add_named(Lowering *lowering, Map *map, CXCursor declaration)
+static void add_named(Lowering *lowering, Map *map, CXCursor declaration, bool is_friend)
 {
     const char *name = cursor_spelling(lowering, declaration);
     enum CXCursorKind kind = declaration.kind == CXCursor_FunctionTemplate
@@ -13,6 +13,7 @@ static void add_named(Lowering *lowering, Map *map, CXCursor declaration)
            : kind == CXCursor_Destructor         ? DESTRUCTOR_NAME
            : kind == CXCursor_ConversionFunction ? CONVERSION_NAME
                                                  : name;
+    name = is_friend ? text_format(lowering->scratch, "friend %s", name) : name;
     void **slot = map_slot(lowering->arena, map, name, strlen(name));
     if (!*slot)
         *slot = ARENA_NEW(lowering->arena, CursorList);
@@ -40,9 +41,13 @@ static void add_declarations(Lowering *lowering, Map *map, CXCursor parent)
         if (child->kind == CXCursor_Namespace || child->kind == CXCursor_LinkageSpec ||
             child->kind == CXCursor_EnumDecl || clang_Cursor_isAnonymousRecordDecl(*child))
             add_declarations(lowering, map, *child);
+        CursorList friends =
+            child->kind == CXCursor_FriendDecl ? cursor_children(lowering, *child) : (CursorList){0};
+        if (friends.count && cursor_is_function(friends.items[0]))
+            add_named(lowering, map, friends.items[0], true);
         bool is_member = is_class_declaration(clang_getCursorSemanticParent(*child));
         if (child->kind != CXCursor_Namespace && is_member == is_class_declaration(parent))
-            add_named(lowering, map, *child);
+            add_named(lowering, map, *child, false);
     }
 }
 
@@ -131,7 +136,7 @@ static enum CXChildVisitResult note_mention(CXCursor cursor, CXCursor parent, CX
     CXCursor owner = clang_getCursorSemanticParent(target);
     void **is_noted = map_pair_slot(lowering->arena, &lowering->templates->members, NULL, target.data[0]);
     if (!*is_noted && !is_class_declaration(owner) && !cursor_is_function(owner))
-        add_named(lowering, unit_declarations(lowering), target);
+        add_named(lowering, unit_declarations(lowering), target, false);
     *is_noted = lowering;
     return CXChildVisit_Recurse;
 }

@@ -252,6 +252,42 @@ Function *choose_named_function(Lowering *lowering, CXCursor name, CXCursor over
     return best.score < 0 || is_tied ? NULL : request_function_in(lowering, best.declaration, best.scope);
 }
 
+bool lower_named_operator(Lowering *lowering, const char *name, OperandList operands,
+                          const Location *location, Operand *result)
+{
+    enum { SAME_CLASS = 16 };
+    Operand first = operands.items[0];
+    if (first.layout->kind != LAYOUT_RECORD || first.layout->is_library)
+        return false;
+    OperandList rest = {operands.items + 1, operands.count - 1, operands.count - 1};
+    if (lower_named_method(lowering, first, name, rest, location, result))
+        return true;
+    Overloads overloads = {0};
+    overloads.candidates =
+        lookup_members(lowering, first.layout, text_format(lowering->scratch, "friend %s", name));
+    CursorList others =
+        overloads.candidates.declarations.count ? (CursorList){0} : lookup_all(lowering, name);
+    FOR_EACH (other, others) {
+        Candidate candidate = weigh(lowering, *other, overloads, &operands);
+        CursorList parameters =
+            candidate.score >= SAME_CLASS ? cursor_parameters(lowering, *other) : (CursorList){0};
+        const Layout *wanted =
+            parameters.count ? layout_in(lowering, candidate.scope, clang_getCursorType(parameters.items[0]))
+                             : NULL;
+        if (wanted && text_equal(layout_referred(lowering, wanted)->name, first.layout->name))
+            VECTOR_PUSH(lowering->scratch, overloads.candidates.declarations, *other);
+    }
+    Call call = call_start(clang_getNullCursor(), location);
+    FOR_EACH (operand, operands)
+        call_add_argument(lowering, &call, *operand, operand->layout);
+    choose_overload(lowering, &call, overloads);
+    if (clang_Cursor_isNull(call.declaration))
+        return false;
+    call.result = layout_in(lowering, call.scope, clang_getCursorResultType(call.declaration));
+    *result = emit_call(lowering, &call, request_function_in(lowering, call.declaration, call.scope));
+    return true;
+}
+
 bool lower_named_method(Lowering *lowering, Operand object, const char *name, OperandList arguments,
                         const Location *location, Operand *result)
 {
@@ -279,7 +315,7 @@ bool lower_named_method(Lowering *lowering, Operand object, const char *name, Op
     if (is_modelled) {
         if (!constructs)
             library_method_result(lowering, &call, (TemplateArguments){0});
-        return host_library_call(lowering, &call, result);
+        return lower_tuple_call(lowering, &call, result) || host_library_call(lowering, &call, result);
     }
     choose_overload(lowering, &call, overloads);
     if (!constructs)

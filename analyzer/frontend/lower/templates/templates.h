@@ -132,9 +132,14 @@ Function *choose_named_function(Lowering *lowering, CXCursor name, CXCursor over
 bool lower_named_method(Lowering *lowering, Operand object, const char *name, OperandList arguments,
                         const Location *location, Operand *result);
 
+// The same for an operator or another function, which may be a member of the first operand or a free one.
+bool lower_named_operator(Lowering *lowering, const char *name, OperandList operands,
+                          const Location *location, Operand *result);
+
 // arms.c
 void arms_note_taken(Lowering *lowering, CXCursor condition, const CXCursor *arms, size_t count);
 // Arguments under which the template takes an arm that none of its instantiations takes; or NULL.
-const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example);
+const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example,
+                                        CXCursor *first_condition);
 
 #endif

@@ -63,7 +63,7 @@ START_TEST(falls_back_from_an_incomplete_toolkit)
     Parsed parsed = parse_request(request);
     ASSERT_HAS(parsed.problems, "using built-in headers");
     ck_assert_uint_eq(parsed.report.problems.count, 1);
-    ck_assert_int_eq(parsed.sites.items[0].status, AUDIT_CHECKED);
+    ck_assert_int_eq(parsed.sites.items[0].outcome, OUTCOME_CHECKED);
 }
 END_TEST
 
@@ -131,7 +131,7 @@ START_TEST(a_header_may_lead_back_to_itself)
     put_file("whole.cuh", "#pragma once\n#include \"part.cuh\"\n__global__ void k() { __syncthreads(); }\n");
     Parsed parsed = parse_request(request_for("whole.cuh", ""));
     ck_assert_str_eq(parsed.problems, "");
-    ck_assert_int_eq(parsed.sites.items[0].status, AUDIT_CHECKED);
+    ck_assert_int_eq(parsed.sites.items[0].outcome, OUTCOME_CHECKED);
 }
 END_TEST
 

@@ -65,7 +65,7 @@ START_TEST(leaves_no_error)
     Parsed parsed = parse_text(sources[_i]);
     assert_no_errors(parsed);
     ck_assert_uint_eq(parsed.sites.count, 1);
-    ck_assert_int_eq(parsed.sites.items[0].status, AUDIT_CHECKED);
+    ck_assert_int_eq(parsed.sites.items[0].outcome, OUTCOME_CHECKED);
 }
 END_TEST
 

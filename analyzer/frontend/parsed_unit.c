@@ -137,9 +137,20 @@ static Location user_location(ParsedUnit *unit, CXSourceLocation place)
     return path ? (Location){path, line, column, line, column + 1} : (Location){0};
 }
 
+static const char *users_wording(Arena *arena, const char *message)
+{
+    static const char invented[] = "__tpcheck_opaque";
+    Text text = {.arena = arena};
+    for (const char *at; (at = strstr(message, invented)); message = at + sizeof invented - 1)
+        text_append(&text, "%.*s<unknown type>", (int)(at - message), message);
+    text_append(&text, "%s", message);
+    return text_string(&text);
+}
+
 static ParseProblem describe_error(ParsedUnit *unit, const Diagnostic *error)
 {
-    ParseProblem problem = {PROBLEM_ERROR, user_location(unit, error->location), error->message};
+    ParseProblem problem = {PROBLEM_ERROR, user_location(unit, error->location),
+                            users_wording(unit->arena, error->message)};
     if (diagnostic_missing_include(unit->arena, error))
         problem.kind = PROBLEM_MISSING_INCLUDE;
     // An error inside a library's template belongs to the line that instantiated it.

@@ -174,8 +174,9 @@ const char *cursor_linkage(Lowering *lowering, CXCursor declaration)
 const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration)
 {
     const char *name = cursor_spelling(lowering, declaration);
-    bool is_marked = parsed_is_invented(lowering->unit, declaration) &&
-                     (!lowering->body.function || lowering->body.function->runs_on_device);
+    // The host analysis knows a library's status for success by its name, so that is no guess.
+    bool is_marked = parsed_is_invented(lowering->unit, declaration) && !strcasestr(name, "success") &&
+                     !text_ends_with(name, "_NO_ERROR");
     return is_marked ? text_format(lowering->arena, "?%s", name) : name;
 }
 

@@ -11,9 +11,11 @@ bool enter_nesting(Lowering *lowering)
         body->depth++;
         return true;
     }
-    const char *sentence = text_format(
-        lowering->arena, "code in '%s' is nested more than %d deep, and was not checked below that",
-        body->function ? body->function->name : "", MAXIMUM_NESTING);
+    const char *sentence =
+        text_format(lowering->arena,
+                    "code in '%s', from line %u, is nested more than %d deep, and was not checked below that",
+                    body->function ? body->function->name : "",
+                    body->function ? body->function->location.line : 0, MAXIMUM_NESTING);
     if (!string_list_contains(&lowering->module->limits, sentence))
         VECTOR_PUSH(lowering->arena, lowering->module->limits, sentence);
     return false;

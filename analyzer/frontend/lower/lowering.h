@@ -176,7 +176,7 @@ const char *cursor_spelling(Lowering *lowering, CXCursor cursor);
 const char *cursor_qualified_name(Lowering *lowering, CXCursor declaration);
 const char *cursor_linkage(Lowering *lowering, CXCursor declaration); // NULL unless other files can name it
 const char *cursor_symbol_name(Lowering *lowering,
-                               CXCursor declaration); // on the device, after a `?` if invented
+                               CXCursor declaration); // after a `?` if repair invented it
 const char *cursor_last_word(Lowering *lowering, CXCursor cursor);
 const char *cursor_source(Lowering *lowering, CXCursor cursor);
 const Location *cursor_location(Lowering *lowering, CXCursor cursor);

@@ -341,5 +341,5 @@ Operand lower_conditional(Lowering *lowering, CXCursor cursor)
         return make_place(emit_load(lowering, POINTER_SCALAR, result.reg, NULL), layout);
     return is_record || layout->scalar.kind == SCALAR_VOID
                ? result
-               : make_value(operand_value(lowering, result, NULL), layout);
+               : make_value(emit_load(lowering, result.layout->scalar, result.reg, NULL), layout);
 }

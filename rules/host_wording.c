@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/host/written.h"
 #include "support/text.h"
 
 enum { LONGEST_NAME = 48 };
@@ -36,6 +37,22 @@ Finding host_finding(Arena *arena, const char *rule, Level level, const Step *st
                        .sight = SIGHT_LAUNCH};
     add_calls(arena, &finding, frame);
     return finding;
+}
+
+void add_once_per_place(RuleContext *context, Map *places, Finding finding)
+{
+    Location at = finding.location, cause = finding.remarks.count > 0 && finding.remarks.items[0].is_cause
+                                                ? finding.remarks.items[0].location
+                                                : at;
+    const char *key =
+        text_format(context->arena, "%s:%u:%u %s:%u", at.path, at.line, at.column, cause.path, cause.line);
+    void **slot = map_slot(context->arena, places, key, strlen(key));
+    if (!*slot) {
+        *slot = arena_copy(context->arena, &context->findings.count, sizeof(size_t));
+        VECTOR_PUSH(context->arena, context->findings, finding);
+    } else if (context->findings.items[*(size_t *)*slot].level < finding.level) {
+        context->findings.items[*(size_t *)*slot] = finding;
+    }
 }
 
 static const char *written_argument(const Step *step, const Value *value)
@@ -95,13 +112,12 @@ static bool has_default_stream(const Step *step)
     return !step->is_stream_unknown && (!step->stream || step->stream->operation == OP_CONSTANT);
 }
 
-static const char *stream_source(const Step *step, const Frame *frame)
+static const char *stream_source(Arena *arena, const Step *step, const Frame *frame)
 {
     if (!step->stream)
         return NULL;
-    const char *source = written_argument(step, step->stream);
-    bool is_short =
-        source && strlen(source) <= LONGEST_NAME && !strchr(source, '\n') && !strstr(source, ".on(");
+    const char *source = stream_text(arena, step);
+    bool is_short = source && strlen(source) <= LONGEST_NAME && !strchr(source, '\n');
     const char *first = step->stream->variable;
     return first && (!is_short || frame != step->effect->frame) ? first : is_short ? source : NULL;
 }
@@ -109,8 +125,11 @@ static const char *stream_source(const Step *step, const Frame *frame)
 const char *stream_name(Arena *arena, const Step *step, const Frame *frame)
 {
     if (has_default_stream(step))
-        return "the default stream";
-    const char *source = stream_source(step, frame);
+        return text_equal(default_stream_text(step), "0") ? "the default stream"
+                                                          : "the thread's default stream";
+    const char *source = stream_source(arena, step, frame);
+    if (text_equal(source, CURRENT_STREAM_TEXT))
+        return "the current stream";
     return source ? text_format(arena, "'%s'", source) : "its stream";
 }
 
@@ -120,18 +139,27 @@ const char *call_name(Arena *arena, const Step *step)
         return "this launch";
     if (text_equal(step->name, "thrust::device_reference"))
         return "this access to an element on the device";
+    if (text_equal(step->name, TENSOR_OPERATION))
+        return "this tensor operation";
     return *step->name ? text_format(arena, "'%s'", step->name) : "this call";
+}
+
+const char *default_stream_text(const Step *step)
+{
+    int64_t handle = 0;
+    return step->stream && value_is_constant(step->stream, &handle) && handle == PER_THREAD_STREAM
+               ? "cudaStreamPerThread"
+               : "0";
 }
 
 const char *synchronize_call(Arena *arena, const Step *step, const Frame *frame)
 {
-    const char *source = has_default_stream(step) ? "0" : stream_source(step, frame);
-    int64_t handle = 0;
-    if (step->stream && value_is_constant(step->stream, &handle) && handle == PER_THREAD_STREAM)
-        source = "cudaStreamPerThread";
+    const char *source =
+        has_default_stream(step) ? default_stream_text(step) : stream_source(arena, step, frame);
     const char *name = text_starts_with(step->name, "cuM") ? "cuStreamSynchronize" : "cudaStreamSynchronize";
     return source ? text_format(arena, "%s(%s)", name, source)
-                  : text_format(arena, "%s on the copy's stream", name);
+                  : text_format(arena, "%s on %s stream", name,
+                                step->action == ACTION_COPY ? "the copy's" : "that");
 }
 
 const char *blocking_copy_name(Arena *arena, const Step *copy)

@@ -1,4 +1,4 @@
-// What the three host rules share: their analysis, and the way they name and place things.
+// What the host rules share: their analysis, and the way they name and place things.
 #ifndef TPCHECK_RULES_HOST_WORDING_H
 #define TPCHECK_RULES_HOST_WORDING_H
 
@@ -10,6 +10,9 @@ const HostFacts *host_facts(RuleContext *context);
 // A finding at a step, with the calls that lead there. The place is in `frame`, which holds the step.
 Finding host_finding(Arena *arena, const char *rule, Level level, const Step *step, const Frame *frame);
 
+// Adds the finding, unless one with the same place and cause is there; a higher level takes that one's place.
+void add_once_per_place(RuleContext *context, Map *places, Finding finding);
+
 // The innermost frame that holds both steps.
 const Frame *common_frame(const Step *left, const Step *right);
 
@@ -20,6 +23,9 @@ Location location_in(const Step *step, const Frame *frame);
 const char *buffer_name(Arena *arena, const Step *copy, const Frame *frame);
 const char *stream_name(Arena *arena, const Step *step, const Frame *frame);
 const char *call_name(Arena *arena, const Step *step);
+
+// How the step's stream is written, if it is a default one.
+const char *default_stream_text(const Step *step);
 
 // The call that would wait for the step's stream, as source text.
 const char *synchronize_call(Arena *arena, const Step *step, const Frame *frame);

@@ -1,6 +1,7 @@
 // The rule implicit-sync: calls that make the host, or other streams, wait without saying so. With
 // --sync-debug-mode it lists every wait.
-#include "rules/host_wording.h"
+#include "analysis/host/written.h"
+#include "rules/host_fixes.h"
 #include "support/text.h"
 
 static const char *what_it_waits_for(Arena *arena, const BlockingCall *call)
@@ -11,7 +12,7 @@ static const char *what_it_waits_for(Arena *arena, const BlockingCall *call)
     if (step->waits == WAITS_FOR_EVENT)
         return "the work before its event";
     if (step->is_stream_unknown)
-        return step->action == ACTION_HANDLE_WORK ? "the stream of its handle" : "the current stream";
+        return step->action == ACTION_HANDLE_WORK ? "the stream of its handle" : "its stream";
     if (call->uses_legacy_stream)
         return "the default stream and every blocking stream";
     return stream_name(arena, step, step->effect->frame);
@@ -39,7 +40,7 @@ static const char *alternative(const Step *step)
     if (step->waits == WAITS_FOR_NOTHING &&
         (step->is_asynchronous || !step->behaviour || !step->behaviour->alternative))
         return "queue it on the work's own stream";
-    return step->behaviour->alternative;
+    return step->behaviour->alternative ? step->behaviour->alternative : "make the call beforehand";
 }
 
 static void word_capture(Arena *arena, Finding *finding, const BlockingCall *call)
@@ -52,9 +53,16 @@ static void word_capture(Arena *arena, Finding *finding, const BlockingCall *cal
             : text_format(arena, "%s, which is not allowed during stream capture",
                           describe_wait(arena, call));
     add_remark(arena, finding, call->cause->effect->location, true,
-               text_format(arena, "the capture of %s begins here",
-                           stream_name(arena, call->cause, call->cause->effect->frame)));
+               call->setting == SETTING_CALLER_CAPTURE
+                   ? "this has found that the caller is capturing"
+                   : text_format(arena, "the capture of %s begins here",
+                                 stream_name(arena, call->cause, call->cause->effect->frame)));
     VECTOR_PUSH(arena, finding->witness, "the call fails, and the graph is lost");
+    const char *stream = call->setting == SETTING_CAPTURE && call->cause->effect->frame == step->effect->frame
+                             ? stream_text(arena, call->cause)
+                             : NULL;
+    if (stream && call->uses_legacy_stream && step->queues_work && step->waits == WAITS_FOR_NOTHING)
+        add_stream_fix(arena, finding, step, stream);
     finding->help = step->action == ACTION_WAIT || step->action == ACTION_QUERY
                         ? "move it after the graph's launch, since captured work does not run until then"
                         : text_format(arena, "%s; or move it out of the capture", finding->help);
@@ -75,17 +83,32 @@ static void word_pipeline(Arena *arena, Finding *finding, const BlockingCall *ca
                     : "no more work is queued until it returns, so the streams cannot overlap");
 }
 
+static void word_element_loop(Arena *arena, Finding *finding, const BlockingCall *call)
+{
+    finding->message =
+        text_format(arena, "%s, once for each element that the loop reads", describe_wait(arena, call));
+    VECTOR_PUSH(arena, finding->witness, "each trip pays for a copy and a wait of its own");
+    finding->help = call->step->action == ACTION_TENSOR
+                        ? "call cpu() on the tensor once, before the loop, and index the result"
+                        : "copy the whole array to the host once, before the loop";
+}
+
 static Finding describe(Arena *arena, const BlockingCall *call, Level level)
 {
     const Step *step = call->step;
     Finding finding = host_finding(arena, "implicit-sync", level, step, step->effect->frame);
     finding.help = alternative(step);
-    if (call->setting == SETTING_CAPTURE)
+    if (call->setting >= SETTING_CALLER_CAPTURE)
         word_capture(arena, &finding, call);
     else if (call->setting == SETTING_PIPELINE)
         word_pipeline(arena, &finding, call);
+    else if (call->setting == SETTING_ELEMENT_LOOP)
+        word_element_loop(arena, &finding, call);
     else
         finding.message = describe_wait(arena, call);
+    if (call->setting == SETTING_OPERATOR)
+        VECTOR_PUSH(arena, finding.witness,
+                    "this is a PyTorch operator, so it fails if its caller is capturing a CUDA graph");
     if (step->waits != WAITS_FOR_NOTHING && step->behaviour->evidence == EVIDENCE_OBSERVED)
         VECTOR_PUSH(arena, finding.witness, "this wait is observed, and not promised by CUDA");
     finding.replay =
@@ -95,7 +118,10 @@ static Finding describe(Arena *arena, const BlockingCall *call, Level level)
 
 void check_implicit_sync(RuleContext *context)
 {
-    static const Level setting_levels[] = {LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR};
+    static const Level setting_levels[] = {
+        [SETTING_PLAIN] = LEVEL_NOTE,           [SETTING_OPERATOR] = LEVEL_NOTE,
+        [SETTING_ELEMENT_LOOP] = LEVEL_WARNING, [SETTING_PIPELINE] = LEVEL_WARNING,
+        [SETTING_CALLER_CAPTURE] = LEVEL_ERROR, [SETTING_CAPTURE] = LEVEL_ERROR};
     static const Level debug_levels[] = {LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR};
     const HostFacts *facts = host_facts(context);
     FOR_EACH (each, facts->blocking_calls) {
@@ -105,8 +131,9 @@ void check_implicit_sync(RuleContext *context)
             call.setting = SETTING_PLAIN;
         bool is_listed =
             context->sync_debug_mode != SYNC_DEBUG_DEFAULT && call.step->waits != WAITS_FOR_NOTHING;
-        bool is_noted = context->wants_notes && call.step->action != ACTION_WAIT && !call.copy;
-        if (call.setting == SETTING_PLAIN && !is_listed && !is_noted)
+        bool is_noted = context->wants_notes &&
+                        (call.step->action != ACTION_WAIT || call.setting == SETTING_OPERATOR) && !call.copy;
+        if (call.setting <= SETTING_OPERATOR && !is_listed && !is_noted)
             continue;
         Level level = setting_levels[call.setting];
         if (is_listed && debug_levels[context->sync_debug_mode] > level)

@@ -24,6 +24,9 @@ static Finding describe(Arena *arena, const AsyncCopy *copy)
             "this works only while the driver happens to block, or to stage the data before it returns");
         finding.help = text_format(arena, "use %s, or allocate the buffer with cudaMallocHost and call %s",
                                    blocking_copy_name(arena, step), synchronize_call(arena, step, frame));
+        add_fix(arena, &finding, "wait for the copy",
+                (Edit){EDIT_AFTER_STATEMENT, finding.location,
+                       text_format(arena, "%s;", synchronize_call(arena, step, frame)), 0});
     } else {
         finding.message = text_format(arena, "%s can block the host, and cannot overlap other work", subject);
         finding.help = step->behaviour->alternative;

@@ -1,7 +1,7 @@
 // The rule unsynced-async-copy: the host reads, overwrites or releases a buffer before waiting for its copy.
 #include <string.h>
 
-#include "rules/host_wording.h"
+#include "rules/host_fixes.h"
 #include "support/text.h"
 
 static Level level_of(const AsyncCopy *copy, const Hazard *hazard)
@@ -200,6 +200,7 @@ static Finding describe(Arena *arena, const AsyncCopy *copy)
                    "it was captured, and runs when the graph is launched here");
     add_witness(arena, &finding, copy, hazard, frame);
     finding.help = advice(arena, copy, hazard, frame);
+    add_wait_fixes(arena, &finding, copy->start, frame, finding.location);
     finding.replay =
         host_replay(arena, "pending-copy",
                     (ReplaySite){hazard->kind == USE_RELEASE ? "release" : "use", finding.location},

@@ -47,11 +47,11 @@ static const char waits[] = "void f(float *d, float *h, cudaStream_t s, cudaEven
 
 START_TEST(sync_debug_mode_lists_every_wait)
 {
-    Run run = check("--sync-debug-mode default", waits);
+    Run run = check("--select implicit-sync --sync-debug-mode default", waits);
     ASSERT_STATUS(run, 0);
     ck_assert_str_eq(run.out, "");
     ck_assert_uint_eq(count_occurrences(check("--notes", waits).out, "[implicit-sync]"), 2);
-    run = check("--sync-debug-mode 1", waits);
+    run = check("--select implicit-sync --sync-debug-mode 1", waits);
     ASSERT_STATUS(run, 1);
     ck_assert_uint_eq(count_occurrences(run.out, ": warning: "), 5);
     ASSERT_HAS(run.out, "'cudaStreamSynchronize' makes the host wait for 's'");

@@ -2,14 +2,22 @@
 #include "cuda/host_calls.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "support/text.h"
+#include "support/words.h"
+
+enum { LONGEST_HIP_NAME = 128 };
 
 const HostLibrary host_libraries[] = {
-    {"CUDA runtime and driver", cuda_calls, true},      {"Thrust and CUB", thrust_calls, true},
-    {"cuBLAS and other libraries", cublas_calls, true}, {"PyTorch (ATen)", aten_calls, true},
-    {"C and C++ library", standard_calls, false},       {0},
+    {"CUDA runtime and driver", cuda_calls, true},
+    {"Thrust and CUB", thrust_calls, true},
+    {"cuBLAS and other libraries", cublas_calls, true},
+    {"PyTorch (ATen)", aten_calls, true},
+    {"RMM and RAFT", rapids_calls, true},
+    {"C and C++ library", standard_calls, false},
+    {0},
 };
 
 static size_t without_suffix(const char *name, size_t length, const char *suffix)
@@ -38,28 +46,6 @@ bool host_call_is_per_thread(const char *name)
     return text_ends_with(name, "_ptds") || text_ends_with(name, "_ptsz");
 }
 
-// Compares one of a row's names, which ends at a space, with the text from name to end.
-static bool pattern_matches(const char *pattern, const char *name, const char *end)
-{
-    while (name < end && *pattern != ' ' && *name == (*pattern == '?' ? ' ' : *pattern)) {
-        pattern++;
-        name++;
-    }
-    if (*pattern == '*')
-        return true;
-    if (*pattern != '{')
-        return name == end && (*pattern == ' ' || *pattern == '\0');
-    const char *rest = strchr(pattern, '}') + 1;
-    for (const char *choice = pattern + 1; choice < rest;) {
-        size_t length = strcspn(choice, ",}");
-        if (length <= (size_t)(end - name) && memcmp(choice, name, length) == 0 &&
-            pattern_matches(rest, name + length, end))
-            return true;
-        choice += length + 1;
-    }
-    return false;
-}
-
 static const char *next_pattern(const char *pattern)
 {
     const char *space = strchr(pattern, ' ');
@@ -68,16 +54,44 @@ static const char *next_pattern(const char *pattern)
 
 static const HostCall *find_row(const HostCall *rows, const char *name)
 {
-    const char *end = name + host_call_stem_length(name);
+    size_t length = host_call_stem_length(name);
     for (const HostCall *row = rows; row->names; row++)
-        for (const char *pattern = row->names; pattern; pattern = next_pattern(pattern))
-            if (pattern_matches(pattern, name, end))
-                return row;
+        if (words_match(row->names, name, length))
+            return row;
     return NULL;
+}
+
+// On an NVIDIA GPU, HIP's headers forward each call to CUDA's. The first prefix that matches counts.
+static const char *without_hip(const char *name, char *buffer)
+{
+    static const char *const prefixes[][2] = {
+        {"hipHostMalloc", "cudaHostAlloc"},
+        {"hipHostFree", "cudaFreeHost"},
+        {"hipMemcpyDtoH", "cuMemcpyDtoH"},
+        {"hipMemcpyHtoD", "cuMemcpyHtoD"},
+        {"hipMemcpyDtoD", "cuMemcpyDtoD"},
+        {"hipMemsetD", "cuMemsetD"},
+        {"hipModuleLaunch", "cuLaunch"},
+        {"hipcub::", "cub::"},
+        {"hipblas", "cublas"},
+        {"hipfft", "cufft"},
+        {"hiprand", "curand"},
+        {"hipsolver", "cusolver"},
+        {"hipsparse", "cusparse"},
+        {"hip", "cuda"},
+    };
+    for (size_t i = 0; text_starts_with(name, "hip") && i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(name, prefixes[i][0])) {
+            snprintf(buffer, LONGEST_HIP_NAME, "%s%s", prefixes[i][1], name + strlen(prefixes[i][0]));
+            return buffer;
+        }
+    return name;
 }
 
 static const HostCall *find_call(const char *name, bool only_cuda)
 {
+    char buffer[LONGEST_HIP_NAME];
+    name = name ? without_hip(name, buffer) : NULL;
     for (const HostLibrary *library = host_libraries; name && library->title; library++) {
         const HostCall *row = library->uses_cuda || !only_cuda ? find_row(library->calls, name) : NULL;
         if (row)
@@ -148,6 +162,25 @@ bool host_call_uses_cuda(const char *name)
            call->action != ACTION_LAST_ERROR;
 }
 
+bool host_call_is_runtime(const char *name)
+{
+    char buffer[LONGEST_HIP_NAME];
+    name = without_hip(name, buffer);
+    return text_starts_with(name, "cu") &&
+           isupper((unsigned char)name[text_starts_with(name, "cuda") ? 4 : 2]);
+}
+
+bool host_call_returns_status(const char *name)
+{
+    static const HostCall rows[] = {
+        {.names = "cu{blas,dnn,fft,rand,solver,sparse,tensor}* nccl* npp* cub::Device*"}, {0}};
+    char buffer[LONGEST_HIP_NAME];
+    name = without_hip(name, buffer);
+    if (find_row(rows, name))
+        return !strstr(name, "_to_") && !strstr(name, "Version");
+    return host_call_is_runtime(name);
+}
+
 bool host_call_keeps_memory(const char *name)
 {
     const HostCall *call = host_call_named(name);
@@ -157,6 +190,7 @@ bool host_call_keeps_memory(const char *name)
     case ACTION_NONE: // a row without roles says nothing of its arguments
         return call->roles[0] != '\0';
     case ACTION_FREE:
+    case ACTION_FREE_IN_ORDER:
     case ACTION_REGISTER:
     case ACTION_UNREGISTER:
     case ACTION_REVEAL:

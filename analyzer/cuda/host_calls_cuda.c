@@ -32,6 +32,13 @@ static const Behaviour batch_copy = {
 
 static const Behaviour queued = {.detail = "Queues its work on a stream and returns."};
 
+static const Behaviour fill = {
+    .blocking = BLOCKS_SOMETIMES,
+    .scope = WAITS_FOR_DEFAULT_STREAM,
+    .detail = "Asynchronous, on the default stream, unless the target is pinned host memory.",
+    .alternative = "use cudaMemsetAsync on the work's own stream",
+};
+
 static const Behaviour allocation = {
     .evidence = EVIDENCE_OBSERVED,
     .breaks_capture = true,
@@ -44,6 +51,7 @@ static const Behaviour stream_ordered = {.detail = "Takes effect in stream order
 static const Behaviour immediate = {.detail = "Returns at once, and proves nothing about queued work."};
 
 static const Behaviour query = {
+    .breaks_capture = true,
     .detail = "Returns at once. Only cudaSuccess proves that the work has finished.",
 };
 
@@ -52,17 +60,25 @@ static const Behaviour callback = {
               "call CUDA.",
 };
 
+static const Behaviour old_callback = {
+    .is_never_captured = true,
+    .detail = "As cudaLaunchHostFunc, but it cannot be captured.",
+    .alternative = "use cudaLaunchHostFunc",
+};
+
 static const Behaviour capture = {
     .detail = "Between the two, the stream's work is recorded and not run. Waiting for it, using the legacy "
               "stream while a blocking stream captures, and allocating outside relaxed mode all fail.",
 };
 
-// cudaMemcpy3DParms, CUDA_MEMCPY2D, CUDA_MEMCPY3D, CUlaunchConfig, and the first copy of a batch.
+// cudaMemcpy3DParms, CUDA_MEMCPY2D, CUDA_MEMCPY3D, CUlaunchConfig, a capture mode, and the first copy of a
+// batch.
 static const HostField runtime_3d[] = {
     {ROLE_SOURCE, 0, 32, 8}, {ROLE_DESTINATION, 0, 96, 8}, {ROLE_DIRECTION, 0, 152, 4}, {0}};
 static const HostField driver_2d[] = {{ROLE_SOURCE, 0, 24, 8}, {ROLE_DESTINATION, 0, 80, 8}, {0}};
 static const HostField driver_3d[] = {{ROLE_SOURCE, 0, 40, 8}, {ROLE_DESTINATION, 0, 128, 8}, {0}};
 static const HostField launch_configuration[] = {{ROLE_STREAM, 0, 32, 8}, {0}};
+static const HostField capture_mode[] = {{ROLE_FLAGS, 0, 0, 4}, {0}};
 static const HostField batch[] = {
     {ROLE_DESTINATION, 0, 0, 8}, {ROLE_SOURCE, 1, 0, 8}, {ROLE_BYTES, 2, 0, 8}, {ROLE_FLAGS, 4, 0, 4}, {0}};
 
@@ -80,8 +96,8 @@ const HostCall cuda_calls[] = {
     COPY("cudaMemcpy", "dsnk", ),
     COPY("cudaMemcpy2D", "dpsunyk", ),
     COPY("cudaMemcpy3D", "", .fields = runtime_3d),
-    COPY("cudaMemcpyToSymbol", "-sn-k", .direction = HOST_TO_DEVICE),
-    COPY("cudaMemcpyFromSymbol", "d-n-k", .direction = DEVICE_TO_HOST),
+    COPY("cudaMemcpyToSymbol", "dsnxk", .direction = HOST_TO_DEVICE),
+    COPY("cudaMemcpyFromSymbol", "dsnxk", .direction = DEVICE_TO_HOST),
     COPY("cudaMemcpyToArray", "---snk", .direction = HOST_TO_DEVICE),
     COPY("cudaMemcpyFromArray", "d---nk", .direction = DEVICE_TO_HOST),
     COPY("cudaMemcpy2DToArray", "---sunyk", .direction = HOST_TO_DEVICE),
@@ -98,8 +114,8 @@ const HostCall cuda_calls[] = {
     ASYNC("cudaMemcpyAsync", "dsnkq", ),
     ASYNC("cudaMemcpy2DAsync", "dpsunykq", ),
     ASYNC("cudaMemcpy3DAsync", "-q", .fields = runtime_3d),
-    ASYNC("cudaMemcpyToSymbolAsync", "-sn-kq", .direction = HOST_TO_DEVICE),
-    ASYNC("cudaMemcpyFromSymbolAsync", "d-n-kq", .direction = DEVICE_TO_HOST),
+    ASYNC("cudaMemcpyToSymbolAsync", "dsnxkq", .direction = HOST_TO_DEVICE),
+    ASYNC("cudaMemcpyFromSymbolAsync", "dsnxkq", .direction = DEVICE_TO_HOST),
     ASYNC("cudaMemcpyToArrayAsync", "---snkq", .direction = HOST_TO_DEVICE),
     ASYNC("cudaMemcpyFromArrayAsync", "d---nkq", .direction = DEVICE_TO_HOST),
     ASYNC("cudaMemcpy2DToArrayAsync", "---sunykq", .direction = HOST_TO_DEVICE),
@@ -117,11 +133,13 @@ const HostCall cuda_calls[] = {
     {"{cuda,cu}Memcpy3DBatchAsync", ACTION_WORK, "Q", .behaviour = &batch_copy},
     {"{cuda,cu}Memcpy{,3D}Peer", ACTION_WORK, "", .behaviour = &peer_copy},
 
-    {"cudaMemset{,2D,3D} cuMemsetD{,2D}{8,16,32}", ACTION_FILL, "d",
-     .behaviour = BLOCKS(SOMETIMES, DEFAULT_STREAM, DOCUMENTED,
-         .detail = "Asynchronous, on the default stream, unless the target is pinned host memory.",
-         .alternative = "use cudaMemsetAsync on the work's own stream")},
-    {"cudaMemset{,2D,3D}Async cuMemsetD{,2D}{8,16,32}Async {cuda,cu}Memcpy{,3D}PeerAsync "
+    {"cudaMemset", ACTION_FILL, "W-n", .behaviour = &fill},
+    {"cudaMemset{2D,3D} cuMemsetD{,2D}{8,16,32}", ACTION_FILL, "W", .behaviour = &fill},
+    {"cudaMemsetAsync", ACTION_WORK, "W-nq", .behaviour = &queued},
+    {"cudaMemcpyPeerAsync", ACTION_WORK, "W-R-nq", .behaviour = &queued},
+    {"cudaMemset{2D,3D}Async cuMemsetD{,2D}{8,16,32}Async {cudaMemcpy3D,cuMemcpy,cuMemcpy3D}PeerAsync "
+     "{cuda,cu}GraphUpload {cuda,cu}Graphics{Map,Unmap}Resources cuStreamBatchMemOp "
+     "{cuda,cu}Mem{Prefetch,Discard,DiscardAndPrefetch}BatchAsync "
      "{cuda,cu}MemPrefetchAsync {cudaStream,cuStream}AttachMemAsync cuStream{Wait,Write}Value{32,64} "
      "{cuda,cu}Launch{,Cooperative}Kernel {cuda,cu}{Signal,Wait}ExternalSemaphoresAsync",
      ACTION_WORK, "Q", .behaviour = &queued},
@@ -132,16 +150,19 @@ const HostCall cuda_calls[] = {
      .behaviour = BLOCKS(ALWAYS, DEVICE, DOCUMENTED, .detail = "Waits for every stream of the current device.",
          .alternative = "wait for one stream or event, or order streams with cudaStreamWaitEvent")},
     {"{cuda,cu}StreamSynchronize", ACTION_WAIT, "q",
-     .behaviour = BLOCKS(ALWAYS, STREAM, DOCUMENTED,
+     .behaviour = BLOCKS(ALWAYS, STREAM, DOCUMENTED, .breaks_capture = true,
          .detail = "Given the legacy default stream, it also waits for every blocking stream.",
          .alternative = "order the dependent work with cudaStreamWaitEvent or cudaLaunchHostFunc")},
     {"{cuda,cu}EventSynchronize", ACTION_WAIT, "e",
-     .behaviour = BLOCKS(ALWAYS, EVENT, DOCUMENTED,
+     .behaviour = BLOCKS(ALWAYS, EVENT, DOCUMENTED, .breaks_capture = true,
          .detail = "Work queued after the record is not covered. An event never recorded counts as finished.",
          .alternative = "poll with cudaEventQuery, or order streams with cudaStreamWaitEvent")},
     {"cudaDeviceReset cudaThreadExit cuCtxDestroy cuDevicePrimaryCtxReset", ACTION_WAIT, "",
      .behaviour = BLOCKS(ALWAYS, DEVICE, PRESUMED, .detail = "Destroys the context with all its streams.",
          .alternative = "call it once, when all work has finished")},
+    {"cudaDeviceSetLimit cuCtxSetLimit", ACTION_FREE, "",
+     .behaviour = BLOCKS(ALWAYS, DEVICE, OBSERVED, .detail = "No wait is documented, so do not rely on it.",
+         .alternative = "set limits once, before any work is queued")},
     {"{cuda,cu}StreamQuery", ACTION_QUERY, "q", .behaviour = &query},
     {"{cuda,cu}EventQuery", ACTION_QUERY, "e", .behaviour = &query},
     {"{cuda,cu}EventRecord{,WithFlags}", ACTION_RECORD, "eq",
@@ -149,10 +170,18 @@ const HostCall cuda_calls[] = {
     {"{cuda,cu}StreamWaitEvent", ACTION_ORDER, "qe",
      .behaviour = NEVER(DOCUMENTED,
          .detail = "Makes the stream wait, not the host, for the record that is current at the call.")},
-    {"{cuda,cu}LaunchHostFunc {cuda,cu}StreamAddCallback", ACTION_CALLBACK, "q-b", .behaviour = &callback},
+    {"cuCtxRecordEvent", ACTION_RECORD, "-e",
+     .behaviour = NEVER(DOCUMENTED, .detail = "Marks the work queued so far on every stream of the context.")},
+    {"cuCtxWaitEvent", ACTION_ORDER, "-e",
+     .behaviour = NEVER(DOCUMENTED, .detail = "Makes every stream of the context wait, not the host.")},
+    {"{cuda,cu}LaunchHostFunc", ACTION_CALLBACK, "q-b", .behaviour = &callback},
+    {"{cuda,cu}StreamAddCallback", ACTION_CALLBACK, "q-b", .behaviour = &old_callback},
     {"{cuda,cu}StreamBeginCapture", ACTION_BEGIN_CAPTURE, "qf", .behaviour = &capture},
     {"{cuda,cu}StreamBeginCaptureToGraph", ACTION_BEGIN_CAPTURE, "q----f", .behaviour = &capture},
     {"{cuda,cu}StreamEndCapture", ACTION_END_CAPTURE, "qo", .behaviour = &capture},
+    {"{cuda,cu}ThreadExchangeStreamCaptureMode", ACTION_CAPTURE_MODE, "",
+     NEVER(DOCUMENTED, .detail = "In relaxed mode, this thread may allocate and wait during a capture."),
+     .fields = capture_mode},
 
     {"cudaMalloc{,Pitch,3D,Array,3DArray,MipmappedArray} cuMemAlloc{,Pitch} cuArray{,3D}Create",
      ACTION_ALLOCATE, "o", &allocation, .memory = MEMORY_DEVICE},
@@ -160,10 +189,10 @@ const HostCall cuda_calls[] = {
      .memory = MEMORY_PINNED},
     {"cudaMallocManaged cuMemAllocManaged", ACTION_ALLOCATE, "on", &allocation, .memory = MEMORY_MANAGED},
     {"cudaHostRegister cuMemHostRegister", ACTION_REGISTER, "bn", &allocation, .memory = MEMORY_PINNED},
-    {"cudaMalloc{,FromPool}Async cuMemAlloc{,FromPool}Async", ACTION_ALLOCATE, "o", &stream_ordered,
-     .memory = MEMORY_POOLED},
-    {"cudaFreeAsync cuMemFreeAsync", ACTION_NONE, "-", .behaviour = &stream_ordered},
-    {"cudaFree{,Array,MipmappedArray} cuMemFree cuArrayDestroy", ACTION_FREE, "b",
+    {"cudaMallocAsync cuMemAlloc{,FromPool}Async cudaMallocFromPoolAsync", ACTION_ALLOCATE, "onQ",
+     &stream_ordered, .memory = MEMORY_POOLED},
+    {"cudaFreeAsync cuMemFreeAsync", ACTION_FREE_IN_ORDER, "bq", .behaviour = &stream_ordered},
+    {"cudaFree{,Array,MipmappedArray} cuMemFree cu{,Mipmapped}ArrayDestroy", ACTION_FREE, "b",
      BLOCKS(ALWAYS, DEVICE, OBSERVED, .breaks_capture = true,
          .detail = "CUDA says only that it may wait, so do not rely on it. It never waits for a null "
                    "pointer or one from cudaMallocAsync.",
@@ -190,9 +219,10 @@ const HostCall cuda_calls[] = {
     {"cudaSetDevice", ACTION_SET_DEVICE, "f", .behaviour = &immediate},
     {"cuCtx{Set,Push,Pop}Current", ACTION_SET_DEVICE, "", .behaviour = &immediate},
     {"cudaGetLastError cudaPeekAtLastError", ACTION_LAST_ERROR, "", .behaviour = &immediate},
+    {"{cuda,cu}Stream{IsCapturing,GetCaptureInfo}", ACTION_CAPTURE_QUERY, "qo", .behaviour = &immediate},
     {"{cuda,cu}MemGetInfo cudaGetDevice{,Count,Properties} {cuda,cu}DeviceGetAttribute "
      "{cuda,cuMem}HostGetDevicePointer cudaPointerGetAttributes cuPointerGetAttribute {cuda,cu}MemAdvise "
-     "{cuda,cu}Stream{IsCapturing,GetCaptureInfo,GetFlags,GetPriority,SetAttribute} "
+     "{cuda,cu}Stream{GetFlags,GetPriority,GetCtx,GetId,GetDevice,GetAttribute,SetAttribute} "
      "{cuda,cu}Graph{Instantiate,Destroy,ExecDestroy,ExecUpdate} {cuda,cu}FuncSetAttribute",
      ACTION_NONE, "", .behaviour = NEVER(PRESUMED, .detail = "Queues nothing and waits for nothing.")},
     {0},

@@ -1,4 +1,4 @@
-// The rows for libraries built on CUDA. The first row that matches a name counts.
+// The rows for Thrust, CUB and the toolkit's other libraries. The first row that matches a name counts.
 #include "cuda/host_calls.h"
 
 // A Thrust algorithm that blocks only sometimes is one that par_nosync makes asynchronous.
@@ -68,6 +68,15 @@ static const Behaviour inert = {.evidence = EVIDENCE_SOURCE, .detail = "Touches 
 
 static const Behaviour queued = {.detail = "Queues its work on a stream and returns."};
 
+static const Behaviour segmented_sort = {
+    .blocking = BLOCKS_SOMETIMES,
+    .scope = WAITS_FOR_STREAM,
+    .evidence = EVIDENCE_SOURCE,
+    .is_never_captured = true,
+    .detail = "With more than a few hundred segments, it synchronizes its stream to read their sizes.",
+    .alternative = "use cub::DeviceSegmentedRadixSort",
+};
+
 // The roles are those of a call on host memory, counted after the policy.
 // clang-format off
 const HostCall thrust_calls[] = {
@@ -90,17 +99,25 @@ const HostCall thrust_calls[] = {
      .behaviour = &with_result},
     {"thrust::{remove,remove_if}", ACTION_ALGORITHM, "wz", .behaviour = &with_answer},
     {"thrust::{count,count_if,find,find_if,find_if_not,all_of,any_of,none_of,equal,mismatch} "
-     "thrust::{is_sorted,is_sorted_until,is_partitioned,lower_bound,upper_bound,binary_search,equal_range}",
+     "thrust::{is_sorted,is_sorted_until,is_partitioned,equal_range}",
      ACTION_ALGORITHM, "rz", .behaviour = &with_answer},
-    {"thrust::device_reference thrust::device_vector::{operator[],front,back}", ACTION_WORK, "",
-     .behaviour = &element},
+    {"thrust::{lower_bound,upper_bound,binary_search}", ACTION_ALGORITHM, "rz", .behaviour = &with_answer,
+     .long_form = &elementwise},
+    {"thrust::device_reference", ACTION_WORK, "R", .behaviour = &element},
+    {"thrust::device_vector::{operator[],front,back}", ACTION_WORK, "", .behaviour = &element},
     {"thrust::device_vector{,::operator=,::resize,::assign,::push_back}", ACTION_WORK, "",
      .behaviour = &vector_change},
     {"thrust::device_vector::~device_vector thrust::device_free", ACTION_FREE, "b", &vector_release,
      .memory = MEMORY_DEVICE},
     {"thrust::{raw_pointer_cast,device_pointer_cast} thrust::device_vector::{size,data,begin,end}",
      ACTION_NONE, "-", .behaviour = &inert},
-    {"cub::Device*", ACTION_WORK, "Q", .behaviour = &queued},
+    // Each writes its scratch space, and reads its other arrays unless the row says more.
+    {"cub::DeviceSegmentedSort::*", ACTION_CUB, "WQ", .behaviour = &segmented_sort},
+    {"cub::Device{,Segmented}Reduce::{Reduce,Sum,Min,Max,ArgMin,ArgMax} cub::DeviceSelect::{If,Unique} "
+     "cub::DeviceScan::{In,Ex}clusive{Sum,Scan} cub::Device{,Segmented}RadixSort::Sort{Keys,Pairs}{,Descending}",
+     ACTION_CUB, "WQRW", .behaviour = &queued},
+    {"cub::Device{Select,Partition}::Flagged", ACTION_CUB, "WQRRWW", .behaviour = &queued},
+    {"cub::Device*", ACTION_CUB, "WQ", .behaviour = &queued},
     {0},
 };
 // clang-format on
@@ -138,6 +155,18 @@ static const Behaviour handle_release = {
     .alternative = "create one handle and reuse it with cublasSetStream",
 };
 
+static const Behaviour handle_creation = {
+    .evidence = EVIDENCE_OBSERVED,
+    .breaks_capture = true,
+    .detail = "Allocates the handle's memory. Its work goes on the default stream until another is set.",
+    .alternative = "create one handle beforehand and reuse it with cublasSetStream",
+};
+
+static const Behaviour other_creation = {
+    .evidence = EVIDENCE_PRESUMED,
+    .detail = "The work of the handle, plan or generator goes on the default stream until another is set.",
+};
+
 static const Behaviour setting = {.detail = "Changes or reads the handle, and queues nothing."};
 
 static const Behaviour routine = {
@@ -149,125 +178,36 @@ const HostCall cublas_calls[] = {
     {"cublas{S,D}{dot,nrm2,asum} cublas{C,Z}dot{u,c} cublas{Sc,Dz}{nrm2,asum} cublasI{s,d,c,z}{amax,amin} "
      "cublas{S,D,C,Z}rotg cublas{S,D}rotmg cublas{Dot,Dotc,Nrm2,Asum,Iamax,Iamin}Ex",
      ACTION_HANDLE_WORK, "h", .behaviour = &scalar_result},
-    {"cublasSetVector", ACTION_COPY, "cns", &blocking_transfer, .direction = HOST_TO_DEVICE},
-    {"cublasGetVector", ACTION_COPY, "cn--d", &blocking_transfer, .direction = DEVICE_TO_HOST},
+    {"cublasSetVector", ACTION_COPY, "cnsi", &blocking_transfer, .direction = HOST_TO_DEVICE},
+    {"cublasGetVector", ACTION_COPY, "cn--di", &blocking_transfer, .direction = DEVICE_TO_HOST},
     {"cublasSetMatrix", ACTION_COPY, "ccns", &blocking_transfer, .direction = HOST_TO_DEVICE},
     {"cublasGetMatrix", ACTION_COPY, "ccn--d", &blocking_transfer, .direction = DEVICE_TO_HOST},
-    {"cublasSetVectorAsync", ACTION_COPY, "cns---q", &asynchronous_transfer, .direction = HOST_TO_DEVICE},
-    {"cublasGetVectorAsync", ACTION_COPY, "cn--d-q", &asynchronous_transfer, .direction = DEVICE_TO_HOST},
+    {"cublasSetVectorAsync", ACTION_COPY, "cnsi--q", &asynchronous_transfer, .direction = HOST_TO_DEVICE},
+    {"cublasGetVectorAsync", ACTION_COPY, "cn--diq", &asynchronous_transfer, .direction = DEVICE_TO_HOST},
     {"cublasSetMatrixAsync", ACTION_COPY, "ccns---q", &asynchronous_transfer, .direction = HOST_TO_DEVICE},
     {"cublasGetMatrixAsync", ACTION_COPY, "ccn--d-q", &asynchronous_transfer, .direction = DEVICE_TO_HOST},
     {"cublasDestroy", ACTION_FREE, "", &handle_release, .memory = MEMORY_DEVICE},
-    {"{cublas,cudnn,cufft,curand,cusparse,cusolverDn}SetStream", ACTION_BIND_STREAM, "hq",
+    {"{cublas,cudnn,cufft,curand,cusparse,cusolverDn,cusolverSp}SetStream", ACTION_BIND_STREAM, "hq",
      .behaviour = &setting},
     {"cublasSetPointerMode", ACTION_POINTER_MODE, "hf", .behaviour = &setting},
-    {"cublasCreate", ACTION_NONE, "o", .behaviour = &setting},
     {"cublas{Set,Get}*", ACTION_NONE, "", .behaviour = &setting},
-    {"cublas{S,D,C,Z,H}{gemm,gemv,axpy,scal,copy,swap,ger,geam,trsm,syrk}* cublasGemm* cufftExec*",
+    {"cublasCreate", ACTION_CREATE_HANDLE, "o", .behaviour = &handle_creation},
+    {"{cudnn,cufft,cusparse,cusolverDn,cusolverSp}Create cufftPlan{1d,2d,3d,Many} curandCreateGenerator",
+     ACTION_CREATE_HANDLE, "o", .behaviour = &other_creation},
+    {"cublas{S,D,C,Z,H}{gemm,gemv,gbmv,axpy,scal,copy,swap,ger,geam,dgmm,getr,geqrf,gels,matinv,rot,sscal}* "
+     "cublas{S,D,C,Z}{tr,tb,tp,sy,sp,sb,he,hp,hb}* cublas{Gemm,Axpy,Scal,Copy,Swap,Rot}* cufft{,Xt}Exec* "
+     "curandGenerate* cudnn{Add,Op,Reduce,Scale,Set,Transform}Tensor cudnnBackendExecute "
+     "cudnn{Activation,Convolution,ConvolutionBiasActivation,Dropout,LRNCrossChannel,Pooling,Softmax}Forward "
+     "cudnn{Activation,Dropout,LRNCrossChannel,Pooling,Softmax}Backward cudnnCTCLoss "
+     "cudnnConvolutionBackward{Data,Filter,Bias} cudnn{BatchNormalization,RNN}{Forward,Backward}* "
+     "cusparse{SpMV,SpMM,SDDMM,SpVV,Gather,Scatter,Axpby,Csr2cscEx2,Xcoo2csr,Xcsr2coo} "
+     "cusparse{SpSV,SpSM}_solve cusparseSpGEMM_{compute,copy} cusparse{DenseToSparse_convert,SparseToDense} "
+     "cusolverDn{S,D,C,Z,X}{potrf,potrs,potri,getrf,getrs,geqrf,orgqr,ormqr,gesvd,gesvdj,syevd,syevj,heevd} "
+     "cusolverDn{S,D,C,Z}{potrf,potrs,gesvdj,syevj}Batched",
      ACTION_HANDLE_WORK, "h", .behaviour = &routine},
-    {"cublasLtMatmul nccl{AllReduce,AllGather,Reduce,ReduceScatter,Broadcast,Bcast,Send,Recv}", ACTION_WORK,
-     "Q", .behaviour = &queued},
-    {0},
-};
-// clang-format on
-
-static const Behaviour tensor_scalar = {
-    .blocking = BLOCKS_ALWAYS,
-    .scope = WAITS_FOR_STREAM,
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Brings a value of a CUDA tensor to the host.",
-    .alternative = "keep the value in a tensor and read it in the kernel, or fetch it with a non-blocking "
-                   "copy_ into pinned memory",
-};
-
-static const Behaviour tensor_answer = {
-    .blocking = BLOCKS_ALWAYS,
-    .scope = WAITS_FOR_STREAM,
-    .evidence = EVIDENCE_PRESUMED,
-    .detail = "Returns an answer about a CUDA tensor to the host.",
-    .alternative = "keep the answer in a tensor, as eq() and all() do",
-};
-
-static const Behaviour tensor_download = {
-    .blocking = BLOCKS_ALWAYS,
-    .scope = WAITS_FOR_STREAM,
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Copies a CUDA tensor to the host.",
-    .alternative =
-        "use copy_ with non_blocking = true into a pinned tensor, and synchronize before reading it",
-};
-
-static const Behaviour tensor_size = {
-    .blocking = BLOCKS_SOMETIMES,
-    .scope = WAITS_FOR_STREAM,
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Waits when the size of its result has to be read from a tensor.",
-    .alternative = "pass num_classes or output_size",
-};
-
-static const Behaviour tensor_move = {
-    .blocking = BLOCKS_SOMETIMES,
-    .scope = WAITS_FOR_STREAM,
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Waits when it moves data between the CPU and the GPU, in either direction, unless "
-              "non_blocking is true.",
-    .alternative = "pass non_blocking = true with a pinned CPU tensor, and synchronize before reading it",
-};
-
-static const Behaviour tensor_shape = {
-    .blocking = BLOCKS_ALWAYS,
-    .scope = WAITS_FOR_STREAM,
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "The size of its result depends on the data, so the host has to read it.",
-    .alternative = "keep a mask of fixed size, with where or masked_fill",
-};
-
-static const Behaviour tensor_metadata = {
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Reads what the host already knows about the tensor.",
-};
-
-static const Behaviour tensor_work = {
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Queues its work on the current stream, and leaves the result on the device.",
-};
-
-static const Behaviour torch_wait = {
-    .blocking = BLOCKS_ALWAYS,
-    .scope = WAITS_FOR_DEVICE,
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Calls cudaDeviceSynchronize. PyTorch's own sync debug mode does not report it.",
-    .alternative = "wait for one stream or event",
-};
-
-static const Behaviour torch_stream_wait = {
-    .blocking = BLOCKS_ALWAYS,
-    .scope = WAITS_FOR_STREAM,
-    .evidence = EVIDENCE_SOURCE,
-    .detail = "Waits for the stream, or for the work before the event.",
-    .alternative = "order the streams with an event's record and block",
-};
-
-// A name that starts with a dot is a method of a type whose header is missing.
-// clang-format off
-const HostCall aten_calls[] = {
-    {"{at::Tensor::,.}item", ACTION_TENSOR, "", .behaviour = &tensor_scalar},
-    {"{at,torch,at::Tensor}::{equal,allclose,is_nonzero}", ACTION_TENSOR, "", .behaviour = &tensor_answer},
-    {"{at::Tensor::,.}cpu", ACTION_TENSOR, "", .behaviour = &tensor_download},
-    {"{at,torch}::one_hot {at,torch,at::Tensor}::repeat_interleave", ACTION_TENSOR, "",
-     .behaviour = &tensor_size},
-    {"{at::Tensor::,.}cuda", ACTION_TENSOR, "", .behaviour = &tensor_move},
-    {"{at::Tensor::,.}{to,copy_}", ACTION_TENSOR_MOVE, "", .behaviour = &tensor_move},
-    {"{at::,torch::,at::Tensor::,.}{nonzero,masked_select,bincount,argwhere} "
-     "{at,torch}::{unique,_unique,_unique2,unique_dim,unique_consecutive}", ACTION_TENSOR, "",
-     .behaviour = &tensor_shape},
-    {"at::Tensor::{numel,size,sizes,dim,stride,strides,dtype,scalar_type,device,options,is_cuda} "
-     "at::Tensor::{is_contiguous,data_ptr,view}", ACTION_NONE, "-", .behaviour = &tensor_metadata},
-    {"at::Tensor::{contiguous,clone,zero_,fill_,sum,any,all,matmul,sort,cumsum,masked_fill}", ACTION_NONE, "",
-     .behaviour = &tensor_work},
-    {"torch::cuda::synchronize {at,c10}::cuda::device_synchronize", ACTION_WAIT, "", .behaviour = &torch_wait},
-    {"{at,c10}::cuda::{CUDAStream::synchronize,CUDAEvent::synchronize,stream_synchronize}", ACTION_WAIT, "",
-     .behaviour = &torch_stream_wait},
+    {"cublasLtMat{mul,rixTransform} nccl{AllReduce,AllGather,Reduce,ReduceScatter,Broadcast,Bcast,Send,Recv} "
+     "nccl{AlltoAll,Gather,Scatter} cutensor{Contract,Contraction,Reduce,Reduction,Permute,Permutation}",
+     ACTION_WORK, "Q", .behaviour = &queued},
     {0},
 };
 // clang-format on

@@ -31,6 +31,12 @@ const HostCall standard_calls[] = {
     {"thrust::universal_host_pinned_allocator::allocate", ACTION_ALLOCATE, "n", &plain,
      .memory = MEMORY_PINNED},
 
+    {OFFERED_STREAM, ACTION_OFFER_STREAM, "qf", .behaviour = &plain},
+    {PASSED_STREAM, ACTION_PASS_STREAM, "q", .behaviour = &plain},
+    {TENSOR_OPERATION, ACTION_TENSOR, "Q", .behaviour = &plain},
+    {DROPPED_TENSOR, ACTION_DROP_TENSOR, "b", .behaviour = &plain},
+    {KEPT_TENSOR, ACTION_KEEP_TENSOR, "b", .behaviour = &plain},
+
     USES("{,__builtin_}{memcpy,memmove,strncpy}", "wrn"),
     USES("{,__builtin_}memset", "w-n"),
     USES("bzero", "wn"),
@@ -53,9 +59,12 @@ const HostCall standard_calls[] = {
     USES("std::{,basic_}istream::read", "-wn"),
     USES("std::{,basic_}istream::operator>>", "-w"),
     USES("std::{,basic_}ostream::write", "-rn"),
-    USES("MPI_{Send,Ssend,Isend}", "r"),
-    USES("MPI_{Recv,Irecv}", "w"),
-    USES("MPI_{Reduce,Allreduce}", "rw"),
+    USES("MPI_{Send,Ssend,Bsend,Rsend,Isend,Issend} MPI_{Bcast,Ibcast}", "r"),
+    USES("MPI_{Recv,Irecv,Sendrecv_replace}", "w"),
+    USES("MPI_{Reduce,Allreduce,Ireduce,Iallreduce,Reduce_scatter,Scan,Exscan}", "rw"),
+    USES("MPI_{Gather,Gatherv,Allgather,Allgatherv,Scatter,Alltoall}", "r--w"),
+    USES("MPI_{Scatterv,Alltoallv}", "r---w"),
+    USES("MPI_Sendrecv", "r----w"),
 
     USES("std::{accumulate,reduce,transform_reduce,count,count_if,find,find_if,find_if_not,for_each}", "rz"),
     USES("std::{min_element,max_element,minmax_element,all_of,any_of,none_of,is_sorted,adjacent_find}", "rz"),

@@ -27,6 +27,20 @@ int created_argument(const HostGraph *host, const Effect *effect)
     return argument < effect->operand_count ? argument : -1;
 }
 
+const Value *created_value(HostGraph *host, const Effect *effect)
+{
+    if (created_argument(host, effect) < 0)
+        return effect->result;
+    if (!host->outputs) {
+        host->outputs = ARENA_ARRAY(host->arena, const Value *, (size_t)host->graph->effect_count);
+        FOR_EACH (value, host->graph->values)
+            if ((*value)->operation == OP_OUTPUT &&
+                (*value)->number == created_argument(host, (*value)->effect))
+                host->outputs[(*value)->effect->id] = *value;
+    }
+    return host->outputs[effect->id];
+}
+
 static Cell *cell_at(Stores *stores, const LinearForm *address)
 {
     void **slot = map_pair_slot(stores->host->arena, &stores->cells, address, NULL);

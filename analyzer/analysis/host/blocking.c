@@ -1,17 +1,13 @@
 // Decides for each call, from its arguments, whether the host waits and for what.
-#include <string.h>
-
 #include "analysis/host/evaluate.h"
 #include "analysis/host/provenance.h"
 #include "support/text.h"
 
-enum { NEARBY_EFFECTS = 8 };
-
 typedef struct {
     ProvenanceTable *provenances;
     HostGraph *host;
-    Map registrations;  // by a buffer's root: the step that last pinned or unpinned it
-    Map streams, modes; // by a library's handle: the step that last set it
+    Map registrations; // by a buffer's root: the step that last pinned or unpinned it
+    Map modes;         // by a library's handle: the step that last set it
 } Waits;
 
 static MemoryKind memory_at(Waits *waits, const Value *address)
@@ -77,6 +73,9 @@ static void find_direction(Waits *waits, Step *step)
         if (step->direction == HOST_TO_HOST ||
             step->direction == (access->kind == USE_WRITE ? DEVICE_TO_HOST : HOST_TO_DEVICE))
             step->accesses.items[kept++] = *access;
+        else
+            VECTOR_PUSH(waits->host->arena, step->device_accesses,
+                        (DeviceAccess){*access, .offset = step_argument(step, ROLE_OFFSET)});
     step->accesses.count = kept;
     if (kept > 0 && step->direction != HOST_TO_HOST) {
         step->host_side = &step->accesses.items[0];
@@ -119,11 +118,10 @@ static void find_free_wait(Waits *waits, Step *step)
 
 static void find_algorithm_wait(Step *step)
 {
-    const char *policy = step->effect->instruction->callee->passing[0].type;
-    bool is_nosync = policy && strstr(policy, "nosync");
-    if (!is_nosync || step->behaviour->blocking == BLOCKS_ALWAYS)
+    HostType policy = argument_kind(step, 0);
+    if (policy < HOST_TYPE_NOSYNC_POLICY || step->behaviour->blocking == BLOCKS_ALWAYS)
         wait_as_listed(step, true);
-    else if (step->behaviour->breaks_capture && !strstr(policy, "allocator"))
+    else if (step->behaviour->breaks_capture && policy != HOST_TYPE_POOLED_POLICY)
         step->waits = WAITS_FOR_DEVICE;
     else
         step->behaviour = NULL;
@@ -133,11 +131,8 @@ static void find_handle_wait(Waits *waits, Step *step)
 {
     const Value *value = step_argument(step, ROLE_HANDLE);
     const LinearForm *handle = value ? static_form(waits->host, value) : NULL;
-    const Step *binding = map_get_pair(&waits->streams, handle, NULL);
     const Step *setting = map_get_pair(&waits->modes, handle, NULL);
     bool is_fresh = handle && form_atom(handle) && form_atom(handle)->operation == OP_OUTPUT;
-    step->stream = binding ? binding->stream : NULL;
-    step->is_stream_unknown = !binding && !is_fresh;
     if (step->behaviour->blocking == BLOCKS_NEVER || !handle)
         return;
     const Value *mode = setting ? step_argument(setting, ROLE_FLAGS) : NULL;
@@ -151,41 +146,39 @@ static void find_handle_wait(Waits *waits, Step *step)
     step->is_wait_presumed = !is_known && result != MEMORY_PAGEABLE;
 }
 
-// Whether an argument is a device, or options that were built from one just before.
-static bool names_device(const Effect *effect, int argument)
+// A non-blocking move to the CPU is a copy like cudaMemcpyAsync's.
+static void start_download(Waits *waits, Step *step, const Value *target)
 {
-    const char *type = effect->instruction->callee->passing[argument].type;
-    if (type && strstr(type, "Device"))
-        return true;
-    for (int id = effect->id - effect->block->effects.items[0]->id, i = 0; id-- > 0 && i < NEARBY_EFFECTS;
-         i++) {
-        const Effect *earlier = effect->block->effects.items[id];
-        for (int j = 1; earlier->kind == EFFECT_CALL && j < earlier->operand_count; j++) {
-            const char *given = earlier->instruction->callee->passing[j].type;
-            if (given && strstr(given, "Device") && earlier->operands[0] == effect->operands[argument])
-                return true;
-        }
-    }
-    return false;
+    if (!family_of(waits->host, target))
+        return;
+    VECTOR_PUSH(waits->host->arena, step->accesses, (BufferAccess){USE_WRITE, target, .size = 1});
+    step->action = ACTION_COPY;
+    step->direction = DEVICE_TO_HOST;
+    step->host_side = &VECTOR_LAST(step->accesses);
+    step->memory = memory_at(waits, target);
 }
 
 // to() is mostly a change of type, and copy_() mostly stays on the GPU.
-static void find_move_wait(Step *step)
+static void find_move_wait(Waits *waits, Step *step)
 {
     const Effect *effect = step->effect;
-    bool crosses = false, is_copy = text_ends_with(step->name, "copy_");
-    int flag = 1;
-    for (;
-         flag < effect->operand_count && !text_equal(effect->instruction->callee->passing[flag].type, "bool");
-         flag++)
-        crosses |= names_device(effect, flag);
-    int64_t non_blocking = 0;
-    if (flag < effect->operand_count &&
-        (!value_is_constant(effect->operands[flag], &non_blocking) || non_blocking))
+    bool is_copy = text_ends_with(step->name, "copy_");
+    const Value *device = argument_of_kind(step, HOST_TYPE_DEVICE), *flag = NULL;
+    for (int i = effect->operand_count; i-- > 0;)
+        flag = argument_kind(step, i) == HOST_TYPE_FLAG ? effect->operands[i] : flag;
+    int64_t non_blocking = 0, place = PLACE_GPU;
+    if (flag && !value_is_constant(flag, &non_blocking))
         return;
-    if (crosses || is_copy)
+    if (device)
+        value_is_constant(device, &place);
+    const Value *target = is_copy ? effect->operands[0] : effect->result;
+    MemoryKind from = memory_at(waits, effect->operands[is_copy && effect->operand_count > 1]);
+    bool is_download = is_host(memory_at(waits, target)) && !is_host(from);
+    if (non_blocking && is_download)
+        start_download(waits, step, target);
+    else if (!non_blocking && (is_copy || (device && place != PLACE_UNSPECIFIED)))
         wait_as_listed(step, true);
-    step->is_wait_presumed = is_copy;
+    step->is_wait_presumed = is_copy && !is_download;
 }
 
 static void find_wait(Waits *waits, Step *step)
@@ -195,12 +188,19 @@ static void find_wait(Waits *waits, Step *step)
     const Value *buffer = step_argument(step, ROLE_BUFFER);
     if (buffer && (step->action == ACTION_REGISTER || step->action == ACTION_UNREGISTER))
         *registration_of(waits, buffer) = step;
+    // A tensor that is already on the CPU has nothing to wait for.
+    if (step->action == ACTION_TENSOR &&
+        is_host(memory_at(waits, argument_of_kind(step, HOST_TYPE_TENSOR))) &&
+        step->memory != MEMORY_DEVICE) {
+        step->queues_work = false;
+        return;
+    }
     switch (step->action) {
     case ACTION_COPY:
         find_copy_wait(waits, step);
         break;
     case ACTION_FILL:
-        if (memory_at(waits, step_argument(step, ROLE_DESTINATION)) == MEMORY_PINNED)
+        if (memory_at(waits, step_argument(step, ROLE_DEVICE_WRITTEN)) == MEMORY_PINNED)
             wait_as_listed(step, true);
         break;
     case ACTION_FREE:
@@ -210,17 +210,19 @@ static void find_wait(Waits *waits, Step *step)
     case ACTION_ALGORITHM:
         find_algorithm_wait(step);
         break;
-    case ACTION_BIND_STREAM:
+    case ACTION_CUB:
+        step->waits = step->behaviour->scope;
+        step->is_wait_presumed = true;
+        break;
     case ACTION_POINTER_MODE:
         if (handle)
-            *map_pair_slot(host->arena, step->action == ACTION_BIND_STREAM ? &waits->streams : &waits->modes,
-                           static_form(host, handle), NULL) = step;
+            *map_pair_slot(host->arena, &waits->modes, static_form(host, handle), NULL) = step;
         break;
     case ACTION_HANDLE_WORK:
         find_handle_wait(waits, step);
         break;
     case ACTION_TENSOR_MOVE:
-        find_move_wait(step);
+        find_move_wait(waits, step);
         break;
     default:
         if (step->behaviour->blocking != BLOCKS_NEVER)

@@ -71,8 +71,37 @@ const void *interned_name(HostGraph *host, const char *name)
     return (const void *)slot;
 }
 
+// What the variables of libraries hold from the start, or NULL.
+static const LinearForm *library_value(FormContext context, const LinearForm *address)
+{
+    static const char *const handles[] = {[LEGACY_STREAM] = "cuda_stream_legacy",
+                                          [PER_THREAD_STREAM] = "cuda_stream_per_thread",
+                                          [0] = "cuda_stream_default"};
+    const Atom *atom = form_atom(address);
+    const Variable *variable = atom && atom->operation == OP_ADDRESS ? atom->value->object->variable : NULL;
+    if (!variable || variable->storage != STORAGE_STATIC || variable->location.path)
+        return NULL;
+    if (text_equal(variable->name, CURRENT_STREAM))
+        return current_stream_form(context.evaluator->host);
+    for (size_t i = 0; i < COUNT_OF(handles); i++)
+        if (text_equal(variable->name, handles[i]))
+            return form_constant(forms_of(context), (int64_t)i);
+    return NULL;
+}
+
+const LinearForm *current_stream_form(HostGraph *host)
+{
+    static const Value stream = {.operation = OP_PARAMETER, .number = -1};
+    return form_of_atom(
+        &host->forms,
+        (Atom){.operation = OP_PARAMETER, .traits = TRAIT_POINTER, .identity = &stream, .value = &stream});
+}
+
 const LinearForm *load_form(FormContext context, const Value *value, const LinearForm *address)
 {
+    const LinearForm *known = library_value(context, address);
+    if (known)
+        return known;
     Atom atom = atom_for(value);
     atom.operation = OP_LOAD;
     atom.operands[0] = address;
@@ -211,6 +240,8 @@ const LinearForm *evaluate_stream(Evaluator *evaluator, const History *history, 
     if (step->is_stream_unknown)
         return NULL;
     const LinearForm *stream = step->stream ? evaluate(evaluator, history, step->stream) : NULL;
+    if (stream && stream->count == 0 && stream->constant == NAMED_DEFAULT_STREAM)
+        return form_constant(&evaluator->host->forms, LEGACY_STREAM);
     if (stream && (stream->count > 0 || stream->constant != 0))
         return stream;
     return form_constant(&evaluator->host->forms, step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);

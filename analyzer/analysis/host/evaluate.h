@@ -48,6 +48,9 @@ const LinearForm *created_form(HostGraph *host, const Effect *effect, int argume
 // The path's latest entry into a loop's header, if it still counts.
 const History *current_trip(const History *history, const Loop *loop);
 
+// PyTorch's current stream, as it is when the graph's function starts.
+const LinearForm *current_stream_form(HostGraph *host);
+
 bool is_default_stream(const LinearForm *stream);
 bool is_legacy_stream(const LinearForm *stream);
 

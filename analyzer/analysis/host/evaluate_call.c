@@ -1,7 +1,4 @@
 // What calls return and write, as forms. Calls into CUDA are taken to succeed.
-#include <ctype.h>
-#include <string.h>
-
 #include "analysis/host/evaluation.h"
 #include "support/text.h"
 
@@ -42,19 +39,6 @@ static bool is_getter(const Effect *effect, Scalar type)
     return effect->operand_count == 0 && type.kind == SCALAR_BOOL && !effect->block->loop;
 }
 
-// CUDA's libraries all return zero for success, whether or not their headers were found.
-static bool returns_status(const Callee *callee)
-{
-    static const char *const prefixes[] = {"cublas",   "cudnn",    "cufft", "curand", "cusolver",
-                                           "cusparse", "cutensor", "nccl",  "npp",    "cub::Device"};
-    const char *name = callee->name;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts_with(name, prefixes[i]))
-            return !strstr(name, "_to_") && !strstr(name, "Version");
-    return callee->is_library && text_starts_with(name, "cu") &&
-           isupper((unsigned char)name[text_starts_with(name, "cuda") ? 4 : 2]);
-}
-
 const LinearForm *result_form(FormContext context, const Value *value)
 {
     HostGraph *host = context.evaluator->host;
@@ -64,14 +48,15 @@ const LinearForm *result_form(FormContext context, const Value *value)
                                              : unknown_form(context, value, 0);
     const Callee *callee = effect->instruction->callee;
     const HostCall *call = host->calls[effect->id];
-    if (call && text_starts_with(callee->name, "cu") && value->type.kind == SCALAR_INTEGER) {
+    if (call && host_call_returns_status(callee->name) && value->type.kind == SCALAR_INTEGER) {
         // Running out of memory and a bad launch are the failures that programs recover from.
         if (call->action == ACTION_ALLOCATE || host->checks_launch[effect->id])
             return unknown_form(context, value, TRAIT_STATUS);
         return call->action == ACTION_QUERY ? unknown_form(context, value, 0)
                                             : form_constant(&host->forms, 0);
     }
-    if (value->type.kind == SCALAR_INTEGER && effect->operand_count > 0 && returns_status(callee))
+    if (value->type.kind == SCALAR_INTEGER && effect->operand_count > 0 &&
+        host_call_returns_status(callee->name) && (callee->is_library || !host_call_is_runtime(callee->name)))
         return form_constant(&host->forms, 0);
     if (!call && *callee->name && is_getter(effect, value->type)) {
         Atom atom = atom_for(value);

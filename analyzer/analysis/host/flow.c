@@ -168,9 +168,9 @@ static void find_meeting(Meetings *meetings, const Flow *flow)
     meetings->meeting[block->id] = meeting ? meeting : (int)meetings->host->graph->blocks.count;
 }
 
-static bool dominates(const Flow *first, const Flow *second)
+bool flow_dominates(const Flow *first, const Flow *second)
 {
-    while (second > first)
+    while (second && second > first)
         second = second->dominator;
     return second == first;
 }
@@ -204,7 +204,7 @@ void find_flow(HostGraph *host)
             continue;
         find_meeting(&meetings, flow);
         const Flow *next = (size_t)meetings.meeting[i] < count ? &host->flows[meetings.meeting[i]] : NULL;
-        if (next && next->block->loop == flow->block->loop && dominates(flow, next))
+        if (next && next->block->loop == flow->block->loop && flow_dominates(flow, next))
             link_chain(flow, next);
     }
 }
@@ -212,7 +212,8 @@ void find_flow(HostGraph *host)
 void find_flow_waits(HostGraph *host)
 {
     FOR_EACH (step, host->ordering) {
-        if (!(*step)->is_promised && (*step)->action != ACTION_QUERY)
+        if (!(*step)->is_promised && (*step)->action != ACTION_QUERY && (*step)->action != ACTION_ORDER &&
+            (*step)->action != ACTION_RECORD)
             continue;
         const Flow *flow = &host->flows[(*step)->effect->block->id];
         for (; flow && !flow->wait; flow = flow->dominator)

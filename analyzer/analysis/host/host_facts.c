@@ -2,6 +2,7 @@
 #include "analysis/host/host_facts.h"
 
 #include "analysis/host/evaluate.h"
+#include "analysis/host/function_streams.h"
 #include "support/text.h"
 
 enum { BASE_EFFORT = 1000000, EFFORT_PER_EFFECT = 50 };
@@ -11,15 +12,11 @@ bool copy_is_misused(const AsyncCopy *copy)
     return copy && copy->hazards.count > 0 && !copy->hazards.items[0].incidental_wait;
 }
 
-static HostGraph *prepare(Arena *arena, const Module *module, const Graph *graph, const ProjectCalls *calls)
+static HostGraph *prepare(HostGraph common, const Graph *graph)
 {
-    HostGraph *host = ARENA_NEW(arena, HostGraph);
-    *host = (HostGraph){.arena = arena,
-                        .graph = graph,
-                        .project_calls = calls,
-                        .is_per_thread = module->per_thread_default_stream,
-                        .effort_allowed = BASE_EFFORT + (int64_t)EFFORT_PER_EFFECT * graph->effect_count,
-                        .forms = {.arena = arena}};
+    HostGraph *host = arena_copy(common.arena, &common, sizeof common);
+    host->graph = graph;
+    host->effort_allowed = BASE_EFFORT + (int64_t)EFFORT_PER_EFFECT * graph->effect_count;
     host->effort_left = host->effort_allowed;
     find_calls(host);
     find_flow(host);
@@ -48,13 +45,28 @@ static void add_blocking_call(HostFacts *facts, HostGraph *host, BlockingCall ca
     VECTOR_PUSH(host->arena, facts->blocking_calls, call);
 }
 
-static void analyze(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances)
+// Outside a capture and a pipeline, only a wait matters.
+static void find_setting(BlockingCall *call, const FunctionStreams *streams)
 {
-    find_waits(provenances, host);
-    index_steps(host);
-    find_flow_waits(host);
+    const Step *step = call->step;
+    bool is_forbidden = step->is_promised || (step->behaviour && step->behaviour->breaks_capture);
+    if (is_forbidden && !step->is_wait_presumed && (call->cause = capture_known_at(streams->host, step)))
+        call->setting = SETTING_CALLER_CAPTURE;
+    else if (step->waits != WAITS_FOR_NOTHING && reads_elements(streams->host, step))
+        call->setting = SETTING_ELEMENT_LOOP;
+    else if (step->waits != WAITS_FOR_NOTHING && is_in_operator(streams, step))
+        call->setting = SETTING_OPERATOR;
+}
+
+static void analyze(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit)
+{
+    HostGraph *host = streams->host;
+    ProvenanceTable *provenances = streams->provenances;
     Captures captures = find_captures(host, provenances);
+    size_t first_race = facts->races.count;
+    find_stream_races(facts, host, provenances, captures);
     const Step **stalls = find_pipeline_stalls(host, provenances);
+    find_misplaced_work(facts, streams, unit, captures, stalls, first_race);
     const Step *last_capture = NULL, *launch = NULL;
     FOR_EACH (each, host->steps) {
         const Step *step = *each, *capture = captures.recorded[step->effect->id];
@@ -71,9 +83,10 @@ static void analyze(HostFacts *facts, HostGraph *host, ProvenanceTable *provenan
             call.setting = SETTING_CAPTURE;
         else if (!capture && (call.cause = stalls[step->effect->id]))
             call.setting = SETTING_PIPELINE;
-        else if (capture || step->waits == WAITS_FOR_NOTHING)
-            continue;
-        add_blocking_call(facts, host, call);
+        else if (!capture)
+            find_setting(&call, streams);
+        if (call.setting != SETTING_PLAIN || (!capture && step->waits != WAITS_FOR_NOTHING))
+            add_blocking_call(facts, host, call);
     }
     FOR_EACH (step, host->failure_steps)
         if ((*step)->waits != WAITS_FOR_NOTHING)
@@ -86,17 +99,31 @@ HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
     HostFacts *facts = ARENA_NEW(arena, HostFacts);
     ProvenanceTable provenances = {.arena = arena};
     VECTOR(HostGraph *) hosts = {0};
+    HostGraph common = {.arena = arena,
+                        .unit = unit,
+                        .kernel_accesses = ARENA_NEW(arena, Map),
+                        .project_calls = project_calls,
+                        .is_per_thread = module->per_thread_default_stream,
+                        .forms = {.arena = arena}};
     GraphList graphs = unit_graphs_on_host(unit);
     FOR_EACH (graph, graphs) {
-        VECTOR_PUSH(arena, hosts, prepare(arena, module, *graph, project_calls));
+        VECTOR_PUSH(arena, hosts, prepare(common, *graph));
         collect_provenance(&provenances, VECTOR_LAST(hosts));
     }
+    UnitStreams unit_streams = {.arena = arena};
+    VECTOR(const FunctionStreams *) streams = {0};
     FOR_EACH (host, hosts) {
-        analyze(facts, *host, &provenances);
-        if ((*host)->hit_limit)
-            unit_graphs_note_limit(
-                unit, text_format(arena, "'%s' has too many paths to follow its copies along them all",
-                                  (*host)->graph->function->name));
+        find_handle_streams(&provenances, *host);
+        find_waits(&provenances, *host);
+        index_steps(*host);
+        find_flow_waits(*host);
+        VECTOR_PUSH(arena, streams, find_function_streams(*host, &provenances, &unit_streams));
+    }
+    FOR_EACH (each, streams) {
+        analyze(facts, *each, &unit_streams);
+        if ((*each)->host->hit_limit)
+            check_log_graph(unit_graphs_log(unit), (*each)->host->graph, OUTCOME_CUT_SHORT,
+                            "it has too many paths to follow its copies and streams along them all");
     }
     return facts;
 }

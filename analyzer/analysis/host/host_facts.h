@@ -45,18 +45,78 @@ typedef struct {
     const Step *buffer_end;           // or NULL for the program's end
 } AsyncCopy;
 
-typedef enum { SETTING_PLAIN, SETTING_PIPELINE, SETTING_CAPTURE } CallSetting;
+typedef enum {
+    SETTING_PLAIN,
+    SETTING_OPERATOR,     // in a PyTorch operator, which its caller may capture
+    SETTING_ELEMENT_LOOP, // a loop reads an array back one element at a time
+    SETTING_PIPELINE,
+    SETTING_CALLER_CAPTURE, // where the function has found that its stream is being captured
+    SETTING_CAPTURE,
+} CallSetting;
 
 // A call that makes the host wait, holds up other streams, or breaks a capture.
 typedef struct {
     const Step *step;
     CallSetting setting;
-    const Step *cause; // work that the loop queues on another stream, or the start of the capture
+    const Step *cause; // work that the loop queues on another stream, or what shows the capture; or NULL
     bool uses_legacy_stream;
     const AsyncCopy *copy; // if it is one
 } BlockingCall;
 
+// Where the stream that a function's work is expected on shows.
+typedef struct {
+    StreamSource source;
+    const Step *step;
+    const char *text; // names it in that function; or NULL
+    const LinearForm *form;
+    StreamKind kind;
+} ExpectedStream;
+
+// Why work that misses the function's stream does no harm.
+typedef enum {
+    EXCUSE_NONE,
+    EXCUSE_WAITS,           // waits or events keep it in order
+    EXCUSE_BLOCKING_STREAM, // the legacy stream orders it
+    EXCUSE_NULL_CALLERS,
+    EXCUSE_JOIN,       // the function spreads work over several streams, which the legacy stream may join
+    EXCUSE_DELIBERATE, // asked for by name, or the other arm of a choice that names the stream
+} Excuse;
+
+// Work that misses the stream of the function that queues it.
+typedef struct {
+    const Step *step;
+    const Frame *frame;   // of the function that has the stream
+    const Frame *dropped; // the inlined call that was not given it, or NULL
+    ExpectedStream expected;
+    const Step *capture; // that the work is missing from, or NULL
+    Excuse excuse;
+    bool is_on_default;
+} MisplacedWork;
+
+typedef enum {
+    RACE_BETWEEN_STREAMS,
+    RACE_WITH_HOST,
+    RACE_WITH_FREE,
+    RACE_WITH_TENSOR_END,
+    RACE_WITH_CALLER, // the earlier work is whatever the caller has queued on the function's stream
+} StreamRaceKind;
+
+typedef enum { RACE_POSSIBLE, RACE_LIKELY, RACE_CERTAIN } RaceCertainty;
+
+// Two uses of the same memory with nothing to order them.
+typedef struct {
+    StreamRaceKind kind;
+    RaceCertainty certainty;
+    const Step *earlier, *later;
+    const DeviceAccess *memory; // the earlier step's; NULL for RACE_WITH_CALLER
+    bool earlier_writes, later_writes;
+    const Step *skipped;     // an order that a test leads past, or NULL
+    ExpectedStream expected; // of RACE_WITH_CALLER
+} StreamRace;
+
 typedef struct HostFacts {
+    VECTOR(MisplacedWork) misplaced;
+    VECTOR(StreamRace) races;
     VECTOR(const AsyncCopy *) copies;
     VECTOR(BlockingCall) blocking_calls;
 } HostFacts;
@@ -70,13 +130,23 @@ bool copy_is_misused(const AsyncCopy *copy);
 // The parts of analyze_host, each in its own file. They set HostGraph.hit_limit when they give up.
 AsyncCopy *follow_copy(HostGraph *host, ProvenanceTable *provenances, const Step *step, const Step *start);
 
-// By effect id: the start of a capture that the step would break, or that records it.
+// By effect id: the start of a capture that the step would break, that records it, or that it runs outside
+// of.
 typedef struct {
-    const Step **broken, **recorded;
+    const Step **broken, **recorded, **escaped;
 } Captures;
 Captures find_captures(HostGraph *host, ProvenanceTable *provenances);
 
 // By effect id: work on another stream that the step holds up, in a loop that feeds several.
 const Step **find_pipeline_stalls(HostGraph *host, ProvenanceTable *provenances);
+
+// Whether a wait brings one element to the host on each trip of a loop.
+bool reads_elements(HostGraph *host, const Step *step);
+
+// The query whose answer, on the way to the step, was that a capture is under way; or NULL.
+const Step *capture_known_at(HostGraph *host, const Step *step);
+
+// Adds the races between the graph's streams, and with the host.
+void find_stream_races(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances, Captures captures);
 
 #endif

@@ -6,9 +6,7 @@
 #include "analysis/host/forms.h"
 #include "cuda/host_calls.h"
 #include "cuda/project_calls.h"
-
-// The handles of the default streams. A null stream becomes one of them.
-enum { LEGACY_STREAM = 1, PER_THREAD_STREAM = 2 };
+#include "ir/host_types.h"
 
 typedef enum { USE_READ, USE_WRITE, USE_RELEASE, USE_COUNT } BufferUse;
 
@@ -20,6 +18,15 @@ typedef struct {
     bool is_presumed; // a function out of sight was given the address
 } BufferAccess;
 
+// Memory that queued work uses.
+typedef struct {
+    BufferAccess range;                // its address is NULL for a variable that only kernels name
+    const Value *offset;               // added to the address; or NULL
+    bool is_whole;                     // all of the allocation
+    const struct MemoryObject *object; // a kernel's, whose accesses take the place of the length
+    const Graph *kernel;
+} DeviceAccess;
+
 typedef enum { STEP_CALL, STEP_UNKNOWN_CALL, STEP_MEMORY, STEP_END_OF_LIFE } StepKind;
 
 typedef struct Step {
@@ -28,12 +35,17 @@ typedef struct Step {
     const struct Step *first_of_site;
     StepKind kind;
     HostAction action;
-    const HostCall *call; // NULL without a row
-    const char *name;     // of the callee, without suffixes
-    VECTOR(BufferAccess) accesses;
+    const HostCall *call;          // NULL without a row
+    const char *name;              // of the callee, without suffixes
+    VECTOR(BufferAccess) accesses; // by the host, or to the host's side of a copy
+    VECTOR(DeviceAccess) device_accesses;
 
     const Value *stream, *event; // a NULL stream is the default one
     bool is_stream_unknown;
+    bool is_stream_defaulted;           // the call leaves it to the parameter's default
+    const struct Step *passed;          // shows the stream, where the call is given an object
+    const struct Step *handle_creation; // of a library's handle that has no stream set
+    const struct Step *stale_binding;   // sets the handle's stream only when the handle is new
     bool is_per_thread;
     bool is_asynchronous; // a copy or fill that names its stream
     bool queues_work;
@@ -89,6 +101,8 @@ typedef struct Family {
 typedef struct HostGraph {
     Arena *arena;
     const Graph *graph;
+    struct UnitGraphs *unit;
+    Map *kernel_accesses; // AccessTable by kernel, for all of the unit's graphs
     const ProjectCalls *project_calls;
     bool is_per_thread;
     Forms forms;
@@ -100,12 +114,14 @@ typedef struct HostGraph {
     bool *depends_on_path;           // by value id
     bool *is_mutable;                // by value id: a load from memory that the function also changes
     Family **families;               // by value id
+    const Value **outputs;           // by effect id, once asked for
     Map sites;
     Map names; // interns the names of opaque functions
 
     VECTOR(Step *) steps, failure_steps; // the latter are the calls that only a failure leads to
     StepList ordering;                   // waits, records, queries, captures and unknown calls
     StepList work;                       // whatever queues work
+    StepList capture_queries;
     StepList device_waits;               // within ordering, with the calls that choose the device
     Map stream_waits;                    // from a stream's static form to its StepList
     Map stream_records;                  // the same
@@ -121,6 +137,8 @@ void find_flow(HostGraph *host);
 void find_flow_waits(HostGraph *host);
 bool ends_program(const HostGraph *host, const Block *block); // other than by a failure
 
+bool flow_dominates(const Flow *first, const Flow *second);
+
 // The furthest block that every path from one block goes on to, with no effect from `limit` on between them.
 const Flow *flow_skip(const Flow *from, int limit);
 
@@ -134,10 +152,34 @@ Family *family_pointee(const Family *family);
 // The argument through which a call returns a new pointer or handle, or -1.
 int created_argument(const HostGraph *host, const Effect *effect);
 
+// What a call creates, through an argument or as its result; NULL if nothing uses it.
+const Value *created_value(HostGraph *host, const Effect *effect);
+
 // steps.c
 void find_calls(HostGraph *host);
 void decode_steps(HostGraph *host);
 const Value *step_argument(const Step *step, ArgumentRole role);
+int step_argument_index(const Step *step, ArgumentRole role); // or -1
+bool is_repeated(const Step *step);                           // in a loop, unrolled or not
+StreamSource offered_source(const Step *step);
+
+// A blocking upload that may return before its data has landed.
+bool is_staged_upload(const Step *step);
+
+HostType argument_kind(const Step *step, int argument);
+
+// A function out of sight that is given a stream most likely queues work on it.
+bool feeds_stream(const Step *step);
+
+// steps_queued.c: the calls whose rows leave something to their arguments' types.
+void decode_algorithm(HostGraph *host, Step *step);
+void decode_cub(HostGraph *host, Step *step);
+void decode_tensor(HostGraph *host, Step *step);
+bool makes_tensor(const Step *step);
+bool may_end_with_stream(const Step *step);
+void add_device_accesses(HostGraph *host, Step *step);
+void add_listed_accesses(HostGraph *host, Step *step, int first);
+const Value *argument_of_kind(const Step *step, HostType kind); // the last, or NULL
 
 // step_index.c
 void index_steps(HostGraph *host);

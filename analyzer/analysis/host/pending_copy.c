@@ -222,8 +222,7 @@ static const Value *chosen_device(HostGraph *host, const AsyncCopy *copy)
     if (!choice || !block_dominates(choice->effect->block, step->effect->block) ||
         choice->effect->block->loop != step->effect->block->loop)
         return NULL;
-    bool is_repeated = choice->effect->block->loop || choice->first_of_site != *choice->site;
-    return is_default_stream(static_stream(host, step)) || (is_repeated && copy->changes_stream)
+    return is_default_stream(static_stream(host, step)) || (is_repeated(choice) && copy->changes_stream)
                ? step_argument(choice, ROLE_FLAGS)
                : NULL;
 }
@@ -242,7 +241,7 @@ AsyncCopy *follow_copy(HostGraph *host, ProvenanceTable *provenances, const Step
     const Step *last = *step->site;
     copy->step = step;
     copy->start = start;
-    copy->is_repeated = step->effect->block->loop || step->first_of_site != last;
+    copy->is_repeated = is_repeated(step);
     copy->changes_stream =
         step->stream && ((step->stream->loop && host->depends_on_path[step->stream->id]) ||
                          static_stream(host, step->first_of_site) != static_stream(host, last));

@@ -1,10 +1,5 @@
 // Whether a step waits for a pending copy, and if it only seems to, why it does not.
-#include <ctype.h>
-#include <string.h>
-
 #include "analysis/host/pending.h"
-
-enum { NOT_READY = 600, BLOCKS_AFTER_QUERY = 8 };
 
 void set_pending(Walk *walk, Path *path, PendingCopy state)
 {
@@ -23,25 +18,13 @@ void note_miss(Walk *walk, Path *path, Miss miss)
     set_pending(walk, path, state);
 }
 
-// A function out of sight whose own name says that it synchronizes.
-static bool is_named_as_wait(const char *name)
-{
-    const char *last = strrchr(name, ':');
-    name = last ? last : name;
-    for (const char *found = name; (found = strcasestr(found, "sync")); found++)
-        if (found == name || tolower((unsigned char)found[-1]) != 'a' || isupper((unsigned char)*found))
-            return true;
-    return false;
-}
-
 static bool may_wait_unseen(PathPoint point, const PendingCopy *state, const Step *step)
 {
     if (step->action == ACTION_THREAD)
         return state->has_callback || step->effect->kind == EFFECT_LOAD;
     if (step->kind != STEP_UNKNOWN_CALL || step->effect->instruction->callee->is_library)
         return false;
-    return state->has_callback || (!step->effect->instruction->function && is_named_as_wait(step->name)) ||
-           is_given_follower(point, state->followers, step);
+    return state->has_callback || is_given_follower(point, state->followers, step);
 }
 
 static MissKind miss_of_wait(PathPoint point, const Step *step)
@@ -103,7 +86,5 @@ bool apply_order(Walk *walk, Path *path, const Step *step)
         return true;
     // The copy is pending only where the query said so.
     note_miss(walk, path, (Miss){.kind = MISS_QUERY, .step = step});
-    path->careful_steps = BLOCKS_AFTER_QUERY;
-    return assume_range(walk->evaluator.arena, &walk->evaluator.host->forms, &path->known,
-                        path_form(walk, path, step->effect->result), (Range){NOT_READY, NOT_READY});
+    return assume_not_ready(walk, path, step);
 }

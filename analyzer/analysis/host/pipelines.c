@@ -2,6 +2,7 @@
 // it and more is queued after it, with no wait for everything in between.
 #include "analysis/host/evaluate.h"
 #include "analysis/host/host_facts.h"
+#include "analysis/host/written.h"
 
 enum { LONGEST_SCAN = 256, MOST_STREAMS = 16, DEEPEST_STREAM = 4, MOST_CHOICES = 4 };
 
@@ -98,22 +99,23 @@ static bool changes(HostGraph *host, const LinearForm *form, const LinearForm **
 // The loop in which a step goes from one stream to another, or NULL.
 static const Loop *changing_loop(HostGraph *host, const Step *step)
 {
-    if (!step->stream || !step->stream->loop ||
+    if (!step->stream || !step->stream->loop || stream_getter(step) ||
         !changes(host, static_form(host, step->stream), &(const LinearForm *){NULL}, DEEPEST_STREAM))
         return NULL;
     return step->stream->loop;
 }
 
-// A function out of sight that is given a stream most likely queues work on it.
-static bool feeds_stream(const Step *step)
+// Tensor operations and stream-ordered allocations are too small to make a loop a pipeline.
+static bool is_feeding(const Step *step)
 {
-    return step->queues_work || (step->kind == STEP_UNKNOWN_CALL && step->stream);
+    return feeds_stream(step) && step->action != ACTION_TENSOR && step->action != ACTION_TENSOR_MOVE &&
+           step->action != ACTION_ALLOCATE && step->action != ACTION_FREE_IN_ORDER;
 }
 
 static bool is_on_own_stream(HostGraph *host, const Step *step)
 {
     const LinearForm *stream = static_stream(host, step);
-    return feeds_stream(step) && stream && !is_default_stream(stream);
+    return is_feeding(step) && stream && !is_default_stream(stream);
 }
 
 static bool drains(Pipelines *pipelines, const Window *window, const Step *step)
@@ -147,6 +149,14 @@ static bool is_private_stream(HostGraph *host, const Step *step, const Loop *loo
     return frame && frame->depth > loop->header->frame->depth && loop_contains(loop, creation->block->loop);
 }
 
+// What two calls return may be one stream.
+static bool is_traced(const Step *step, const LinearForm *stream)
+{
+    const Atom *atom = form_atom(stream);
+    return atom && atom->operation != OP_RESULT && atom->operation != OP_OPAQUE &&
+           !(atom->traits & TRAIT_DOUBTFUL) && !stream_getter(step);
+}
+
 static void note_work(Pipelines *pipelines, Window *window, const Step *step, bool is_earlier_trip)
 {
     HostGraph *host = pipelines->host;
@@ -159,9 +169,7 @@ static void note_work(Pipelines *pipelines, Window *window, const Step *step, bo
         window->feeds_several |= loop == window->loop && is_earlier_trip;
     else
         window->feeds_several |= loop != NULL;
-    const Atom *atom = form_atom(stream);
-    window->feeds_several |=
-        first != stream && atom && atom->operation != OP_RESULT && !(atom->traits & TRAIT_DOUBTFUL);
+    window->feeds_several |= first != stream && is_traced(step, stream) && is_traced(window->work, first);
     window->feeds_blocking |=
         provenance_of(pipelines->provenances, host, stream).stream != STREAM_NON_BLOCKING;
     window->work = window->work ? window->work : step;

@@ -207,7 +207,8 @@ static void collect_creation(ProvenanceTable *provenances, HostGraph *host, cons
         const Value *flags = step_argument(step, ROLE_FLAGS);
         int64_t number = 0;
         if (!flags || value_is_constant(flags, &number))
-            origin.stream = number & NON_BLOCKING_FLAG ? STREAM_NON_BLOCKING : STREAM_BLOCKING;
+            origin.stream = (number & NON_BLOCKING_FLAG) || step->call->is_non_blocking ? STREAM_NON_BLOCKING
+                                                                                        : STREAM_BLOCKING;
     }
     *map_pair_slot(provenances->arena, &provenances->created, step->effect, NULL) =
         arena_copy(provenances->arena, &origin, sizeof origin);
@@ -231,6 +232,31 @@ static void collect_store(ProvenanceTable *provenances, HostGraph *host, const E
     file_at(provenances, host, static_form(host, store->operands[0]), clue);
 }
 
+const char *library_of(Arena *arena, const Step *step)
+{
+    return text_copy_bytes(arena, step->name, strspn(step->name, "abcdefghijklmnopqrstuvwxyz"));
+}
+
+static void note_binding(ProvenanceTable *provenances, const Step *step)
+{
+    const char *library = library_of(provenances->arena, step);
+    if (!string_list_contains(&provenances->bound_libraries, library))
+        VECTOR_PUSH(provenances->arena, provenances->bound_libraries, library);
+}
+
+// A plan is a number, so it has no root of its own.
+const Step *handle_creation(ProvenanceTable *provenances, HostGraph *host, const Value *handle)
+{
+    const Atom *atom = form_atom(static_form(host, handle));
+    const Provenance *created =
+        handle->operation == OP_OUTPUT ? map_get_pair(&provenances->created, handle->effect, NULL) : NULL;
+    const Step *step = created ? created->step
+                       : atom && atom->operation == OP_LOAD
+                           ? clue_at(provenances, host, atom->operands[0]).origin.step
+                           : provenance_of(provenances, host, static_form(host, handle)).step;
+    return step && step->action == ACTION_CREATE_HANDLE ? step : NULL;
+}
+
 void collect_provenance(ProvenanceTable *provenances, HostGraph *host)
 {
     FOR_EACH (each, host->steps) {
@@ -238,8 +264,11 @@ void collect_provenance(ProvenanceTable *provenances, HostGraph *host)
         Provenance origin = {.memory = step->memory, .step = step};
         const Value *mode = step_argument(step, ROLE_FLAGS);
         int64_t number = 0;
-        if (step->action == ACTION_ALLOCATE || step->action == ACTION_CREATE_STREAM)
+        if (step->action == ACTION_ALLOCATE || step->action == ACTION_CREATE_STREAM ||
+            step->action == ACTION_CREATE_HANDLE || makes_tensor(step))
             collect_creation(provenances, host, step);
+        else if (step->action == ACTION_BIND_STREAM)
+            note_binding(provenances, step);
         else if (step->action == ACTION_REGISTER || step->action == ACTION_UNREGISTER)
             file_about(provenances, host, step_argument(step, ROLE_BUFFER),
                        (Clue){STRENGTH_REGISTRATION, origin});

@@ -19,12 +19,22 @@ typedef struct {
     Map places;  // by name
     Map created; // Provenance by effect
     bool has_device_pointer_mode;
+    StringList bound_libraries; // those of which some handle is given a stream
 } ProvenanceTable;
 
 // Call for every graph before asking about any.
 void collect_provenance(ProvenanceTable *provenances, HostGraph *host);
 
 Provenance provenance_of(ProvenanceTable *provenances, HostGraph *host, const LinearForm *pointer);
+
+// The call that creates the handle that a value holds or was loaded from, if there is only one; or NULL.
+const Step *handle_creation(ProvenanceTable *provenances, HostGraph *host, const Value *handle);
+
+// "cublas" for cublasSgemm.
+const char *library_of(Arena *arena, const Step *step);
+
+// handles.c: gives the work of libraries' handles its stream.
+void find_handle_streams(ProvenanceTable *provenances, HostGraph *host);
 
 // blocking.c: gives each step its direction, its kind of memory and what it waits for.
 void find_waits(ProvenanceTable *provenances, HostGraph *host);

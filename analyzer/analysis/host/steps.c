@@ -24,6 +24,14 @@ static const HostCall *call_named(const HostGraph *host, const char *name)
     return host_call_named(name);
 }
 
+// A library's copy may have overloads that its row does not describe.
+static bool fits(const HostCall *call, const Effect *effect)
+{
+    int stream = host_call_argument(call, ROLE_STREAM);
+    return call->action != ACTION_COPY || stream < effect->operand_count ||
+           host_call_returns_status(effect->instruction->callee->name);
+}
+
 void find_calls(HostGraph *host)
 {
     size_t count = (size_t)host->graph->effect_count;
@@ -43,9 +51,10 @@ void find_calls(HostGraph *host)
                 const HostCall *row = call_named(host, callee->name);
                 *slot = row ? (void *)row : host;
             }
-            const HostCall *call = host->calls[effect->id] = *slot == host ? NULL : *slot;
+            const HostCall *call = *slot == host || !fits(*slot, effect) ? NULL : *slot;
+            host->calls[effect->id] = call;
             host->checks_launch[effect->id] = follows_launch && call && call->action == ACTION_LAST_ERROR;
-            follows_launch &= !call || call->action == ACTION_NONE;
+            follows_launch &= !call || call->action == ACTION_NONE || call->action == ACTION_OFFER_STREAM;
         }
 }
 
@@ -54,23 +63,34 @@ static int argument_count(const Step *step)
     return step->effect->operand_count - host_call_field_count(step->call);
 }
 
-static const char *argument_type(const Step *step, int argument)
+HostType argument_kind(const Step *step, int argument)
 {
-    const char *type = step->effect->instruction->callee->passing[argument].type;
-    return type ? type : "";
+    return step->effect->instruction->callee->passing[argument].kind;
 }
 
-static bool is_handle_type(const char *type, const char *tag)
+const Value *argument_of_kind(const Step *step, HostType kind)
 {
-    return strstr(type, tag) && !strstr(type, "**") && !strpbrk(type, "[<");
-}
-
-static const Value *argument_of_type(const Step *step, const char *tag)
-{
-    for (int i = argument_count(step); i-- > 0;)
-        if (is_handle_type(argument_type(step, i), tag))
+    for (int i = step->effect->operand_count; i-- > 0;)
+        if (argument_kind(step, i) == kind)
             return step->effect->operands[i];
     return NULL;
+}
+
+bool feeds_stream(const Step *step)
+{
+    return step->queues_work || (step->kind == STEP_UNKNOWN_CALL && step->stream);
+}
+
+static void find_typed_stream(Step *step)
+{
+    const Effect *effect = step->effect;
+    for (int i = effect->operand_count; i-- > 0 && !step->stream;) {
+        HostType kind = argument_kind(step, i);
+        bool is_unwrapped = kind == HOST_TYPE_STREAM_OBJECT && step->call;
+        if (kind == HOST_TYPE_STREAM || kind == HOST_TYPE_DEFAULTED_STREAM || is_unwrapped)
+            step->stream = effect->operands[i];
+        step->is_stream_defaulted = kind == HOST_TYPE_DEFAULTED_STREAM;
+    }
 }
 
 const Value *step_argument(const Step *step, ArgumentRole role)
@@ -84,6 +104,28 @@ const Value *step_argument(const Step *step, ArgumentRole role)
         if (step->call->fields[i].role == role)
             return step->effect->operands[count + i];
     return NULL;
+}
+
+int step_argument_index(const Step *step, ArgumentRole role)
+{
+    return step->call ? host_call_argument(step->call, role) : -1;
+}
+
+bool is_repeated(const Step *step)
+{
+    return step->effect->block->loop || (step->site && step->first_of_site != *step->site);
+}
+
+StreamSource offered_source(const Step *step)
+{
+    return step->action == ACTION_OFFER_STREAM ? (StreamSource)step_argument(step, ROLE_FLAGS)->number
+                                               : STREAM_FROM_NOWHERE;
+}
+
+bool is_staged_upload(const Step *step)
+{
+    return step->action == ACTION_COPY && !step->is_asynchronous && step->direction == HOST_TO_DEVICE &&
+           step->memory != MEMORY_PINNED;
 }
 
 static void add_access(HostGraph *host, Step *step, BufferAccess access)
@@ -101,28 +143,20 @@ static void add_copy_side(HostGraph *host, Step *step, BufferUse kind, ArgumentR
     const Value *row_size = step_argument(step, pitch);
     if (row_size && access.bytes && static_form(host, row_size) == static_form(host, access.bytes))
         access.count = step_argument(step, ROLE_ROWS);
+    const Value *stride = step_argument(step, ROLE_STRIDE);
+    if (stride && static_form(host, stride) != form_constant(&host->forms, 1))
+        access.count = NULL;
     add_access(host, step, access);
 }
 
-static bool is_policy(const char *type)
-{
-    static const char *const marks[] = {
-        "::par_t",          "par_nosync_t", "::seq_t", "execute_on_stream", "execute_with_allocator",
-        "execution_policy", "::tag"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strstr(type, marks[i]))
-            return true;
-    return false;
-}
-
-static void add_listed_accesses(HostGraph *host, Step *step, int first)
+void add_listed_accesses(HostGraph *host, Step *step, int first)
 {
     const Effect *effect = step->effect;
     for (int i = first; i < effect->operand_count; i++) {
         ArgumentRole role = host_call_role(step->call, i - first);
-        const char *type = argument_type(step, i);
         // A stream's operator<< takes a scalar by value, and prints any pointer but a string's.
-        if (role != ROLE_READ && role != ROLE_WRITTEN && !(role == ROLE_TEXT && strstr(type, "char")))
+        if (role != ROLE_READ && role != ROLE_WRITTEN &&
+            !(role == ROLE_TEXT && argument_kind(step, i) == HOST_TYPE_TEXT))
             continue;
         BufferAccess access = {role == ROLE_WRITTEN ? USE_WRITE : USE_READ, effect->operands[i], .size = 1};
         if (i + 1 < effect->operand_count && host_call_role(step->call, i + 1 - first) == ROLE_END)
@@ -143,27 +177,6 @@ static void add_scalar_arguments(HostGraph *host, Step *step)
                        (BufferAccess){USE_READ, step->effect->operands[i], .size = 1, .is_presumed = true});
 }
 
-// Lowering passes the stream in place of a policy that has one.
-static void decode_algorithm(HostGraph *host, Step *step)
-{
-    const char *first = step->effect->operand_count > 0 ? argument_type(step, 0) : "";
-    bool has_policy = is_policy(first) && !strstr(first, "iterator");
-    bool on_device = has_policy && strstr(first, "cuda");
-    for (int i = 0; !has_policy && i < step->effect->operand_count; i++)
-        on_device |= strstr(argument_type(step, i), "device_ptr") != NULL;
-    add_listed_accesses(host, step, has_policy);
-    if (!on_device) {
-        step->action = ACTION_NONE;
-        step->behaviour = NULL;
-        return;
-    }
-    if (has_policy)
-        step->accesses.count = 0;
-    if (has_policy && strstr(first, "on_stream"))
-        step->stream = step->effect->operands[0];
-    step->queues_work = true;
-}
-
 static void decode_listed_call(HostGraph *host, Step *step)
 {
     const HostCall *call = step->call;
@@ -173,9 +186,9 @@ static void decode_listed_call(HostGraph *host, Step *step)
     step->stream = step_argument(step, ROLE_STREAM);
     step->event = step_argument(step, ROLE_EVENT);
     if (host_call_argument(call, ROLE_TYPED_STREAM) >= 0)
-        step->stream = argument_of_type(step, "CUstream_st");
-    if (call == &project_wait)
-        step->event = argument_of_type(step, "CUevent_st");
+        find_typed_stream(step);
+    if (call == &project_wait || (call->action == ACTION_WAIT && !step->event))
+        step->event = argument_of_kind(step, HOST_TYPE_EVENT);
     step->is_asynchronous = step->stream || strpbrk(call->roles, "qQ");
     switch (call->action) {
     case ACTION_COPY:
@@ -198,20 +211,33 @@ static void decode_listed_call(HostGraph *host, Step *step)
     case ACTION_UNREGISTER:
         add_access(host, step, (BufferAccess){USE_RELEASE, step_argument(step, ROLE_BUFFER), .size = 1});
         break;
+    case ACTION_ALLOCATE:
+    case ACTION_FREE_IN_ORDER:
+        step->queues_work = step->is_asynchronous;
+        break;
+    case ACTION_CUB:
+        decode_cub(host, step);
+        break;
+    case ACTION_RECORD:
+    case ACTION_ORDER:
+        step->is_stream_unknown = !step->is_asynchronous;
+        break;
     case ACTION_ALGORITHM:
         decode_algorithm(host, step);
         break;
     case ACTION_TENSOR:
     case ACTION_TENSOR_MOVE:
-        step->is_stream_unknown = true;
+        decode_tensor(host, step);
         break;
     case ACTION_WAIT:
-        step->is_stream_unknown = call->behaviour->scope == WAITS_FOR_STREAM && !*call->roles;
+        step->is_stream_unknown = call->behaviour->scope == WAITS_FOR_STREAM && !step->stream && !step->event;
         break;
     default:
         add_listed_accesses(host, step, 0);
         break;
     }
+    if (step->queues_work)
+        add_device_accesses(host, step);
 }
 
 static bool is_constructor(const char *name)
@@ -229,13 +255,16 @@ static void decode_unknown_call(HostGraph *host, Step *step)
     const Callee *callee = effect->instruction->callee;
     step->kind = STEP_UNKNOWN_CALL;
     bool only_keeps = callee->is_library || is_constructor(callee->name);
+    if (!host_call_returns_status(callee->name) && !text_starts_with(callee->name, "std::"))
+        find_typed_stream(step);
+    // An object's handle follows in a step of its own.
+    for (int i = 0; i < effect->operand_count; i++)
+        if (step->stream == effect->operands[i] && callee->passing[i].size > 0)
+            step->stream = NULL;
     for (int i = 0; i < effect->operand_count - callee->is_indirect; i++) {
         const Passing *passing = &callee->passing[i];
-        const char *type = argument_type(step, i);
-        if (is_handle_type(type, "CUstream_st") && !text_starts_with(callee->name, "cu") &&
-            !text_starts_with(callee->name, "std::"))
-            step->stream = effect->operands[i];
-        bool is_element = passing->size > 0 && !strpbrk(type, "*[");
+        bool is_element =
+            passing->size > 0 && passing->kind != HOST_TYPE_POINTER && passing->kind != HOST_TYPE_TEXT;
         if (!passing->is_address || (only_keeps && !is_element))
             continue;
         bool writes = passing->is_written && (!only_keeps || (i == 0 && text_ends_with(callee->name, "=")));
@@ -293,6 +322,44 @@ static const void *call_path(Arena *arena, Map *paths, const Frame *frame)
     return (const void *)map_pair_slot(arena, paths, call_path(arena, paths, frame->caller), frame->call);
 }
 
+static void pass_stream(HostGraph *host, const Step *step)
+{
+    size_t index = host->steps.count;
+    while (index > 0 && host->steps.items[index - 1]->kind == STEP_MEMORY)
+        index--;
+    Step *call = index > 0 ? host->steps.items[index - 1] : NULL;
+    if (call && call->kind == STEP_UNKNOWN_CALL && !text_starts_with(call->name, "std::")) {
+        call->stream = step->stream;
+        call->passed = arena_copy(host->arena, step, sizeof *step);
+    }
+}
+
+// An argument of an unknown type is a stream if it is used as one elsewhere. Until then, work that ends with
+// such an argument is on an unknown stream.
+static void find_untyped_streams(HostGraph *host)
+{
+    Map streams = {0};
+    FOR_EACH (step, host->steps)
+        if ((*step)->stream && static_form(host, (*step)->stream)->count > 0)
+            *map_pair_slot(host->arena, &streams, static_form(host, (*step)->stream), NULL) = host;
+    FOR_EACH (each, host->steps) {
+        Step *step = *each;
+        bool is_typed = step->call && host_call_argument(step->call, ROLE_TYPED_STREAM) >= 0;
+        if (step->stream || !(is_typed || (step->kind == STEP_UNKNOWN_CALL &&
+                                           !step->effect->instruction->callee->is_library)))
+            continue;
+        for (int i = 0; i < step->effect->operand_count; i++) {
+            if (argument_kind(step, i) != HOST_TYPE_UNKNOWN)
+                continue;
+            if (map_get_pair(&streams, static_form(host, step->effect->operands[i]), NULL))
+                step->stream = step->effect->operands[i];
+            else if (is_typed && i + 1 == step->effect->operand_count && may_end_with_stream(step))
+                step->is_stream_unknown = true;
+        }
+        step->is_stream_unknown &= !step->stream;
+    }
+}
+
 static void decode(HostGraph *host, const Effect *effect)
 {
     Step step = {.effect = effect, .is_per_thread = host->is_per_thread, .name = ""};
@@ -320,6 +387,8 @@ static void decode(HostGraph *host, const Effect *effect)
     if (step.kind == STEP_CALL || step.kind == STEP_UNKNOWN_CALL)
         step.site = map_pair_slot(host->arena, &host->sites,
                                   call_path(host->arena, &host->sites, effect->frame), effect->instruction);
+    if (step.action == ACTION_PASS_STREAM && host->flows[effect->block->id].is_live)
+        pass_stream(host, &step);
     Step *kept = arena_copy(host->arena, &step, sizeof step);
     if (step.site) {
         kept->first_of_site = *step.site ? ((const Step *)*step.site)->first_of_site : kept;
@@ -336,4 +405,5 @@ void decode_steps(HostGraph *host)
     FOR_EACH (block, host->graph->blocks)
         FOR_EACH (effect, (*block)->effects)
             decode(host, *effect);
+    find_untyped_streams(host);
 }

@@ -2,7 +2,7 @@
 // index covers the whole array.
 #include "analysis/host/stream_order.h"
 
-#include <string.h>
+#include "support/text.h"
 
 static Forms *forms_of(PathPoint point)
 {
@@ -27,6 +27,10 @@ static bool has_identity(const Atom *atom)
         return true;
     bool is_traced = atom->operation == OP_OUTPUT || atom->operation == OP_PARAMETER ||
                      atom->operation == OP_ADDRESS || atom->operation == OP_LOAD;
+    if (atom->operation == OP_RESULT && atom->value->effect->kind == EFFECT_CALL) {
+        const HostCall *call = host_call_named(atom->value->effect->instruction->callee->name);
+        is_traced = call && call->action == ACTION_CREATE_STREAM;
+    }
     return is_traced && !(atom->traits & TRAIT_DOUBTFUL) && !is_in_opaque_container(atom);
 }
 
@@ -50,7 +54,8 @@ static Truth same_place(PathPoint point, const LinearForm *left, const LinearFor
 static Truth same_handle(PathPoint point, const LinearForm *left, const LinearForm *right,
                          bool is_same_family)
 {
-    if (left == right)
+    if (left == right || form_is_true(forms_of(point), point.path->known,
+                                      form_subtract(forms_of(point), left, right)) == TRUTH_NO)
         return TRUTH_YES;
     const Atom *first = form_atom(left), *second = form_atom(right);
     if (first && first->operation == OP_SELECT)
@@ -205,11 +210,15 @@ static bool comes_from(const LinearForm *handle, const Atom *object)
 bool is_given_follower(PathPoint point, const Follower *followers, const Step *step)
 {
     const Effect *effect = step->effect;
+    // A macro can name whatever is in scope.
+    if (text_equal(step->name, UNKNOWN_MACRO) ||
+        (step->stream && is_among(point, followers, handle_of(point, step, false))))
+        return true;
     for (int i = 0; i < effect->operand_count; i++) {
         const Family *family = family_of(point.walk->evaluator.host, effect->operands[i]);
         const LinearForm *argument = path_form(point.walk, point.path, effect->operands[i]);
-        const char *type = effect->instruction->callee->passing[i].type;
-        bool is_event = type && strstr(type, "CUevent_st"), is_stream = type && strstr(type, "CUstream_st");
+        bool is_event = argument_kind(step, i) == HOST_TYPE_EVENT;
+        bool is_stream = argument_kind(step, i) == HOST_TYPE_STREAM;
         if (is_stream && argument->count == 0)
             argument =
                 form_constant(forms_of(point), step->is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
@@ -223,6 +232,16 @@ bool is_given_follower(PathPoint point, const Follower *followers, const Step *s
                 return true;
     }
     return false;
+}
+
+bool assume_not_ready(Walk *walk, Path *path, const Step *query)
+{
+    enum { NOT_READY = 600, BLOCKS_AFTER_QUERY = 8 };
+    const Value *result = query->effect->result;
+    int64_t answer = result->type.kind == SCALAR_BOOL ? 0 : NOT_READY;
+    path->careful_steps = BLOCKS_AFTER_QUERY;
+    return assume_range(walk->evaluator.arena, &walk->evaluator.host->forms, &path->known,
+                        path_form(walk, path, result), (Range){answer, answer});
 }
 
 static bool is_swept(HostGraph *host, const Value *handle, const Follower *followers, const Loop *loop)

@@ -37,6 +37,9 @@ bool has_other_stream(const Follower *followers);
 // Whether a function out of sight gets a follower, or an object that holds one.
 bool is_given_follower(PathPoint point, const Follower *followers, const Step *step);
 
+// Goes on from a query as if the work had not finished. False if the path knows otherwise.
+bool assume_not_ready(Walk *walk, Path *path, const Step *query);
+
 // Whether a loop goes through an array that holds a follower.
 bool sweeps_followers(HostGraph *host, const Follower *followers, const Loop *loop);
 

@@ -36,14 +36,21 @@ static const struct {
     {"thrust::cuda_cub::execute_on_stream", MODEL_POLICY},
     {"thrust::cuda_cub::execute_on_stream_nosync", MODEL_POLICY},
     {"thrust::detail::execute_with_allocator", MODEL_POLICY},
+    {"rmm::exec_policy", MODEL_POLICY},
+    {"rmm::exec_policy_nosync", MODEL_POLICY},
+    {"c10::Stream", MODEL_STREAM},
+    {"c10::cuda::CUDAStream", MODEL_STREAM},
+    {"cuda::stream_ref", MODEL_STREAM},
+    {"rmm::cuda_stream", MODEL_STREAM},
+    {"rmm::cuda_stream_view", MODEL_STREAM},
+    {"rmm::device_buffer", MODEL_STREAM_BUFFER},
+    {"rmm::device_scalar", MODEL_STREAM_BUFFER},
+    {"rmm::device_uvector", MODEL_STREAM_BUFFER},
+    {"at::Tensor", MODEL_TENSOR},
+    {"at::TensorBase", MODEL_TENSOR},
+    {"c10::Device", MODEL_PLACE},
+    {"c10::TensorOptions", MODEL_PLACE},
 };
-
-const Layout *template_argument(Lowering *lowering, const Layout *layout, unsigned index)
-{
-    bool exists = clang_Type_getNumTemplateArguments(layout->type) > (int)index;
-    return layout_of(lowering,
-                     exists ? clang_Type_getTemplateArgumentAsType(layout->type, index) : (CXType){0});
-}
 
 LibraryModel model_of(Lowering *lowering, const Layout *layout)
 {
@@ -53,11 +60,11 @@ LibraryModel model_of(Lowering *lowering, const Layout *layout)
     for (size_t i = 0; i < COUNT_OF(models) && !model; i++)
         model = text_equal(layout->name, models[i].name) ? models[i].model : MODEL_NONE;
     if (model == MODEL_VECTOR &&
-        text_equal(template_argument(lowering, layout, 1)->name, "thrust::device_allocator"))
+        text_equal(layout_template_type(lowering, layout, 1)->name, "thrust::device_allocator"))
         return MODEL_DEVICE_VECTOR;
     // std::vector<bool> holds bits.
     if (text_equal(layout->name, "std::vector") &&
-        template_argument(lowering, layout, 0)->scalar.kind == SCALAR_BOOL)
+        layout_template_type(lowering, layout, 0)->scalar.kind == SCALAR_BOOL)
         return MODEL_NONE;
     return model;
 }
@@ -65,16 +72,20 @@ LibraryModel model_of(Lowering *lowering, const Layout *layout)
 void host_library_adjust_layout(Lowering *lowering, Layout *layout)
 {
     LibraryModel model = model_of(lowering, layout);
-    if (model == MODEL_NONE || model == MODEL_ARRAY || layout->size < POINTER_SCALAR.size)
+    Scalar first = model == MODEL_PLACE ? PLACE_SCALAR : POINTER_SCALAR;
+    if (model == MODEL_NONE || model == MODEL_ARRAY || layout->size < first.size)
         return;
     Contents *contents = ARENA_NEW(lowering->arena, Contents);
-    VECTOR_PUSH(lowering->arena, contents->fields, (Field){.offset = 0, .type = POINTER_SCALAR});
-    if (layout->size > SECOND_WORD && (model <= MODEL_VIEW || model == MODEL_SHARED))
+    VECTOR_PUSH(lowering->arena, contents->fields, (Field){.offset = 0, .type = first});
+    if (layout->size > SECOND_WORD &&
+        (model <= MODEL_VIEW || model == MODEL_SHARED || model == MODEL_STREAM_BUFFER))
         VECTOR_PUSH(
             lowering->arena, contents->fields,
             (Field){.offset = SECOND_WORD, .type = model == MODEL_SHARED ? POINTER_SCALAR : LONG_SCALAR});
     if (model == MODEL_VECTOR && layout->size > THIRD_WORD)
         VECTOR_PUSH(lowering->arena, contents->fields, (Field){.offset = THIRD_WORD, .type = LONG_SCALAR});
+    if (model == MODEL_STREAM_BUFFER)
+        VECTOR_PUSH(lowering->arena, contents->fields, (Field){.offset = THIRD_WORD, .type = POINTER_SCALAR});
     layout->contents = contents;
 }
 
@@ -105,13 +116,18 @@ const HostCall *find_cuda_call(CXCursor declaration, HostAction action)
     return search.found;
 }
 
-bool is_method(const ModelCall *use, const char *names)
+bool is_one_of(const char *name, const char *names)
 {
-    size_t length = strlen(use->method);
-    for (const char *name = names; length > 0 && (name = strstr(name, use->method)); name++)
-        if ((name == names || name[-1] == ' ') && (name[length] == ' ' || name[length] == '\0'))
+    size_t length = strlen(name);
+    for (const char *found = names; length > 0 && (found = strstr(found, name)); found++)
+        if ((found == names || found[-1] == ' ') && (found[length] == ' ' || found[length] == '\0'))
             return true;
     return false;
+}
+
+bool is_method(const ModelCall *use, const char *names)
+{
+    return is_one_of(use->method, names);
 }
 
 Register pointer_within(Lowering *lowering, Operand operand, const Location *location)
@@ -159,7 +175,8 @@ void forget_ownership(Lowering *lowering, Operand object)
 {
     LibraryModel model = model_of(lowering, object.layout);
     if (!object.is_place || object.layout->kind != LAYOUT_RECORD || clang_isPODType(object.layout->type) ||
-        (object.layout->is_library && (model == MODEL_NONE || model == MODEL_VIEW || model > MODEL_SHARED)))
+        (object.layout->is_library && model != MODEL_STREAM_BUFFER &&
+         (model == MODEL_NONE || model == MODEL_VIEW || model > MODEL_SHARED)))
         return;
     FOR_EACH (field, layout_contents(lowering, object.layout)->fields)
         if (field->type.kind == SCALAR_POINTER)
@@ -169,11 +186,18 @@ void forget_ownership(Lowering *lowering, Operand object)
 
 void host_library_after_call(Lowering *lowering, const Call *call)
 {
+    bool only_copies = call->is_library && (call->is_constructor || text_ends_with(call->name, "operator="));
+    if (lowering->body.function->runs_on_host && !only_copies)
+        pass_stream_object(lowering, call);
     for (size_t i = call->has_object; lowering->body.function->runs_on_host && i < call->arguments.count;
          i++) {
         Operand argument = call->arguments.items[i];
         LibraryModel model = model_of(lowering, argument.layout);
-        if (is_rvalue_parameter(lowering, call, i)) {
+        if (model == MODEL_TENSOR) {
+            const Layout *holder = call->has_object ? call->arguments.items[0].layout : call->result;
+            if (!only_copies || model_of(lowering, holder) != MODEL_TENSOR)
+                mark_tensor(lowering, KEPT_TENSOR, argument, call->location);
+        } else if (is_rvalue_parameter(lowering, call, i)) {
             forget_ownership(lowering, argument);
         } else if (model == MODEL_SHARED && argument.layout->size > SECOND_WORD) {
             emit_store(lowering, POINTER_SCALAR, emit_offset(lowering, argument.reg, SECOND_WORD),
@@ -202,6 +226,10 @@ void host_library_destroy(Lowering *lowering, Operand object, const Location *lo
         release_container(lowering, object, location);
     else if (model == MODEL_UNIQUE || model == MODEL_SHARED)
         release_owner(lowering, object, location);
+    else if (model == MODEL_TENSOR)
+        mark_tensor(lowering, DROPPED_TENSOR, object, location);
+    else
+        release_stream_object(lowering, object, location);
 }
 
 bool host_library_range(Lowering *lowering, Operand container, Register *first, Register *count)
@@ -221,18 +249,34 @@ static Operand untyped_pointer(Lowering *lowering, Register address, bool is_wri
     return make_value(address, layouts);
 }
 
-// An algorithm gets pointers for its iterators, and the stream for its policy.
+// A project's own policy chooses its stream out of sight.
+static Register policy_stream(Lowering *lowering, const Call *call, size_t index)
+{
+    const Layout *policy = layout_referred(lowering, call->written.items[index]);
+    if (is_default_policy(policy))
+        return emit_constant(lowering, POINTER_SCALAR, 0);
+    if (!policy_holds_stream(lowering, policy))
+        return emit_opaque(lowering, POINTER_SCALAR, "<policy>", &call->arguments.items[index].reg, 1);
+    return emit_load(lowering, POINTER_SCALAR, call->arguments.items[index].reg, call->location);
+}
+
+// A call gets pointers for its iterators, and the stream for a policy or a stream object.
 static void unwrap_arguments(Lowering *lowering, Call *call, const HostCall *row)
 {
     bool changed = false;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Operand *argument = &call->arguments.items[i];
         LibraryModel model = model_of(lowering, call->written.items[i]);
-        if ((model != MODEL_ITERATOR && model != MODEL_POLICY) || argument->layout->kind != LAYOUT_RECORD)
+        if (argument->layout->kind != LAYOUT_RECORD)
             continue;
-        Register pointer = emit_load(lowering, POINTER_SCALAR, argument->reg, call->location);
-        *argument =
-            untyped_pointer(lowering, pointer, model == MODEL_ITERATOR && strchr(row->roles, ROLE_WRITTEN));
+        if (host_type_of(lowering, call->written.items[i]) >= HOST_TYPE_DEVICE_POLICY)
+            *argument = untyped_pointer(lowering, policy_stream(lowering, call, i), false);
+        else if (model == MODEL_ITERATOR || model_of(lowering, argument->layout) == MODEL_STREAM)
+            *argument =
+                untyped_pointer(lowering, emit_load(lowering, POINTER_SCALAR, argument->reg, call->location),
+                                model == MODEL_ITERATOR && strchr(row->roles, ROLE_WRITTEN));
+        else
+            continue;
         changed = true;
     }
     if (changed)
@@ -316,7 +360,11 @@ static bool lower_modelled_call(ModelCall *use)
         return lower_owner_call(use);
     if (use->model == MODEL_FUNCTION)
         return lower_function_object_call(use);
-    return use->model != MODEL_POLICY && lower_iterator_call(use);
+    if (use->model == MODEL_STREAM)
+        return lower_stream_call(use);
+    if (use->model == MODEL_STREAM_BUFFER)
+        return lower_buffer_call(use);
+    return (use->model == MODEL_ITERATOR || use->model == MODEL_DEVICE_REFERENCE) && lower_iterator_call(use);
 }
 
 // Any use of an element on the device, but taking its address, is a blocking copy.
@@ -328,16 +376,27 @@ static void note_device_elements(ModelCall *use)
         (call->is_constructor && model_of(use->lowering, call->result) == MODEL_DEVICE_REFERENCE);
     for (size_t i = 0; i < call->arguments.count && !only_refers; i++)
         if (model_of(use->lowering, call->written.items[i]) == MODEL_DEVICE_REFERENCE) {
-            emit_named_call(use->lowering, "thrust::device_reference", VOID_SCALAR, NULL, 0, false,
-                            call->location);
+            Register element = emit_load(use->lowering, POINTER_SCALAR, call->arguments.items[i].reg, NULL);
+            // The row says that the element is read, so one that is assigned is left out.
+            emit_named_call(use->lowering, "thrust::device_reference", VOID_SCALAR, &element,
+                            i > 0 || !is_method(use, "operator="), false, call->location);
             return;
         }
 }
 
 bool host_library_call(Lowering *lowering, Call *call, Operand *result)
 {
+    // Repair gives all unknown classes their methods through one base class.
+    static const char unknown_class[] = "__tpcheck_opaque::";
+    if (text_starts_with(call->name, unknown_class) && !call->is_constructor &&
+        !strstr(call->name, "operator"))
+        call->name = text_format(lowering->arena, ".%s", call->name + strlen(unknown_class));
+    // It declares a function for a macro that stands alone as a statement.
+    if (call->arguments.count == 0 && parsed_is_invented(lowering->unit, call->declaration) &&
+        text_equal(cursor_source(lowering, call->cursor), call->name))
+        call->name = UNKNOWN_MACRO;
     const char *method = strstr(call->name, "operator");
-    const char *colon = strrchr(call->name, ':');
+    const char *colon = *call->name == '.' ? call->name : strrchr(call->name, ':');
     ModelCall use = {.lowering = lowering,
                      .call = call,
                      .method = method  ? method
@@ -345,8 +404,9 @@ bool host_library_call(Lowering *lowering, Call *call, Operand *result)
                                        : call->name};
     if (!lowering->body.function->runs_on_device)
         note_device_elements(&use);
-    if (lower_conversion(&use) || lower_make_owner(&use) || lower_for_each(&use) ||
-        lower_modelled_call(&use)) {
+    bool on_host = lowering->body.function->runs_on_host;
+    if ((on_host && (lower_stream_function(&use) || lower_tensor_call(&use))) || lower_conversion(&use) ||
+        lower_make_owner(&use) || lower_for_each(&use) || lower_modelled_call(&use)) {
         *result = use.result;
         return true;
     }
@@ -355,7 +415,7 @@ bool host_library_call(Lowering *lowering, Call *call, Operand *result)
         *result = pass_fields(lowering, call, row);
         return true;
     }
-    if (row && (row->action == ACTION_ALGORITHM || strpbrk(row->roles, "rw")))
+    if (row && (row->action == ACTION_ALGORITHM || strpbrk(row->roles, "rwqQ")))
         unwrap_arguments(lowering, call, row);
     return false;
 }

@@ -8,7 +8,7 @@ enum { LONGEST_LIST = 16 };
 
 static const Layout *element_of(Lowering *lowering, Operand container)
 {
-    return template_argument(lowering, container.layout, 0);
+    return layout_template_type(lowering, container.layout, 0);
 }
 
 static Register number(Lowering *lowering, int64_t value)
@@ -61,7 +61,7 @@ static MemoryKind memory_of(Lowering *lowering, Operand container)
         return model == MODEL_DEVICE_VECTOR ? MEMORY_DEVICE
                : model == MODEL_STRING      ? MEMORY_PAGEABLE
                                             : MEMORY_UNKNOWN;
-    const Layout *allocator = template_argument(lowering, container.layout, 1);
+    const Layout *allocator = layout_template_type(lowering, container.layout, 1);
     if (text_equal(allocator->name, "std::allocator"))
         return MEMORY_PAGEABLE;
     if (allocator->is_library)

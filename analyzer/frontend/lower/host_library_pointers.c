@@ -12,14 +12,14 @@ static const Layout *pointee_of(Lowering *lowering, const Layout *layout)
 {
     if (layout->kind != LAYOUT_RECORD)
         return layout_element(lowering, layout);
-    const Layout *first = template_argument(lowering, layout, 0);
+    const Layout *first = layout_template_type(lowering, layout, 0);
     if (!text_ends_with(layout->name, "normal_iterator"))
         return first->kind == LAYOUT_ARRAY && !first->count ? layout_element(lowering, first) : first;
-    return first->kind == LAYOUT_RECORD ? template_argument(lowering, first, 0)
+    return first->kind == LAYOUT_RECORD ? layout_template_type(lowering, first, 0)
                                         : layout_element(lowering, first);
 }
 
-static bool compare_pointers(ModelCall *use, Register left)
+bool compare_pointers(ModelCall *use, Register left)
 {
     Lowering *lowering = use->lowering;
     if (use->count != 1 || !is_method(use, "operator== operator!= operator< operator> operator<= operator>="))
@@ -234,12 +234,37 @@ static bool waits_first(const Layout *deleter)
     return find_cuda_call(method_named(deleter, "operator()"), ACTION_WAIT) != NULL;
 }
 
+// The name of the library's function that a local owner was given as its deleter.
+static void **deleter_name_of(Lowering *lowering, Operand owner)
+{
+    static const char key = 0;
+    const Variable *variable = lowering->body.function->instructions.items[owner.reg].variable;
+    return variable ? map_pair_slot(lowering->arena, &lowering->declarations, variable, &key) : NULL;
+}
+
+static void note_deleter(ModelCall *use)
+{
+    void **slot =
+        use->call->is_constructor && use->count == 2 ? deleter_name_of(use->lowering, use->object) : NULL;
+    CXCursor argument = clang_Cursor_getArgument(use->call->cursor, 1);
+    if (!slot || clang_Cursor_isNull(argument))
+        return;
+    argument = cursor_strip(use->lowering, argument);
+    CursorList inner = cursor_operands(use->lowering, argument);
+    CXCursor function = clang_getCursorReferenced(argument.kind == CXCursor_UnaryOperator && inner.count == 1
+                                                      ? cursor_strip(use->lowering, inner.items[0])
+                                                      : argument);
+    const char *name =
+        function.kind == CXCursor_FunctionDecl ? cursor_qualified_name(use->lowering, function) : NULL;
+    *slot = host_call_uses_cuda(name) ? (void *)name : NULL;
+}
+
 void release_owner(Lowering *lowering, Operand owner, const Location *location)
 {
     bool is_unique = model_of(lowering, owner.layout) == MODEL_UNIQUE;
     Register pointer = emit_load(lowering, POINTER_SCALAR,
                                  emit_offset(lowering, owner.reg, is_unique ? 0 : SECOND_WORD), location);
-    const Layout *deleter = template_argument(lowering, owner.layout, 1),
+    const Layout *deleter = layout_template_type(lowering, owner.layout, 1),
                  *pointee = pointee_of(lowering, owner.layout);
     int owns = new_block(lowering), done = new_block(lowering);
     emit_branch(lowering, emit_convert(lowering, pointer, BOOL_SCALAR), owns, done, location);
@@ -251,7 +276,10 @@ void release_owner(Lowering *lowering, Operand owner, const Location *location)
         lower_destroy(lowering, make_place(pointer, pointee), location);
         lowering->body.owner_depth--;
     }
-    if (!call_deleter(lowering, deleter, pointer, location) && !waits_first(deleter))
+    void **named = deleter_name_of(lowering, owner);
+    if (named && *named)
+        emit_named_call(lowering, *named, INT_SCALAR, &pointer, 1, false, location);
+    else if (!call_deleter(lowering, deleter, pointer, location) && !waits_first(deleter))
         emit_named_call(lowering, deletes ? "operator delete" : "std::allocator_traits::deallocate",
                         VOID_SCALAR, &pointer, 1, false, location);
     emit_enter(lowering, done);
@@ -287,6 +315,7 @@ static bool adopt(ModelCall *use)
     if (!use->call->is_constructor)
         release_owner(lowering, use->object, location);
     hold(use, use->object, pointer, owned);
+    note_deleter(use);
     return true;
 }
 
@@ -352,7 +381,7 @@ bool lower_make_owner(ModelCall *use)
         return false;
     Register pointer =
         emit_named_call(lowering, "operator new", POINTER_SCALAR, NULL, 0, false, use->call->location);
-    const Layout *pointee = template_argument(lowering, use->call->result, 0);
+    const Layout *pointee = layout_template_type(lowering, use->call->result, 0);
     construct_pointee(use, make_place(pointer, pointee));
     use->result = call_destination(lowering, use->call);
     hold(use, use->result, pointer, pointer);

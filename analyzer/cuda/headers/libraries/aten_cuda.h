@@ -25,6 +25,8 @@ class CUDAStream {
     Device device() const;
     DeviceIndex device_index() const;
     int64_t id() const;
+    bool operator==(const CUDAStream &) const;
+    bool operator!=(const CUDAStream &) const;
 };
 CUDAStream getCurrentCUDAStream(DeviceIndex = -1);
 CUDAStream getDefaultCUDAStream(DeviceIndex = -1);
@@ -35,6 +37,9 @@ DeviceIndex current_device(), device_count();
 void set_device(DeviceIndex);
 void device_synchronize();
 void stream_synchronize(cudaStream_t);
+void memcpy_and_sync(void *to, const void *from, int64_t bytes, cudaMemcpyKind, cudaStream_t);
+enum class CaptureStatus { None, Active, Invalidated };
+CaptureStatus currentStreamCaptureStatusMayInitCtx();
 
 struct CUDAGuard {
     explicit CUDAGuard(DeviceIndex);
@@ -49,11 +54,17 @@ struct OptionalCUDAGuard {
     void set_device(Device);
     void set_index(DeviceIndex);
 };
-struct CUDAStreamGuard {
+class CUDAStreamGuard {
+    int64_t __original[2];
+
+  public:
     explicit CUDAStreamGuard(CUDAStream);
+    ~CUDAStreamGuard();
+    void reset_stream(CUDAStream);
 };
 struct CUDAStreamCaptureModeGuard {
     CUDAStreamCaptureModeGuard(cudaStreamCaptureMode);
+    ~CUDAStreamCaptureModeGuard();
 };
 namespace CUDACachingAllocator {
 void *raw_alloc(size_t);
@@ -90,6 +101,7 @@ using namespace c10::cuda;
 struct CUDAEvent {
     CUDAEvent(unsigned flags = cudaEventDisableTiming);
     operator cudaEvent_t() const;
+    cudaEvent_t event() const;
     void record();
     void record(const CUDAStream &);
     void block(const CUDAStream &);
@@ -102,6 +114,7 @@ cudaDeviceProp *getDeviceProperties(DeviceIndex);
 int warp_size();
 int64_t getNumGPUs();
 bool is_available();
+CaptureStatus currentStreamCaptureStatus();
 cublasContext *getCurrentCUDABlasHandle();
 namespace detail {
 const Generator &getDefaultCUDAGenerator(DeviceIndex = -1);

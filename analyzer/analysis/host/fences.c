@@ -1,0 +1,138 @@
+// Whether waits and events keep one step in order with the other work of its function. The steps around it
+// are read in the order of the code, and a wait counts only if no path goes round it.
+#include "analysis/host/evaluate.h"
+#include "analysis/host/function_streams.h"
+#include "support/text.h"
+
+enum { LONGEST_SCAN = 256 };
+
+static const Flow *flow_of(const FunctionStreams *streams, const Step *step)
+{
+    return &streams->host->flows[step->effect->block->id];
+}
+
+static bool is_on_default(const FunctionStreams *streams, const Step *step)
+{
+    return is_default_stream(static_stream(streams->host, step)) &&
+           static_stream(streams->host, step) ==
+               static_stream(streams->host, &(Step){.is_per_thread = step->is_per_thread});
+}
+
+// Allocating is no work that anything has to wait for.
+static bool is_other_work(const FunctionStreams *streams, const Step *step)
+{
+    return feeds_stream(step) && !is_on_default(streams, step) && step->action != ACTION_ALLOCATE &&
+           !(makes_tensor(step) && step->device_accesses.count <= 1);
+}
+
+static bool is_new(const FunctionStreams *streams, const FrameStreams *frame, const Value *address)
+{
+    const Step *source =
+        provenance_of(streams->provenances, streams->host, static_form(streams->host, address)).step;
+    const Atom *root = form_root(static_form(streams->host, address));
+    bool is_fresh =
+        root && (root->operation == OP_OUTPUT || root->operation == OP_RESULT || root->operation == OP_LOAD);
+    return source && is_fresh && (source->action == ACTION_ALLOCATE || makes_tensor(source)) &&
+           is_within_frame(frame->frame, source->effect->frame);
+}
+
+bool uses_new_memory(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)
+{
+    const Effect *effect = step->effect;
+    int count = 0;
+    if (effect->kind == EFFECT_LAUNCH) {
+        for (int i = LAUNCH_ARGUMENTS; i < effect->operand_count; i++) {
+            if (effect->operands[i]->type.kind != SCALAR_POINTER ||
+                value_is_constant(effect->operands[i], NULL))
+                continue;
+            if (!is_new(streams, frame, effect->operands[i]))
+                return false;
+            count++;
+        }
+        return count > 0;
+    }
+    FOR_EACH (access, step->device_accesses)
+        if (!is_new(streams, frame, access->range.address))
+            return false;
+    // Building a device_vector fills memory that it has just allocated.
+    return step->device_accesses.count > 0 ||
+           (step->behaviour && step->behaviour->breaks_capture && step->action == ACTION_WORK);
+}
+
+static bool follows_earlier_work(const FunctionStreams *streams, const FrameStreams *frame, const Step *step,
+                                 int first_effect, bool has_caller)
+{
+    size_t index = steps_after(&streams->timeline, step->effect->id - 1);
+    bool is_private = uses_new_memory(streams, frame, step);
+    for (int i = 0; i < LONGEST_SCAN && index-- > 0; i++) {
+        const Step *earlier = streams->timeline.items[index];
+        if (earlier->effect->id < first_effect)
+            break;
+        bool is_default = is_on_default(streams, earlier) && !earlier->event;
+        bool orders = earlier->action == ACTION_ORDER      ? is_on_default(streams, earlier)
+                      : earlier->waits == WAITS_FOR_DEVICE ? earlier->is_promised
+                                                           : earlier->is_promised && !is_default;
+        const Flow *guard = flow_of(streams, earlier)->guard;
+        bool is_swept = earlier->effect->block->loop &&
+                        !loop_contains(earlier->effect->block->loop, step->effect->block->loop);
+        if (orders && (!guard || is_swept || flow_dominates(guard, flow_of(streams, step))))
+            return true;
+        // New memory can only have been used since it was allocated.
+        if (is_other_work(streams, earlier) && !(is_private && step->direction != DEVICE_TO_HOST))
+            return false;
+    }
+    return is_private || !has_caller;
+}
+
+static bool precedes_later_work(const FunctionStreams *streams, const Step *step, int last_effect,
+                                bool has_caller)
+{
+    size_t index = steps_after(&streams->timeline, step->effect->id);
+    for (int i = 0; i < LONGEST_SCAN && index < streams->timeline.count; i++) {
+        const Step *later = streams->timeline.items[index++];
+        if (later->effect->id > last_effect)
+            break;
+        bool is_default = is_on_default(streams, later);
+        bool is_complete = later->is_promised && !is_staged_upload(later);
+        bool orders = later->waits == WAITS_FOR_DEVICE || later->waits == WAITS_FOR_EVENT ||
+                      later->action == ACTION_ORDER || (is_complete && is_default);
+        const Flow *guard = flow_of(streams, later)->guard;
+        if (orders && (!guard || flow_dominates(guard, flow_of(streams, step))))
+            return true;
+        if (is_other_work(streams, later))
+            return false;
+    }
+    return !has_caller;
+}
+
+bool is_fenced(const FunctionStreams *streams, const FrameStreams *frame, const ExpectedStream *expected,
+               const Step *step)
+{
+    bool is_shared = expected->source == STREAM_FROM_UNIT;
+    bool has_caller =
+        !text_equal((is_shared ? streams->host->graph->function : frame->frame->function)->name, "main");
+    // What is left of a blocking upload is a short transfer, which is set-up unless the stream is the
+    // caller's.
+    bool is_set_up =
+        is_staged_upload(step) && expected->kind != STREAM_NON_BLOCKING &&
+        (expected->source < STREAM_FROM_PYTORCH || streams_of_frame(streams, step->effect->frame) != frame);
+    bool is_complete = (step->is_promised && !is_staged_upload(step)) || is_set_up;
+    return follows_earlier_work(streams, frame, step, is_shared ? 0 : frame->first_effect, has_caller) &&
+           (is_complete ||
+            precedes_later_work(streams, step, is_shared ? INT32_MAX : frame->last_effect, has_caller));
+}
+
+bool may_follow_caller(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)
+{
+    const StepList *ordering = &streams->host->ordering;
+    size_t index = steps_after(ordering, frame->first_effect - 1);
+    for (int i = 0; index < ordering->count && ordering->items[index]->effect->id < step->effect->id; i++) {
+        const Step *earlier = ordering->items[index++];
+        if (i == LONGEST_SCAN || earlier->is_promised || earlier->action == ACTION_ORDER ||
+            earlier->action == ACTION_QUERY || earlier->action == ACTION_BEGIN_CAPTURE ||
+            (earlier->kind == STEP_UNKNOWN_CALL &&
+             (earlier->stream || argument_of_kind(earlier, HOST_TYPE_EVENT))))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,323 @@
+// Finds work that misses the stream of its function: on the default stream, on one that a default argument or
+// a handle's past supplies, or on a side stream that nothing orders after the caller's.
+#include "analysis/host/evaluate.h"
+#include "analysis/host/function_streams.h"
+#include "analysis/host/paths.h"
+#include "analysis/host/written.h"
+#include "support/text.h"
+
+enum { NEARBY_STEPS = 4 };
+
+typedef struct {
+    HostFacts *facts;
+    const FunctionStreams *streams;
+    UnitStreams *unit;
+    Map racing; // instructions
+    const Step **stalls;
+} WorkSearch;
+
+static bool is_default_work(HostGraph *host, const Step *step)
+{
+    const LinearForm *stream = static_stream(host, step);
+    if (!feeds_stream(step) || !is_default_stream(stream) || step->direction == HOST_TO_HOST ||
+        step->action == ACTION_TENSOR || step->action == ACTION_TENSOR_MOVE)
+        return false;
+    // A buffer is freed on the stream that it was given, which is reported where it was built.
+    if (step->action == ACTION_FREE_IN_ORDER && !host_call_is_runtime(step->name))
+        return false;
+    return is_legacy_stream(stream) || !step->stream || static_form(host, step->stream)->constant == 0;
+}
+
+// Whether the way to the step has found the stream to be a default one.
+static bool is_tested_null(HostGraph *host, const FrameStreams *frame, const Step *step)
+{
+    if (!host->flows[step->effect->block->id].guard)
+        return false;
+    Walk walk = {.evaluator = {.host = host, .arena = arena_create()}};
+    Path path;
+    bool is_reached = false, is_null = true;
+    for (int way = 0; way < MOST_WAYS; way++) {
+        if (!path_start(&walk, step, ANY_TRIP, way, &path))
+            continue;
+        bool has_null = false;
+        FOR_EACH (stream, frame->streams)
+            has_null |= stream->form->count > 0 && is_default_stream(path_stream(&walk, &path, stream->step));
+        is_reached = true;
+        is_null &= has_null;
+    }
+    arena_destroy(walk.evaluator.arena);
+    return is_null || !is_reached;
+}
+
+static bool is_same_work(const Step *left, const Step *right)
+{
+    const Effect *first = left->effect, *second = right->effect;
+    if (first->kind != second->kind || first->operand_count == 0 || second->operand_count == 0)
+        return false;
+    if (first->kind == EFFECT_CALL)
+        return left->action == ACTION_COPY && right->action == ACTION_COPY &&
+               first->operands[0] == second->operands[0];
+    for (int i = 0; i < first->operand_count && first->operand_count == second->operand_count; i++)
+        if (i != LAUNCH_STREAM && first->operands[i] != second->operands[i])
+            return false;
+    return first->operand_count == second->operand_count &&
+           first->operands[LAUNCH_KERNEL]->operation == OP_FUNCTION;
+}
+
+// The same work is queued on a stream in the other arm of a choice.
+static bool has_asynchronous_twin(const FunctionStreams *streams, const Step *step)
+{
+    HostGraph *host = streams->host;
+    size_t at = steps_after(&streams->timeline, step->effect->id - 1);
+    const Flow *flow = &host->flows[step->effect->block->id];
+    for (size_t i = at > NEARBY_STEPS ? at - NEARBY_STEPS : 0;
+         i <= at + NEARBY_STEPS && i < streams->timeline.count; i++) {
+        const Step *other = streams->timeline.items[i];
+        const Flow *theirs = &host->flows[other->effect->block->id];
+        if (is_same_work(step, other) && !is_default_stream(static_stream(host, other)) &&
+            !flow_dominates(flow, theirs) && !flow_dominates(theirs, flow))
+            return true;
+    }
+    return false;
+}
+
+// It is given no one stream, and queues work on several.
+static bool spreads_work(const WorkSearch *search, const MisplacedWork *work)
+{
+    const FrameStreams *frame = streams_of_frame(search->streams, work->frame);
+    if (work->expected.source != STREAM_FROM_USE)
+        return false;
+    int count = 0;
+    FOR_EACH (stream, frame->streams) {
+        const Atom *atom = form_atom(stream->form);
+        if (stream->source == STREAM_FROM_USE && atom && atom->operation == OP_LOAD &&
+            !stream_getter(stream->step))
+            count += 1 + (form_offset(&search->streams->host->forms, atom->operands[0])->count > 0 &&
+                          stream->step->stream->loop);
+    }
+    return count > 1;
+}
+
+static Excuse excuse_for(const WorkSearch *search, const MisplacedWork *work)
+{
+    const Step *step = work->step;
+    HostGraph *host = search->streams->host;
+    bool is_transfer = step->action == ACTION_FILL || (step->action == ACTION_COPY && !step->is_asynchronous);
+    bool is_per_thread = work->expected.form && is_default_stream(work->expected.form);
+    bool is_given = work->expected.source == STREAM_FROM_PARAMETER;
+    if ((step->stream &&
+         static_form(host, step->stream) == form_constant(&host->forms, NAMED_DEFAULT_STREAM)) ||
+        has_asynchronous_twin(search->streams, step))
+        return EXCUSE_DELIBERATE;
+    if (is_fenced(search->streams, streams_of_frame(search->streams, work->frame), &work->expected, step))
+        return EXCUSE_WAITS;
+    if (spreads_work(search, work) && work->expected.kind != STREAM_NON_BLOCKING && !step->is_per_thread)
+        return EXCUSE_JOIN;
+    // The threads' own streams are there to run side by side, which work on the legacy stream prevents.
+    if (is_transfer && work->expected.kind == STREAM_BLOCKING && !step->is_per_thread && !is_per_thread &&
+        !(is_given && !text_equal(host->graph->function->name, "main")))
+        return EXCUSE_BLOCKING_STREAM;
+    return EXCUSE_NONE;
+}
+
+// Outside main, the callers in sight need not be all. Their null has folded the function's tests away, so one
+// that has any is left alone.
+static void blame_null_callers(WorkSearch *search, const Step *step, const FrameStreams *frame)
+{
+    const Step *offer = frame->null_offer;
+    const char *name = offer->effect->instruction->callee->passing[0].source;
+    if (offered_source(offer) != STREAM_FROM_PARAMETER || !is_written_null(step) || !name ||
+        step->action == ACTION_HANDLE_WORK || tests_variable(frame->frame->function, name))
+        return;
+    bool is_closed =
+        text_equal(search->streams->host->graph->function->name, "main") || step->waits != WAITS_FOR_NOTHING;
+    VECTOR_PUSH(search->unit->arena, search->facts->misplaced,
+                (MisplacedWork){step, frame->frame,
+                                .expected = {STREAM_FROM_PARAMETER, offer, name, NULL, STREAM_UNKNOWN},
+                                .is_on_default = true,
+                                .excuse = is_closed ? EXCUSE_NULL_CALLERS : EXCUSE_NONE});
+}
+
+static bool has_stream(const FrameStreams *frame)
+{
+    StreamSource source = frame->streams.count > 0 ? frame->streams.items[0].source : STREAM_FROM_NOWHERE;
+    return source > STREAM_FROM_UNIT &&
+           (!frame->owns_streams || source == STREAM_FROM_PYTORCH || source == STREAM_FROM_PARAMETER);
+}
+
+// The innermost function that has a stream is to blame. One that was given a null stream passes the blame on.
+static bool find_blame(WorkSearch *search, MisplacedWork *work)
+{
+    const Step *step = work->step;
+    const FrameStreams *own = streams_of_frame(search->streams, step->effect->frame);
+    ExpectedStream shared = {0};
+    for (const Frame *each = step->effect->frame; each; each = each->caller) {
+        const FrameStreams *frame = streams_of_frame(search->streams, each);
+        if (frame->frame != each)
+            continue;
+        if (frame->null_offer && offered_source(frame->null_offer) == STREAM_FROM_PYTORCH)
+            return false;
+        if (frame->null_offer) {
+            work->dropped = each;
+        } else if (has_stream(frame)) {
+            work->frame = each;
+            work->expected = frame->streams.items[0];
+            return !is_tested_null(search->streams->host, frame, step);
+        } else if (frame->owns_streams) {
+            if (frame == own)
+                return false;
+        } else if (frame->streams.count > 0) {
+            shared = frame->streams.items[0];
+        }
+    }
+    if (work->dropped) {
+        if (own->null_offer)
+            blame_null_callers(search, step, own);
+        return false;
+    }
+    bool is_program = text_equal(search->streams->host->graph->function->name, "main");
+    work->frame = own->frame;
+    work->expected = shared.source && !is_program ? shared : unit_stream_for(search->unit, step);
+    return work->expected.source && !text_equal(own->frame->function->name, "main");
+}
+
+static void check_default_work(WorkSearch *search, const Step *step, const Step *capture)
+{
+    MisplacedWork work = {.step = step, .capture = capture, .is_on_default = true};
+    if (capture) {
+        work.frame = step->effect->frame;
+        while (!is_within_frame(work.frame, capture->effect->frame))
+            work.frame = work.frame->caller;
+        const FrameStreams *own = streams_of_frame(search->streams, step->effect->frame);
+        work.dropped = own->null_offer && own->frame != work.frame ? own->frame : NULL;
+        work.expected = (ExpectedStream){STREAM_FROM_USE, capture, stream_text(search->unit->arena, capture),
+                                         static_stream(search->streams->host, capture), STREAM_NON_BLOCKING};
+        work.excuse = step->waits != WAITS_FOR_NOTHING && step->direction == HOST_TO_DEVICE ? EXCUSE_WAITS
+                                                                                            : EXCUSE_NONE;
+    } else if (find_blame(search, &work) &&
+               (work.dropped || !is_written_call(step) || step->is_stream_defaulted ||
+                static_form(search->streams->host, step->stream)->constant == NAMED_DEFAULT_STREAM)) {
+        const FrameStreams *frame = streams_of_frame(search->streams, work.frame);
+        if (search->stalls[step->effect->id] &&
+            (work.expected.source < STREAM_FROM_PYTORCH ||
+             (frame->streams.count > 1 && frame->streams.items[1].source == work.expected.source)))
+            return;
+        work.excuse = excuse_for(search, &work);
+    } else {
+        return;
+    }
+    VECTOR_PUSH(search->unit->arena, search->facts->misplaced, work);
+}
+
+static bool is_expected(const FrameStreams *frame, const LinearForm *stream, StreamSource weakest)
+{
+    FOR_EACH (expected, frame->streams)
+        if (expected->source >= weakest && expected->form == stream)
+            return true;
+    return false;
+}
+
+static bool leaves_stream_out(const Instruction *call)
+{
+    for (int i = 0; call && i < call->operand_count; i++)
+        if (call->callee->passing[i].kind == HOST_TYPE_DEFAULTED_STREAM)
+            return true;
+    return false;
+}
+
+// A parameter's default need not be null to miss the caller's stream. Returns whether the step's does.
+static bool check_default_argument(WorkSearch *search, const Step *step)
+{
+    const LinearForm *stream = static_stream(search->streams->host, step);
+    const Frame *dropped = NULL, *caller = step->effect->frame;
+    if (!step->is_stream_defaulted) {
+        while (caller->caller && !dropped) {
+            const FrameStreams *frame = streams_of_frame(search->streams, caller);
+            if (!is_expected(frame, stream, STREAM_FROM_PARAMETER))
+                return false;
+            dropped = leaves_stream_out(call_of_frame(search->unit->arena, &search->unit->calls, caller))
+                          ? caller
+                          : NULL;
+            caller = caller->caller;
+        }
+    }
+    const FrameStreams *frame = streams_of_frame(search->streams, caller);
+    if ((!dropped && !step->is_stream_defaulted) || !has_stream(frame) || frame->null_offer ||
+        frame->streams.items[0].source < STREAM_FROM_MEMBER ||
+        is_expected(frame, stream, STREAM_FROM_MEMBER) ||
+        (stream == current_stream_form(search->streams->host) && frame->is_operator))
+        return false;
+    VECTOR_PUSH(search->unit->arena, search->facts->misplaced,
+                (MisplacedWork){step, frame->frame, dropped, .expected = frame->streams.items[0]});
+    return true;
+}
+
+// Made here, taken from a pool, or asked of a function that is given nothing of the caller's.
+static bool is_side_stream(const WorkSearch *search, const FrameStreams *frame, const Step *step)
+{
+    HostGraph *host = search->streams->host;
+    const LinearForm *stream = static_stream(host, step);
+    const Atom *atom = form_atom(stream);
+    Provenance provenance = provenance_of(search->streams->provenances, host, stream);
+    if (!atom || is_expected(frame, stream, STREAM_FROM_MEMBER))
+        return false;
+    if (stream == current_stream_form(host))
+        return frame->streams.items[0].source == STREAM_FROM_PARAMETER && !makes_tensor(step) &&
+               step->action != ACTION_TENSOR && step->action != ACTION_TENSOR_MOVE;
+    if (atom->operation != OP_LOAD && provenance.step &&
+        is_within_frame(frame->frame, provenance.step->effect->frame))
+        return true;
+    return frame->streams.items[0].source == STREAM_FROM_PARAMETER && is_from_elsewhere(step);
+}
+
+static void check_side_stream(WorkSearch *search, const Step *step)
+{
+    const FrameStreams *frame = streams_of_frame(search->streams, step->effect->frame);
+    StreamSource source = frame->streams.count > 0 ? frame->streams.items[0].source : STREAM_FROM_NOWHERE;
+    // An upload fills memory that the caller has set aside for it.
+    bool reads_device = step->direction != HOST_TO_DEVICE && step->action != ACTION_ALLOCATE &&
+                        step->action != ACTION_CALLBACK &&
+                        (step->action != ACTION_TENSOR || step->device_accesses.count > 1);
+    if ((source != STREAM_FROM_PARAMETER && source != STREAM_FROM_PYTORCH) || !step->queues_work ||
+        !reads_device || frame->null_offer || !is_side_stream(search, frame, step) ||
+        uses_new_memory(search->streams, frame, step) || may_follow_caller(search->streams, frame, step) ||
+        is_tested_null(search->streams->host, frame, step))
+        return;
+    ExpectedStream expected = frame->streams.items[0];
+    if (expected.form == static_stream(search->streams->host, step))
+        return;
+    VECTOR_PUSH(search->unit->arena, search->facts->races,
+                (StreamRace){RACE_WITH_CALLER, RACE_LIKELY, expected.step, step, .expected = expected});
+}
+
+void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit,
+                         Captures captures, const Step **stalls, size_t first_race)
+{
+    HostGraph *host = streams->host;
+    WorkSearch search = {.facts = facts, .streams = streams, .unit = unit, .stalls = stalls};
+    for (size_t i = first_race; i < facts->races.count; i++) {
+        if (facts->races.items[i].certainty == RACE_POSSIBLE)
+            continue;
+        *map_pair_slot(host->arena, &search.racing, facts->races.items[i].earlier->effect->instruction,
+                       NULL) = host;
+        *map_pair_slot(host->arena, &search.racing, facts->races.items[i].later->effect->instruction, NULL) =
+            host;
+    }
+    FOR_EACH (each, streams->timeline) {
+        const Step *step = *each;
+        int id = step->effect->id;
+        if (!feeds_stream(step) || captures.broken[id] ||
+            map_get_pair(&search.racing, step->effect->instruction, NULL))
+            continue;
+        if (step->stale_binding)
+            VECTOR_PUSH(unit->arena, facts->misplaced,
+                        (MisplacedWork){step, step->effect->frame,
+                                        .expected = {STREAM_FROM_USE, step->stale_binding,
+                                                     stream_text(unit->arena, step->stale_binding), NULL,
+                                                     STREAM_UNKNOWN}});
+        else if (is_default_work(host, step))
+            check_default_work(&search, step, captures.escaped[id]);
+        else if (static_stream(host, step) && !check_default_argument(&search, step))
+            check_side_stream(&search, step);
+    }
+}

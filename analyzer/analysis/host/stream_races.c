@@ -1,0 +1,393 @@
+// Follows each piece of queued work until the host has waited for it, and finds what uses its memory
+// meanwhile without being ordered behind it: work on another stream, a free, or the host itself.
+#include "analysis/host/footprints.h"
+#include "analysis/host/host_facts.h"
+#include "analysis/host/stream_order.h"
+
+enum { FIRST_TRIPS = 2, DEEPEST_TEST = 4 };
+
+// The queued work that uses one buffer.
+typedef struct {
+    StepList steps;
+    const LinearForm *stream; // of one of them
+    bool has_several_streams, is_written;
+    const Step *last_drop; // of a tensor
+    bool is_kept;          // a tensor that may outlive its references in sight
+} BufferUsers;
+
+typedef struct {
+    const Follower *followers;
+    const Step *skipped;
+    bool is_doubtful; // that test was of something that may well record whether the order is needed
+    bool is_unseen;   // a call out of sight lies between
+} RaceState;
+
+typedef struct {
+    HostGraph *host;
+    ProvenanceTable *provenances;
+    Captures captures;
+    Map users; // BufferUsers by key
+
+    const Step *step;
+    const DeviceAccess *access;
+    const void *key;
+    Provenance memory;
+    FootprintList footprints;
+    StreamRace best;
+} RaceSearch;
+
+static BufferUsers *users_of(RaceSearch *search, const void *key)
+{
+    void **slot = map_pair_slot(search->host->arena, &search->users, key, NULL);
+    if (!*slot)
+        *slot = ARENA_NEW(search->host->arena, BufferUsers);
+    return *slot;
+}
+
+static void set_state(Walk *walk, Path *path, RaceState state)
+{
+    path->state = arena_copy(walk->evaluator.arena, &state, sizeof state);
+    path->rank = state.is_doubtful + 2 * state.is_unseen;
+    for (const Follower *follower = state.followers; follower; follower = follower->next)
+        path->rank += 8;
+}
+
+// Scattered accesses meet only what starts at their own pointer, which is presumably all of the array.
+static bool overlap(Forms *forms, const Path *path, const Footprint *first, const Footprint *second)
+{
+    if (!form_root(first->span.start) || form_root(first->span.start) != form_root(second->span.start))
+        return false;
+    if (first->is_whole || second->is_whole)
+        return true;
+    if (first->is_scattered || second->is_scattered)
+        return first->is_scattered != second->is_scattered && first->span.start == second->span.start;
+    ByteSpan fixed = {form_simplify(forms, path->known, first->span.start),
+                      form_simplify(forms, path->known, first->span.size)};
+    return spans_overlap(forms, path->known, fixed, second->span) == TRUTH_YES;
+}
+
+static bool is_known_stream(RaceSearch *search, const LinearForm *stream)
+{
+    return is_default_stream(stream) ||
+           (stream && provenance_of(search->provenances, search->host, stream).stream);
+}
+
+static void note_race(Walk *walk, const Path *path, StreamRace race, bool is_certain)
+{
+    RaceSearch *search = walk->context;
+    const RaceState *state = path->state;
+    const Step *earlier = search->step;
+    const Flow *guard = search->host->flows[race.later->effect->block->id].guard;
+    is_certain &=
+        !state->is_unseen && !state->skipped && !earlier->is_promised && race.kind != RACE_WITH_TENSOR_END &&
+        (!guard || flow_dominates(guard, &search->host->flows[earlier->effect->block->id])) &&
+        (race.kind == RACE_WITH_HOST || (is_known_stream(search, static_stream(search->host, earlier)) &&
+                                         is_known_stream(search, path_stream(walk, path, race.later))));
+    race.certainty = state->is_doubtful ? RACE_POSSIBLE : is_certain ? RACE_CERTAIN : RACE_LIKELY;
+    race.earlier = earlier;
+    race.memory = search->access;
+    race.skipped = state->skipped;
+    if (!search->best.later || race.certainty > search->best.certainty)
+        search->best = race;
+    walk->is_stopped = race.certainty != RACE_POSSIBLE;
+}
+
+static bool check_footprints(Walk *walk, const Path *path, const Step *step, FootprintList later,
+                             StreamRaceKind kind)
+{
+    const RaceSearch *search = walk->context;
+    FOR_EACH (first, search->footprints)
+        FOR_EACH (second, later)
+            if ((first->writes || second->writes) && !(first->is_atomic && second->is_atomic) &&
+                overlap(&search->host->forms, path, first, second)) {
+                note_race(walk, path,
+                          (StreamRace){kind, .later = step, .earlier_writes = first->writes,
+                                       .later_writes = second->writes},
+                          first->is_certain && second->is_certain);
+                return true;
+            }
+    return false;
+}
+
+static bool is_shared_with_host(const RaceSearch *search)
+{
+    return (search->memory.memory == MEMORY_MANAGED || search->memory.memory == MEMORY_PINNED) &&
+           search->step->action != ACTION_COPY && search->step->action != ACTION_TENSOR &&
+           search->step->action != ACTION_TENSOR_MOVE && !search->captures.recorded[search->step->effect->id];
+}
+
+// cudaFree does not wait for memory that came from cudaMallocAsync.
+static bool check_host(Walk *walk, const Path *path, const Step *step)
+{
+    RaceSearch *search = walk->context;
+    FOR_EACH (access, step->accesses) {
+        bool frees = access->kind == USE_RELEASE && step->action == ACTION_FREE &&
+                     search->memory.memory == MEMORY_POOLED;
+        bool touches = access->kind != USE_RELEASE && !access->is_presumed && !step->queues_work &&
+                       is_shared_with_host(search) && !step->effect->instruction->is_volatile;
+        if (family_of(search->host, access->address) != search->key || (!frees && !touches))
+            continue;
+        ByteSpan span = evaluate_span(&walk->evaluator, path->history, access);
+        Footprint used = {{path_form(walk, path, access->address),
+                           form_simplify(&search->host->forms, path->known, span.size)},
+                          access->kind != USE_READ,
+                          .is_whole = frees,
+                          .is_certain = true};
+        if (check_footprints(walk, path, step, (FootprintList){&used, 1, 1},
+                             frees ? RACE_WITH_FREE : RACE_WITH_HOST))
+            return true;
+    }
+    return false;
+}
+
+// The caching allocator reuses a tensor's memory on the stream that allocated it, as soon as it dies.
+static bool check_tensor_end(PathPoint point, const Step *step)
+{
+    Walk *walk = point.walk;
+    RaceSearch *search = walk->context;
+    const Step *creation = search->memory.step;
+    const BufferUsers *users = users_of(search, search->key);
+    if (step != users->last_drop || users->is_kept || !creation || !makes_tensor(creation) ||
+        creation->action != ACTION_TENSOR ||
+        reaches_follower(point, ((const RaceState *)point.path->state)->followers, creation) != TRUTH_NO)
+        return false;
+    Footprint dead = {{path_form(walk, point.path, step_argument(step, ROLE_BUFFER)), NULL},
+                      .writes = true,
+                      .is_whole = true};
+    return check_footprints(walk, point.path, step, (FootprintList){&dead, 1, 1}, RACE_WITH_TENSOR_END);
+}
+
+static bool check_work(PathPoint point, const Step *step)
+{
+    Walk *walk = point.walk;
+    RaceSearch *search = walk->context;
+    const Step *const *recorded = search->captures.recorded;
+    if (recorded[step->effect->id] != recorded[search->step->effect->id] || step->action == ACTION_ALLOCATE ||
+        reaches_follower(point, ((const RaceState *)point.path->state)->followers, step) != TRUTH_NO)
+        return false;
+    FOR_EACH (access, step->device_accesses)
+        if (access_key(search->host, access) == search->key &&
+            check_footprints(walk, point.path, step, footprints_of(walk, point.path, step, access),
+                             access->range.kind == USE_RELEASE ? RACE_WITH_FREE : RACE_BETWEEN_STREAMS))
+            return true;
+    return false;
+}
+
+// A free waits for the device in practice, and a function out of sight may do anything with a stream or an
+// event.
+static bool ends_search(PathPoint point, const RaceState *state, const Step *step)
+{
+    const RaceSearch *search = point.walk->context;
+    if (step->kind == STEP_UNKNOWN_CALL)
+        return !step->effect->instruction->callee->is_library &&
+               is_given_follower(point, state->followers, step);
+    if (step->action == ACTION_THREAD || step->action == ACTION_CALLBACK)
+        return step->action == ACTION_THREAD || reaches_follower(point, state->followers, step);
+    if (step->action == ACTION_END_CAPTURE)
+        return search->captures.recorded[search->step->effect->id] != NULL;
+    return step->waits == WAITS_FOR_DEVICE ||
+           (step->waits != WAITS_FOR_NOTHING && reaches_follower(point, state->followers, step));
+}
+
+static bool visit(Walk *walk, Path *path, const Step *step)
+{
+    RaceSearch *search = walk->context;
+    PathPoint point = {walk, path, search->provenances};
+    RaceState state = *(const RaceState *)path->state, before = state;
+    state.followers = followers_after(point, state.followers, step);
+    if (ends_search(point, &state, step))
+        return false;
+    state.is_unseen |=
+        step->kind == STEP_UNKNOWN_CALL && !step->effect->instruction->callee->is_library && !step->stream;
+    if (state.followers != before.followers || state.is_unseen != before.is_unseen)
+        set_state(walk, path, state);
+    if (step->action == ACTION_QUERY && step->effect->result &&
+        reaches_follower(point, state.followers, step))
+        return assume_not_ready(walk, path, step);
+    if (step->action == ACTION_DROP_TENSOR)
+        return !check_tensor_end(point, step);
+    return !check_host(walk, path, step) && !(step->device_accesses.count > 0 && check_work(point, step));
+}
+
+static bool reads_memory(const LinearForm *form, int depth)
+{
+    for (int64_t i = 0; i < form->count; i++) {
+        const Atom *atom = form->addends[i].atom;
+        if (atom->operation == OP_LOAD || atom->operation == OP_RESULT || atom->operation == OP_OPAQUE ||
+            atom->operation == OP_OUTPUT || (atom->traits & TRAIT_DOUBTFUL) || depth == 0)
+            return true;
+        for (int j = 0; j < ATOM_OPERANDS && atom->operands[j]; j++)
+            if (reads_memory(atom->operands[j], depth - 1))
+                return true;
+    }
+    return false;
+}
+
+static void pass_by(Walk *walk, Path *path, const Step *wait)
+{
+    RaceState state = *(const RaceState *)path->state;
+    state.skipped = wait;
+    state.is_doubtful |=
+        reads_memory(evaluate(&walk->evaluator, path->history, path->flow->block->condition), DEEPEST_TEST);
+    set_state(walk, path, state);
+}
+
+static bool must_stay(Walk *walk, const Path *path, const Loop *loop)
+{
+    return sweeps_followers(walk->evaluator.host, ((const RaceState *)path->state)->followers, loop);
+}
+
+static void follow_work(RaceSearch *search)
+{
+    HostGraph *host = search->host;
+    const Step *step = search->step;
+    const Family *family = family_of(host, search->access->range.address);
+    Walk walk = {.evaluator = {.host = host, .arena = arena_create()},
+                 .lists = {&host->ordering, &users_of(search, search->key)->steps,
+                           host->mixes_legacy ? &host->work : NULL},
+                 .visit = visit,
+                 .pass_by = pass_by,
+                 .must_stay = must_stay,
+                 .context = search};
+    for (BufferUse use = USE_READ; family && use < USE_COUNT; use++)
+        if (use == USE_RELEASE || is_shared_with_host(search))
+            walk.lists[3 + use] = &family->accesses[use].all;
+    int trips = step->effect->block->loop ? FIRST_TRIPS : 1;
+    for (int way = 0; way < MOST_WAYS && (way == 0 || host->has_alternatives); way++)
+        for (int trip = 0; trip < trips && !walk.is_stopped; trip++) {
+            Path path;
+            if (!path_start(&walk, step, trip, way, &path) || !path_stream(&walk, &path, step))
+                continue;
+            search->footprints = footprints_of(&walk, &path, step, search->access);
+            set_state(&walk, &path,
+                      (RaceState){first_follower((PathPoint){&walk, &path, search->provenances}, step),
+                                  .skipped = NULL});
+            if (search->footprints.count > 0)
+                walk_from(&walk, path);
+        }
+    arena_destroy(walk.evaluator.arena);
+}
+
+static void add_user(RaceSearch *search, const Step *step, const DeviceAccess *access)
+{
+    HostGraph *host = search->host;
+    BufferUsers *users = users_of(search, access_key(host, access));
+    const LinearForm *stream = static_stream(host, step);
+    users->has_several_streams |= (users->stream && users->stream != stream) ||
+                                  (step->stream && host->depends_on_path[step->stream->id]);
+    users->stream = stream;
+    users->is_written |= access->range.kind != USE_READ;
+    if (users->steps.count == 0 || VECTOR_LAST(users->steps) != step)
+        VECTOR_PUSH(host->arena, users->steps, step);
+}
+
+// A function out of sight that gets a stream is taken to read on it the arrays that it gets.
+static void add_presumed_reads(HostGraph *host, Step *step)
+{
+    FOR_EACH (access, step->accesses)
+        if (access->is_presumed && !value_variable(access->address) && access->address != step->stream)
+            VECTOR_PUSH(host->arena, step->device_accesses,
+                        (DeviceAccess){{USE_READ, access->address, .size = 1}, .is_whole = false});
+}
+
+static void index_users(RaceSearch *search)
+{
+    HostGraph *host = search->host;
+    FOR_EACH (each, host->steps) {
+        Step *step = *each;
+        if (step->kind == STEP_UNKNOWN_CALL && step->stream)
+            add_presumed_reads(host, step);
+        FOR_EACH (access, step->device_accesses)
+            if (feeds_stream(step))
+                add_user(search, step, access);
+        bool is_store = step->effect->kind == EFFECT_STORE;
+        const Value *tensor = is_store ? step->effect->operands[1] : step_argument(step, ROLE_BUFFER);
+        if (!family_of(host, tensor) ||
+            !(is_store || step->action == ACTION_DROP_TENSOR || step->action == ACTION_KEEP_TENSOR))
+            continue;
+        BufferUsers *users = users_of(search, family_of(host, tensor));
+        const Variable *holder = is_store ? value_variable(step->effect->operands[0]) : NULL;
+        if (step->action == ACTION_DROP_TENSOR) {
+            users->last_drop = step;
+            VECTOR_PUSH(host->arena, users->steps, step);
+        }
+        users->is_kept |=
+            step->action == ACTION_KEEP_TENSOR ||
+            (is_store && (!holder || holder->storage != STORAGE_LOCAL || holder->arrays.count > 0));
+    }
+}
+
+// Kernels' bodies are read only where two streams, or the host and one, can meet.
+static bool can_race(RaceSearch *search)
+{
+    HostGraph *host = search->host;
+    const LinearForm *first = NULL;
+    FOR_EACH (each, host->steps) {
+        const Step *step = *each;
+        const LinearForm *stream = feeds_stream(step) ? static_stream(host, step) : NULL;
+        if (stream &&
+            ((first && first != stream) || (step->stream && host->depends_on_path[step->stream->id])))
+            return true;
+        first = first ? first : stream;
+        FOR_EACH (access, step->accesses) {
+            MemoryKind memory =
+                provenance_of(search->provenances, host, static_form(host, access->address)).memory;
+            if (memory == MEMORY_MANAGED || memory == MEMORY_PINNED || memory == MEMORY_POOLED)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_pending(const Step *step)
+{
+    if (is_staged_upload(step))
+        return step->memory == MEMORY_PAGEABLE;
+    return step->queues_work && !step->is_promised &&
+           !(step->waits != WAITS_FOR_NOTHING && step->direction == DEVICE_TO_HOST);
+}
+
+// Of the work on one stream that a step races with, the latest is the one to wait for.
+static void add_race(HostFacts *facts, const RaceSearch *search, Map *by_later)
+{
+    HostGraph *host = search->host;
+    StreamRace race = search->best;
+    void **slot = map_pair_slot(host->arena, by_later, race.later, static_stream(host, race.earlier));
+    if (!*slot) {
+        *slot = arena_copy(host->arena, &facts->races.count, sizeof(size_t));
+        VECTOR_PUSH(host->arena, facts->races, race);
+    } else if (facts->races.items[*(size_t *)*slot].certainty <= race.certainty) {
+        facts->races.items[*(size_t *)*slot] = race;
+    }
+}
+
+void find_stream_races(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances, Captures captures)
+{
+    RaceSearch search = {.host = host, .provenances = provenances, .captures = captures};
+    if (host->work.count == 0 || !can_race(&search))
+        return;
+    add_kernel_accesses(host);
+    index_users(&search);
+    Map reported = {0}, by_later = {0};
+    FOR_EACH (each, host->work) {
+        const Step *step = search.step = *each;
+        void **slot = map_pair_slot(host->arena, &reported, step->effect->instruction, step->effect->frame);
+        search.best = (StreamRace){0};
+        FOR_EACH (access, step->device_accesses) {
+            if (*slot || !is_pending(step) || search.best.certainty != RACE_POSSIBLE)
+                break;
+            search.access = access;
+            search.key = access_key(host, access);
+            search.memory = access->range.address
+                                ? provenance_of(provenances, host, static_form(host, access->range.address))
+                                : (Provenance){0};
+            const BufferUsers *users = users_of(&search, search.key);
+            if ((users->has_several_streams && (users->is_written || users->last_drop)) ||
+                is_shared_with_host(&search) || search.memory.memory == MEMORY_POOLED)
+                follow_work(&search);
+        }
+        if (search.best.later)
+            add_race(facts, &search, &by_later);
+        *slot = search.best.certainty != RACE_POSSIBLE ? host : *slot;
+    }
+}

@@ -1,0 +1,30 @@
+// How a step's stream is written in its function.
+#ifndef TPCHECK_ANALYSIS_HOST_WRITTEN_H
+#define TPCHECK_ANALYSIS_HOST_WRITTEN_H
+
+#include "analysis/host/host_graph.h"
+
+// Left out, or a constant in this function, as opposed to one that it is given.
+bool is_written_null(const Step *step);
+
+bool is_written_call(const Step *step);
+
+// The project's function without arguments that the stream comes from, or NULL.
+const char *stream_getter(const Step *step);
+
+// Whether it comes from a function that is given nothing that could hold a stream.
+bool is_from_elsewhere(const Step *step);
+
+// Source text that names the stream in the step's function, or NULL.
+const char *stream_text(Arena *arena, const Step *step);
+
+// The variable whose end drops a tensor, or NULL.
+const char *dropped_variable(const Step *drop);
+
+// Whether the function compares the variable with anything, or takes it as a condition.
+bool tests_variable(const Function *function, const char *name);
+
+// The call that an inlined frame stands for, or NULL. `calls` keeps what earlier questions found.
+const Instruction *call_of_frame(Arena *arena, Map *calls, const Frame *frame);
+
+#endif

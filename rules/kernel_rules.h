@@ -4,6 +4,10 @@
 
 // clang-format off
 #define KERNEL_RULE_LIST(RULE)                                                                      \
+    RULE("missing-barrier", check_missing_barrier, LEVEL_WARNING,                                   \
+         "Two threads of a block touch the same memory, and no barrier orders them")                \
+    RULE("unsynced-device-copy", check_unsynced_device_copy, LEVEL_WARNING,                         \
+         "A kernel uses the memory of an asynchronous copy that may not be done")                   \
     RULE("divergent-barrier", check_divergent_barrier, LEVEL_ERROR,                                 \
          "Only some threads of a block reach a barrier")                                            \
     RULE("barrier-after-exit", check_barrier_after_exit, LEVEL_WARNING,                             \

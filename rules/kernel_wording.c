@@ -30,6 +30,8 @@ const KernelFacts *kernel_facts(RuleContext *context)
     KernelQuestions questions = {.masks = is_wanted(context, "divergent-warp-sync"),
                                  .conflicts = is_wanted(context, "grid-sync-assumption"),
                                  .grid_barriers = is_wanted(context, "unsafe-grid-barrier"),
+                                 .races = is_wanted(context, "missing-barrier") ||
+                                          is_wanted(context, "unsynced-device-copy"),
                                  .harmless_returns = context->wants_notes,
                                  .launches = context->wants_launches};
     questions.divergences = questions.masks || questions.grid_barriers ||

@@ -80,7 +80,7 @@ START_TEST(analysis_and_interpreter_agree)
             if (divergence->witness.launch->graph->function->location.line != first_lines[i])
                 continue;
             is_reported = true;
-            ck_assert_msg(divergence->fate == FATE_UNDECIDED || replays(&kernels[i], divergence),
+            ck_assert_msg(divergence->is_undecided || replays(&kernels[i], divergence),
                           "the witness for line %u does not replay:\n%s",
                           divergence->site->location.line - first_lines[i] + 1, text);
         }

@@ -46,6 +46,8 @@ static void run_checks(LaunchAnalysis *analysis)
     KernelQuestions questions = analysis->questions;
     if (questions.divergences)
         find_divergences(analysis);
+    if (questions.races)
+        find_races(analysis);
     if (!analysis->launch->graph->function->is_kernel)
         return;
     if (questions.masks)

@@ -3,6 +3,7 @@
 #define TPCHECK_ANALYSIS_KERNEL_FACTS_H
 
 #include "analysis/kernel/origin.h"
+#include "analysis/kernel/race/race.h"
 #include "analysis/kernel/witness.h"
 
 // What becomes of the threads that skip a synchronizing operation.
@@ -50,7 +51,7 @@ typedef struct {
 } Conflict;
 
 typedef struct {
-    bool divergences, masks, conflicts, grid_barriers, harmless_returns, launches;
+    bool divergences, masks, conflicts, grid_barriers, races, harmless_returns, launches;
 } KernelQuestions;
 
 typedef struct KernelFacts {
@@ -58,6 +59,7 @@ typedef struct KernelFacts {
     VECTOR(Divergence) divergences;
     VECTOR(SiteProblem) callers_outside_mask, ordinary_launches, spin_waits;
     VECTOR(Conflict) conflicts;
+    VECTOR(Race) races;
     VECTOR(Witness) launches;
 } KernelFacts;
 

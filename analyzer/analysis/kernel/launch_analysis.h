@@ -62,6 +62,7 @@ const Term *mask_names(Encoder *encoder, const Moment *moment, const Value *mask
 const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const Effect *shuffle);
 
 void find_conflicts(LaunchAnalysis *analysis);
+void find_races(LaunchAnalysis *analysis);
 
 // grid_barrier.c
 void find_grid_barrier_problems(LaunchAnalysis *analysis);

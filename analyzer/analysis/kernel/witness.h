@@ -21,6 +21,7 @@ typedef struct {
     int64_t thread_index[2][3], block_index[2][3];
     int64_t shared_bytes; // negative when unknown
     VECTOR(ArgumentValue) arguments;
+    VECTOR(ArgumentValue) constants; // template parameters, and constants from missing headers
     VECTOR(MemoryValue) memory;
     bool needs_data; // it also rests on values that only a run can tell
     int64_t trip;    // of the innermost loop around the finding, from 1; 0 outside loops

@@ -9,7 +9,7 @@ enum { MOST_QUERIES = 2000, MOST_OTHER_READS = 4 };
 typedef struct {
     const Effect *effect;
     int64_t size;
-} Access;
+} BufferAccess;
 
 typedef struct {
     const Value *written, *read;
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const Value *base;
-    VECTOR(Access) writes, reads;
+    VECTOR(BufferAccess) writes, reads;
 } Buffer;
 typedef VECTOR(Buffer *) BufferList;
 
@@ -45,7 +45,7 @@ static Buffer *buffer_of(ConflictSearch *search, const Value *base)
     return *known;
 }
 
-static bool extends(Access *last, const Effect *effect)
+static bool extends(BufferAccess *last, const Effect *effect)
 {
     int64_t start = 0, offset = 0;
     if (last->effect->block != effect->block ||
@@ -79,10 +79,10 @@ static void add_access(ConflictSearch *search, const Effect *effect, const Value
     Buffer *buffer = buffer_of(search, base);
     if (effect->kind != EFFECT_LOAD &&
         !(buffer->writes.count && extends(&VECTOR_LAST(buffer->writes), effect)))
-        VECTOR_PUSH(arena, buffer->writes, (Access){effect, effect->size});
+        VECTOR_PUSH(arena, buffer->writes, (BufferAccess){effect, effect->size});
     if (effect->kind != EFFECT_STORE &&
         !(buffer->reads.count && extends(&VECTOR_LAST(buffer->reads), effect)))
-        VECTOR_PUSH(arena, buffer->reads, (Access){effect, effect->size});
+        VECTOR_PUSH(arena, buffer->reads, (BufferAccess){effect, effect->size});
 }
 
 static bool is_load(const Value *value)
@@ -154,7 +154,7 @@ static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const
     return small;
 }
 
-static const Term *encode_conflict(ConflictSearch *search, Access write, Access read)
+static const Term *encode_conflict(ConflictSearch *search, BufferAccess write, BufferAccess read)
 {
     Encoder *encoder = analysis_encoder(search->analysis, true);
     Terms *terms = encoder->terms;

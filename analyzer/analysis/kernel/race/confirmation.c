@@ -1,0 +1,186 @@
+// Testing whether a collision rests on what was guessed. A missing barrier shows in every launch that the
+// kernel fits. A block of the wrong shape, or a stride shorter than its row, only shows in some.
+#include "analysis/kernel/race/trials.h"
+
+enum { MOST_SIZES = 6, MOST_RIVAL_SHAPES = 8, FAR = 1021, NEAR = 4, APART = 61 };
+
+typedef enum { RETRIAL_RACES, RETRIAL_IS_CLEAN, RETRIAL_SAYS_NOTHING } RetrialResult;
+
+typedef struct {
+    const RaceSearch *search;
+    const Slice *slice; // watches the two accesses alone
+    const Trial *trial;
+    const Collision *collision;
+} Retrial;
+
+static const Collision *find_again(const Trial *trial, const Collision *collision)
+{
+    FOR_EACH (other, trial->shadow.collisions)
+        if ((*other)->earlier.access == collision->earlier.access &&
+            (*other)->later.access == collision->later.access)
+            return *other;
+    return NULL;
+}
+
+static const Slice *slice_of_pair(const RaceSearch *search, const Collision *collision)
+{
+    const Slice *whole = search->slice;
+    bool *is_watched = ARENA_ARRAY(search->arena, bool, whole->table->accesses.count);
+    is_watched[collision->earlier.access->index] = is_watched[collision->later.access->index] = true;
+    return slice_of(search->arena, whole->launch, whole->table, is_watched,
+                    collision->earlier.writes && collision->later.writes);
+}
+
+static bool is_newly_cut(const Trial *trial, const Trial *before, const Access *access)
+{
+    for (const Loop *loop = access->effect->block->loop; loop; loop = loop->parent)
+        if (trial->run.loops[loop->id].is_cut && !before->run.loops[loop->id].is_cut)
+            return true;
+    return false;
+}
+
+static bool is_out_of_bounds(const Trial *trial, const Collision *collision)
+{
+    return trial->shadow.oddities[collision->earlier.access->index].is_out_of_bounds ||
+           trial->shadow.oddities[collision->later.access->index].is_out_of_bounds;
+}
+
+static RetrialResult retry(const Retrial *retrial, Choice choice)
+{
+    const Collision *collision = retrial->collision;
+    if (!choice_is_allowed(retrial->search->space, &choice))
+        return RETRIAL_SAYS_NOTHING;
+    const Trial *trial = run_trial(retrial->search, retrial->slice, choice, (TrialOptions){true, collision});
+    if (find_again(trial, collision))
+        return RETRIAL_RACES;
+    if (!trial->shadow.have_met ||
+        (is_out_of_bounds(trial, collision) && !is_out_of_bounds(retrial->trial, collision)) ||
+        is_newly_cut(trial, retrial->trial, collision->earlier.access) ||
+        is_newly_cut(trial, retrial->trial, collision->later.access))
+        return RETRIAL_SAYS_NOTHING;
+    return RETRIAL_IS_CLEAN;
+}
+
+static int64_t enlarged(int64_t size, int64_t factor)
+{
+    int64_t product = 0;
+    return __builtin_mul_overflow(size > 0 ? size : 1, factor, &product) ? size : product;
+}
+
+static RetrialResult retry_larger(const Retrial *retrial, size_t position, int64_t factor)
+{
+    Choice choice = choice_copy(retrial->search->space, &retrial->trial->choice);
+    choice.numbers[position] = enlarged(choice.numbers[position], factor);
+    return retry(retrial, choice);
+}
+
+// Several strides have to cover one another, in one order or the other.
+static bool is_clean_with_nested_strides(const Retrial *retrial, PositionList sizes, bool is_rising)
+{
+    Choice choice = choice_copy(retrial->search->space, &retrial->trial->choice);
+    int64_t factor = 1;
+    for (size_t i = 0; i < sizes.count && i < MOST_SIZES / 2 + 1; i++, factor *= APART) {
+        int64_t *number = &choice.numbers[sizes.items[is_rising ? i : sizes.count - 1 - i]];
+        *number = enlarged(*number, factor);
+    }
+    return retry(retrial, choice) == RETRIAL_IS_CLEAN;
+}
+
+static bool is_clean_with_other_sizes(const Retrial *retrial)
+{
+    PositionList sizes = {0};
+    Map seen = {0};
+    add_sizes_behind(retrial->search->space, retrial->collision->earlier.access->address, &seen, &sizes);
+    add_sizes_behind(retrial->search->space, retrial->collision->later.access->address, &seen, &sizes);
+    for (size_t i = 0; i < sizes.count && i < MOST_SIZES; i++) {
+        RetrialResult result = retry_larger(retrial, sizes.items[i], FAR);
+        if (result == RETRIAL_SAYS_NOTHING)
+            result = retry_larger(retrial, sizes.items[i], NEAR);
+        if (result == RETRIAL_IS_CLEAN)
+            return true;
+    }
+    return sizes.count > 1 && (is_clean_with_nested_strides(retrial, sizes, true) ||
+                               is_clean_with_nested_strides(retrial, sizes, false));
+}
+
+static int oddities_under(const RaceSearch *search, Choice choice)
+{
+    return count_oddities(run_trial(search, search->slice, choice, (TrialOptions){.counts_oddities = true}));
+}
+
+// A kernel with a block barrier is not written for a single warp, unless nothing else fits it.
+static bool is_clean_with_other_shape(const Retrial *retrial)
+{
+    const RaceSearch *search = retrial->search;
+    int own_oddities = -1;
+    for (size_t i = 0; i < search->shapes.count; i++) {
+        BlockShape shape = search->shapes.items[i];
+        bool is_one_warp = shape_thread_count(shape) <= WARP_SIZE;
+        Choice choice = retrial->trial->choice;
+        if ((is_one_warp ? search->slice->has_block_barrier : i >= MOST_RIVAL_SHAPES) ||
+            !choice_reshape(search->space, &choice, shape) || retry(retrial, choice) != RETRIAL_IS_CLEAN)
+            continue;
+        own_oddities = own_oddities < 0 ? oddities_under(search, retrial->trial->choice) : own_oddities;
+        if (oddities_under(search, choice) <= own_oddities)
+            return true;
+    }
+    return false;
+}
+
+// Settings that were changed to take a path may have broken what held the kernel's sizes together.
+static bool spoils_parent(const RaceSearch *search, const Trial *trial)
+{
+    const Trial *root = trial;
+    while (root->parent)
+        root = root->parent;
+    if (root == trial)
+        return false;
+    const Trial *judged =
+        run_trial(search, search->slice, trial->choice, (TrialOptions){.counts_oddities = true});
+    FOR_EACH (access, search->slice->table->accesses) {
+        const AccessOddity *now = &judged->shadow.oddities[(*access)->index];
+        const AccessOddity *before = &root->shadow.oddities[(*access)->index];
+        if (root->run.blocks[(*access)->effect->block->id].is_reached &&
+            (now->is_out_of_bounds > before->is_out_of_bounds ||
+             now->overwrites_itself > before->overwrites_itself))
+            return true;
+    }
+    return false;
+}
+
+// Threads that were meant to have places of their own share them, so the launch is not the kernel's.
+static bool misfits(const RaceSearch *search, const Trial *trial, const Access *access)
+{
+    bool is_guessed = search->shapes.count || search->space->has_open_sizes ||
+                      !search->slice->launch->graph->function->is_kernel;
+    if (!is_guessed || !access->object)
+        return false;
+    FOR_EACH (other, access->object->accesses)
+        if (trial->shadow.oddities[(*other)->index].overwrites_itself &&
+            (search->slice->launch->uniformity->values[(*other)->address->id] & ON_THREAD ||
+             !search->slice->launch->graph->function->is_kernel))
+            return *other == access;
+    return false;
+}
+
+const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collision *collision)
+{
+    if (misfits(search, trial, collision->earlier.access) ||
+        misfits(search, trial, collision->later.access) || spoils_parent(search, trial))
+        return "launch-fits-kernel";
+    Retrial retrial = {search, slice_of_pair(search, collision), trial, collision};
+    if (retrial.slice->follows_values) {
+        retrial.trial = run_trial(search, retrial.slice, trial->choice, (TrialOptions){true, collision});
+        const Collision *again = find_again(retrial.trial, collision);
+        if (!again)
+            return "equal-values";
+        collision->earlier.thread = again->earlier.thread;
+        collision->later.thread = again->later.thread;
+        collision->earlier.trip = again->earlier.trip;
+        collision->later.trip = again->later.trip;
+        collision->address = again->address;
+    }
+    if (is_clean_with_other_shape(&retrial))
+        return "launch-fits-kernel";
+    return is_clean_with_other_sizes(&retrial) ? "stride-covers-row" : NULL;
+}

@@ -1,0 +1,128 @@
+// The collisions that are no bugs: idioms that race on purpose, and threads that a guess brought together.
+#include "analysis/kernel/emulate/polls.h"
+#include "analysis/kernel/race/trials.h"
+
+// What picks the threads that make an access, from the surest to the least sure.
+typedef enum { SELECTED_EXACTLY, SELECTED_BY_DATA, SELECTED_BY_GUESS } Selection;
+
+typedef struct {
+    Selection selection;
+    BlockList branches; // those that data or a guess decides
+} Guards;
+
+static bool tests_equality(const Value *condition)
+{
+    return condition->operation == OP_NOT ? tests_equality(condition->operands[0])
+                                          : condition->operation != OP_LESS;
+}
+
+// A ticket from an atomic picks one thread, which then has the place to itself. A slot only has to fit.
+static Selection selection_at(const Block *branch, Provenance provenance)
+{
+    if (!(provenance & FROM_VARYING))
+        return SELECTED_EXACTLY;
+    return provenance & FROM_INVENTED && (provenance & FROM_UNMODELLED || tests_equality(branch->condition))
+               ? SELECTED_BY_GUESS
+               : SELECTED_BY_DATA;
+}
+
+static Guards guards_of(const RaceSearch *search, const Trial *trial, const Effect *effect)
+{
+    const Slice *slice = search->slice;
+    Guards guards = {SELECTED_EXACTLY, {0}};
+    BlockList work = {0};
+    Map seen = {0};
+    for (const Block *block = effect->block; block; block = work.count ? work.items[--work.count] : NULL)
+        FOR_EACH (branch, slice->blocks[block->id].controllers) {
+            void **mark = map_pair_slot(search->arena, &seen, *branch, NULL);
+            if (*mark || slice->blocks[(*branch)->id].guards_block_barrier)
+                continue;
+            VECTOR_PUSH(search->arena, work, *mark = *branch);
+            Selection selection = selection_at(*branch, trial->run.blocks[(*branch)->id].decided_by);
+            guards.selection = selection > guards.selection ? selection : guards.selection;
+            if (selection != SELECTED_EXACTLY)
+                VECTOR_PUSH(search->arena, guards.branches, *branch);
+        }
+    return guards;
+}
+
+static bool have_branch_in_common(const Guards *left, const Guards *right)
+{
+    FOR_EACH (one, left->branches)
+        FOR_EACH (other, right->branches)
+            if (*one == *other)
+                return true;
+    return false;
+}
+
+static bool differs_within_warp(const RaceSearch *search, const Value *value)
+{
+    return search->slice->launch->uniformity->values[value->id] & ON_LANE;
+}
+
+static bool decides(const Effect *read, const Guards *guards, const Block *block)
+{
+    FOR_EACH (branch, guards->branches)
+        if (value_rests_on((*branch)->condition, read->result))
+            return true;
+    const Block *above = block->dominator;
+    return above && above->ending == END_BRANCH && above->post_dominator != block &&
+           value_rests_on(above->condition, read->result);
+}
+
+// A glance before an atomic saves work, or gives a compare-and-swap its first guess. A stale value is
+// harmless.
+static bool is_glance(const Access *read, const Access *atomic, bool is_global)
+{
+    bool accumulates =
+        atomic->effect->kind == EFFECT_ATOMIC && atomic->effect->instruction->access.operation == ATOMIC_ADD;
+    if (read->effect->instruction->is_volatile)
+        return true;
+    if (accumulates)
+        return is_global && read->effect->id < atomic->effect->id;
+    return is_global || (read->address == atomic->address && read->effect->id < atomic->effect->id);
+}
+
+static const char *why_read_is_intended(const RaceSearch *search, const Access *read, const Access *write,
+                                        const Guards *write_guards)
+{
+    bool is_global = write->object && write->object->space == SPACE_GLOBAL;
+    if (read->kind != ACCESS_PLAIN)
+        return NULL;
+    if (write->kind == ACCESS_ATOMIC)
+        return is_glance(read, write, is_global) ? "glance-before-atomic" : NULL;
+    if (write->effect->kind != EFFECT_STORE)
+        return NULL;
+    const Value *stored = write->effect->operands[1];
+    bool is_fixed = !stored->loop && !(search->slice->launch->uniformity->values[stored->id] & ON_THREAD);
+    if (is_fixed && read->address == write->address && read->effect->result &&
+        decides(read->effect, write_guards, write->effect->block))
+        return "test-and-set";
+    if (is_fixed && read->address == write->address && write->effect->id < read->effect->id &&
+        block_dominates(write->effect->block, read->effect->block))
+        return "equal-values";
+    if (is_global &&
+        (read->effect->instruction->is_volatile || (is_fixed && write_guards->selection != SELECTED_EXACTLY)))
+        return "stop-flag";
+    return NULL;
+}
+
+const char *why_intended(const RaceSearch *search, const Trial *trial, const Collision *collision)
+{
+    const CollisionSide *earlier = &collision->earlier, *later = &collision->later;
+    Guards first = guards_of(search, trial, earlier->access->effect);
+    Guards second = guards_of(search, trial, later->access->effect);
+    if (first.selection == SELECTED_BY_GUESS || second.selection == SELECTED_BY_GUESS)
+        return "elected-thread";
+    if (collision->kind != RACE_UNORDERED)
+        return NULL;
+    bool both_write = earlier->writes && later->writes;
+    if (first.selection && second.selection &&
+        (both_write ||
+         (have_branch_in_common(&first, &second) && !differs_within_warp(search, later->access->address))))
+        return "data-picks-one-thread";
+    if (both_write)
+        return NULL;
+    return earlier->writes ? why_read_is_intended(search, later->access, earlier->access, &first)
+                           : why_read_is_intended(search, earlier->access, later->access, &second);
+}

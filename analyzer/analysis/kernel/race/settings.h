@@ -1,0 +1,58 @@
+// Choosing numbers for all that a launch leaves open: sizes, flags, the grid and the block.
+//
+// The kernel's inputs are terms over the host's unknowns, so a choice keeps the relations between them, and
+// the host's guards say which choices launch at all.
+#ifndef TPCHECK_ANALYSIS_KERNEL_RACE_SETTINGS_H
+#define TPCHECK_ANALYSIS_KERNEL_RACE_SETTINGS_H
+
+#include "analysis/kernel/emulate/emulator.h"
+#include "analysis/kernel/encode/encoder.h"
+
+typedef struct {
+    int64_t extents[3];
+} BlockShape;
+typedef VECTOR(BlockShape) BlockShapeList;
+
+typedef struct {
+    Encoder *encoder;
+    ValueList inputs;
+    TermList input_terms, unknowns, guards;
+    Map positions; // from an unknown to its place in the list
+    const Term *block[3], *grid[3];
+    bool has_open_block, has_open_sizes;
+} SettingSpace;
+
+typedef struct {
+    int64_t *numbers; // by position in SettingSpace.unknowns
+    int64_t usual;    // what a size is unless something calls for another number
+    BlockShape shape;
+    DataPattern data;
+} Choice;
+
+// What a choice should bring about, for one thread of the block.
+typedef struct {
+    const Term *condition;
+    int thread;
+} SettingGoal;
+
+SettingSpace *setting_space(Encoder *encoder, const Slice *slice);
+
+// Each returns false when it finds no choice that the guards allow. Extents of 0 leave the shape to the host.
+bool choice_start(const SettingSpace *space, BlockShape shape, int64_t usual, Choice *choice);
+bool choice_reshape(const SettingSpace *space, Choice *choice, BlockShape shape);
+bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal);
+
+Choice choice_copy(const SettingSpace *space, const Choice *choice);
+bool choice_is_allowed(const SettingSpace *space, const Choice *choice);
+int64_t choice_evaluate(const SettingSpace *space, const Choice *choice, const Term *term);
+RunSetting choice_setting(const SettingSpace *space, const Choice *choice);
+
+// The positions of the sizes that a value is computed from.
+typedef VECTOR(size_t) PositionList;
+void add_sizes_behind(const SettingSpace *space, const Value *value, Map *seen, PositionList *positions);
+
+// block_shapes.c: the shapes that an open block may have, the likeliest first.
+BlockShapeList likely_block_shapes(Arena *arena, const Slice *slice);
+int64_t shape_thread_count(BlockShape shape);
+
+#endif

@@ -1,0 +1,100 @@
+// Running trials, and picking the launch that a kernel seems to be written for.
+#include "analysis/kernel/race/trials.h"
+
+enum { USUAL_THREADS = 256 };
+
+Trial *run_trial(const RaceSearch *search, const Slice *slice, Choice choice, TrialOptions options)
+{
+    Trial *trial = ARENA_NEW(search->arena, Trial);
+    trial->choice = choice;
+    trial->setting = choice_setting(search->space, &choice);
+    trial->shadow =
+        (Shadow){.arena = search->arena,
+                 .slice = slice,
+                 .oddities = ARENA_ARRAY(search->arena, AccessOddity, slice->table->accesses.count)};
+    if (options.watched) {
+        trial->shadow.watched[0] = options.watched->earlier.access;
+        trial->shadow.watched[1] = options.watched->later.access;
+    }
+    if (options.counts_oddities)
+        footprints_watch(&trial->shadow);
+    trial->run = emulate(search->arena, slice, &trial->setting, shadow_observe, &trial->shadow);
+    if (options.counts_oddities)
+        footprints_finish(&trial->shadow, &trial->run);
+    check_log_count(search->log, "blocks run for races", 1);
+    return trial;
+}
+
+// Reading what was never written is the mildest sign: some kernels do, and mask the result.
+int count_oddities(const Trial *trial)
+{
+    enum { GRAVE = 3 };
+    const Slice *slice = trial->shadow.slice;
+    int count = trial->run.deadlock ? GRAVE : 0;
+    for (size_t i = 0; i < slice->table->accesses.count; i++) {
+        const AccessOddity *oddity = &trial->shadow.oddities[i];
+        count += GRAVE * (oddity->is_out_of_bounds + oddity->overwrites_itself) + oddity->reads_unwritten;
+    }
+    for (size_t i = 0; i < slice->launch->graph->blocks.count; i++)
+        count += GRAVE * (trial->run.blocks[i].fails_assertion + trial->run.blocks[i].splits_barrier);
+    return count;
+}
+
+static bool start_with(const RaceSearch *search, BlockShape shape, Choice *choice)
+{
+    return choice_start(search->space, shape, shape_thread_count(shape), choice);
+}
+
+Trial *first_trial(const RaceSearch *search)
+{
+    Choice choice;
+    FOR_EACH (shape, search->shapes)
+        if (start_with(search, *shape, &choice))
+            return run_trial(search, search->slice, choice, (TrialOptions){0});
+    BlockShape shape = {{0}};
+    for (int axis = 0; axis < 3; axis++)
+        term_is_constant(search->space->block[axis], &shape.extents[axis]);
+    int64_t threads = shape_thread_count(shape);
+    if (!choice_start(search->space, shape, threads >= WARP_SIZE ? threads : USUAL_THREADS, &choice))
+        return NULL;
+    return run_trial(search, search->slice, choice, (TrialOptions){0});
+}
+
+static size_t count_reached(const Trial *trial)
+{
+    const Slice *slice = trial->shadow.slice;
+    size_t count = 0;
+    FOR_EACH (access, slice->table->accesses)
+        count +=
+            slice->is_watched[(*access)->index] && trial->run.blocks[(*access)->effect->block->id].is_reached;
+    return count;
+}
+
+// A launch in which little happens shows little that is odd, and is none the better for it.
+static Trial *better_of(const RaceSearch *search, Trial *best, Choice choice)
+{
+    Trial *other = run_trial(search, search->slice, choice, (TrialOptions){.counts_oddities = true});
+    return count_oddities(other) < count_oddities(best) && 2 * count_reached(other) > count_reached(best)
+               ? other
+               : best;
+}
+
+Trial *best_trial(const RaceSearch *search, Trial *first)
+{
+    static const int64_t smaller_sizes[] = {32, 16, 4};
+    Trial *start = run_trial(search, search->slice, first->choice, (TrialOptions){.counts_oddities = true});
+    Trial *best = start;
+    Choice choice;
+    FOR_EACH (shape, search->shapes)
+        if (count_oddities(best) && start_with(search, *shape, &choice))
+            best = better_of(search, best, choice);
+    BlockShape shape = best->choice.shape;
+    for (size_t i = 0; i < COUNT_OF(smaller_sizes) && search->space->has_open_sizes && count_oddities(best);
+         i++)
+        if (choice_start(search->space, shape, smaller_sizes[i], &choice))
+            best = better_of(search, best, choice);
+    if (best != start)
+        return best;
+    *first = *start;
+    return first;
+}

@@ -1,0 +1,53 @@
+// Looking for races in one launch, by trials: runs under chosen settings, with the collisions that each
+// shows.
+#ifndef TPCHECK_ANALYSIS_KERNEL_RACE_TRIALS_H
+#define TPCHECK_ANALYSIS_KERNEL_RACE_TRIALS_H
+
+#include "analysis/check_log.h"
+#include "analysis/kernel/race/settings.h"
+#include "analysis/kernel/race/shadow.h"
+
+typedef struct {
+    Arena *arena;
+    CheckLog *log;
+    const Slice *slice;
+    const SettingSpace *space;
+    BlockShapeList shapes; // empty when the launch fixes the block
+} RaceSearch;
+
+typedef struct Trial {
+    Choice choice;
+    RunSetting setting;
+    Run run;
+    Shadow shadow;
+    const struct Trial *parent; // the one whose settings were changed to get this one, or NULL
+} Trial;
+typedef VECTOR(Trial *) TrialList;
+
+typedef struct {
+    bool counts_oddities;
+    const Collision *watched; // to learn whether its accesses meet; may be NULL
+} TrialOptions;
+
+// trials.c
+Trial *run_trial(const RaceSearch *search, const Slice *slice, Choice choice, TrialOptions options);
+int count_oddities(const Trial *trial);
+// The likeliest launch that the guards allow, or NULL.
+Trial *first_trial(const RaceSearch *search);
+// The launch that fits the kernel best, which may be the first.
+Trial *best_trial(const RaceSearch *search, Trial *first);
+
+// steering.c: the trial, and others whose settings take the paths that it left out.
+TrialList explore_paths(const RaceSearch *search, Trial *start, int most);
+
+// intended.c: the name of the presumption under which the collision is no bug, or NULL.
+const char *why_intended(const RaceSearch *search, const Trial *trial, const Collision *collision);
+
+// confirmation.c: the same, for a collision that another choice of what was guessed would do away with. One
+// that stands may be replaced by a better example.
+const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collision *collision);
+
+// description.c
+Race describe_race(Arena *arena, const RaceSearch *search, const Trial *trial, const Collision *collision);
+
+#endif

@@ -85,6 +85,23 @@ static void note_include_folder(Includes *includes, const char *path, const char
         VECTOR_PUSH(includes->arena, includes->report->include_folders, folder);
 }
 
+static const char *common_folder(Arena *arena, const char *folder, const char *path)
+{
+    while (!path_below(path, folder) && !text_equal(folder, "/"))
+        folder = path_folder(arena, folder);
+    return folder;
+}
+
+// A header that several back ends share means the namesake in the back end that is being checked.
+static const char *find_in_repository(Includes *includes, const char *name)
+{
+    const char *path = repository_find(&includes->repository, includes->folder, name);
+    if (!path || path_below(path, includes->folder) || text_equal(includes->folder, includes->main_folder))
+        return path;
+    const char *other = repository_find(&includes->repository, includes->main_folder, name);
+    return other && path_below(other, common_folder(includes->arena, includes->folder, path)) ? other : path;
+}
+
 // A header that forwards, unlike another -I, cannot capture any other include.
 static const char *forward_to_repository(Includes *includes, const char *name)
 {
@@ -94,7 +111,7 @@ static const char *forward_to_repository(Includes *includes, const char *name)
         return path;
     if (!string_list_contains(&includes->report->searched_names, name))
         VECTOR_PUSH(arena, includes->report->searched_names, name);
-    path = repository_find(&includes->repository, includes->folder, name);
+    path = find_in_repository(includes, name);
     if (!path || strpbrk(path, "\"\r\n"))
         return NULL;
     map_put_text(arena, &includes->forwarded, name, text_copy(arena, path));
@@ -109,9 +126,9 @@ static const char *forward_to_repository(Includes *includes, const char *name)
 static int distance_from_includer(const Includes *includes, const char *path)
 {
     int distance = 0;
-    for (const char *folder = path_folder(includes->arena, path); !path_below(includes->folder, folder);
-         distance++)
-        folder = path_folder(includes->arena, folder);
+    for (const char *at = path_below(path, common_folder(includes->arena, includes->folder, path)); at && *at;
+         at++)
+        distance += *at == '/';
     return distance;
 }
 
@@ -341,7 +358,7 @@ void includes_follow(Includes *includes, const MemoryFiles *built_in, Source *ma
 {
     includes->system_folders = settings_system_folders(includes->arena, includes->settings);
     includes->macros = (MacroTable){.has_include = has_include, .context = includes};
-    includes->folder = path_folder(includes->arena, main_source->path);
+    includes->folder = includes->main_folder = path_folder(includes->arena, main_source->path);
     FOR_EACH (file, *built_in)
         map_put_text(includes->arena, &includes->built_in, file->Filename, includes);
     predefine(includes);

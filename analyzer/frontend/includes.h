@@ -22,7 +22,7 @@ typedef struct {
     StringList system_folders;
     Map built_in, visited, forwarded, namesakes, absent;
     MacroTable macros;
-    const char *folder; // of the file being read
+    const char *folder, *main_folder; // of the file being read, and of the one being checked
     int depth;
 
     MemoryFiles forwarders;

@@ -102,19 +102,26 @@ static Function *request_call_operator(Lowering *lowering, CXCursor definition, 
     return function;
 }
 
-static Function *add_definition(Lowering *lowering, CXCursor definition, const TemplateScope *scope)
+static Function *describe_definition(Lowering *lowering, Function *function, const TemplateScope *scope)
 {
+    CXCursor definition = lowering->pending.items[function->index].cursor;
     CXCursor owner = clang_getCursorSemanticParent(definition);
     const Layout *object = NULL;
     if (is_class_declaration(owner) && !clang_CXXMethod_isStatic(definition))
         object = scope && scope->outer && is_class_declaration(scope->outer->declaration)
                      ? class_layout(lowering, scope->outer)
                      : layout_as_written(lowering, clang_getCursorType(owner));
-    Function *function = add_function(lowering, definition, object, scope);
+    lowering->pending.items[function->index].object = object;
+    lowering->pending.items[function->index].scope = scope;
     function->name = cursor_qualified_name(lowering, definition);
     function->display_name = take_string(lowering, clang_getCursorDisplayName(definition));
     read_attributes(lowering, function, cursor_children(lowering, definition), scope);
     return function;
+}
+
+static Function *add_definition(Lowering *lowering, CXCursor definition, const TemplateScope *scope)
+{
+    return describe_definition(lowering, add_function(lowering, definition, NULL, scope), scope);
 }
 
 static bool has_body(Lowering *lowering, CXCursor definition)
@@ -128,8 +135,11 @@ static Function *open_template(Lowering *lowering, CXCursor declaration)
 {
     CXCursor definition = clang_getCursorDefinition(declaration);
     void **slot = map_pair_slot(lowering->arena, &lowering->functions, cursor_identity(declaration), NULL);
-    if (!*slot && has_body(lowering, definition))
-        *slot = add_definition(lowering, definition, scope_open(lowering, definition));
+    if (!*slot && has_body(lowering, definition)) {
+        Function *function = *slot = add_function(lowering, definition, NULL, NULL);
+        function->name = function->display_name = cursor_qualified_name(lowering, definition);
+        function->is_pattern = true;
+    }
     return *slot;
 }
 
@@ -168,16 +178,15 @@ Function *request_function_in(Lowering *lowering, CXCursor declaration, const Te
     Function *open = open_template(lowering, declaration);
     if (!open)
         return NULL;
-    PendingFunction *pattern = &lowering->pending.items[open->index];
-    if (pattern->scope == scope)
-        return *slot = want(lowering, open);
-    if (pattern->instance_count >= MOST_INSTANCES || lowering->pending.count >= MOST_FUNCTIONS) {
-        // It counts as an instantiation, since its callers need it whatever else there is.
-        scope = pattern->scope;
+    bool has_too_many = lowering->pending.items[open->index].instance_count >= MOST_INSTANCES ||
+                        lowering->pending.count >= MOST_FUNCTIONS;
+    if (has_too_many) {
+        scope = scope_open(lowering, declaration);
         slot = map_pair_slot(lowering->arena, &lowering->functions, open, NULL);
         if (*slot)
             return *slot;
     }
+    PendingFunction *pattern = &lowering->pending.items[open->index];
     pattern->instance_count++;
     pattern->example_scope = pattern->example_scope ? pattern->example_scope : scope;
     Function *function = *slot = add_definition(lowering, pattern->cursor, scope);
@@ -242,8 +251,9 @@ void request_open_template(Lowering *lowering, int index)
     const PendingFunction *pattern = &lowering->pending.items[index];
     if (has_instances(pattern) || pattern->is_wanted || !pattern->function->location.path)
         return;
-    pattern->function->linkage = cursor_linkage(lowering, pattern->cursor);
-    want(lowering, pattern->function);
+    Function *function = pattern->function;
+    function->linkage = cursor_linkage(lowering, pattern->cursor);
+    want(lowering, describe_definition(lowering, function, scope_open(lowering, pattern->cursor)));
 }
 
 void request_untaken_arms(Lowering *lowering, int index)

@@ -94,18 +94,35 @@ static bool is_launched(Usage *usage, const Token *function)
     return false;
 }
 
+static bool has_device_code(const Token *function)
+{
+    const Token *body = use_following_call(function);
+    while (body->kind == TOKEN_NAME)
+        body++;
+    for (const Token *at = body, *end = token_is(body, "{") ? token_closer(body) : body; at < end; at++)
+        if (token_is_any(at,
+                         "threadIdx blockIdx __shared__ __syncthreads __syncwarp __shfl_sync __shfl_xor_sync "
+                         "__shfl_down_sync __ballot_sync atomicAdd"))
+            return true;
+    return false;
+}
+
 // Such macros mostly hide `__host__ __device__` or `__global__`, without which a body may hold no barrier.
 static const char *attribute_text(Usage *usage, const char *name, const TokenPointers *uses)
 {
     bool launches = strcasestr(name, "global") || strcasestr(name, "kernel");
+    bool is_on_device = false;
     FOR_EACH (use, *uses) {
         const Token *function = unplaced_function(*use);
         if (!function)
             return strcasestr(name, "shared") ? " __shared__" : EMPTY;
         launches |= is_launched(usage, function);
+        is_on_device = is_on_device || has_device_code(function);
     }
     if (launches)
         return " __global__";
+    if (is_on_device)
+        return " __host__ __device__";
     static const char *const signs[] = {"device", "host", "inline", "gpu", "cuda", "dev", "hd", "func"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strcasestr(name, signs[i]))
@@ -119,6 +136,11 @@ static const char *object_text(Usage *usage, const Token *name, const TokenPoint
         return " \"\"";
     if (use_starts_statement(name) && token_is(name + 1, "{"))
         return use_function_body(name) ? " if (__tpcheck_unknown())" : " extern \"C++\"";
+    // `KERNEL name(...)` has no other word for its result.
+    if (token_looks_like_macro(name) && token_is_identifier(name + 1) && token_is(name + 2, "(") &&
+        !token_is_type_keyword(name - 1) && !use_function_body(name) && unplaced_function(name) &&
+        (is_launched(usage, name + 1) || strstr(token_text(usage->sources->arena, name), "KERNEL")))
+        return " __global__ void";
     // One use as an attribute settles it if no other use is plainly an expression or a type.
     FOR_EACH (use, *uses) {
         const Token *after = *use + 1;

@@ -3,6 +3,14 @@
 
 #include "frontend/lower/templates/templates.h"
 
+static void add_under(Lowering *lowering, Map *map, const char *name, CXCursor declaration)
+{
+    void **slot = map_slot(lowering->arena, map, name, strlen(name));
+    if (!*slot)
+        *slot = ARENA_NEW(lowering->arena, CursorList);
+    VECTOR_PUSH(lowering->arena, *(CursorList *)*slot, declaration);
+}
+
 static void add_named(Lowering *lowering, Map *map, CXCursor declaration, bool is_friend)
 {
     const char *name = cursor_spelling(lowering, declaration);
@@ -13,13 +21,11 @@ static void add_named(Lowering *lowering, Map *map, CXCursor declaration, bool i
            : kind == CXCursor_Destructor         ? DESTRUCTOR_NAME
            : kind == CXCursor_ConversionFunction ? CONVERSION_NAME
                                                  : name;
-    name = is_friend ? text_format(lowering->scratch, "friend %s", name) : name;
-    void **slot = map_slot(lowering->arena, map, name, strlen(name));
-    if (!*slot)
-        *slot = ARENA_NEW(lowering->arena, CursorList);
-    CursorList *list = *slot;
-    if (!list->count || VECTOR_LAST(*list).data[0] != declaration.data[0])
-        VECTOR_PUSH(lowering->arena, *list, declaration);
+    add_under(lowering, map, is_friend ? text_format(lowering->scratch, "friend %s", name) : name,
+              declaration);
+    if (is_class_declaration(declaration) && clang_isCursorDefinition(declaration) &&
+        cursor_is_users(lowering, declaration))
+        add_under(lowering, map, ANY_CLASS_NAME, declaration);
 }
 
 static CursorList named(const Map *map, const char *name)
@@ -51,7 +57,7 @@ static void add_declarations(Lowering *lowering, Map *map, CXCursor parent)
     }
 }
 
-static CursorList own_members(Lowering *lowering, CXCursor owner, const char *name)
+CursorList lookup_declared(Lowering *lowering, CXCursor owner, const char *name)
 {
     void **slot = map_pair_slot(lowering->arena, &lowering->templates->members, owner.data[0], NULL);
     if (!*slot) {
@@ -73,11 +79,11 @@ FoundMembers lookup_members(Lowering *lowering, const Layout *layout, const char
             text_equal(cursor_spelling(lowering, *part), name))
             VECTOR_PUSH(lowering->scratch, found.declarations, *part);
     if (!found.declarations.count)
-        found.declarations = own_members(lowering, layout->declaration, name);
+        found.declarations = lookup_declared(lowering, layout->declaration, name);
     found.scope = layout->scope;
     if (!found.declarations.count && !layout->scope && !layout->is_library &&
         (found.scope = class_scope(lowering, layout)))
-        found.declarations = own_members(lowering, found.scope->declaration, name);
+        found.declarations = lookup_declared(lowering, found.scope->declaration, name);
     bool is_inherited = !text_equal(name, CONSTRUCTOR_NAME) && !text_equal(name, DESTRUCTOR_NAME);
     FOR_EACH (part, parts)
         if (is_inherited && !found.declarations.count && part->kind == CXCursor_CXXBaseSpecifier)

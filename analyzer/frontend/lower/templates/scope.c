@@ -104,6 +104,8 @@ static const TemplateScope *bind(Lowering *lowering, const TemplateScope *outer,
             is_open && clang_getCanonicalType(clang_getCursorType(parameter)).kind == CXType_Bool;
         if (!given.type && !given.value && !stays_open)
             given = default_argument(lowering, intern(lowering, scope), i);
+        if (is_open && !given.type && parameter.kind == CXCursor_TemplateTypeParameter)
+            given.type = guess_class(lowering, declaration, name);
         VECTOR_PUSH(lowering->arena, scope.names, name);
         VECTOR_PUSH(lowering->arena, scope.arguments, fit_argument(lowering, parameter, name, given));
     }
@@ -120,8 +122,12 @@ const TemplateScope *scope_open(Lowering *lowering, CXCursor declaration)
 {
     if (!is_in_template(declaration))
         return NULL;
-    return bind(lowering, scope_open(lowering, clang_getCursorSemanticParent(declaration)), declaration,
-                (TemplateArguments){0}, true);
+    void **slot =
+        map_pair_slot(lowering->arena, &lowering->templates->open_scopes, cursor_identity(declaration), NULL);
+    if (!*slot)
+        *slot = (void *)bind(lowering, scope_open(lowering, clang_getCursorSemanticParent(declaration)),
+                             declaration, (TemplateArguments){0}, true);
+    return *slot;
 }
 
 const TemplateScope *scope_around(Lowering *lowering, const TemplateScope *from, CXCursor member)

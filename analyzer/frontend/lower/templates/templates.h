@@ -29,9 +29,9 @@ struct TemplateScope {
 
 typedef struct TemplateState {
     ValueTable values;
-    Map scopes, types, meanings, declarations, members, parameters;
+    Map scopes, types, meanings, declarations, members, parameters, open_scopes;
     bool is_indexed;
-    int depth;
+    int depth, guess_depth;
     int64_t steps;
 } TemplateState;
 
@@ -56,10 +56,15 @@ typedef struct {
     const TemplateScope *scope; // of the class that has them
 } FoundMembers;
 FoundMembers lookup_members(Lowering *lowering, const Layout *layout, const char *name);
+#define ANY_CLASS_NAME "<class>" // under which all are listed once more
+CursorList lookup_declared(Lowering *lowering, CXCursor owner, const char *name); // in the class itself
 CursorList lookup_all(Lowering *lowering, const char *name); // outside classes and functions
 CXCursor lookup_global(Lowering *lowering, const TemplateScope *scope, const char *path, const char *name);
 void lookup_note_mentions(Lowering *lowering, CXCursor cursor);
 void lookup_note_local(Lowering *lowering, CXCursor declaration);
+
+// guess_class.c. Returns NULL unless some class is known to have all that the template asks of its parameter.
+const Layout *guess_class(Lowering *lowering, CXCursor declaration, const char *parameter);
 
 // reader.c
 typedef struct {

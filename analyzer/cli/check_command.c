@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/fix_command.h"
 #include "cli/output.h"
 #include "cli/summary.h"
 #include "cli/verify.h"
@@ -78,6 +79,21 @@ static const char *write_ir(const Report *report, const Plan *plan)
     return text_string(&text);
 }
 
+static int finish(const CheckRun *run, const Options *options, bool is_written)
+{
+    Report *report = run->project->report;
+    bool dumps_ir = options->settings.dumps_ir;
+    if (options->verifies)
+        verify_report(report, &options->settings);
+    is_written &= write_output(report->arena, options, dumps_ir ? write_ir(report, run->plan) : format_report(report, options));
+    print_notices(report, options);
+    if (options->shows_stats)
+        print_statistics(report, run->plan, &run->tally);
+    if (!options->is_quiet && !dumps_ir)
+        print_summary(report, options, &run->tally);
+    return is_written ? exit_status(report, options, project_fail_on(run->project)) : STATUS_TROUBLE;
+}
+
 int command_check(Arena *arena, Options *options)
 {
     if (options->new_baseline && !check_writable(arena, options->new_baseline))
@@ -96,20 +112,13 @@ int command_check(Arena *arena, Options *options)
     if (overwrites_settings(project, options, plan))
         return STATUS_TROUBLE;
     schedule_run(project, plan);
-    Tally tally = collect_results(project, plan);
-    if (overwrites_source(arena, options, &tally))
+    CheckRun run = {project, plan, collect_results(project, plan)};
+    if (overwrites_source(arena, options, &run.tally))
         return STATUS_TROUBLE;
-    bool is_written = !options->new_baseline || replace_baseline(project, options, plan, &tally, &baseline);
-    if (!options->new_baseline)
-        tally.in_baseline = baseline_apply(report, &baseline);
-    if (options->verifies)
-        verify_report(report, &options->settings);
-    is_written &= write_output(
-        arena, options, options->settings.dumps_ir ? write_ir(report, plan) : format_report(report, options));
-    print_notices(report, options);
-    if (options->shows_stats)
-        print_statistics(report, plan, &tally);
-    if (!options->is_quiet && !options->settings.dumps_ir)
-        print_summary(report, options, &tally);
-    return is_written ? exit_status(report, options, project_fail_on(project)) : STATUS_TROUBLE;
+    if (options->new_baseline)
+        return finish(&run, options, replace_baseline(project, options, plan, &run.tally, &baseline));
+    run.tally.in_baseline = baseline_apply(report, &baseline);
+    if (options->shows_diff)
+        return print_fixes(&run, options);
+    return finish(&run, options, !options->fixes || fix_files(&run));
 }

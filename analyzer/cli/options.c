@@ -69,6 +69,8 @@ static const Option table[] = {
     {"--write-baseline", NULL, "FILE", TAKES_TEXT, OWN(new_baseline), "list today's findings in FILE", NULL},
     {"--stale-suppressions", NULL, NULL, TAKES_NOTHING, SETTING(lists_stale),
      "list the NOLINT comments that silence nothing", NULL},
+    {"--fix", NULL, NULL, TAKES_NOTHING, OWN(fixes), "apply each fix that a new check bears out", NULL},
+    {"--diff", NULL, NULL, TAKES_NOTHING, OWN(shows_diff), "print what --fix would change, and nothing else", NULL},
     {"--verify", NULL, NULL, TAKES_NOTHING, OWN(verifies),
      "confirm findings on a GPU with tpverify; this\ncompiles and RUNS YOUR CODE: kernels, and main()", NULL},
     {"--all-sites", NULL, NULL, TAKES_NOTHING, SETTING(wants_launches),
@@ -249,6 +251,10 @@ static const char *find_conflict(const Options *options)
         return "--write-baseline and --stale-suppressions need to see every file, so they take no --shard";
     if (settings->dumps_ir && (options->new_baseline || settings->lists_stale))
         return "--dump-ir runs no rules, which --write-baseline and --stale-suppressions need";
+    if ((options->fixes || options->shows_diff) && (settings->dumps_ir || options->new_baseline || options->command != COMMAND_CHECK))
+        return "--fix and --diff go with a check, not with --dump-ir, --write-baseline or another command";
+    if (options->shows_diff && options->format.value != FORMAT_TEXT)
+        return "--diff prints a patch, and takes no --format";
     return NULL;
 }
 

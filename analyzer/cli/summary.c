@@ -102,14 +102,18 @@ void print_notices(Report *report, const Options *options)
                 print_notice(report, options, *notice);
 }
 
-static const char *describe_findings(const Report *report, const Tally *tally)
+static const char *describe_findings(const Report *report, const Options *options, const Tally *tally)
 {
     Arena *arena = report->arena;
-    size_t confirmed = 0;
-    FOR_EACH (result, report->results)
+    size_t confirmed = 0, fixable = 0;
+    FOR_EACH (result, report->results) {
         confirmed += text_equal(result->verdict.status, "confirmed");
+        fixable += result->fixes.count && result->finding.level > LEVEL_NOTE && !options->fixes;
+    }
     size_t stale = report_count_notices(report, NOTICE_STALE_SUPPRESSION);
     Text aside = {.arena = arena};
+    add_item(&aside, tally->fixed, text_format(arena, "%zu fixed", tally->fixed));
+    add_item(&aside, fixable, text_format(arena, "%zu that --fix may mend", fixable));
     add_item(&aside, confirmed, text_format(arena, "%zu confirmed on the GPU", confirmed));
     add_item(&aside, tally->suppressed, text_format(arena, "%zu suppressed", tally->suppressed));
     add_item(&aside, tally->in_baseline, text_format(arena, "%zu in the baseline", tally->in_baseline));
@@ -149,7 +153,7 @@ void print_summary(const Report *report, const Options *options, const Tally *ta
     print_launches(report);
     const Coverage *coverage = &report->coverage;
     const char *sites = coverage_phrase(arena, coverage);
-    fprintf(stderr, "tpcheck: %s; checked %s%s%s", describe_findings(report, tally), sites ? sites : "",
+    fprintf(stderr, "tpcheck: %s; checked %s%s%s", describe_findings(report, options, tally), sites ? sites : "",
             sites ? " in " : "", counted(arena, tally->files, "file"));
     if (tally->supporting_files)
         fprintf(stderr, ", through %zu more that include or call %s", tally->supporting_files,

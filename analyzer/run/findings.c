@@ -1,5 +1,6 @@
 // Choosing the findings that the report shows. Exclusions, settings and comments are applied to each cause by
 // itself, before duplicates are merged, so that hiding one leaves the others.
+#include "fix/placement.h"
 #include "report/duplicates.h"
 #include "report/fingerprint.h"
 #include "report/suppressions.h"
@@ -95,6 +96,25 @@ static void sift_job(FindingFilter *filter, const Job *job)
         VECTOR_PUSH(arena, report->launches, (ReportedLaunch){.replay = *launch, .origin = origin});
 }
 
+bool fix_is_permitted(Project *project, const TextFix *fix)
+{
+    FOR_EACH (replacement, fix->replacements) {
+        const char *path = replacement->range.path;
+        if (!path_below(path, project->report->root) || project_excludes(project, path))
+            return false;
+    }
+    return true;
+}
+
+static void place_fixes(Project *project, Result *result)
+{
+    FOR_EACH (fix, result->finding.fixes) {
+        TextFix placed;
+        if (fix_place(&project->report->sources, fix, 0, &placed) && fix_is_permitted(project, &placed))
+            VECTOR_PUSH(project->arena, result->fixes, placed);
+    }
+}
+
 static void report_stale_comments(FindingFilter *filter, const StringList *files)
 {
     FOR_EACH (path, *files) {
@@ -125,6 +145,8 @@ void collect_findings(Project *project, const Plan *plan, Tally *tally)
     report->results = filter.shown;
     tally->suppressed = filter.suppressed.count;
     fingerprint_results(report);
+    FOR_EACH (result, report->results)
+        place_fixes(project, result);
     if (project->settings->lists_stale)
         report_stale_comments(&filter, &tally->seen_paths);
 }

@@ -11,7 +11,10 @@ void file_source_set(Arena *arena, FileSource *files, const char *path, const ch
 
 const SourceText *file_source_overlay(const FileSource *files, const char *path)
 {
-    return files ? map_get_text(&files->overlays, path) : NULL;
+    for (; files; files = files->below)
+        if (map_get_text(&files->overlays, path))
+            return map_get_text(&files->overlays, path);
+    return NULL;
 }
 
 bool file_source_read(const FileSource *files, Arena *arena, const char *path, SourceText *text,

@@ -6,8 +6,9 @@
 #include "support/source_text.h"
 
 // A zeroed one, or NULL, is the disk alone. Paths are absolute, with links resolved.
-typedef struct {
+typedef struct FileSource {
     Map overlays;
+    const struct FileSource *below; // asked before the disk; may be NULL
 } FileSource;
 
 // The text is UTF-8, and is copied. NULL removes the overlay.

@@ -230,6 +230,14 @@ bool token_is_any(const Token *token, const char *words)
     return false;
 }
 
+bool token_is_in_capitals(const Token *token)
+{
+    for (uint32_t i = 0; i < token->length; i++)
+        if (token->text[i] >= 'a' && token->text[i] <= 'z')
+            return false;
+    return token->kind == TOKEN_NAME;
+}
+
 bool token_touches_next(const Token *token)
 {
     return token->kind != TOKEN_END && token[1].kind != TOKEN_END &&

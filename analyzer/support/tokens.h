@@ -39,6 +39,9 @@ bool token_is(const Token *token, const char *text);
 // The words are separated by single spaces.
 bool token_is_any(const Token *token, const char *words);
 
+// A name with no small letter, as macros have.
+bool token_is_in_capitals(const Token *token);
+
 // Whether nothing lies between this token and the next.
 bool token_touches_next(const Token *token);
 

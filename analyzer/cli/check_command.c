@@ -85,7 +85,8 @@ static int finish(const CheckRun *run, const Options *options, bool is_written)
     bool dumps_ir = options->settings.dumps_ir;
     if (options->verifies)
         verify_report(report, &options->settings);
-    is_written &= write_output(report->arena, options, dumps_ir ? write_ir(report, run->plan) : format_report(report, options));
+    is_written &= write_output(report->arena, options,
+                               dumps_ir ? write_ir(report, run->plan) : format_report(report, options));
     print_notices(report, options);
     if (options->shows_stats)
         print_statistics(report, run->plan, &run->tally);

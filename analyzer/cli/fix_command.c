@@ -21,8 +21,8 @@ static const char *encode(Arena *arena, const MendedFile *file, Span *old, Text 
     old->bytes = file_read(arena, file->path, &old->length);
     if (!old->bytes)
         return strerror(errno);
-    if (!source_text_decode(arena, old->bytes, old->length, &text, &error) || text.size != file->before.length ||
-        memcmp(text.bytes, file->before.bytes, text.size) != 0)
+    if (!source_text_decode(arena, old->bytes, old->length, &text, &error) ||
+        text.size != file->before.length || memcmp(text.bytes, file->before.bytes, text.size) != 0)
         return "it changed while it was being checked";
     text = (SourceText){file->after.bytes, file->after.length, false};
     return source_text_encode(arena, old->bytes, old->length, text, new) ? NULL : strerror(errno);
@@ -42,7 +42,8 @@ static bool write_files(Report *report, const MendedFileList *files)
                                       : access(file->path, W_OK) != 0))
                 error = strerror(errno);
             if (error) {
-                print_error(arena, text_format(arena, "cannot fix %s: %s", report_display_path(report, file->path), error));
+                print_error(arena, text_format(arena, "cannot fix %s: %s",
+                                               report_display_path(report, file->path), error));
                 return false;
             }
         }
@@ -104,7 +105,8 @@ int print_fixes(const CheckRun *run, const Options *options)
         bool has_bytes = !encode(arena, file, &old, &new) && !memchr(old.bytes, '\0', old.length);
         old = has_bytes ? old : file->before;
         Span after = has_bytes ? (Span){new.bytes, new.length} : file->after;
-        diff_write(&patch, report_display_path(report, file->path), source_create(arena, old.bytes, old.length),
+        diff_write(&patch, report_display_path(report, file->path),
+                   source_create(arena, old.bytes, old.length),
                    source_create(arena, after.bytes, after.length));
     }
     bool is_shown = !has_output_file(options) && isatty(STDOUT_FILENO);
@@ -112,7 +114,8 @@ int print_fixes(const CheckRun *run, const Options *options)
         return STATUS_TROUBLE;
     print_notices(report, options);
     if (!options->is_quiet)
-        fprintf(stderr, "tpcheck: would fix %zu of %s\n", mending.count, counted(arena, report->results.count, "finding"));
+        fprintf(stderr, "tpcheck: would fix %zu of %s\n", mending.count,
+                counted(arena, report->results.count, "finding"));
     if (exit_status(report, options, FAIL_ON_NEVER) == STATUS_TROUBLE)
         return STATUS_TROUBLE;
     return mending.files.count ? STATUS_FINDINGS : STATUS_CLEAN;

@@ -251,7 +251,8 @@ static const char *find_conflict(const Options *options)
         return "--write-baseline and --stale-suppressions need to see every file, so they take no --shard";
     if (settings->dumps_ir && (options->new_baseline || settings->lists_stale))
         return "--dump-ir runs no rules, which --write-baseline and --stale-suppressions need";
-    if ((options->fixes || options->shows_diff) && (settings->dumps_ir || options->new_baseline || options->command != COMMAND_CHECK))
+    if ((options->fixes || options->shows_diff) &&
+        (settings->dumps_ir || options->new_baseline || options->command != COMMAND_CHECK))
         return "--fix and --diff go with a check, not with --dump-ir, --write-baseline or another command";
     if (options->shows_diff && options->format.value != FORMAT_TEXT)
         return "--diff prints a patch, and takes no --format";

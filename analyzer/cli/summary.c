@@ -153,8 +153,8 @@ void print_summary(const Report *report, const Options *options, const Tally *ta
     print_launches(report);
     const Coverage *coverage = &report->coverage;
     const char *sites = coverage_phrase(arena, coverage);
-    fprintf(stderr, "tpcheck: %s; checked %s%s%s", describe_findings(report, options, tally), sites ? sites : "",
-            sites ? " in " : "", counted(arena, tally->files, "file"));
+    fprintf(stderr, "tpcheck: %s; checked %s%s%s", describe_findings(report, options, tally),
+            sites ? sites : "", sites ? " in " : "", counted(arena, tally->files, "file"));
     if (tally->supporting_files)
         fprintf(stderr, ", through %zu more that include or call %s", tally->supporting_files,
                 tally->files == 1 ? "it" : "them");

@@ -19,14 +19,17 @@ Span diff_span(const SourceFile *source, size_t start, size_t end)
     return (Span){first, (size_t)(source_line(source, (unsigned)end + 1).bytes - first)};
 }
 
-static bool lines_agree(const SourceFile *old, size_t old_start, const SourceFile *new, size_t new_start, size_t count)
+static bool lines_agree(const SourceFile *old, size_t old_start, const SourceFile *new, size_t new_start,
+                        size_t count)
 {
-    Span left = diff_span(old, old_start, old_start + count), right = diff_span(new, new_start, new_start + count);
+    Span left = diff_span(old, old_start, old_start + count),
+         right = diff_span(new, new_start, new_start + count);
     return left.length == right.length && memcmp(left.bytes, right.bytes, left.length) == 0;
 }
 
 // The nearest place where two lines agree again, or else both texts end.
-static LineChange change_from(const SourceFile *old, size_t old_start, const SourceFile *new, size_t new_start)
+static LineChange change_from(const SourceFile *old, size_t old_start, const SourceFile *new,
+                              size_t new_start)
 {
     for (size_t distance = 1;; distance++)
         for (size_t removed = 0; removed <= distance; removed++) {
@@ -38,7 +41,8 @@ static LineChange change_from(const SourceFile *old, size_t old_start, const Sou
 }
 
 // Lines that agree alone, between changes, are taken out of them.
-static void add_change(Arena *arena, const SourceFile *old, const SourceFile *new, LineChange change, LineChangeList *changes)
+static void add_change(Arena *arena, const SourceFile *old, const SourceFile *new, LineChange change,
+                       LineChangeList *changes)
 {
     for (size_t i = change.old_start; i < change.old_end; i++)
         for (size_t j = change.new_start; j < change.new_end; j++)
@@ -73,17 +77,20 @@ static void write_lines(Text *text, char mark, const SourceFile *source, size_t 
         text_append_bytes(text, &mark, 1);
         text_append_bytes(text, span.bytes, span.length);
         if (span.bytes[span.length - 1] != '\n')
-            text_append(text, "\n%s", line + 1 == count_lines(source) ? "\\ No newline at end of file\n" : "");
+            text_append(text, "\n%s",
+                        line + 1 == count_lines(source) ? "\\ No newline at end of file\n" : "");
     }
 }
 
-static void write_hunk(Text *text, const SourceFile *old, const SourceFile *new, const LineChange *first, const LineChange *last)
+static void write_hunk(Text *text, const SourceFile *old, const SourceFile *new, const LineChange *first,
+                       const LineChange *last)
 {
-    size_t before = first->old_start < CONTEXT_LINES ? first->old_start : CONTEXT_LINES, after = count_lines(old) - last->old_end;
+    size_t before = first->old_start < CONTEXT_LINES ? first->old_start : CONTEXT_LINES,
+           after = count_lines(old) - last->old_end;
     after = after < CONTEXT_LINES ? after : CONTEXT_LINES;
     size_t done = first->old_start - before;
-    text_append(text, "@@ -%zu,%zu +%zu,%zu @@\n", done + 1, last->old_end + after - done, first->new_start - before + 1,
-                last->new_end + after - first->new_start + before);
+    text_append(text, "@@ -%zu,%zu +%zu,%zu @@\n", done + 1, last->old_end + after - done,
+                first->new_start - before + 1, last->new_end + after - first->new_start + before);
     for (const LineChange *change = first; change <= last; done = change++->old_end) {
         write_lines(text, ' ', old, done, change->old_start);
         write_lines(text, '-', old, change->old_start, change->old_end);
@@ -101,7 +108,8 @@ void diff_write(Text *text, const char *name, const SourceFile *old, const Sourc
     if (changes.count)
         text_append(text, "--- a/%s%s\n+++ b/%s%s\n", name, tab, name, tab);
     for (size_t first = 0, last = 0; first < changes.count; first = ++last) {
-        while (last + 1 < changes.count && changes.items[last + 1].old_start <= changes.items[last].old_end + 2 * CONTEXT_LINES)
+        while (last + 1 < changes.count &&
+               changes.items[last + 1].old_start <= changes.items[last].old_end + 2 * CONTEXT_LINES)
             last++;
         write_hunk(text, old, new, &changes.items[first], &changes.items[last]);
     }

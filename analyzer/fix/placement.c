@@ -57,7 +57,10 @@ static const char *end_of_line_after(Placer *placer, const Token *token)
     const TokenList *comments = &placer->tokens->comments;
     size_t before = tokens_count_before(comments, end);
     bool is_in_comment = before && end_of(&comments->items[before - 1]) > end;
-    return end_of(token) <= end && !is_in_comment && end[-1] != '\\' && (token[1].kind == TOKEN_END || token[1].text > end) ? end : NULL;
+    return end_of(token) <= end && !is_in_comment && end[-1] != '\\' &&
+                   (token[1].kind == TOKEN_END || token[1].text > end)
+               ? end
+               : NULL;
 }
 
 // The pragmas and the comments right above a statement belong to it.
@@ -77,7 +80,8 @@ static unsigned first_line_of(Placer *placer, const Token *first)
 static bool has_conditional_between(Placer *placer, const Token *first, const Token *last)
 {
     const TokenList *directives = &placer->tokens->directives;
-    for (size_t i = tokens_count_before(directives, first->text); i < directives->count && directives->items[i].text < last->text; i++)
+    for (size_t i = tokens_count_before(directives, first->text);
+         i < directives->count && directives->items[i].text < last->text; i++)
         if (token_is_any(&directives->items[i], "if ifdef ifndef elif else endif"))
             return true;
     return false;
@@ -104,7 +108,8 @@ static bool place_statement(Placer *placer, StatementTokens statement, bool is_a
     else
         insert(placer, statement.first->text, text_format(arena, "%s ", text));
     if (statement.owner && has_own_lines)
-        insert(placer, line_end, text_format(arena, "%s%s}", placer->ending, indentation(placer, statement.owner)));
+        insert(placer, line_end,
+               text_format(arena, "%s%s}", placer->ending, indentation(placer, statement.owner)));
     else if (statement.owner)
         insert(placer, end_of(statement.last), " }");
     return true;
@@ -128,7 +133,8 @@ static bool place_argument(Placer *placer, const Token *opener, const Token *clo
 {
     const Edit *edit = placer->edit;
     if (edit->kind == EDIT_FIRST_ARGUMENT) {
-        insert(placer, opener[1].text, text_format(placer->arena, "%s%s", edit->text, opener + 1 == closer ? "" : ", "));
+        insert(placer, opener[1].text,
+               text_format(placer->arena, "%s%s", edit->text, opener + 1 == closer ? "" : ", "));
         return true;
     }
     unsigned count = 0;
@@ -206,7 +212,8 @@ static bool place_include(Placer *placer)
         }
     }
     unsigned line = last ? last->line + 1 : first_line_of(placer, first_code);
-    insert(placer, source_line(placer->source, line).bytes, text_format(placer->arena, "#include %s%s", name, placer->ending));
+    insert(placer, source_line(placer->source, line).bytes,
+           text_format(placer->arena, "#include %s%s", name, placer->ending));
     return true;
 }
 
@@ -232,8 +239,11 @@ static bool place_edit(Placer *placer, unsigned outwards)
         insert(placer, start, edit->text);
         return true;
     case EDIT_REPLACE:
-        replace(placer, start, source_position(placer->source, edit->location.end_line, edit->location.end_column), edit->text);
-        return end_of(token) <= source_position(placer->source, edit->location.end_line, edit->location.end_column);
+        replace(placer, start,
+                source_position(placer->source, edit->location.end_line, edit->location.end_column),
+                edit->text);
+        return end_of(token) <=
+               source_position(placer->source, edit->location.end_line, edit->location.end_column);
     default:
         return place_near_statement(placer, token, outwards);
     }
@@ -248,7 +258,8 @@ static Location end_of_range(Location range)
 static bool put_in_order(Arena *arena, ReplacementList *list)
 {
     for (size_t i = 1; i < list->count; i++)
-        for (size_t j = i; j > 0 && location_compare(list->items[j - 1].range, list->items[j].range) > 0; j--) {
+        for (size_t j = i; j > 0 && location_compare(list->items[j - 1].range, list->items[j].range) > 0;
+             j--) {
             Replacement moved = list->items[j];
             list->items[j] = list->items[j - 1];
             list->items[j - 1] = moved;
@@ -280,8 +291,12 @@ bool fix_place(SourceFiles *sources, const Fix *fix, unsigned outwards, TextFix 
         if (!edit->location.path)
             return false;
         SourceFile *source = sources_get(sources, edit->location.path);
-        Placer placer = {arena, edit, source, source_tokens(arena, source),
-                         line_ending(arena, source, edit->location.line), &placed->replacements};
+        Placer placer = {arena,
+                         edit,
+                         source,
+                         source_tokens(arena, source),
+                         line_ending(arena, source, edit->location.line),
+                         &placed->replacements};
         if (!place_edit(&placer, outwards))
             return false;
         can_move |= edit->kind <= EDIT_END_OF_BODY;
@@ -323,7 +338,9 @@ Location fix_follow(SourceFiles *sources, const TextFix *fix, Location location)
     if (!is_edited)
         return location;
     const SourceFile *source = sources_get(sources, location.path);
-    Text head = apply_up_to(sources, fix, location.path, source_position(source, location.line, location.column));
+    Text head =
+        apply_up_to(sources, fix, location.path, source_position(source, location.line, location.column));
     const char *end = text_string(&head) + head.length;
-    return source_locate(source_create(sources->arena, text_string(&head), head.length), location.path, end, end);
+    return source_locate(source_create(sources->arena, text_string(&head), head.length), location.path, end,
+                         end);
 }

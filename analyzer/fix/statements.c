@@ -36,14 +36,16 @@ static const Token *last_token(const Token *first, int depth)
     if (body) {
         const Token *last = last_token(body, depth + 1);
         bool goes_on = (token_is(first, "if") && token_is(after(last), "else")) ||
-                       (token_is_any(first, "try catch") && token_is(after(last), "catch")) || token_is(first, "do");
+                       (token_is_any(first, "try catch") && token_is(after(last), "catch")) ||
+                       token_is(first, "do");
         return goes_on ? last_token(after(last), depth + 1) : last;
     }
     if (token_is(first, "{"))
         return token_closer(first);
     bool is_label = token_is(first, "case") || (first->kind == TOKEN_NAME && token_is(first + 1, ":"));
     const Token *at = first;
-    while (at->kind != TOKEN_END && !token_is(at, is_label ? ":" : ";") && !token_is(after(at = token_closer(at)), "}"))
+    while (at->kind != TOKEN_END && !token_is(at, is_label ? ":" : ";") &&
+           !token_is(after(at = token_closer(at)), "}"))
         at = after(at);
     return at;
 }
@@ -53,7 +55,8 @@ static bool is_block(const Token *opener)
 {
     if (!token_is(opener, "{") || token_is_any(opener - 1, "= , ( return"))
         return false;
-    for (const Token *at = opener + 1; at->kind != TOKEN_END && !token_is(at, "}"); at = after(token_closer(at)))
+    for (const Token *at = opener + 1; at->kind != TOKEN_END && !token_is(at, "}");
+         at = after(token_closer(at)))
         if (token_is_any(at, "; if for while switch try") || (token_is(at, "{") && is_block(at)))
             return true;
     return false;
@@ -65,7 +68,8 @@ static bool is_function_body(const Token *block)
         return false;
     const Token *opener = token_is(block - 1, ")") ? token_opener(block - 1) : NULL;
     return !opener || opener->kind == TOKEN_END ||
-           !(token_is_any(opener - 1, "if constexpr for while switch catch") || token_is_in_capitals(opener - 1));
+           !(token_is_any(opener - 1, "if constexpr for while switch catch") ||
+             token_is_in_capitals(opener - 1));
 }
 
 // Adds the statement of the block that holds the token, after those of its bodies without braces that do.

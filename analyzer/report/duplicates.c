@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/fingerprint.h"
 #include "support/text.h"
 #include "support/words.h"
 
@@ -84,6 +85,7 @@ static Result merge(Arena *arena, const Result *const *duplicates, size_t count)
         *map_location_slot(arena, &owners, call->location) = (void *)&duplicates[0]->finding;
     for (size_t i = 0; i < count; i++) {
         const Finding *finding = &duplicates[i]->finding;
+        merged.finding.is_follow_up &= finding->is_follow_up;
         FOR_EACH (subject, duplicates[i]->subjects)
             VECTOR_PUSH(arena, merged.subjects, *subject);
         // What explains a harmless case would only confuse a harmful one.
@@ -118,4 +120,56 @@ void merge_duplicates(Arena *arena, ResultList *results)
         VECTOR_PUSH(arena, merged, merge(arena, order + first, end - first));
     }
     *results = merged;
+}
+
+static Result **teller_at(Arena *arena, Map *rules, const Finding *finding, Location place)
+{
+    void **places = map_slot(arena, rules, finding->rule, strlen(finding->rule));
+    if (!*places)
+        *places = ARENA_NEW(arena, Map);
+    return (Result **)map_location_slot(arena, *places, place);
+}
+
+static void tell_of(Arena *arena, Map *rules, Result *result, Location place)
+{
+    Result **teller = teller_at(arena, rules, &result->finding, place);
+    if (place.path && (!*teller || (*teller)->finding.level < result->finding.level))
+        *teller = result;
+}
+
+static void tell_of_places(Arena *arena, Map *rules, Result *result)
+{
+    tell_of(arena, rules, result, result->finding.location);
+    FOR_EACH (remark, result->finding.remarks)
+        tell_of(arena, rules, result, remark->location);
+}
+
+void fold_follow_ups(Report *report, ResultList *results)
+{
+    Arena *arena = report->arena;
+    Map rules = {0};
+    FOR_EACH (result, *results)
+        if (!result->finding.is_follow_up)
+            tell_of_places(arena, &rules, result);
+    FOR_EACH (result, *results) {
+        Finding *finding = &result->finding;
+        if (!finding->is_follow_up)
+            continue;
+        Result *by_cause = *teller_at(arena, &rules, finding, cause_of(finding));
+        Result *teller = by_cause ? by_cause : *teller_at(arena, &rules, finding, finding->location);
+        if (!teller || teller->finding.level < finding->level) {
+            finding->is_follow_up = false;
+            tell_of_places(arena, &rules, result);
+            continue;
+        }
+        Signature signature = signature_of(report, finding);
+        const char *use = by_cause ? signature.code : signature.cause;
+        if (!string_list_contains(&teller->uses, use))
+            VECTOR_PUSH(arena, teller->uses, use);
+    }
+    size_t kept = 0;
+    FOR_EACH (result, *results)
+        if (!result->finding.is_follow_up)
+            results->items[kept++] = *result;
+    results->count = kept;
 }

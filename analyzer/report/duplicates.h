@@ -20,4 +20,7 @@ bool sights_overrule(Arena *arena, Sights *sights, const CheckedFunctionList *su
 // level, then the first unit. It gains the related locations and the uses of the others.
 void merge_duplicates(Arena *arena, ResultList *results);
 
+// Removes each follow-up that another result tells of, which gains it as a use.
+void fold_follow_ups(Report *report, ResultList *results);
+
 #endif

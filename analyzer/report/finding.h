@@ -30,8 +30,12 @@ typedef struct {
     FixList fixes;
     const char *replay;        // a JSON object with what tpverify needs (docs/sarif.md), or NULL
     const char *configuration; // the flags that enable its code, where the unit's own do not; or NULL
-    Sight sight;               // host rules always use SIGHT_LAUNCH
-    Location subject;          // the kernel or device function that was checked; no path for host findings
+    // Another finding of the rule already tells of it: one with its cause, or one that points at its place.
+    // It is shown only when comments or exclusions hide all those, and a baseline keeps it as a use of
+    // theirs.
+    bool is_follow_up;
+    Sight sight;      // host rules always use SIGHT_LAUNCH
+    Location subject; // the kernel or device function that was checked; no path for host findings
 } Finding;
 typedef VECTOR(Finding) FindingList;
 

@@ -42,6 +42,7 @@ static void record_finding(Record *record, Finding *finding)
     record_fixes(record, &finding->fixes);
     record_optional_string(record, &finding->replay);
     record_optional_string(record, &finding->configuration);
+    RECORD_MEMBER(record, finding->is_follow_up, true);
     RECORD_MEMBER(record, finding->sight, SIGHT_LAUNCH);
     record_location(record, &finding->subject);
 }

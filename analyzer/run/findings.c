@@ -142,6 +142,8 @@ void collect_findings(Project *project, const Plan *plan, Tally *tally)
         sift_job(&filter, job);
     merge_duplicates(arena, &filter.shown);
     merge_duplicates(arena, &filter.suppressed);
+    fold_follow_ups(report, &filter.shown);
+    fold_follow_ups(report, &filter.suppressed);
     report->results = filter.shown;
     tally->suppressed = filter.suppressed.count;
     fingerprint_results(report);

@@ -40,7 +40,8 @@ typedef struct {
 static FindingKey key_of(const Finding *finding)
 {
     const Remark *cause = finding_cause(finding);
-    return (FindingKey){finding->rule, finding->level, finding->location, cause ? cause->location : (Location){0}};
+    return (FindingKey){finding->rule, finding->level, finding->location,
+                        cause ? cause->location : (Location){0}};
 }
 
 static bool is_same(FindingKey left, FindingKey right)
@@ -74,7 +75,7 @@ static size_t count_guessed_names(const CheckRun *run)
 {
     size_t count = 0;
     FOR_EACH (job, run->plan->jobs)
-        count += job->result.invented_names.count;
+        count += job->result.problems.count;
     return count;
 }
 
@@ -82,7 +83,8 @@ static size_t count_guessed_names(const CheckRun *run)
 static bool shows_less(const CheckRun *now, const CheckRun *before)
 {
     const Report *new = now->project->report, *old = before->project->report;
-    static const NoticeKind kinds[] = {NOTICE_NOT_CHECKED, NOTICE_PARSE_ERROR, NOTICE_LOST_SITE, NOTICE_LIMIT};
+    static const NoticeKind kinds[] = {NOTICE_NOT_CHECKED, NOTICE_PARSE_ERROR, NOTICE_LOST_SITE,
+                                       NOTICE_LIMIT};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (report_count_notices(new, kinds[i]) > report_count_notices(old, kinds[i]))
             return true;
@@ -119,12 +121,14 @@ static FindingKeyList follow_keys(Report *report, const TextFix *fix, FindingKey
 static Draft apply(Arena *arena, const Draft *draft, const TextFix *fix)
 {
     Report *report = draft->run.project->report;
-    Draft next = {.goals = follow_keys(report, fix, draft->goals), .allowed = follow_keys(report, fix, draft->allowed)};
+    Draft next = {.goals = follow_keys(report, fix, draft->goals),
+                  .allowed = follow_keys(report, fix, draft->allowed)};
     FOR_EACH (description, draft->descriptions)
         VECTOR_PUSH(arena, next.descriptions, *description);
     VECTOR_PUSH(arena, next.descriptions, fix->description);
     FOR_EACH (file, draft->files)
-        VECTOR_PUSH(arena, next.files, (MendedFile){file->path, file->before, fix_apply(&report->sources, fix, file->path)});
+        VECTOR_PUSH(arena, next.files,
+                    (MendedFile){file->path, file->before, fix_apply(&report->sources, fix, file->path)});
     FOR_EACH (replacement, fix->replacements) {
         const char *path = replacement->range.path;
         bool is_listed = false;
@@ -132,7 +136,9 @@ static Draft apply(Arena *arena, const Draft *draft, const TextFix *fix)
             is_listed |= text_equal(file->path, path);
         const SourceFile *source = sources_get(&report->sources, path);
         if (!is_listed)
-            VECTOR_PUSH(arena, next.files, (MendedFile){path, {source->text, source->size}, fix_apply(&report->sources, fix, path)});
+            VECTOR_PUSH(
+                arena, next.files,
+                (MendedFile){path, {source->text, source->size}, fix_apply(&report->sources, fix, path)});
     }
     return next;
 }
@@ -143,7 +149,8 @@ static bool mend(Mender *mender, Draft *draft, const Result *result, int chain)
     Project *project = draft->run.project;
     FOR_EACH (fix, result->finding.fixes) {
         TextFix placed;
-        for (unsigned outwards = 0; fix_place(&project->report->sources, fix, outwards, &placed); outwards++) {
+        for (unsigned outwards = 0; fix_place(&project->report->sources, fix, outwards, &placed);
+             outwards++) {
             if (!fix_is_permitted(mender->original->project, &placed))
                 break;
             if (mender->checks_left <= 0 || interrupts_pending())
@@ -175,7 +182,8 @@ static StringList concerned_paths(Arena *arena, const CheckRun *run, const Resul
 {
     StringList paths = {0};
     FOR_EACH (job, run->plan->jobs) {
-        bool is_concerned = job_reads(job, result->finding.location.path) || job_reads(job, result->origin->path);
+        bool is_concerned =
+            job_reads(job, result->finding.location.path) || job_reads(job, result->origin->path);
         FOR_EACH (fix, result->finding.fixes)
             FOR_EACH (edit, fix->edits)
                 is_concerned |= edit->location.path && job_reads(job, edit->location.path);
@@ -208,7 +216,9 @@ static void keep(Arena *arena, const Draft *draft, Draft *kept)
     for (size_t i = 0; i < draft->files.count; i++) {
         const MendedFile *file = &draft->files.items[i];
         if (i == kept->files.count)
-            VECTOR_PUSH(arena, kept->files, (MendedFile){.path = text_copy(arena, file->path), .before = copy_span(arena, file->before)});
+            VECTOR_PUSH(
+                arena, kept->files,
+                (MendedFile){.path = text_copy(arena, file->path), .before = copy_span(arena, file->before)});
         kept->files.items[i].after = copy_span(arena, file->after);
     }
     for (size_t i = kept->descriptions.count; i < draft->descriptions.count; i++)

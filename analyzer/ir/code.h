@@ -30,7 +30,6 @@ typedef struct {
     Operator operation;
     Scalar type;
     bool is_volatile;
-    bool is_collective; // a CODE_SYNC whose result needs every member's contribution
     bool is_packed;     // a CODE_LAUNCH whose one argument is an array of the arguments' addresses
     union {             // by opcode
         AccessInfo access;
@@ -83,6 +82,7 @@ typedef struct Function {
     bool is_pattern;                  // a template with its parameters left open
     const struct Function *pattern;   // the template that this instantiates, if that was lowered
     const struct Function *enclosing; // the function around a lambda
+    const struct Function *variant_of; // a kernel that this one repeats with other arms; they share launches
     bool is_lambda;                   // the first parameter is the closure
     int64_t maximum_threads;          // from __launch_bounds__, or 0
     int64_t cluster[3];               // from __cluster_dims__, or 0

@@ -88,6 +88,7 @@ static void settle_bases(Graph *graph)
     }
 }
 
+// A loop's phi learns its second operand only after its users were made.
 static void mark_inexact_values(Graph *graph)
 {
     for (bool changed = true; changed;) {

@@ -18,15 +18,14 @@ static Value *merge_values(Flattener *flattener, Value **operands, size_t count,
     Value *only = NULL;
     bool differs = false;
     for (size_t i = 0; i < count; i++) {
-        differs |= (operands[i] && only && operands[i] != only) || (!operands[i] && keeps_absence);
+        differs |= (operands[i] && only && !values_are_equal(operands[i], only)) || (!operands[i] && keeps_absence);
         only = operands[i] ? operands[i] : only;
     }
     if (!differs || !only)
         return only;
     for (size_t i = 0; i < count; i++)
         if (!operands[i])
-            operands[i] =
-                value_shared(&flattener->values, (Value){.operation = OP_UNDEFINED, .type = type}, NULL, 0);
+            operands[i] = undefined_value(flattener, type);
     Value phi = {.operation = OP_PHI, .type = type, .block = flattener->block, .loop = flattener->loop};
     return value_fresh(&flattener->values, phi, operands, count);
 }
@@ -84,7 +83,7 @@ Value *join_edges(Flattener *flattener, EdgeList *list, bool needs_block)
     return merge_values(flattener, operands, edges.count, type, false);
 }
 
-static void end_block(Flattener *flattener, Ending ending, const Location *location)
+void end_block(Flattener *flattener, Ending ending, const Location *location)
 {
     Block *block = flattener->block;
     block->ending = ending;
@@ -97,14 +96,13 @@ static void add_edge(Flattener *flattener, int from, int target, Edge edge)
 {
     Activation *activation = flattener->activation;
     const Shape *shape = activation->shape;
-    bool returns = target == (int)activation->frame->function->blocks.count;
-    if (returns || shape->ranks[target] > shape->ranks[from] ||
-        (shape->loops[target]->header == target &&
-         code_loop_contains(shape->loops[target], shape->loops[from]))) {
+    bool returns = target == (int)shape->blocks.count;
+    if (returns || shape_follows(shape, from, target)) {
         VECTOR_PUSH(flattener->scratch, activation->incoming[target], edge);
         return;
     }
     flattener->graph->limit = "a goto leads into the middle of a loop";
+    flattener->graph->lacks_edges = true;
     join_edges(flattener, &(EdgeList){&edge, 1, 1}, true);
     end_block(flattener, END_TRAP, NULL);
 }
@@ -112,8 +110,7 @@ static void add_edge(Flattener *flattener, int from, int target, Edge edge)
 static void run_ending(Flattener *flattener, int index)
 {
     Activation *activation = flattener->activation;
-    const Function *function = activation->frame->function;
-    const CodeBlock *code = &function->blocks.items[index];
+    const CodeBlock *code = &activation->shape->blocks.items[index];
     Block *block = flattener->block;
     Value *value = code->value == NO_REGISTER ? NULL : activation->registers[code->value];
     int64_t constant = 1;
@@ -121,7 +118,7 @@ static void run_ending(Flattener *flattener, int index)
         end_block(flattener, code->ending, code->location);
     } else if (code->ending == END_RETURN) {
         end_block(flattener, END_JUMP, code->location);
-        add_edge(flattener, index, (int)function->blocks.count, (Edge){block, 0, flattener->state, value});
+        add_edge(flattener, index, (int)activation->shape->blocks.count, (Edge){block, 0, flattener->state, value});
     } else if (code->ending == END_JUMP || !value || value_is_constant(value, &constant)) {
         const CodeLoop *loop = activation->shape->loops[index];
         for (int i = 0; code->ending == END_BRANCH && i < 2; i++)
@@ -161,7 +158,7 @@ void run_region(Flattener *flattener, const CodeLoop *loop)
             run_loop(flattener, activation->shape->loops[*index]);
             continue;
         }
-        const CodeBlock *code = &function->blocks.items[*index];
+        const CodeBlock *code = &activation->shape->blocks.items[*index];
         for (size_t i = 0; flattener->block && i < code->instructions.count; i++) {
             Register result = code->instructions.items[i];
             activation->registers[result] = run_instruction(flattener, &function->instructions.items[result]);
@@ -186,8 +183,8 @@ static Activation *activate(Flattener *flattener, const Function *function, cons
     activation->frame = arena_copy(flattener->arena, &frame, sizeof frame);
     activation->shape = context->shapes[function->index];
     activation->registers = ARENA_ARRAY(flattener->scratch, Value *, function->instructions.count);
-    activation->incoming = ARENA_ARRAY(flattener->scratch, EdgeList, function->blocks.count + 1);
-    activation->counted = ARENA_ARRAY(flattener->scratch, bool, function->blocks.count);
+    activation->incoming = ARENA_ARRAY(flattener->scratch, EdgeList, activation->shape->blocks.count + 1);
+    activation->counted = ARENA_ARRAY(flattener->scratch, bool, activation->shape->blocks.count);
     void **inlined = map_pair_slot(flattener->scratch, &flattener->inlined, function, NULL);
     if (!*inlined)
         VECTOR_PUSH(flattener->arena, flattener->graph->inlined, function);
@@ -203,7 +200,7 @@ Value *run_function(Flattener *flattener, const Function *function, const Instru
     callee->argument_count = count;
     flattener->activation = callee;
     run_region(flattener, &callee->shape->whole);
-    EdgeList *returns = &callee->incoming[function->blocks.count];
+    EdgeList *returns = &callee->incoming[callee->shape->blocks.count];
     FOR_EACH (edge, *returns) {
         flattener->state = edge->state;
         memory_release_locals(flattener, callee);
@@ -231,12 +228,12 @@ static Value *incoming_argument(Flattener *flattener, const Parameter *parameter
     Value *copy = value_fresh(&flattener->values, address, NULL, 0);
     // Arrays too long to be listed among the fields hold unknown values, not undefined ones.
     Value rest = {.operation = OP_SYMBOL, .type = INT_SCALAR, .name = parameter->name};
-    memory_overwrite(flattener, copy, 0, value_shared(&flattener->values, rest, NULL, 0));
+    flattener->target->overwrite(flattener, copy, 0, value_shared(&flattener->values, rest, NULL, 0));
     FOR_EACH (field, parameter->fields) {
         prototype.type = field->type;
         prototype.offset = field->offset;
         prototype.variable = field->name ? field->name : parameter->name;
-        memory_store(flattener, value_offset(&flattener->values, copy, field->offset), field->type,
+        flattener->target->store(flattener, value_offset(&flattener->values, copy, field->offset), field->type,
                      value_shared(&flattener->values, prototype, NULL, 0));
     }
     return copy;
@@ -245,6 +242,7 @@ static Value *incoming_argument(Flattener *flattener, const Parameter *parameter
 const Graph *flatten(FlattenContext *context, const Function *function, bool on_device)
 {
     Flattener flattener = {.context = context, .arena = context->arena, .scratch = arena_create()};
+    flattener.target = on_device ? &device_target : &cpu_target;
     flattener.values = (ValueTable){.arena = flattener.arena, .scratch = flattener.scratch};
     flattener.graph = ARENA_NEW(flattener.arena, Graph);
     *flattener.graph = (Graph){.function = function, .on_device = on_device};

@@ -1,7 +1,7 @@
 // Flattening loops: unrolling short ones, and finding the slots that the others change.
 #include "ir/flattener.h"
 
-enum { MOST_TRIPS_ON_HOST = 8, MOST_TRIPS_ON_DEVICE = 6, MOST_UNROLLED_STEPS = 20000, MOST_UNROLL_DEPTH = 2 };
+enum { MOST_INDEXING_TRIPS = 8, MOST_INDEXING_STEPS = 6000, MOST_TRIPS_ON_HOST = 8, MOST_TRIPS_ON_DEVICE = 6, MOST_UNROLLED_STEPS = 20000, MOST_UNROLL_DEPTH = 2 };
 
 // The id of a loop from a run that was rolled back.
 enum { DISCARDED = -1 };
@@ -11,6 +11,7 @@ typedef struct {
     IndexList changed;
     Map is_changed;
     bool stays_rolled;
+    bool is_indexing, was_retried; // it indexes a local array of indices, and was then unrolled or tried
 } LoopMemo;
 
 typedef struct {
@@ -49,7 +50,7 @@ static bool is_worth_unrolling(const Flattener *flattener, const CodeLoop *code)
     const Function *function = flattener->activation->frame->function;
     bool shuffles = false;
     FOR_EACH (index, code->members)
-        FOR_EACH (result, function->blocks.items[*index].instructions) {
+        FOR_EACH (result, flattener->activation->shape->blocks.items[*index].instructions) {
             const Instruction *instruction = &function->instructions.items[*result];
             if (instruction->opcode == CODE_SYNC && instruction->sync.kind == SYNC_BARRIER)
                 return false;
@@ -60,7 +61,7 @@ static bool is_worth_unrolling(const Flattener *flattener, const CodeLoop *code)
     return shuffles && code->is_innermost && !flattener->unroll_depth;
 }
 
-static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint, int most_trips)
+static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint, int most_trips, size_t most_steps)
 {
     Activation *activation = flattener->activation;
     EdgeList *back_edges = &activation->incoming[code->header];
@@ -71,7 +72,7 @@ static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint 
         activation->counted[code->header] = false;
         run_region(flattener, code);
         if (!back_edges->count || !activation->counted[code->header] || trip == most_trips ||
-            flattener->steps - first_step > MOST_UNROLLED_STEPS)
+            flattener->steps - first_step > most_steps)
             break;
         join_edges(flattener, back_edges, false);
     }
@@ -100,9 +101,7 @@ static bool outlives_trip(const Flattener *flattener, const CodeLoop *code, cons
 static Value *read_or_undefined(Flattener *flattener, const State *state, int number)
 {
     Value *value = memory_read_slot(flattener, state, number);
-    return value ? value
-                 : value_shared(&flattener->values, (Value){.operation = OP_UNDEFINED, .type = INT_SCALAR},
-                                NULL, 0);
+    return value ? value : undefined_value(flattener, INT_SCALAR);
 }
 
 static Value *carry(Flattener *flattener, const Checkpoint *checkpoint, int number)
@@ -194,7 +193,7 @@ static bool run_rolled(Flattener *flattener, const CodeLoop *code, const Checkpo
     flattener->loop = outer;
     if (!is_settled) {
         roll_back(flattener, code, checkpoint);
-        return !latch && unroll(flattener, code, checkpoint, 0);
+        return !latch && unroll(flattener, code, checkpoint, 0, 0);
     }
     latch->ending = END_JUMP;
     latch->successor_count = 1;
@@ -207,6 +206,20 @@ static bool run_rolled(Flattener *flattener, const CodeLoop *code, const Checkpo
     return true;
 }
 
+// Whether the loop that was just run indexes a local array of indices, and holds no loop and no barrier.
+static bool gains_by_unrolling(const Flattener *flattener, const Checkpoint *checkpoint)
+{
+    const Graph *graph = flattener->graph;
+    if (graph->loops.count != checkpoint->loop_count + 1 || flattener->unroll_depth > 1 ||
+        !map_get_pair(&flattener->indexing_loops, VECTOR_LAST(graph->loops), NULL))
+        return false;
+    for (size_t i = checkpoint->block_count; i < graph->blocks.count; i++)
+        FOR_EACH (effect, graph->blocks.items[i]->effects)
+            if ((*effect)->kind == EFFECT_SYNC && (*effect)->instruction->sync.orders_memory)
+                return false;
+    return true;
+}
+
 void run_loop(Flattener *flattener, const CodeLoop *code)
 {
     void **known = map_pair_slot(flattener->scratch, &flattener->loop_memos, flattener->activation, code);
@@ -214,12 +227,22 @@ void run_loop(Flattener *flattener, const CodeLoop *code)
     Checkpoint checkpoint = {flattener->block, state_fork(&flattener->state), flattener->graph->blocks.count,
                              flattener->graph->loops.count};
     int most_trips = flattener->graph->on_device ? MOST_TRIPS_ON_DEVICE : MOST_TRIPS_ON_HOST;
-    if (memo->stays_rolled || !is_worth_unrolling(flattener, code) ||
-        !unroll(flattener, code, &checkpoint, most_trips)) {
+    bool is_unrolled = memo->is_indexing ? unroll(flattener, code, &checkpoint, MOST_INDEXING_TRIPS, MOST_INDEXING_STEPS)
+                                         : !memo->stays_rolled && is_worth_unrolling(flattener, code) &&
+                                               unroll(flattener, code, &checkpoint, most_trips, MOST_UNROLLED_STEPS);
+    if (!is_unrolled) {
         memo->stays_rolled = true;
+        memo->is_indexing = false;
         forget_discarded(flattener, memo);
         while (!run_rolled(flattener, code, &checkpoint, memo))
             continue;
+    }
+    if (!is_unrolled && !memo->was_retried && gains_by_unrolling(flattener, &checkpoint)) {
+        memo->is_indexing = memo->was_retried = true;
+        roll_back(flattener, code, &checkpoint);
+        flattener->block = checkpoint.entry;
+        flattener->state = checkpoint.state;
+        run_loop(flattener, code);
     }
     flattener->block = NULL;
 }

@@ -1,6 +1,8 @@
 // Ordering a lowered function's blocks and finding its natural loops.
 #include "ir/shape.h"
 
+enum { MOST_COPIED_BLOCKS = 24 };
+
 int code_successor_count(const CodeBlock *block)
 {
     return block->ending == END_BRANCH ? 2 : block->ending == END_JUMP;
@@ -13,17 +15,18 @@ bool code_loop_contains(const CodeLoop *outer, const CodeLoop *inner)
     return inner != NULL;
 }
 
-// The second successor is visited first, which keeps the reverse order close to the source's.
-static IndexList postorder(Arena *arena, const Function *function)
+// Visiting the second successor first keeps the reverse order close to the source's.
+static IndexList postorder(Arena *arena, const Shape *shape, bool second_first)
 {
     IndexList order = {0}, stack = {0};
-    int *visits = ARENA_ARRAY(arena, int, function->blocks.count);
+    int *visits = ARENA_ARRAY(arena, int, shape->blocks.count);
     VECTOR_PUSH(arena, stack, 0);
     visits[0] = 1;
     while (stack.count) {
         int index = VECTOR_LAST(stack);
-        const CodeBlock *block = &function->blocks.items[index];
+        const CodeBlock *block = &shape->blocks.items[index];
         int slot = code_successor_count(block) - visits[index]++;
+        slot = slot < 0 || second_first ? slot : code_successor_count(block) - 1 - slot;
         if (slot < 0) {
             VECTOR_PUSH(arena, order, index);
             stack.count--;
@@ -65,10 +68,10 @@ static void find_loop(Arena *arena, Shape *shape, const IndexList *predecessors,
         shape->loops[*block] = loop;
 }
 
-const Shape *shape_of(Arena *arena, const Function *function)
+static void find_loops(Arena *arena, Shape *shape, bool second_first)
 {
-    size_t count = function->blocks.count;
-    Shape *shape = ARENA_NEW(arena, Shape);
+    size_t count = shape->blocks.count;
+    shape->whole = (CodeLoop){0};
     shape->whole.header = -1;
     shape->loops = ARENA_ARRAY(arena, CodeLoop *, count);
     shape->ranks = ARENA_ARRAY(arena, int, count);
@@ -76,9 +79,9 @@ const Shape *shape_of(Arena *arena, const Function *function)
         shape->loops[i] = &shape->whole;
         shape->ranks[i] = -1;
     }
-    IndexList order = postorder(arena, function), *predecessors = ARENA_ARRAY(arena, IndexList, count);
+    IndexList order = postorder(arena, shape, second_first), *predecessors = ARENA_ARRAY(arena, IndexList, count);
     FOR_EACH (index, order) {
-        const CodeBlock *block = &function->blocks.items[*index];
+        const CodeBlock *block = &shape->blocks.items[*index];
         shape->ranks[*index] = (int)(&VECTOR_LAST(order) - index);
         for (int slot = 0; slot < code_successor_count(block); slot++)
             VECTOR_PUSH(arena, predecessors[block->successors[slot]], *index);
@@ -98,5 +101,64 @@ const Shape *shape_of(Arena *arena, const Function *function)
                 if (!left->exits.count || VECTOR_LAST(left->exits) != index)
                     VECTOR_PUSH(arena, left->exits, index);
     }
-    return shape;
+}
+
+bool shape_follows(const Shape *shape, int from, int target)
+{
+    return shape->ranks[target] > shape->ranks[from] ||
+           (shape->loops[target]->header == target && code_loop_contains(shape->loops[target], shape->loops[from]));
+}
+
+// Returns the successor that goes back into a cycle which is no natural loop, or NULL.
+static int *find_stray_edge(Shape *shape)
+{
+    FOR_EACH (block, shape->blocks) {
+        int from = (int)(block - shape->blocks.items);
+        for (int slot = 0; shape->ranks[from] >= 0 && slot < code_successor_count(block); slot++)
+            if (!shape_follows(shape, from, block->successors[slot]))
+                return &block->successors[slot];
+    }
+    return NULL;
+}
+
+// Two copies of a barrier would look like two barriers.
+static bool may_synchronize(const Function *function, const CodeBlock *block)
+{
+    FOR_EACH (result, block->instructions) {
+        const Instruction *instruction = &function->instructions.items[*result];
+        if (instruction->opcode == CODE_SYNC || (instruction->opcode == CODE_CALL && !instruction->callee->is_library))
+            return true;
+    }
+    return false;
+}
+
+// Gives each stray edge a copy of its target, until every cycle has one way in.
+static bool split_entries(Arena *arena, Shape *shape, const Function *function, bool second_first)
+{
+    shape->blocks.items = arena_copy(arena, function->blocks.items, function->blocks.count * sizeof(CodeBlock));
+    shape->blocks.count = shape->blocks.capacity = function->blocks.count;
+    for (int copies = 0; copies < MOST_COPIED_BLOCKS; copies++) {
+        find_loops(arena, shape, second_first);
+        int *edge = find_stray_edge(shape);
+        if (!edge)
+            return true;
+        CodeBlock copy = shape->blocks.items[*edge];
+        if (function->runs_on_device && may_synchronize(function, &copy))
+            return false;
+        *edge = (int)shape->blocks.count;
+        VECTOR_PUSH(arena, shape->blocks, copy);
+    }
+    return false;
+}
+
+const Shape *shape_of(Arena *arena, const Function *function)
+{
+    Shape *plain = ARENA_NEW(arena, Shape);
+    plain->blocks.items = function->blocks.items;
+    plain->blocks.count = function->blocks.count;
+    find_loops(arena, plain, true);
+    if (!find_stray_edge(plain))
+        return plain;
+    Shape *split = ARENA_NEW(arena, Shape);
+    return split_entries(arena, split, function, false) || split_entries(arena, split, function, true) ? split : plain;
 }

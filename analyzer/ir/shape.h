@@ -15,12 +15,15 @@ typedef struct CodeLoop {
 } CodeLoop;
 
 typedef struct {
+    VECTOR(CodeBlock) blocks; // the function's, then copies of those through which a goto enters a loop
     CodeLoop whole;
     CodeLoop **loops; // per block, the innermost loop
     int *ranks;       // per block, its place in reverse postorder; -1 when nothing reaches it
 } Shape;
 
 const Shape *shape_of(Arena *arena, const Function *function);
+// Whether an edge leads forwards, or back to the header of a loop around it.
+bool shape_follows(const Shape *shape, int from, int target);
 bool code_loop_contains(const CodeLoop *outer, const CodeLoop *inner);
 
 #endif

@@ -59,7 +59,7 @@ typedef enum {
     OP_SELECT,       // condition, then, else
     OP_OPAQUE,       // an unknown but pure function of its operands, identified by name and number
     OP_LOAD,         // address, version: what memory held there
-    OP_VERSION,      // stands for the state of one region of memory between two writes
+    OP_VERSION,      // stands for the state of one region of memory between two writes; in code, for the time
     OP_PHI,          // one operand per predecessor of block
     OP_LOOP_EXIT,    // the operand's value when control left exited_loop
     OP_RESULT,       // what effect returned
@@ -69,6 +69,8 @@ typedef enum {
 
 // The name of the OP_OPAQUE that leads from a shared address to its twin in the block with some rank.
 #define PEER_DISTANCE "<peer>"
+// The name of the one that stands for the blocks of a cluster along x, where the kernel does not state them.
+#define CLUSTER_SIZE "<cluster size>"
 
 // One scalar within an object.
 typedef struct {

@@ -49,6 +49,9 @@ Value *value_fresh(ValueTable *table, Value prototype, Value *const *operands, s
     for (size_t i = 0; inherits_loop && i < count; i++)
         if (operands[i]->loop && (!value->loop || operands[i]->loop->depth > value->loop->depth))
             value->loop = operands[i]->loop;
+    value->is_inexact = prototype.operation == OP_OPAQUE || prototype.operation == OP_UNDEFINED;
+    for (size_t i = 0; i < count; i++)
+        value->is_inexact |= operands[i] && operands[i]->is_inexact;
     Value *base = value_find_base(value);
     value->base = base ? base : value;
     VECTOR_PUSH(table->scratch, table->all, value);
@@ -210,4 +213,50 @@ Value *value_compute(ValueTable *table, Value prototype, Value *const *operands,
     if (prototype.operation == OP_SELECT && value_is_constant(operands[0], &number))
         return operands[number ? 1 : 2];
     return value_shared(table, prototype, operands, count);
+}
+
+enum { MOST_ADDENDS = 16 };
+
+typedef struct {
+    const Value *values[MOST_ADDENDS];
+    uint64_t factors[MOST_ADDENDS], constant; // these wrap, as the sums do
+    int count, steps;
+} LinearSum;
+
+// Returns false when the sum grows too long.
+static bool add_multiple(LinearSum *sum, const Value *value, uint64_t factor)
+{
+    int64_t number = 0;
+    bool is_integer = value->type.kind != SCALAR_FLOAT;
+    if (sum->steps++ > 4 * MOST_ADDENDS)
+        return false;
+    if (value_is_constant(value, &number)) {
+        sum->constant += factor * (uint64_t)number;
+        return true;
+    }
+    if (is_integer && (value->operation == OP_ADD || value->operation == OP_SUBTRACT))
+        return add_multiple(sum, value->operands[0], factor) &&
+               add_multiple(sum, value->operands[1], value->operation == OP_ADD ? factor : -factor);
+    if (is_integer && value->operation == OP_MULTIPLY && value_is_constant(value->operands[1], &number))
+        return add_multiple(sum, value->operands[0], factor * (uint64_t)number);
+    int at = 0;
+    while (at < sum->count && sum->values[at] != value)
+        at++;
+    if (at == MOST_ADDENDS)
+        return false;
+    sum->count += at == sum->count;
+    sum->values[at] = value;
+    sum->factors[at] += factor;
+    return true;
+}
+
+bool values_are_equal(const Value *left, const Value *right)
+{
+    if (left == right)
+        return true;
+    LinearSum difference = {0};
+    bool is_equal = add_multiple(&difference, left, 1) && add_multiple(&difference, right, UINT64_MAX) && !difference.constant;
+    for (int i = 0; i < difference.count; i++)
+        is_equal &= !difference.factors[i];
+    return is_equal;
 }

@@ -23,6 +23,9 @@ Value *value_compute(ValueTable *table, Value prototype, Value *const *operands,
 Value *value_constant(ValueTable *table, int64_t number);
 Value *value_offset(ValueTable *table, Value *address, int64_t offset);
 
+// Whether they are one value, or short sums of the same things in another order.
+bool values_are_equal(const Value *left, const Value *right);
+
 // What Value.base should be, given the operands' bases; NULL while none of them has one.
 Value *value_find_base(Value *value);
 

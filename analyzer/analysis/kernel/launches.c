@@ -131,17 +131,25 @@ static void add_launch(Arena *arena, Kernel *kernel, const Graph *host, const Ef
     VECTOR_PUSH(arena, kernel->launches, launch);
 }
 
-// A choice between kernels is a launch of each.
+typedef VECTOR(Kernel *) KernelPointers;
+
+// A choice between kernels, or a table of them, is a launch of each.
 static void add_launches(Arena *arena, const Map *kernels, const Graph *host, const Effect *effect,
                          const Value *target, int depth)
 {
-    Kernel *kernel = target->operation == OP_FUNCTION ? map_get_pair(kernels, target->function, NULL) : NULL;
-    if (kernel)
-        add_launch(arena, kernel, host, effect);
-    for (int i = 0; depth < 6 && (target->operation == OP_PHI || target->operation == OP_LOOP_EXIT) &&
-                    i < target->operand_count;
-         i++)
+    const KernelPointers *variants = target->operation == OP_FUNCTION ? map_get_pair(kernels, target->function, NULL) : NULL;
+    for (size_t i = 0; variants && i < variants->count; i++)
+        add_launch(arena, variants->items[i], host, effect);
+    bool is_choice = target->operation == OP_PHI || target->operation == OP_LOOP_EXIT || target->operation == OP_SELECT;
+    for (int i = 0; depth < 6 && is_choice && i < target->operand_count; i++)
         add_launches(arena, kernels, host, effect, target->operands[i], depth + 1);
+    if (target->operation != OP_LOAD)
+        return;
+    FOR_EACH (block, host->blocks)
+        FOR_EACH (store, (*block)->effects)
+            if ((*store)->kind == EFFECT_STORE && (*store)->operands[0]->base == target->operands[0]->base &&
+                (*store)->operands[1]->operation == OP_FUNCTION)
+                add_launches(arena, kernels, host, effect, (*store)->operands[1], depth);
 }
 
 KernelList find_kernels(Arena *arena, UnitGraphs *unit)
@@ -157,8 +165,12 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit)
         VECTOR_PUSH(arena, kernels, kernel);
     }
     Map by_function = {0};
-    FOR_EACH (kernel, kernels)
-        *map_pair_slot(arena, &by_function, kernel->graph->function, NULL) = kernel;
+    FOR_EACH (kernel, kernels) {
+        const Function *function = kernel->graph->function;
+        void **variants = map_pair_slot(arena, &by_function, function->variant_of ? function->variant_of : function, NULL);
+        *variants = *variants ? *variants : ARENA_NEW(arena, KernelPointers);
+        VECTOR_PUSH(arena, *(KernelPointers *)*variants, kernel);
+    }
     GraphList hosts = kernels.count ? unit_graphs_on_host(unit) : (GraphList){0};
     FOR_EACH (host, hosts)
         FOR_EACH (block, (*host)->blocks)

@@ -214,7 +214,7 @@ static Register lower_simple(Lowering *lowering, const DeviceOperation *operatio
         value = emit_special_register(lowering, operation->name + strlen("get_sreg_"));
         return value == NO_REGISTER ? emit_opaque(lowering, operation->type, call->name, NULL, 0) : value;
     case MEANS_VARYING:
-        return emit_varying(lowering, operation->type, emit_symbol(lowering, INT_SCALAR, call->name));
+        return emit_clock(lowering, operation->type);
     case MEANS_ADDRESS:
         return operand_address(lowering, call->arguments.items[0]);
     case MEANS_STORE:

@@ -30,8 +30,6 @@ Register emit_synchronization(Lowering *lowering, const DeviceOperation *operati
     Instruction sync = {.opcode = CODE_SYNC,
                         .type = operation->type,
                         .sync = info,
-                        .number = info.kind,
-                        .is_collective = info.is_collective,
                         .name = operation->call->name,
                         .location = operation->call->location};
     return emit(lowering, sync, operands.of, SYNC_OPERAND_COUNT);

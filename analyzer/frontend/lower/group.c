@@ -53,6 +53,11 @@ Register emit_varying(Lowering *lowering, Scalar type, Register input)
     return emit_opaque(lowering, type, "<per thread>", inputs, COUNT_OF(inputs));
 }
 
+Register emit_clock(Lowering *lowering, Scalar type)
+{
+    return emit_varying(lowering, type, emit(lowering, (Instruction){.operation = OP_VERSION, .type = type}, NULL, 0));
+}
+
 static bool is_named(const char *name, size_t length, const char *wanted)
 {
     return strlen(wanted) == length && strncmp(name, wanted, length) == 0;
@@ -125,9 +130,7 @@ Register emit_special_register(Lowering *lowering, const char *name)
     if (text_equal(name, "smid"))
         return emit_opaque(lowering, UNSIGNED_SCALAR, "%smid", &block, 1);
     bool varies = text_starts_with(name, "clock") || text_starts_with(name, "globaltimer");
-    return varies ? emit_varying(lowering, UNSIGNED_SCALAR,
-                                 emit_symbol(lowering, INT_SCALAR, text_copy(lowering->arena, name)))
-                  : NO_REGISTER;
+    return varies ? emit_clock(lowering, LONG_SCALAR) : NO_REGISTER;
 }
 
 // One answer for each kind of group.

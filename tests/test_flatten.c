@@ -127,13 +127,16 @@ START_TEST(recursion_stays_a_call)
 }
 END_TEST
 
-START_TEST(a_jump_into_a_loop_is_reported_as_a_limit)
+START_TEST(a_jump_into_a_loop_is_followed_unless_barriers_would_be_copied)
 {
     UnitGraphs *unit = graphs_of(
-        "__global__ void k(int n) { if (n & 1) goto in; while (n > 0) { n--; in: __syncthreads(); n--; } }");
-    unit_graphs_on_device(unit);
-    ck_assert_uint_eq(unit_graphs_limits(unit).count, 1);
-    ASSERT_HAS(unit_graphs_limits(unit).items[0], "goto");
+        "__global__ void k(int n) { if (n & 1) goto in; while (n > 0) { n--; in: __syncthreads(); n--; } }\n"
+        "__global__ void l(int n) { if (n & 1) goto in; while (n > 0) { __syncwarp(); in: __syncthreads(); "
+        "n--; } }");
+    GraphList graphs = unit_graphs_on_device(unit);
+    ck_assert_ptr_null(graphs.items[0]->limit);
+    ck_assert_uint_eq(effects_of(graphs.items[0], EFFECT_SYNC).count, 1);
+    ASSERT_HAS(graphs.items[1]->limit, "goto");
 }
 END_TEST
 
@@ -187,7 +190,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_trap_becomes_an_assumption);
     tcase_add_test(tests, an_inlined_barrier_keeps_its_call_chain);
     tcase_add_test(tests, recursion_stays_a_call);
-    tcase_add_test(tests, a_jump_into_a_loop_is_reported_as_a_limit);
+    tcase_add_test(tests, a_jump_into_a_loop_is_followed_unless_barriers_would_be_copied);
     tcase_add_test(tests, short_host_loops_are_unrolled_and_long_ones_are_not);
     tcase_add_test(tests, nested_loops_over_fresh_memory_settle);
     tcase_add_test(tests, a_template_is_checked_through_its_instantiations_or_else_itself);

@@ -30,8 +30,8 @@ typedef struct {
     Operator operation;
     Scalar type;
     bool is_volatile;
-    bool is_packed;     // a CODE_LAUNCH whose one argument is an array of the arguments' addresses
-    union {             // by opcode
+    bool is_packed; // a CODE_LAUNCH whose one argument is an array of the arguments' addresses
+    union {         // by opcode
         AccessInfo access;
         SyncInfo sync;
         FenceInfo fence;
@@ -79,14 +79,14 @@ typedef struct Function {
     Location location;
     bool is_imported; // linked in from another file
     bool is_kernel, runs_on_device, runs_on_host;
-    bool is_pattern;                  // a template with its parameters left open
-    const struct Function *pattern;   // the template that this instantiates, if that was lowered
-    const struct Function *enclosing; // the function around a lambda
+    bool is_pattern;                   // a template with its parameters left open
+    const struct Function *pattern;    // the template that this instantiates, if that was lowered
+    const struct Function *enclosing;  // the function around a lambda
     const struct Function *variant_of; // a kernel that this one repeats with other arms; they share launches
-    bool is_lambda;                   // the first parameter is the closure
-    int64_t maximum_threads;          // from __launch_bounds__, or 0
-    int64_t cluster[3];               // from __cluster_dims__, or 0
-    unsigned thread_axes, block_axes; // a bit for each axis of the launch that the code names
+    bool is_lambda;                    // the first parameter is the closure
+    int64_t maximum_threads;           // from __launch_bounds__, or 0
+    int64_t cluster[3];                // from __cluster_dims__, or 0
+    unsigned thread_axes, block_axes;  // a bit for each axis of the launch that the code names
     // A method's object comes first. An aggregate result is written through an extra, last parameter.
     VECTOR(Parameter) parameters;
     VECTOR(Instruction) instructions;

@@ -1,5 +1,5 @@
-// Flattening host code. All memory has slots, distinct base addresses are presumed not to alias, and a call is
-// entered only if it is small or bears on CUDA.
+// Flattening host code. All memory has slots, distinct base addresses are presumed not to alias, and a call
+// is entered only if it is small or bears on CUDA.
 #include "ir/flattener.h"
 #include "support/text.h"
 
@@ -18,12 +18,14 @@ static Value *read_empty_slot(Flattener *flattener, const State *state, const Sl
     int version = is_element ? region->indexed : region->whole;
     if (region->is_local && slot->address == region->base && !slot_value(state, version))
         return NULL;
-    return load_value(flattener, state, version, value_offset(&flattener->values, slot->address, slot->offset), slot->type);
+    return load_value(flattener, state, version,
+                      value_offset(&flattener->values, slot->address, slot->offset), slot->type);
 }
 
 static Value *digest(Flattener *flattener, Value *address)
 {
-    return load_value(flattener, &flattener->state, region_of(flattener, address)->whole, address, INT_SCALAR);
+    return load_value(flattener, &flattener->state, region_of(flattener, address)->whole, address,
+                      INT_SCALAR);
 }
 
 static Value *load(Flattener *flattener, Value *address, Scalar type)
@@ -107,7 +109,8 @@ static bool enters(Flattener *flattener, const Function *function)
            depth < MAXIMUM_CALL_DEPTH && flattener->steps < MAXIMUM_STEPS;
 }
 
-static void store_output(Flattener *flattener, const Effect *effect, int argument, Value *address, Scalar type)
+static void store_output(Flattener *flattener, const Effect *effect, int argument, Value *address,
+                         Scalar type)
 {
     const Variable *variable = value_variable(address);
     Value output = {.operation = OP_OUTPUT,
@@ -124,8 +127,9 @@ static void store_output(Flattener *flattener, const Effect *effect, int argumen
 static void follow_kept_addresses(Flattener *flattener, const Effect *effect)
 {
     const Callee *callee = effect->instruction->callee;
-    if (!effect->operand_count || !callee->passing[0].is_written || callee->passing[0].pointee.kind != SCALAR_VOID ||
-        text_starts_with(callee->name, "std::") || (callee->is_library && !callee->is_method))
+    if (!effect->operand_count || !callee->passing[0].is_written ||
+        callee->passing[0].pointee.kind != SCALAR_VOID || text_starts_with(callee->name, "std::") ||
+        (callee->is_library && !callee->is_method))
         return;
     Region *keeper = region_of(flattener, effect->operands[0]);
     FOR_EACH (kept, keeper->kept)
@@ -135,16 +139,19 @@ static void follow_kept_addresses(Flattener *flattener, const Effect *effect)
         const Passing *passing = &callee->passing[i];
         bool is_number = passing->pointee.kind == SCALAR_INTEGER || passing->pointee.kind == SCALAR_BOOL;
         if (passing->is_written && is_number && names_one_scalar(effect->operands[i], passing))
-            VECTOR_PUSH(flattener->scratch, keeper->kept, (KeptAddress){effect->operands[i], passing->pointee});
+            VECTOR_PUSH(flattener->scratch, keeper->kept,
+                        (KeptAddress){effect->operands[i], passing->pointee});
     }
 }
 
 static Value *call(Flattener *flattener, const Instruction *instruction, Value **operands)
 {
     const Callee *callee = instruction->callee;
-    Effect *effect = add_effect(flattener, EFFECT_CALL, instruction, operands, (size_t)instruction->operand_count);
+    Effect *effect =
+        add_effect(flattener, EFFECT_CALL, instruction, operands, (size_t)instruction->operand_count);
     flattener->has_asynchronous_copy |= callee->starts_copy;
-    effect->result = callee->is_pure ? pure_result(flattener, instruction, operands) : add_result(flattener, effect);
+    effect->result =
+        callee->is_pure ? pure_result(flattener, instruction, operands) : add_result(flattener, effect);
     follow_kept_addresses(flattener, effect);
     for (int i = 0; i < instruction->operand_count; i++) {
         const Passing *passing = &callee->passing[i];

@@ -15,8 +15,8 @@ static void gather(Flattener *flattener, const State *state, const Region *regio
         return;
     FOR_EACH (number, region->slots) {
         const Slot *slot = &flattener->slots.items[*number];
-        bool counts =
-            range.size > 0 ? slot_overlaps(slot, range.offset, range.size) : range.size < 0 || slot_is_indexable(slot);
+        bool counts = range.size > 0 ? slot_overlaps(slot, range.offset, range.size)
+                                     : range.size < 0 || slot_is_indexable(slot);
         if (counts && state_get(state, *number))
             VECTOR_PUSH(flattener->scratch, *parts, state_get(state, *number));
     }
@@ -135,6 +135,7 @@ static bool is_visible(Flattener *flattener, Value *address)
 
 static bool enters(Flattener *flattener, const Function *function)
 {
+    (void)function;
     if (flattener->activation->frame->depth >= MAXIMUM_CALL_DEPTH || flattener->steps >= MAXIMUM_STEPS ||
         flattener->effect_count >= MAXIMUM_EFFECTS) {
         flattener->graph->limit = "it is too large, or its calls too deep, to inline";
@@ -166,7 +167,7 @@ static Value *call(Flattener *flattener, const Instruction *instruction, Value *
         Value output = {.operation = OP_OPAQUE, .type = passing->pointee, .name = "<output>", .number = i};
         if (region_of(flattener, operands[i])->is_local && names_one_scalar(operands[i], passing))
             store(flattener, operands[i], passing->pointee,
-                         value_shared(&flattener->values, output, &result, 1));
+                  value_shared(&flattener->values, output, &result, 1));
         else
             overwrite(flattener, operands[i], passing->size, result);
     }

@@ -18,7 +18,8 @@ static Value *merge_values(Flattener *flattener, Value **operands, size_t count,
     Value *only = NULL;
     bool differs = false;
     for (size_t i = 0; i < count; i++) {
-        differs |= (operands[i] && only && !values_are_equal(operands[i], only)) || (!operands[i] && keeps_absence);
+        differs |=
+            (operands[i] && only && !values_are_equal(operands[i], only)) || (!operands[i] && keeps_absence);
         only = operands[i] ? operands[i] : only;
     }
     if (!differs || !only)
@@ -118,7 +119,8 @@ static void run_ending(Flattener *flattener, int index)
         end_block(flattener, code->ending, code->location);
     } else if (code->ending == END_RETURN) {
         end_block(flattener, END_JUMP, code->location);
-        add_edge(flattener, index, (int)activation->shape->blocks.count, (Edge){block, 0, flattener->state, value});
+        add_edge(flattener, index, (int)activation->shape->blocks.count,
+                 (Edge){block, 0, flattener->state, value});
     } else if (code->ending == END_JUMP || !value || value_is_constant(value, &constant)) {
         const CodeLoop *loop = activation->shape->loops[index];
         for (int i = 0; code->ending == END_BRANCH && i < 2; i++)
@@ -233,8 +235,8 @@ static Value *incoming_argument(Flattener *flattener, const Parameter *parameter
         prototype.type = field->type;
         prototype.offset = field->offset;
         prototype.variable = field->name ? field->name : parameter->name;
-        flattener->target->store(flattener, value_offset(&flattener->values, copy, field->offset), field->type,
-                     value_shared(&flattener->values, prototype, NULL, 0));
+        flattener->target->store(flattener, value_offset(&flattener->values, copy, field->offset),
+                                 field->type, value_shared(&flattener->values, prototype, NULL, 0));
     }
     return copy;
 }

@@ -81,7 +81,8 @@ static Value *call_each(Flattener *flattener, const Instruction *instruction, Va
         Edge otherwise = {0};
         if (i + 1 < targets->count) {
             Value test = {.operation = OP_EQUAL, .type = BOOL_SCALAR};
-            flattener->block->condition = value_compute(&flattener->values, test, (Value *[]){code, targets->items[i]}, 2);
+            flattener->block->condition =
+                value_compute(&flattener->values, test, (Value *[]){code, targets->items[i]}, 2);
             end_block(flattener, END_BRANCH, instruction->location);
             otherwise = (Edge){flattener->block, 1, state_fork(&flattener->state), NULL};
             join_edges(flattener, &(EdgeList){&(Edge){otherwise.from, 0, otherwise.state, NULL}, 1, 1}, true);
@@ -103,7 +104,8 @@ Value *run_call(Flattener *flattener, const Instruction *instruction, Value **op
         return call_function(flattener, instruction, instruction->function, operands);
     Value *code = operands[instruction->operand_count - 1];
     if (code->operation == OP_ADDRESS)
-        code = memory_load(flattener, value_offset(&flattener->values, code, CLOSURE_CODE_OFFSET), POINTER_SCALAR);
+        code = memory_load(flattener, value_offset(&flattener->values, code, CLOSURE_CODE_OFFSET),
+                           POINTER_SCALAR);
     CallTargets targets = {0};
     if (!find_targets(code, 0, &targets))
         return call_function(flattener, instruction, instruction->function, operands);
@@ -121,7 +123,8 @@ static const Function *launched_kernel(Flattener *flattener, Value *kernel, int 
                 return entry->function;
         }
     }
-    bool is_choice = kernel->operation == OP_PHI || kernel->operation == OP_SELECT || kernel->operation == OP_LOOP_EXIT;
+    bool is_choice =
+        kernel->operation == OP_PHI || kernel->operation == OP_SELECT || kernel->operation == OP_LOOP_EXIT;
     if (!is_choice || depth == DEEPEST_CHOICE)
         return kernel->function;
     Value *const *arms = kernel->operands + (kernel->operation == OP_SELECT);
@@ -136,8 +139,7 @@ Value *run_launch(Flattener *flattener, const Instruction *instruction, Value **
     for (int i = 0; i < LAUNCH_ARGUMENTS; i++)
         VECTOR_PUSH(flattener->scratch, values, operands[i]);
     size_t given = (size_t)instruction->operand_count - LAUNCH_ARGUMENTS;
-    for (size_t i = 0; kernel && given && i < kernel->parameters.count;
-         i++) {
+    for (size_t i = 0; kernel && given && i < kernel->parameters.count; i++) {
         if (!instruction->is_packed && i >= given)
             break;
         Value *address = operands[LAUNCH_ARGUMENTS + (instruction->is_packed ? 0 : i)];
@@ -152,4 +154,3 @@ Value *run_launch(Flattener *flattener, const Instruction *instruction, Value **
     return add_result(flattener,
                       add_effect(flattener, EFFECT_LAUNCH, instruction, values.items, values.count));
 }
-

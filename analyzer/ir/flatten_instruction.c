@@ -2,7 +2,7 @@
 #include "ir/flattener.h"
 
 Effect *add_effect(Flattener *flattener, EffectKind kind, const Instruction *instruction,
-                          Value *const *operands, size_t count)
+                   Value *const *operands, size_t count)
 {
     Effect *effect = ARENA_NEW(flattener->arena, Effect);
     *effect = (Effect){.kind = kind,
@@ -69,9 +69,11 @@ static Value *run_sync(Flattener *flattener, const Instruction *instruction, Val
     // A collective whose construction was out of sight has no known storage.
     if (operands[SYNC_OBJECT]->operation == OP_UNDEFINED)
         operands[SYNC_OBJECT] = value_constant(&flattener->values, 0);
-    Value *result = add_result(flattener, add_effect(flattener, EFFECT_SYNC, instruction, operands, SYNC_OPERAND_COUNT));
+    Value *result =
+        add_result(flattener, add_effect(flattener, EFFECT_SYNC, instruction, operands, SYNC_OPERAND_COUNT));
     // A flag that is shuffled as an integer is still a flag.
-    if (sync_is_shuffle(instruction->sync.kind) && operands[SYNC_VALUE]->type.kind == SCALAR_BOOL && result->type.kind == SCALAR_INTEGER)
+    if (sync_is_shuffle(instruction->sync.kind) && operands[SYNC_VALUE]->type.kind == SCALAR_BOOL &&
+        result->type.kind == SCALAR_INTEGER)
         result->type = BOOL_SCALAR;
     return result;
 }
@@ -83,8 +85,8 @@ static Value *cluster_size(Flattener *flattener, int64_t axis)
     if (stated || axis)
         return value_constant(&flattener->values, stated ? stated : 1);
     return value_shared(&flattener->values,
-                        (Value){.operation = OP_OPAQUE, .type = UNSIGNED_SCALAR, .name = CLUSTER_SIZE},
-                        NULL, 0);
+                        (Value){.operation = OP_OPAQUE, .type = UNSIGNED_SCALAR, .name = CLUSTER_SIZE}, NULL,
+                        0);
 }
 
 static Value *run_computation(Flattener *flattener, const Instruction *instruction, Value **operands)

@@ -1,7 +1,14 @@
 // Flattening loops: unrolling short ones, and finding the slots that the others change.
 #include "ir/flattener.h"
 
-enum { MOST_INDEXING_TRIPS = 8, MOST_INDEXING_STEPS = 6000, MOST_TRIPS_ON_HOST = 8, MOST_TRIPS_ON_DEVICE = 6, MOST_UNROLLED_STEPS = 20000, MOST_UNROLL_DEPTH = 2 };
+enum {
+    MOST_INDEXING_TRIPS = 8,
+    MOST_INDEXING_STEPS = 6000,
+    MOST_TRIPS_ON_HOST = 8,
+    MOST_TRIPS_ON_DEVICE = 6,
+    MOST_UNROLLED_STEPS = 20000,
+    MOST_UNROLL_DEPTH = 2
+};
 
 // The id of a loop from a run that was rolled back.
 enum { DISCARDED = -1 };
@@ -61,7 +68,8 @@ static bool is_worth_unrolling(const Flattener *flattener, const CodeLoop *code)
     return shuffles && code->is_innermost && !flattener->unroll_depth;
 }
 
-static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint, int most_trips, size_t most_steps)
+static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint, int most_trips,
+                   size_t most_steps)
 {
     Activation *activation = flattener->activation;
     EdgeList *back_edges = &activation->incoming[code->header];
@@ -227,9 +235,10 @@ void run_loop(Flattener *flattener, const CodeLoop *code)
     Checkpoint checkpoint = {flattener->block, state_fork(&flattener->state), flattener->graph->blocks.count,
                              flattener->graph->loops.count};
     int most_trips = flattener->graph->on_device ? MOST_TRIPS_ON_DEVICE : MOST_TRIPS_ON_HOST;
-    bool is_unrolled = memo->is_indexing ? unroll(flattener, code, &checkpoint, MOST_INDEXING_TRIPS, MOST_INDEXING_STEPS)
-                                         : !memo->stays_rolled && is_worth_unrolling(flattener, code) &&
-                                               unroll(flattener, code, &checkpoint, most_trips, MOST_UNROLLED_STEPS);
+    bool is_unrolled = memo->is_indexing
+                           ? unroll(flattener, code, &checkpoint, MOST_INDEXING_TRIPS, MOST_INDEXING_STEPS)
+                           : !memo->stays_rolled && is_worth_unrolling(flattener, code) &&
+                                 unroll(flattener, code, &checkpoint, most_trips, MOST_UNROLLED_STEPS);
     if (!is_unrolled) {
         memo->stays_rolled = true;
         memo->is_indexing = false;

@@ -29,9 +29,9 @@ typedef struct Region {
     IndexList slots;
     int indexed, whole;
     bool is_local;
-    bool is_lent;         // a call out of sight has its address
-    bool has_mixed_sizes; // so that one slot may overlap another
-    bool holds_indices;   // a local with integers or pointers that were computed, not loaded
+    bool is_lent;             // a call out of sight has its address
+    bool has_mixed_sizes;     // so that one slot may overlap another
+    bool holds_indices;       // a local with integers or pointers that were computed, not loaded
     VECTOR(KeptAddress) kept; // the addresses that calls out of sight may have left in it
 } Region;
 
@@ -141,7 +141,8 @@ Value *pure_result(Flattener *flattener, const Instruction *instruction, Value *
 bool names_one_scalar(Value *address, const Passing *passing);
 
 // flatten_instruction.c
-Effect *add_effect(Flattener *flattener, EffectKind kind, const Instruction *instruction, Value *const *operands, size_t count);
+Effect *add_effect(Flattener *flattener, EffectKind kind, const Instruction *instruction,
+                   Value *const *operands, size_t count);
 Value *add_result(Flattener *flattener, Effect *effect);
 Value *run_instruction(Flattener *flattener, const Instruction *instruction);
 

@@ -79,7 +79,8 @@ static void find_loops(Arena *arena, Shape *shape, bool second_first)
         shape->loops[i] = &shape->whole;
         shape->ranks[i] = -1;
     }
-    IndexList order = postorder(arena, shape, second_first), *predecessors = ARENA_ARRAY(arena, IndexList, count);
+    IndexList order = postorder(arena, shape, second_first),
+              *predecessors = ARENA_ARRAY(arena, IndexList, count);
     FOR_EACH (index, order) {
         const CodeBlock *block = &shape->blocks.items[*index];
         shape->ranks[*index] = (int)(&VECTOR_LAST(order) - index);
@@ -106,7 +107,8 @@ static void find_loops(Arena *arena, Shape *shape, bool second_first)
 bool shape_follows(const Shape *shape, int from, int target)
 {
     return shape->ranks[target] > shape->ranks[from] ||
-           (shape->loops[target]->header == target && code_loop_contains(shape->loops[target], shape->loops[from]));
+           (shape->loops[target]->header == target &&
+            code_loop_contains(shape->loops[target], shape->loops[from]));
 }
 
 // Returns the successor that goes back into a cycle which is no natural loop, or NULL.
@@ -126,7 +128,8 @@ static bool may_synchronize(const Function *function, const CodeBlock *block)
 {
     FOR_EACH (result, block->instructions) {
         const Instruction *instruction = &function->instructions.items[*result];
-        if (instruction->opcode == CODE_SYNC || (instruction->opcode == CODE_CALL && !instruction->callee->is_library))
+        if (instruction->opcode == CODE_SYNC ||
+            (instruction->opcode == CODE_CALL && !instruction->callee->is_library))
             return true;
     }
     return false;
@@ -135,7 +138,8 @@ static bool may_synchronize(const Function *function, const CodeBlock *block)
 // Gives each stray edge a copy of its target, until every cycle has one way in.
 static bool split_entries(Arena *arena, Shape *shape, const Function *function, bool second_first)
 {
-    shape->blocks.items = arena_copy(arena, function->blocks.items, function->blocks.count * sizeof(CodeBlock));
+    shape->blocks.items =
+        arena_copy(arena, function->blocks.items, function->blocks.count * sizeof(CodeBlock));
     shape->blocks.count = shape->blocks.capacity = function->blocks.count;
     for (int copies = 0; copies < MOST_COPIED_BLOCKS; copies++) {
         find_loops(arena, shape, second_first);
@@ -160,5 +164,7 @@ const Shape *shape_of(Arena *arena, const Function *function)
     if (!find_stray_edge(plain))
         return plain;
     Shape *split = ARENA_NEW(arena, Shape);
-    return split_entries(arena, split, function, false) || split_entries(arena, split, function, true) ? split : plain;
+    return split_entries(arena, split, function, false) || split_entries(arena, split, function, true)
+               ? split
+               : plain;
 }

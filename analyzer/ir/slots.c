@@ -67,8 +67,7 @@ void set_summary(Flattener *flattener, Region *region, SlotKind kind, Value *val
     state_set(flattener->scratch, &flattener->state, *slot, value);
 }
 
-Value *load_value(Flattener *flattener, const State *state, int version_slot, Value *address,
-                         Scalar type)
+Value *load_value(Flattener *flattener, const State *state, int version_slot, Value *address, Scalar type)
 {
     Value *version = slot_value(state, version_slot);
     if (!version)
@@ -135,8 +134,10 @@ Value *memory_load(Flattener *flattener, Value *address, Scalar type)
     Value *rest = value_split_offset(address, &offset);
     const Variable *variable = rest->operation == OP_ADDRESS ? rest->object->variable : NULL;
     if (variable && variable->storage == STORAGE_BUILTIN)
-        return value_shared(&flattener->values,
-            (Value){.operation = variable->builtin, .type = UNSIGNED_SCALAR, .number = offset / 4 % 3}, NULL, 0);
+        return value_shared(
+            &flattener->values,
+            (Value){.operation = variable->builtin, .type = UNSIGNED_SCALAR, .number = offset / 4 % 3}, NULL,
+            0);
     Value *value = flattener->target->load(flattener, address, type);
     return value ? value : undefined_value(flattener, type);
 }
@@ -157,7 +158,9 @@ void store_in_slot(Flattener *flattener, Value *address, Scalar type, Value *val
                       !value_variable(rest)->is_scalar;
         if (old)
             state_set(flattener->scratch, &flattener->state, region->slots.items[i],
-                      blends ? blend(flattener, (ValueList){(Value *[]){old, value}, 2, 2}, other->type, offset) : NULL);
+                      blends
+                          ? blend(flattener, (ValueList){(Value *[]){old, value}, 2, 2}, other->type, offset)
+                          : NULL);
     }
     state_set(flattener->scratch, &flattener->state, number, value);
 }
@@ -180,4 +183,3 @@ void memory_release_locals(Flattener *flattener, const Activation *activation)
             state_set(flattener->scratch, &flattener->state, region->whole, NULL);
     }
 }
-

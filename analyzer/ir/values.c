@@ -255,7 +255,8 @@ bool values_are_equal(const Value *left, const Value *right)
     if (left == right)
         return true;
     LinearSum difference = {0};
-    bool is_equal = add_multiple(&difference, left, 1) && add_multiple(&difference, right, UINT64_MAX) && !difference.constant;
+    bool is_equal = add_multiple(&difference, left, 1) && add_multiple(&difference, right, UINT64_MAX) &&
+                    !difference.constant;
     for (int i = 0; i < difference.count; i++)
         is_equal &= !difference.factors[i];
     return is_equal;

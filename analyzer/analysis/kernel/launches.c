@@ -137,10 +137,12 @@ typedef VECTOR(Kernel *) KernelPointers;
 static void add_launches(Arena *arena, const Map *kernels, const Graph *host, const Effect *effect,
                          const Value *target, int depth)
 {
-    const KernelPointers *variants = target->operation == OP_FUNCTION ? map_get_pair(kernels, target->function, NULL) : NULL;
+    const KernelPointers *variants =
+        target->operation == OP_FUNCTION ? map_get_pair(kernels, target->function, NULL) : NULL;
     for (size_t i = 0; variants && i < variants->count; i++)
         add_launch(arena, variants->items[i], host, effect);
-    bool is_choice = target->operation == OP_PHI || target->operation == OP_LOOP_EXIT || target->operation == OP_SELECT;
+    bool is_choice =
+        target->operation == OP_PHI || target->operation == OP_LOOP_EXIT || target->operation == OP_SELECT;
     for (int i = 0; depth < 6 && is_choice && i < target->operand_count; i++)
         add_launches(arena, kernels, host, effect, target->operands[i], depth + 1);
     if (target->operation != OP_LOAD)
@@ -167,7 +169,8 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit)
     Map by_function = {0};
     FOR_EACH (kernel, kernels) {
         const Function *function = kernel->graph->function;
-        void **variants = map_pair_slot(arena, &by_function, function->variant_of ? function->variant_of : function, NULL);
+        void **variants =
+            map_pair_slot(arena, &by_function, function->variant_of ? function->variant_of : function, NULL);
         *variants = *variants ? *variants : ARENA_NEW(arena, KernelPointers);
         VECTOR_PUSH(arena, *(KernelPointers *)*variants, kernel);
     }

@@ -51,7 +51,7 @@ Operand lower_collective(Lowering *lowering, const DeviceOperation *operation);
 
 // group.c
 Register emit_lane(Lowering *lowering);
-Register emit_clock(Lowering *lowering, Scalar type); // another value each time
+Register emit_clock(Lowering *lowering, Scalar type);                 // another value each time
 Register emit_special_register(Lowering *lowering, const char *name); // "tid.x"; NO_REGISTER if there is none
 Operand lower_query(Lowering *lowering, const DeviceOperation *operation);
 

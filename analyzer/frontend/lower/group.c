@@ -55,7 +55,8 @@ Register emit_varying(Lowering *lowering, Scalar type, Register input)
 
 Register emit_clock(Lowering *lowering, Scalar type)
 {
-    return emit_varying(lowering, type, emit(lowering, (Instruction){.operation = OP_VERSION, .type = type}, NULL, 0));
+    return emit_varying(lowering, type,
+                        emit(lowering, (Instruction){.operation = OP_VERSION, .type = type}, NULL, 0));
 }
 
 static bool is_named(const char *name, size_t length, const char *wanted)

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "project/cache.h"
-#include "project/cache_entry.h"
 #include "project/cache_folder.h"
 #include "support/files.h"
 #include "support/path.h"
@@ -183,24 +182,26 @@ START_TEST(the_cache_is_private_and_bounded)
 }
 END_TEST
 
-START_TEST(an_entry_of_version_1_opens_and_no_damaged_one_does)
+START_TEST(a_checkout_in_another_place_uses_the_same_results)
 {
-    size_t size = 0;
-    char *bytes = file_read(test_arena(), SOURCE_DIRECTORY "/tests/samples/cache-entry-v1", &size);
-    CacheEntry entry;
-    ck_assert(bytes && cache_entry_decode(test_arena(), bytes, size, &entry));
-    ck_assert_str_eq(entry.files.items[0].path, "/project/a.cu");
-    Record payload = record_reader(test_arena(), entry.payload, entry.payload_size);
-    UnitResult result = {0};
-    record_unit_result(&payload, &result);
-    ck_assert(!payload.is_damaged && result.findings.count == 1);
-    ck_assert_str_eq(result.findings.items[0].rule, "divergent-barrier");
-    for (size_t i = 0; i < size; i++) {
-        ck_assert(!cache_entry_decode(test_arena(), bytes, i, &entry));
-        bytes[i] ^= 1;
-        ck_assert(!cache_entry_decode(test_arena(), bytes, size, &entry));
-        bytes[i] ^= 1;
+    const char *checkouts[] = {"one", "two"}, *outputs[2];
+    for (size_t i = 0; i < COUNT_OF(checkouts); i++) {
+        put_file(text_format(test_arena(), "%s/.git/HEAD", checkouts[i]), "");
+        put_file(text_format(test_arena(), "%s/include/choice.h", checkouts[i]), DIVERGENT);
+        put_file(text_format(test_arena(), "%s/a.cu", checkouts[i]),
+                 "#include \"choice.h\"\n" CONDITIONAL_KERNEL);
+        Run run = run_tpcheck(
+            text_format(test_arena(), "--no-toolkit --stats --cache-dir cache %s/a.cu", checkouts[i]));
+        ASSERT_STATUS(run, 1);
+        ASSERT_HAS(run.errors, i ? "0 parsed, 1 from the cache" : "1 parsed, 0 from the cache");
+        outputs[i] = run.out;
     }
+    ASSERT_HAS(outputs[1], "two/a.cu");
+    ASSERT_LACKS(outputs[1], "one/");
+    put_file("two/include/choice.h", UNIFORM);
+    ASSERT_STATUS(run_tpcheck("--no-toolkit --cache-dir cache two/a.cu"), 0);
+    ASSERT_HAS(run_tpcheck("--no-toolkit --stats --cache-dir cache one/a.cu").errors,
+               "0 parsed, 1 from the cache");
 }
 END_TEST
 
@@ -215,5 +216,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, runs_at_the_same_time_agree);
     tcase_add_test(tests, a_run_from_the_cache_does_not_load_libclang);
     tcase_add_test(tests, the_cache_is_private_and_bounded);
-    tcase_add_test(tests, an_entry_of_version_1_opens_and_no_damaged_one_does);
+    tcase_add_test(tests, a_checkout_in_another_place_uses_the_same_results);
 }

@@ -22,7 +22,7 @@ static void assert_flags_arrive(void)
 {
     Run run = run_tpcheck("--no-toolkit -p build");
     ASSERT_STATUS(run, 1);
-    ASSERT_HAS(run.errors, "1 warning; checked 1 of 1 barrier in 1 file\n");
+    ASSERT_HAS(run.errors, "1 warning; checked 1 of 1 barrier and 1 of 1 kernel in 1 file\n");
     ASSERT_STATUS(run_tpcheck("--no-toolkit src/kernel.cuh"), 1);
     ASSERT_STATUS(run_tpcheck("--no-toolkit --no-database src/a.cu"), 0);
 }

@@ -17,6 +17,8 @@ struct UnitGraphs {
     bool *tells_threads; // names a thread's index or shared memory
     GraphList graphs[2]; // host, device
     bool is_built[2];
+    bool *is_entry;
+    bool *is_named_here; // by the unit's own code, rather than by code that was linked in
     const Graph **kernel_graphs;
     CheckLog log;
     StringList limits;
@@ -62,6 +64,8 @@ static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
         Opcode opcode = instruction->opcode;
         if (instruction->function && !instruction->function->is_kernel)
             VECTOR_PUSH(unit->arena, unit->callers[instruction->function->index], index);
+        if (instruction->function && !function->is_imported)
+            unit->is_named_here[instruction->function->index] = true;
         // Blocks that wait for each other need an atomic or a volatile load, but no barrier.
         unit->synchronizes[index] |=
             opcode == CODE_SYNC || opcode == CODE_ATOMIC || opcode == CODE_COPY || opcode == CODE_COPY_WAIT;
@@ -78,6 +82,8 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
     size_t count = module->functions.count;
     UnitGraphs *unit = ARENA_NEW(arena, UnitGraphs);
     *unit = (UnitGraphs){.arena = arena, .module = module, .callers = ARENA_ARRAY(arena, IndexList, count)};
+    unit->is_entry = ARENA_ARRAY(arena, bool, count);
+    unit->is_named_here = ARENA_ARRAY(arena, bool, count);
     unit->log.arena = arena;
     unit->kernel_graphs = ARENA_ARRAY(arena, const Graph *, count);
     unit->synchronizes = ARENA_ARRAY(arena, bool, count);
@@ -96,6 +102,11 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
     unit->flattening =
         (FlattenContext){arena, unit->uses_cuda, shuffles, ARENA_ARRAY(arena, const Shape *, count)};
     return unit;
+}
+
+void unit_graphs_add_entry(UnitGraphs *unit, const Function *function)
+{
+    unit->is_entry[function->index] = true;
 }
 
 // A template is checked through its instantiations when it has any.
@@ -120,6 +131,12 @@ static bool is_wanted(const UnitGraphs *unit, const Function *function, bool on_
     bool runs_there = on_device ? function->runs_on_device || function->is_lambda : function->runs_on_host;
     return runs_there && (on_device ? matters_on_device(unit, function) : unit->uses_cuda[function->index]) &&
            !is_superseded(unit, function);
+}
+
+// Linked code is checked on its own by its own file. A kernel is checked wherever it is launched.
+static bool is_checked_here(const UnitGraphs *unit, const Function *function)
+{
+    return !function->is_imported || (function->is_kernel && unit->is_named_here[function->index]);
 }
 
 static bool is_called(const UnitGraphs *unit, const Function *function, bool on_device)
@@ -149,8 +166,10 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
     for (int pass = 0; pass < 2; pass++)
         FOR_EACH (each, unit->module->functions) {
             const Function *function = *each;
-            if (is_covered[function->index] || !is_wanted(unit, function, on_device) ||
-                (!pass && is_called(unit, function, on_device)))
+            bool is_entry = !pass && !on_device && unit->is_entry[function->index];
+            if (!is_wanted(unit, function, on_device) || !is_checked_here(unit, function) ||
+                (!is_entry &&
+                 (is_covered[function->index] || (!pass && is_called(unit, function, on_device)))))
                 continue;
             // An instantiation that only dead code calls adds nothing to those that run.
             if (pass && function->pattern && is_covered[function->pattern->index])
@@ -163,9 +182,6 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
                 if ((*inlined)->pattern)
                     is_covered[(*inlined)->pattern->index] = true;
             }
-            if (graph->limit)
-                unit_graphs_note_limit(unit, text_format(unit->arena, "'%s' was only partly checked: %s",
-                                                         function->name, graph->limit));
         }
     return *graphs;
 }

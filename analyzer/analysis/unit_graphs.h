@@ -10,6 +10,9 @@ typedef struct UnitGraphs UnitGraphs;
 
 UnitGraphs *unit_graphs_create(Arena *arena, const Module *module);
 
+// A host function with callers out of sight gets a graph of its own, even if others inline it.
+void unit_graphs_add_entry(UnitGraphs *unit, const Function *function);
+
 // One graph per kernel, and per device function that no kernel reaches if it synchronizes, or writes memory
 // and names a thread's index or shared memory.
 GraphList unit_graphs_on_device(UnitGraphs *unit);

@@ -2,8 +2,8 @@
 #ifndef TPCHECK_FRONTEND_CONDITIONS_H
 #define TPCHECK_FRONTEND_CONDITIONS_H
 
-#include "frontend/tokens.h"
 #include "support/map.h"
+#include "support/tokens.h"
 
 typedef struct {
     Map macros; // from a name to the first token of its #define, or to NULL once it is undefined

@@ -1,6 +1,7 @@
 // Searches outwards from the including file, so that a header nearby costs no walk of a large repository.
 #include "frontend/repository.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +13,17 @@
 // For when the "repository" is a home folder or the file system's root.
 enum { MOST_ENTRIES = 500000 };
 
+static const char *lower_case(Arena *arena, const char *name)
+{
+    char *copy = text_copy(arena, name);
+    for (char *at = copy; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return copy;
+}
+
 static void add_file(Repository *repository, const char *path)
 {
-    const char *name = path_name(path);
+    const char *name = lower_case(repository->arena, path_name(path));
     void **slot = map_slot(repository->arena, &repository->paths_by_name, name, strlen(name));
     if (!*slot)
         *slot = ARENA_NEW(repository->arena, StringList);
@@ -75,30 +84,34 @@ static int compare_by_depth(const void *left, const void *right)
     return difference ? difference : strcmp(first, second);
 }
 
-static StringList candidates_below(Repository *repository, const char *folder, const char *ending)
+static bool has_ending(const char *path, const char *ending, bool ignores_case)
+{
+    size_t length = strlen(path), wanted = strlen(ending);
+    return length >= wanted && (ignores_case ? strcasecmp : strcmp)(path + length - wanted, ending) == 0;
+}
+
+static StringList candidates_below(Repository *repository, const char *folder, const char *ending,
+                                   bool ignores_case)
 {
     read_folder(repository, folder);
     StringList found = {0};
-    const StringList *paths = map_get_text(&repository->paths_by_name, path_name(ending));
+    const StringList *paths =
+        map_get_text(&repository->paths_by_name, lower_case(repository->arena, path_name(ending)));
     if (!paths)
         return found;
     FOR_EACH (path, *paths)
-        if (text_ends_with(*path, ending) && path_below(*path, folder) && file_is_regular(*path))
+        if (has_ending(*path, ending, ignores_case) && path_below(*path, folder) && file_is_regular(*path))
             VECTOR_PUSH(repository->arena, found, *path);
     if (found.count)
         qsort((void *)found.items, found.count, sizeof *found.items, compare_by_depth);
     return found;
 }
 
-const char *repository_find(Repository *repository, const char *folder, const char *name)
+static const char *find_nearest(Repository *repository, const char *folder, const char *ending,
+                                bool ignores_case)
 {
-    if (!repository->root)
-        return NULL;
-    if (!path_below(folder, repository->root))
-        folder = repository->root;
-    const char *ending = ending_of(repository->arena, name);
     for (;; folder = path_folder(repository->arena, folder)) {
-        StringList found = candidates_below(repository, folder, ending);
+        StringList found = candidates_below(repository, folder, ending, ignores_case);
         if (found.count)
             return found.items[0];
         if (!*path_below(folder, repository->root))
@@ -106,9 +119,21 @@ const char *repository_find(Repository *repository, const char *folder, const ch
     }
 }
 
+// Code that was written on Windows or macOS may have a name in the wrong case.
+const char *repository_find(Repository *repository, const char *folder, const char *name)
+{
+    if (!repository->root)
+        return NULL;
+    if (!path_below(folder, repository->root))
+        folder = repository->root;
+    const char *ending = ending_of(repository->arena, name),
+               *exact = find_nearest(repository, folder, ending, false);
+    return exact ? exact : find_nearest(repository, folder, ending, true);
+}
+
 StringList repository_candidates(Repository *repository, const char *name)
 {
     if (!repository->root)
         return (StringList){0};
-    return candidates_below(repository, repository->root, ending_of(repository->arena, name));
+    return candidates_below(repository, repository->root, ending_of(repository->arena, name), true);
 }

@@ -37,7 +37,7 @@ static bool includes(Project *project, Arena *scratch, DatabaseEntry *entry, con
     VECTOR_PUSH(scratch, pending, entry->path);
     while (pending.count) {
         const char *includer = pending.items[--pending.count];
-        const SourceScan *scan = source_scan(project->arena, &project->scans, includer);
+        const Outline *scan = source_scan(project, includer);
         FOR_EACH (name, scan->includes) {
             const char *path = resolve_include(scratch, flags, includer, *name);
             if (text_equal(path, wanted))

@@ -74,7 +74,7 @@ static void list_files(Arena *arena, const char *folder, bool is_top, CachedFile
             list_files(arena, path, false, files);
         else if (!is_top)
             VECTOR_PUSH(arena, *files,
-                        (CachedFile){path, (uint64_t)status.st_size,
+                        (CachedFile){path, (uint64_t)status.st_size / (status.st_nlink ? status.st_nlink : 1),
                                      is_read_later ? status.st_atim : status.st_mtim});
     }
 }

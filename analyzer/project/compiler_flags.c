@@ -27,6 +27,7 @@ typedef enum {
     FLAG_LAST_LIST = FLAG_OPTION_FILE,
     FLAG_STANDARD,
     FLAG_ARCHITECTURE,
+    FLAG_ARCHITECTURE_LIST,
     FLAG_GENERATE_CODE,
     FLAG_HOST_FLAGS,
     FLAG_LANGUAGE,
@@ -46,7 +47,8 @@ static const struct {
     {FLAG_INCLUDE, "-include --pre-include --include -imacros"},
     {FLAG_OPTION_FILE, "--options-file -optf"},
     {FLAG_STANDARD, "-std --std"},
-    {FLAG_ARCHITECTURE, "-arch --gpu-architecture --cuda-gpu-arch --offload-arch"},
+    {FLAG_ARCHITECTURE, "-arch --gpu-architecture"},
+    {FLAG_ARCHITECTURE_LIST, "--cuda-gpu-arch --offload-arch"},
     {FLAG_GENERATE_CODE, "-gencode --generate-code"},
     {FLAG_HOST_FLAGS, "-Xcompiler --compiler-options"},
     {FLAG_LANGUAGE, "-x --x"},
@@ -121,10 +123,11 @@ static void read_option_file(FlagReader *reader, const char *name, Dialect diale
     read_words(reader, &words, 0, dialect == DIALECT_HOST ? dialect : DIALECT_NVCC);
 }
 
-// Takes "sm_90", "compute_90a" and the like; returns false for anything else.
-static bool read_architecture(FlagReader *reader, const char *name)
+// Takes "sm_90", "compute_90a" and the like, and gives NULL for "native"; returns false for anything else.
+static bool read_architecture(Arena *arena, const char *name, const char **architecture)
 {
     const char *digits = strchr(name, '_');
+    *architecture = NULL;
     if (!text_starts_with(name, "sm_") && !text_starts_with(name, "compute_") &&
         !text_starts_with(name, "lto_"))
         return names_hold("native all all-major", name, strlen(name));
@@ -132,10 +135,47 @@ static bool read_architecture(FlagReader *reader, const char *name)
     if (length < 2 || length > 3)
         return false;
     length += digits[length] == 'a' || digits[length] == 'f';
-    const char *known = reader->flags.architecture;
-    if (!known || strtol(digits, NULL, 10) >= strtol(known + strlen("sm_"), NULL, 10))
-        reader->flags.architecture = text_format(reader->arena, "sm_%.*s", (int)length, digits);
+    *architecture = text_format(arena, "sm_%.*s", (int)length, digits);
     return !isalnum((unsigned char)digits[length]);
+}
+
+// Of one generation, sm_100a has more features than sm_100f, and that more than sm_100.
+static long architecture_rank(const char *architecture)
+{
+    char *suffix = NULL;
+    long number = strtol(architecture + strlen("sm_"), &suffix, 10);
+    return 3 * number + (*suffix == 'a' ? 2 : *suffix == 'f');
+}
+
+static void add_architecture(Arena *arena, CompilerFlags *flags, const char *architecture)
+{
+    if (!architecture || string_list_contains(&flags->architectures, architecture))
+        return;
+    VECTOR_PUSH(arena, flags->architectures, architecture);
+    if (!flags->architecture || architecture_rank(architecture) > architecture_rank(flags->architecture))
+        flags->architecture = architecture;
+}
+
+static bool read_architectures(FlagReader *reader, FlagKind kind, const char *value)
+{
+    Arena *arena = reader->arena;
+    StringList names =
+        kind == FLAG_ARCHITECTURE_LIST ? words_split_list(arena, value) : (StringList){&value, 1, 1};
+    bool is_valid = true;
+    FOR_EACH (name, names) {
+        const char *architecture = NULL;
+        is_valid &= read_architecture(arena, *name, &architecture);
+        if (kind == FLAG_ARCHITECTURE)
+            reader->last_arch = architecture;
+        else
+            VECTOR_PUSH(arena, reader->other_architectures, architecture);
+    }
+    reader->flags.architecture = NULL;
+    reader->flags.architectures = (StringList){0};
+    add_architecture(arena, &reader->flags, reader->last_arch);
+    FOR_EACH (architecture, reader->other_architectures)
+        add_architecture(arena, &reader->flags, *architecture);
+    return is_valid;
 }
 
 static void read_standard(FlagReader *reader, const char *value, Dialect dialect)
@@ -187,8 +227,10 @@ static void apply(FlagReader *reader, FlagKind kind, const char *value, Dialect 
         read_standard(reader, value, dialect);
         break;
     case FLAG_ARCHITECTURE:
+    case FLAG_ARCHITECTURE_LIST:
     case FLAG_GENERATE_CODE:
-        if (!read_architecture(reader, target ? target + strlen("arch=") : name) && dialect == DIALECT_USER)
+        if (!read_architectures(reader, kind, target ? target + strlen("arch=") : name) &&
+            dialect == DIALECT_USER)
             fail(reader, text_format(arena, "'%s' names no GPU architecture; one is sm_90", value));
         break;
     case FLAG_HOST_FLAGS:
@@ -334,6 +376,7 @@ CompilerFlags flags_combine(Arena *arena, const CompilerFlags *weaker, const Com
         .forced_includes = joined(arena, &weaker->forced_includes, &stronger->forced_includes),
         .standard = stronger->standard ? stronger->standard : weaker->standard,
         .architecture = stronger->architecture ? stronger->architecture : weaker->architecture,
+        .architectures = stronger->architecture ? stronger->architectures : weaker->architectures,
         .toolkit = stronger->toolkit ? stronger->toolkit : weaker->toolkit,
     };
 }

@@ -10,6 +10,7 @@ typedef struct {
     StringList forced_includes;
     const char *standard;     // such as "c++17"
     const char *architecture; // the newest that is named, such as "sm_90"
+    StringList architectures; // all that are built for
     const char *toolkit;      // the one that the compiler belongs to or is told to use
 } CompilerFlags;
 
@@ -17,10 +18,12 @@ typedef struct {
     Arena *arena;
     const char *directory; // where relative paths start
     CompilerFlags flags;
-    StringList operands; // the words that are no option and no value
-    bool is_cuda;        // the command compiles CUDA, whatever the file's name
-    const char *error;   // the first; reading goes on after it
-    int option_files;    // how many have been opened
+    StringList operands;   // the words that are no option and no value
+    bool is_cuda;          // the command compiles CUDA, whatever the file's name
+    const char *error;     // the first; reading goes on after it
+    const char *last_arch; // the value of -arch, of which nvcc takes the last
+    StringList other_architectures;
+    int option_files; // how many have been opened
 } FlagReader;
 
 // Reads one option that a user gave to tpcheck, in nvcc's spelling, and moves the index past it and its

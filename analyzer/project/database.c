@@ -4,14 +4,21 @@
 #include <errno.h>
 #include <string.h>
 
-#include "project/database_syntax.h"
 #include "project/source_scan.h"
 #include "support/files.h"
-#include "support/interrupts.h"
 #include "support/path.h"
 #include "support/source_text.h"
 
 static const char file_name[] = "compile_commands.json";
+
+// By name, so that the order of the paths does not count.
+static const char *first_folder(const Project *project)
+{
+    const char *first = project->main_folder;
+    FOR_EACH (folder, project->folders)
+        first = folder == project->folders.items || strcmp(*folder, first) < 0 ? *folder : first;
+    return first;
+}
 
 static const char *locate(Project *project)
 {
@@ -24,8 +31,8 @@ static const char *locate(Project *project)
         return file_is_regular(named) || text_ends_with(named, ".json") ? named
                                                                         : path_join(arena, named, file_name);
     }
-    // From the first path up to the repository's root, since one repository may hold several projects.
-    for (const char *folder = project->main_folder;; folder = path_folder(arena, folder)) {
+    // From a path up to the repository's root, since one repository may hold several projects.
+    for (const char *folder = first_folder(project);; folder = path_folder(arena, folder)) {
         const char *places[] = {folder, path_join(arena, folder, "build")};
         for (size_t i = 0; i < COUNT_OF(places); i++)
             if (file_is_regular(path_join(arena, places[i], file_name)))
@@ -44,26 +51,6 @@ static void record_commands(Record *record, CompileCommands *commands)
         record_string(record, &command->file);
         record_strings(record, &command->arguments);
     }
-}
-
-// libclang takes only a folder with a file of the usual name, so it is given a copy.
-static const char *read_with_libclang(Project *project, const char *text, CompileCommands *commands)
-{
-    Arena *arena = project->arena;
-    const Engine *engine = project_engine(project);
-    if (!engine)
-        return project->engine_error;
-    const char *error = NULL;
-    sigset_t before = interrupts_hold();
-    const char *folder = folder_create_temporary(arena);
-    if (!folder || !file_replace(arena, path_join(arena, folder, file_name), text, strlen(text)))
-        error = text_format(arena, "cannot copy it to the temporary folder: %s", strerror(errno));
-    else if (!engine->read_commands(arena, folder, commands))
-        error = "libclang does not take it as a compile database";
-    if (folder)
-        folder_remove(folder);
-    interrupts_release(&before);
-    return error;
 }
 
 static const char *read_commands(Project *project, Location *location, CompileCommands *commands)
@@ -89,15 +76,11 @@ static const char *read_commands(Project *project, Location *location, CompileCo
         *commands = (CompileCommands){0};
     }
 
-    const char *plain = database_syntax_check(arena, text.bytes, location, &error);
-    if (!plain || (error = read_with_libclang(project, plain, commands)))
+    if ((error = compile_commands_read(arena, text.bytes, location, commands)))
         return error;
-    // libclang expands @FILE, and what those files hold is not in the key.
-    if (!strstr(plain, " @") && !strstr(plain, "\"@")) {
-        stored = record_writer(arena);
-        record_commands(&stored, commands);
-        cache_put(&project->cache, &key, stored.written, &(Dependencies){0}, (struct timespec){0});
-    }
+    stored = record_writer(arena);
+    record_commands(&stored, commands);
+    cache_put(&project->cache, &key, stored.written, &(Dependencies){0}, (struct timespec){0});
     return NULL;
 }
 
@@ -157,5 +140,7 @@ bool database_uses_cuda(Project *project, DatabaseEntry *entry)
     FileKind kind = file_kind(entry->path);
     if (kind == FILE_CUDA_SOURCE || kind == FILE_CUDA_HEADER || database_flags(project, entry)->is_cuda)
         return true;
-    return kind != FILE_OTHER && source_scan(project->arena, &project->scans, entry->path)->mentions_cuda;
+    return kind != FILE_OTHER &&
+           source_uses_cuda(project, entry->path,
+                            repository_of(project, entry->path, path_folder(project->arena, entry->path)));
 }

@@ -2,6 +2,7 @@
 #ifndef TPCHECK_PROJECT_DATABASE_H
 #define TPCHECK_PROJECT_DATABASE_H
 
+#include "project/compile_commands.h"
 #include "project/project.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-// Checking one translation unit: parse, lower, run the rules, audit.
+// The two halves of checking a translation unit: parsing and lowering it, and running the rules.
 #include "project/engine.h"
 
 #include <link.h>
@@ -7,6 +7,7 @@
 
 #include "frontend/audit.h"
 #include "frontend/lower.h"
+#include "link/link.h"
 #include "report/duplicates.h"
 
 // Errors after these mostly follow from them.
@@ -33,11 +34,16 @@ static int add_library(struct dl_phdr_info *library, size_t size, void *text)
 static void take_parse_report(Arena *arena, const ParseReport *parsed, UnitResult *result,
                               Dependencies *dependencies)
 {
-    FOR_EACH (problem, parsed->problems)
+    FOR_EACH (problem, parsed->problems) {
         if (result->problems.count < MOST_PROBLEMS)
-            VECTOR_PUSH(arena, result->problems, (Remark){problem->location, problem->message, false});
+            VECTOR_PUSH(arena, result->problems,
+                        (Remark){.location = problem->location, .message = problem->message});
+        if (problem->kind == PROBLEM_ERROR && problem->location.path)
+            VECTOR_PUSH(arena, result->errors, problem->location);
+    }
     result->user_files = parsed->user_files;
     result->include_folders = parsed->include_folders;
+    result->invented_names = parsed->invented_names;
     dependencies->searched_names = parsed->searched_names;
     add_new(arena, &dependencies->paths, parsed->user_files);
     add_new(arena, &dependencies->paths, parsed->absent_paths);
@@ -72,8 +78,10 @@ static const char *print_ir(Arena *arena, UnitGraphs *unit)
     return text;
 }
 
-static void run_rules(Arena *arena, const UnitRequest *request, const Module *module, UnitResult *result)
+static void analyse(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
 {
+    const Module *module = unit->module;
+    UnitResult *result = &unit->result;
     RuleContext context = {
         .arena = arena,
         .module = module,
@@ -85,6 +93,9 @@ static void run_rules(Arena *arena, const UnitRequest *request, const Module *mo
         .skipped = request->skipped_rules,
         .sites = result->sites,
     };
+    FOR_EACH (function, module->functions)
+        if ((*function)->linkage && function_is_named_among(*function, request->called_elsewhere))
+            unit_graphs_add_entry(context.unit, *function);
     if (request->wants_ir)
         result->ir = print_ir(arena, context.unit);
     else
@@ -99,23 +110,23 @@ static void run_rules(Arena *arena, const UnitRequest *request, const Module *mo
     add_new(arena, &result->limits, unit_graphs_limits(context.unit));
 }
 
-static void check_unit(Arena *arena, const UnitRequest *request, UnitResult *result,
-                       Dependencies *dependencies)
+static LoweredUnit lower(Arena *arena, const UnitRequest *request)
 {
+    LoweredUnit unit = {0};
+    UnitResult *result = &unit.result;
     const char *error = "it could not be parsed";
     uint64_t start = statistics_clock();
-    ParsedUnit *unit = parse_unit(arena, &request->parse, &error);
+    unit.parsed = parse_unit(arena, &request->parse, &error);
     start = statistics_time(arena, &result->statistics, "parse", start);
-    if (!unit) {
+    if (!unit.parsed) {
         result->error = error;
-        return;
+        return unit;
     }
-    const Module *module = lower_unit(arena, unit, &request->project_calls);
-    result->sites = audit_sites(arena, unit, module);
-    take_parse_report(arena, parse_report(unit), result, dependencies);
-    parse_release(unit);
+    unit.module = lower_unit(arena, unit.parsed, &request->project_calls);
+    result->sites = audit_sites(arena, unit.parsed, unit.module);
+    take_parse_report(arena, parse_report(unit.parsed), result, &unit.dependencies);
     statistics_time(arena, &result->statistics, "lower", start);
-    run_rules(arena, request, module, result);
+    return unit;
 }
 
-const Engine tpcheck_engine = {TPCHECK_VERSION, check_unit, compile_commands_read, parse_library_version};
+const Engine tpcheck_engine = {TPCHECK_VERSION, lower, analyse, parse_library_version};

@@ -5,14 +5,12 @@
 #ifndef TPCHECK_PROJECT_ENGINE_H
 #define TPCHECK_PROJECT_ENGINE_H
 
-#include "frontend/compile_commands.h"
 #include "project/unit.h"
 
 typedef struct {
     const char *version;
-    void (*check_unit)(Arena *arena, const UnitRequest *request, UnitResult *result,
-                       Dependencies *dependencies);
-    bool (*read_commands)(Arena *arena, const char *folder, CompileCommands *commands);
+    LoweredUnit (*lower)(Arena *arena, const UnitRequest *request);
+    void (*analyse)(Arena *arena, const UnitRequest *request, LoweredUnit *unit); // completes the result
     const char *(*clang_version)(Arena *arena);
 } Engine;
 

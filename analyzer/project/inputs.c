@@ -26,6 +26,7 @@ static void complain(Project *project, const char *path, const char *reason)
 
 static void add_file(Project *project, Inputs *inputs, const char *path, const char *folder)
 {
+    inputs->has_excluded |= project_excludes(project, path);
     if (!is_new(project, inputs, path) || project_excludes(project, path))
         return;
     if (access(path, R_OK) != 0)
@@ -34,22 +35,6 @@ static void add_file(Project *project, Inputs *inputs, const char *path, const c
         complain(project, path, "it is not a regular file");
     else
         VECTOR_PUSH(project->arena, inputs->files, (Input){path, folder});
-}
-
-// Build output, caches and installed packages are told by what their tools leave in them.
-static bool is_generated(const StringList *names)
-{
-    static const char *const marks[] = {"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "meson-private"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (string_list_contains(names, marks[i]))
-            return true;
-    return string_list_contains(names, "CMakeCache.txt") && !string_list_contains(names, "CMakeLists.txt");
-}
-
-static bool is_skipped_name(const char *name)
-{
-    return name[0] == '.' || text_equal(name, "CMakeFiles") || text_equal(name, "node_modules") ||
-           text_equal(name, "site-packages") || text_starts_with(name, "bazel-");
 }
 
 static void walk(Project *project, Inputs *inputs, const char *folder, const char *named)
@@ -64,7 +49,7 @@ static void walk(Project *project, Inputs *inputs, const char *folder, const cha
             complain(project, folder, reason);
         return;
     }
-    if (folder != named && is_generated(&names))
+    if (folder != named && folder_is_generated(&names))
         return;
     FOR_EACH (name, names) {
         const char *entry = path_join(arena, folder, *name), *path = entry;
@@ -79,25 +64,43 @@ static void walk(Project *project, Inputs *inputs, const char *folder, const cha
         FileKind kind = file_kind(*name);
         if (is_link ? file_is_folder(path) : S_ISDIR(status.st_mode)) {
             // A link to a folder above would bring in everything beside the one that was named.
-            if (!is_skipped_name(*name) && !path_below(named, path))
+            if (!folder_name_is_skipped(*name) && !path_below(named, path))
                 walk(project, inputs, path, named);
         } else if (kind == FILE_CUDA_SOURCE || kind == FILE_CUDA_HEADER) {
             add_file(project, inputs, path, named);
-        } else if (kind != FILE_OTHER && file_is_regular(path) && !project_excludes(project, path)) {
-            const SourceScan *scan = source_scan(arena, &project->scans, path);
-            if (scan->mentions_cuda || scan->is_unreadable)
+        } else if (kind != FILE_OTHER && file_is_regular(path)) {
+            if (source_uses_cuda(project, path, repository_of(project, path, named)) ||
+                source_scan(project, path)->is_unreadable)
                 add_file(project, inputs, path, named);
+            else
+                map_put_text(arena, &inputs->passed_over, path, inputs);
         }
     }
 }
 
-void inputs_add(Project *project, Inputs *inputs, const char *name)
+// A file that is named gets the benefit of any doubt.
+static bool is_plainly_no_cuda(Project *project, const Database *database, const char *path)
+{
+    FileKind kind = file_kind(path);
+    if ((kind != FILE_HOST_SOURCE && kind != FILE_HOST_HEADER) || !file_is_regular(path))
+        return false;
+    const DatabaseEntries *entries = database_entries(database, path);
+    const Outline *outline = source_scan(project, path);
+    if (outline->hints_at_cuda || outline->is_unreadable || !outline->definitions.count ||
+        project->settings->dumps_ir || (entries && database_uses_cuda(project, entries->items[0])))
+        return false;
+    SourceIndex *index =
+        project_index(project, repository_of(project, path, path_folder(project->arena, path)));
+    return !index_calls_wrapper(index, path, DOES_HOST_WORK | DOES_DEVICE);
+}
+
+void inputs_add(Project *project, Inputs *inputs, const char *name, const Database *database)
 {
     const char *path = path_resolve(project->arena, project->report->working_directory, name);
     if (!*name)
         complain(project, NULL, "a path is empty");
     else if (file_is_folder(path))
         walk(project, inputs, path, path);
-    else
+    else if (!is_plainly_no_cuda(project, database, path))
         add_file(project, inputs, path, path_folder(project->arena, path));
 }

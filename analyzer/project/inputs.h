@@ -2,7 +2,7 @@
 #ifndef TPCHECK_PROJECT_INPUTS_H
 #define TPCHECK_PROJECT_INPUTS_H
 
-#include "project/project.h"
+#include "project/database.h"
 
 typedef struct {
     const char *path;
@@ -11,11 +11,13 @@ typedef struct {
 
 typedef struct {
     VECTOR(Input) files;
-    Map seen; // files and folders
+    Map seen;        // files and folders
+    Map passed_over; // the C and C++ files of a folder that show no use of CUDA
+    bool has_excluded;
 } Inputs;
 
-// Adds a file, or the files below a folder that use CUDA, unless they are excluded. The report gets a notice
-// for whatever cannot be read.
-void inputs_add(Project *project, Inputs *inputs, const char *name);
+// Adds a file, or the files below a folder, unless they are excluded or plainly have nothing to do with CUDA.
+// The report gets a notice for whatever cannot be read.
+void inputs_add(Project *project, Inputs *inputs, const char *name, const Database *database);
 
 #endif

@@ -8,6 +8,7 @@
 #include "project/borrowed_flags.h"
 #include "project/inputs.h"
 #include "project/source_scan.h"
+#include "support/files.h"
 #include "support/path.h"
 
 static bool choose_toolkit(Project *project, Plan *plan)
@@ -36,15 +37,6 @@ static const char *toolkit_for(Project *project, Plan *plan, const char *named)
     return *(const char *)*slot ? *slot : plan->toolkit;
 }
 
-static const char *repository_of(Project *project, const Input *input)
-{
-    const char *root = project->report->root;
-    if (path_below(input->path, root) && !text_equal(root, "/"))
-        return root;
-    const char *own = path_find_upwards(project->arena, path_folder(project->arena, input->path), ".git");
-    return own ? own : input->folder;
-}
-
 static int compare_inputs(const void *left, const void *right)
 {
     return strcmp(((const Input *)left)->path, ((const Input *)right)->path);
@@ -56,19 +48,18 @@ static Inputs gather_inputs(Project *project, const Database *database)
     Inputs inputs = {0};
     StringList folders = {0};
     FOR_EACH (path, settings->paths) {
-        inputs_add(project, &inputs, *path);
+        inputs_add(project, &inputs, *path, database);
         VECTOR_PUSH(project->arena, folders,
                     path_resolve(project->arena, project->report->working_directory, *path));
     }
     FOR_EACH (entry, database->entries) {
         // Below a named folder, the database adds the files that only their command shows to be CUDA.
         bool is_wanted = !settings->paths.count;
-        if (!is_wanted && file_kind((*entry)->path) != FILE_CUDA_SOURCE &&
-            map_get_text(&project->scans, (*entry)->path))
+        if (!is_wanted && map_get_text(&inputs.passed_over, (*entry)->path))
             FOR_EACH (folder, folders)
                 is_wanted |= path_below((*entry)->path, *folder) != NULL;
         if (is_wanted && database_uses_cuda(project, *entry))
-            inputs_add(project, &inputs, (*entry)->path);
+            inputs_add(project, &inputs, (*entry)->path, database);
     }
     if (inputs.files.count)
         qsort(inputs.files.items, inputs.files.count, sizeof(Input), compare_inputs);
@@ -80,7 +71,8 @@ static const char *flags_as_text(Project *project, DatabaseEntry *entry)
     const CompilerFlags *flags = &database_flags(project, entry)->flags;
     StringList words = flags_for_clang(project->arena, flags);
     Text text = {.arena = project->arena};
-    text_append(&text, "%s", flags->architecture ? flags->architecture : "");
+    FOR_EACH (architecture, flags->architectures)
+        text_append(&text, "%s ", *architecture);
     FOR_EACH (word, words)
         text_append(&text, "\n%s", *word);
     return text_string(&text);
@@ -89,7 +81,7 @@ static const char *flags_as_text(Project *project, DatabaseEntry *entry)
 // A file that the build compiles in several ways is checked in each.
 static void add_jobs(Project *project, Plan *plan, const Input *input)
 {
-    Job job = {.path = input->path, .repository = repository_of(project, input)};
+    Job job = {.path = input->path, .repository = repository_of(project, input->path, input->folder)};
     const DatabaseEntries *entries = database_entries(plan->database, input->path);
     if (!entries) {
         VECTOR_PUSH(project->arena, plan->jobs, job);
@@ -110,22 +102,45 @@ static void add_jobs(Project *project, Plan *plan, const Input *input)
 }
 
 // A program's own main() is usually compiled out when another file includes it.
-static void mark_included(Project *project, Plan *plan)
+static bool may_be_covered(Project *project, const Job *job)
 {
-    Map included = {0};
-    if (plan->jobs.count < 2)
+    FileKind kind = file_kind(job->path);
+    SourceIndex *index = project_index(project, job->repository);
+    return !job->entry && !source_scan(project, job->path)->has_main &&
+           (kind == FILE_CUDA_HEADER || kind == FILE_HOST_HEADER || index_is_included(index, job->path));
+}
+
+// An included file goes with its first includer, which its shard would otherwise check as well.
+static bool is_in_shard(Project *project, const Inputs *inputs, const Input *input)
+{
+    const Settings *settings = project->settings;
+    if (!settings->shard_count)
+        return true;
+    SourceIndex *index = project_index(project, repository_of(project, input->path, input->folder));
+    StringList includers = index_includers(index, input->path, project_file_filter(project));
+    const Input *leader = includers.count ? bsearch(&(Input){.path = includers.items[0]}, inputs->files.items,
+                                                    inputs->files.count, sizeof(Input), compare_inputs)
+                                          : NULL;
+    return (size_t)((leader ? leader : input) - inputs->files.items) % settings->shard_count + 1 ==
+           settings->shard;
+}
+
+// A hook names files that may be excluded or hold no CUDA. A folder or a build with none is a mistake.
+static void complain_of_nothing(Project *project, const Database *database, const Inputs *inputs)
+{
+    const Settings *settings = project->settings;
+    Report *report = project->report;
+    if (inputs->files.count || inputs->has_excluded || report_has_failed(report))
         return;
-    FOR_EACH (job, plan->jobs) {
-        const SourceScan *scan = source_scan(project->arena, &project->scans, job->path);
-        FOR_EACH (name, scan->includes)
-            map_put_text(project->arena, &included, path_name(*name), job);
-    }
-    FOR_EACH (job, plan->jobs) {
-        FileKind kind = file_kind(job->path);
-        job->may_be_covered = !job->entry &&
-                              !source_scan(project->arena, &project->scans, job->path)->has_main &&
-                              (kind == FILE_CUDA_HEADER || kind == FILE_HOST_HEADER ||
-                               map_get_text(&included, path_name(job->path)));
+    if (!settings->paths.count && database->path)
+        report_notice(report, NOTICE_BAD_INPUT, (Location){.path = database->path},
+                      database->entries.count ? "nothing to check: no entry of the compile database uses CUDA"
+                                              : "nothing to check: the compile database has no entries");
+    FOR_EACH (name, settings->paths) {
+        const char *path = path_resolve(project->arena, report->working_directory, *name);
+        if (file_is_folder(path))
+            report_notice(report, NOTICE_BAD_INPUT, (Location){.path = path},
+                          "nothing to check: the folder holds no CUDA code");
     }
 }
 
@@ -144,11 +159,32 @@ Plan *plan_create(Project *project)
         return NULL;
     }
     Inputs inputs = gather_inputs(project, plan->database);
-    for (size_t i = 0; i < inputs.files.count; i++)
-        if (!settings->shard_count || i % settings->shard_count + 1 == settings->shard)
-            add_jobs(project, plan, &inputs.files.items[i]);
-    mark_included(project, plan);
+    complain_of_nothing(project, plan->database, &inputs);
+    FOR_EACH (input, inputs.files)
+        if (is_in_shard(project, &inputs, input))
+            add_jobs(project, plan, input);
+    FOR_EACH (job, plan->jobs)
+        job->may_be_covered = may_be_covered(project, job);
     return plan;
+}
+
+#define RULE_ID(id, check, level, summary) id,
+
+static bool is_on_other_side(const Job *job, const char *rule)
+{
+    static const char *host[] = {HOST_RULE_LIST(RULE_ID)}, *device[] = {KERNEL_RULE_LIST(RULE_ID)};
+    StringList others = job->sides == SIDE_HOST ? (StringList){device, COUNT_OF(device), 0}
+                                                : (StringList){host, COUNT_OF(host), 0};
+    return job->sides != SIDE_BOTH && string_list_contains(&others, rule);
+}
+
+// Code that is only for GPUs before Volta may rightly count on a warp's threads running in step.
+static bool is_too_old_for(const Job *job, const char *rule)
+{
+    enum { VOLTA = 70 };
+    return job->variant.focus.count && job->variant.architecture &&
+           strtol(job->variant.architecture + strlen("sm_"), NULL, 10) < VOLTA &&
+           (text_equal(rule, "missing-barrier") || text_equal(rule, "divergent-warp-sync"));
 }
 
 void plan_prepare(Project *project, Plan *plan, Job *job)
@@ -163,12 +199,18 @@ void plan_prepare(Project *project, Plan *plan, Job *job)
         job->flags = plan->database->shared_flags;
     job->flags = flags_combine(arena, &job->flags, &config->flags);
     job->flags = flags_combine(arena, &job->flags, &settings->flags);
+    job->flags = flags_combine(
+        arena, &job->flags,
+        &(CompilerFlags){.macros = job->variant.macros, .architecture = job->variant.architecture});
     job->request = (UnitRequest){
         .parse = {.path = job->path,
                   .flags = flags_for_clang(arena, &job->flags),
                   .architecture = job->flags.architecture,
                   .toolkit = toolkit_for(project, plan, job->flags.toolkit),
-                  .repository = job->repository},
+                  .repository = job->repository,
+                  .files = settings->files,
+                  .is_host_pass = job->sides == SIDE_HOST},
+        .called_elsewhere = index_called_elsewhere(project_index(project, job->repository), job->path),
         .project_calls = config->calls,
         .sync_debug_mode =
             choice_first(settings->sync_debug_mode, config->sync_debug_mode, SYNC_DEBUG_DEFAULT),
@@ -178,6 +220,7 @@ void plan_prepare(Project *project, Plan *plan, Job *job)
         .wants_ir = settings->dumps_ir,
     };
     for (const Rule *rule = rules; rule->id; rule++)
-        if (project_rule(project, config, rule->id) == RULE_OFF)
+        if (project_rule(project, config, rule->id) == RULE_OFF || is_on_other_side(job, rule->id) ||
+            is_too_old_for(job, rule->id))
             VECTOR_PUSH(arena, job->request.skipped_rules, rule->id);
 }

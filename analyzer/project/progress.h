@@ -1,14 +1,16 @@
-// The line on a terminal that shows how far a run has come.
+// Showing how far a run has come.
 #ifndef TPCHECK_PROJECT_PROGRESS_H
 #define TPCHECK_PROJECT_PROGRESS_H
 
 #include <stdbool.h>
+#include <time.h>
 
 #include "support/arena.h"
 
 typedef struct {
     Arena *arena;
-    bool is_wanted, is_shown;
+    bool is_wanted, is_on_terminal, is_shown;
+    time_t last_line; // in a log
     size_t done, total;
 } Progress;
 

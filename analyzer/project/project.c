@@ -64,6 +64,18 @@ static StringList telling_paths(Arena *arena, const Settings *settings)
     return settings->paths.count ? settings->paths : command_sources(arena, &settings->command);
 }
 
+static const char *common_folder(Arena *arena, const char *directory, const StringList *names)
+{
+    const char *folder = names->count ? NULL : directory;
+    FOR_EACH (name, *names) {
+        const char *path = path_resolve(arena, directory, *name);
+        folder = folder ? folder : file_is_folder(path) ? path : path_folder(arena, path);
+        while (!path_below(path, folder))
+            folder = path_folder(arena, folder);
+    }
+    return folder;
+}
+
 Project *project_open(Arena *arena, const Settings *settings)
 {
     Project *project = ARENA_NEW(arena, Project);
@@ -71,8 +83,13 @@ Project *project_open(Arena *arena, const Settings *settings)
     project->settings = settings;
     StringList paths = telling_paths(arena, settings);
     Report *report = project->report = report_for_paths(arena, &paths);
-    const char *first = path_resolve(arena, report->working_directory, paths.count ? paths.items[0] : ".");
-    project->main_folder = file_is_folder(first) ? first : path_folder(arena, first);
+    project->main_folder = common_folder(arena, report->working_directory, &paths);
+    FOR_EACH (name, paths)
+        VECTOR_PUSH(arena, project->folders,
+                    common_folder(arena, report->working_directory, &(StringList){name, 1, 1}));
+    if (!paths.count)
+        VECTOR_PUSH(arena, project->folders, project->main_folder);
+    project->cache.overlays = settings->files;
     report->sources.origin = settings->files;
     report->has_launches = settings->wants_launches;
     report->shard = settings->shard;
@@ -106,6 +123,12 @@ const Config *project_config(Project *project, const char *folder)
     const char *above = path_folder(arena, folder);
     const char *path = named ? path_resolve(arena, project->report->working_directory, named)
                              : path_join(arena, folder, ".tpcheck.yaml");
+    const char *other = path_join(arena, folder, ".tpcheck.yml");
+    if (!named && access(other, F_OK) == 0 && access(path, F_OK) == 0)
+        report_notice(project->report, NOTICE_BAD_INPUT, (Location){.path = other},
+                      "not read, since .tpcheck.yaml is beside it; keep one");
+    else if (!named && access(other, F_OK) == 0)
+        path = other;
     const Config *parent =
         text_equal(above, folder) ? ARENA_NEW(arena, Config) : project_config(project, above);
     if (!named && access(path, F_OK) != 0)
@@ -153,15 +176,29 @@ RuleSetting project_rule(const Project *project, const Config *config, const cha
     return setting == RULE_OFF ? RULE_ON : setting;
 }
 
+// Where the paths' settings differ, the strictest counts, whatever their order.
 FailOn project_fail_on(Project *project)
 {
-    return choice_first(project->settings->fail_on, project_main_config(project)->fail_on, FAIL_ON_WARNING);
+    FailOn strictest = FAIL_ON_NEVER;
+    FOR_EACH (folder, project->folders) {
+        FailOn own = choice_first(project->settings->fail_on, project_config(project, *folder)->fail_on,
+                                  FAIL_ON_WARNING);
+        if (own != FAIL_ON_NEVER && (strictest == FAIL_ON_NEVER || own > strictest))
+            strictest = own;
+    }
+    return strictest;
 }
 
 bool project_shows_notes(Project *project)
 {
-    return choice_first(project->settings->notes, project_main_config(project)->notes,
-                        project_fail_on(project) == FAIL_ON_NOTE);
+    if (project->notes.is_set)
+        return project->notes.value;
+    bool fails_on_notes = project_fail_on(project) == FAIL_ON_NOTE;
+    project->notes.is_set = true;
+    FOR_EACH (folder, project->folders)
+        project->notes.value |=
+            choice_first(project->settings->notes, project_config(project, *folder)->notes, fails_on_notes);
+    return project->notes.value;
 }
 
 const Engine *project_engine(Project *project)

@@ -10,11 +10,13 @@ typedef struct {
     Arena *arena;
     const Settings *settings;
     Report *report;
-    const char *main_folder; // that of the first path
+    const char *main_folder; // the deepest that holds all the paths
+    StringList folders;      // of the paths, one for each
+    Choice notes;            // once it is known
     Cache cache;
-    Map configs;    // by folder
-    Map exclusions; // by path
-    Map scans;      // for source_scan
+    Map configs;        // by folder
+    Map exclusions;     // by path
+    Map scans, indexes; // by path, and by repository
     const Engine *engine;
     const char *engine_error;
 } Project;
@@ -30,7 +32,7 @@ Project *project_open(Arena *arena, const Settings *settings);
 // The nearest .tpcheck.yaml from the folder upwards, or an empty one.
 const Config *project_config(Project *project, const char *folder) __attribute__((returns_nonnull));
 
-// The one whose settings for the whole run count: that of the first path.
+// The one whose settings for the whole run count: that of the main folder.
 const Config *project_main_config(Project *project) __attribute__((returns_nonnull));
 
 bool project_excludes(Project *project, const char *path);

@@ -1,209 +1,280 @@
-// Getting each job's result. Jobs run in waves, includers first, so that the outcome never depends on which
-// worker happens to end first.
+// Deciding which translation units are checked for the named files. What is done for one file depends on the
+// repository alone, never on what else was named, so one file gives what the whole tree gives. Jobs run in
+// waves, so that the outcome never depends on which worker happens to end first.
 #include "project/schedule.h"
 
 #include <string.h>
 
-#include "project/cache_folder.h"
-#include "project/progress.h"
+#include "project/relevance.h"
+#include "project/runner.h"
 #include "project/source_scan.h"
-#include "support/files.h"
+#include "project/variants.h"
 #include "support/interrupts.h"
 #include "support/path.h"
-#include "support/utf8.h"
-
-// A long run on an empty cache must not fill the disk before it ends.
-enum { JOBS_BETWEEN_TRIMS = 16 };
-
-typedef VECTOR(Job *) JobList;
 
 typedef struct {
     Project *project;
     Plan *plan;
-    JobList misses;
-    const char *headers; // where workers keep precompiled headers
-    bool are_headers_temporary;
-    size_t worked_count;
-    Map included; // the files that checked units have read
+    Runner runner;
+    Preprocessor preprocessor;
+    Map named;      // the paths of the plan's jobs
+    Map by_path;    // the first job of each file, under its own flags
+    Map supporters; // by the path that they support, to a JobList
+    Map variants;   // by their base and flags
+    Map varied;     // the files whose disabled code has been seen to
+    JobList added, wave;
+    Map included; // the files that checked units have read, to the first such job
     Coverage coverage;
-    Progress progress;
 } Scheduler;
 
-static CacheKey key_of(Project *project, Job *job)
+static Job *add_job(Scheduler *scheduler, Job content)
 {
-    Record question = project_cache_key(project, "unit");
-    record_unit_request(&question, &job->request);
-    return (CacheKey){question.written, job->repository};
+    Job *job = arena_copy(scheduler->project->arena, &content, sizeof content);
+    job->is_supporting = true;
+    VECTOR_PUSH(scheduler->project->arena, scheduler->added, job);
+    scheduler->runner.progress.total++;
+    return job;
 }
 
-static void settle(Scheduler *scheduler, Job *job, JobState state)
+static Job like(const Job *job, Variant variant)
+{
+    return (Job){.path = job->path,
+                 .repository = job->repository,
+                 .entry = job->entry,
+                 .variant = variant,
+                 .base = job};
+}
+
+// Where host code depends on __CUDA_ARCH__, the host's rules get a pass of their own.
+static void queue(Scheduler *scheduler, Job *job)
+{
+    Project *project = scheduler->project;
+    if (job->is_queued)
+        return;
+    job->is_queued = true;
+    VECTOR_PUSH(project->arena, scheduler->wave, job);
+    if (job->sides != SIDE_BOTH || project->settings->dumps_ir ||
+        !index_needs_host_pass(project_index(project, job->repository), job->path))
+        return;
+    job->sides = SIDE_DEVICE;
+    Job *host = add_job(scheduler, like(job, job->variant));
+    host->sides = SIDE_HOST;
+    host->base = job->base ? job->base : job;
+    host->configuration = job->configuration;
+    host->variant.focus = (LocationList){0};
+    FOR_EACH (lines, job->variant.focus)
+        VECTOR_PUSH(project->arena, host->variant.focus, *lines);
+    queue(scheduler, host);
+}
+
+static Job *job_of(Scheduler *scheduler, const char *path, const char *repository)
+{
+    void **slot = map_slot(scheduler->project->arena, &scheduler->by_path, path, strlen(path));
+    const DatabaseEntries *entries = database_entries(scheduler->plan->database, path);
+    if (!*slot)
+        *slot = add_job(
+            scheduler,
+            (Job){.path = path, .repository = repository, .entry = entries ? entries->items[0] : NULL});
+    return *slot;
+}
+
+// Queues the files that include this one, and those that launch its kernels or call its wrappers.
+static void support(Scheduler *scheduler, const char *path, const char *repository)
+{
+    Project *project = scheduler->project;
+    if (map_get_text(&scheduler->supporters, path) || project->settings->dumps_ir)
+        return;
+    JobList *jobs = ARENA_NEW(project->arena, JobList);
+    map_put_text(project->arena, &scheduler->supporters, path, jobs);
+    SourceIndex *index = project_index(project, repository);
+    FileFilter filter = project_file_filter(project);
+    Job *own = map_get_text(&scheduler->by_path, path);
+    StringList includers = own && own->entry ? (StringList){0} : index_includers(index, path, filter);
+    FOR_EACH (includer, includers) {
+        VECTOR_PUSH(project->arena, *jobs, job_of(scheduler, *includer, repository));
+        queue(scheduler, VECTOR_LAST(*jobs));
+    }
+    StringList callers = index_callers(index, path, filter);
+    FOR_EACH (caller, callers)
+        queue(scheduler, job_of(scheduler, *caller, repository));
+    if (own && callers.count)
+        own->is_imported = true;
+}
+
+static void queue_variant(Scheduler *scheduler, const Job *base, Variant variant, JobSides sides)
 {
     Arena *arena = scheduler->project->arena;
-    job->state = job->result.error ? JOB_FAILED : state;
-    FOR_EACH (path, job->result.user_files)
-        map_put_text(arena, &scheduler->included, *path, job);
-    FOR_EACH (site, job->result.sites)
-        coverage_add(arena, &scheduler->coverage, *site);
-    progress_step(&scheduler->progress, report_display_path(scheduler->project->report, job->path));
-}
-
-static bool take_from_cache(Scheduler *scheduler, Job *job)
-{
-    CacheKey key = key_of(scheduler->project, job);
-    Record stored;
-    UnitResult result = {0};
-    if (!cache_get(&scheduler->project->cache, &key, &stored))
-        return false;
-    record_unit_result(&stored, &result);
-    if (stored.is_damaged)
-        return false;
-    job->result = result;
-    settle(scheduler, job, JOB_CACHED);
-    return true;
-}
-
-static Text work(void *context, size_t task)
-{
-    const Scheduler *scheduler = context;
-    UnitRequest request = scheduler->misses.items[task]->request;
-    request.parse.cache_directory = scheduler->headers;
-    Arena *arena = arena_create();
-    UnitResult result = {0};
-    Dependencies dependencies = {0};
-    scheduler->project->engine->check_unit(arena, &request, &result, &dependencies);
-    Record answer = record_writer(arena);
-    record_unit_result(&answer, &result);
-    record_dependencies(&answer, &dependencies);
-    return answer.written;
-}
-
-static void trim(const Scheduler *scheduler)
-{
-    if (scheduler->headers)
-        cache_folder_trim(scheduler->headers, (uint64_t)scheduler->project->settings->cache_megabytes << 20);
-}
-
-// A worker prints only when something is wrong, and may quote the user's source as it does.
-static void pass_on_messages(Scheduler *scheduler, const Text *messages)
-{
-    if (messages->length)
-        progress_clear(&scheduler->progress);
-    char *rest = messages->length ? text_copy(messages->arena, messages->bytes) : NULL;
-    for (const char *line; (line = strsep(&rest, "\n"));)
-        if (*line)
-            fprintf(stderr, "%s\n", utf8_visible(messages->arena, line));
-}
-
-static void finish(void *context, size_t task, const WorkerOutcome *outcome)
-{
-    Scheduler *scheduler = context;
-    Project *project = scheduler->project;
-    Job *job = scheduler->misses.items[task];
-    pass_on_messages(scheduler, &outcome->messages);
-    const char *failure = outcome->failure;
-    if (!failure) {
-        Record answer = record_reader(project->arena, outcome->answer.bytes, outcome->answer.length);
-        record_unit_result(&answer, &job->result);
-        Text payload = {.bytes = outcome->answer.bytes,
-                        .length = (size_t)(answer.next - outcome->answer.bytes)};
-        // The thousand paths of a unit's dependencies need not outlast this call.
-        answer.written.arena = outcome->answer.arena;
-        Dependencies dependencies = {0};
-        record_dependencies(&answer, &dependencies);
-        CacheKey key = key_of(project, job);
-        if (answer.is_damaged)
-            failure = "the checker stopped without an answer";
-        else if (!job->result.error)
-            cache_put(&project->cache, &key, payload, &dependencies, outcome->started);
-    }
-    if (failure)
-        job->result = (UnitResult){.error = text_copy(project->arena, failure)};
-    settle(scheduler, job, JOB_CHECKED);
-    if (++scheduler->worked_count % JOBS_BETWEEN_TRIMS == 0)
-        trim(scheduler);
-}
-
-static void run_misses(Scheduler *scheduler)
-{
-    Project *project = scheduler->project;
-    if (!project_engine(project)) {
-        for (size_t i = 0; i < scheduler->misses.count; i++)
-            finish(scheduler, i, &(WorkerOutcome){.failure = project->engine_error});
+    const char *description = variant_describe(arena, &variant);
+    const char *key = text_format(arena, "%p %d %s", (const void *)base, sides, description);
+    Job *job = map_get_text(&scheduler->variants, key);
+    if (job) {
+        FOR_EACH (lines, variant.focus)
+            VECTOR_PUSH(arena, job->variant.focus, *lines);
         return;
     }
-    // Even with no cache, the files of one run share their headers.
-    if (!scheduler->headers) {
-        scheduler->are_headers_temporary = !project->cache.folder;
-        scheduler->headers =
-            project->cache.folder ? project->cache.folder : folder_create_temporary(project->arena);
-    }
-    workers_run(&(Tasks){scheduler->misses.count, scheduler, work, finish}, project->settings->limits);
+    job = add_job(scheduler, like(base, variant));
+    job->configuration = description;
+    job->sides = sides;
+    map_put_text(arena, &scheduler->variants, key, job);
+    queue(scheduler, job);
 }
 
-static void run_wave(Scheduler *scheduler, JobList wave)
+static void run_wave(Scheduler *scheduler)
 {
-    scheduler->misses = (JobList){0};
-    FOR_EACH (job, wave) {
-        if (interrupts_pending())
-            return;
-        plan_prepare(scheduler->project, scheduler->plan, *job);
-        if (!take_from_cache(scheduler, *job))
-            VECTOR_PUSH(scheduler->project->arena, scheduler->misses, *job);
+    Arena *arena = scheduler->project->arena;
+    JobList wave = scheduler->wave;
+    scheduler->wave = (JobList){0};
+    runner_run(&scheduler->runner, wave);
+    FOR_EACH (each, wave) {
+        Job *job = *each;
+        FOR_EACH (site, job->result.sites)
+            if (!job->variant.focus.count || site->outcome == OUTCOME_CHECKED)
+                coverage_add(arena, &scheduler->coverage, *site);
+        if (job->base || job->result.error || job->state == JOB_WAITING ||
+            scheduler->project->settings->dumps_ir)
+            continue;
+        FOR_EACH (path, job->result.user_files)
+            if (!map_get_text(&scheduler->included, *path))
+                map_put_text(arena, &scheduler->included, *path, job);
+        Variants variants = variants_for_architectures(&scheduler->preprocessor, job);
+        FOR_EACH (variant, variants)
+            queue_variant(scheduler, job, *variant, SIDE_DEVICE);
     }
-    if (scheduler->misses.count)
-        run_misses(scheduler);
 }
 
-// On its own, a file may show a site that its includer disabled or lost.
+static bool has_read(const Job *job, const char *path)
+{
+    return string_list_contains(&job->result.user_files, path);
+}
+
+static void vary(Scheduler *scheduler, Job *job, const char *path)
+{
+    Variants variants = variants_for_disabled_code(&scheduler->preprocessor, job, path);
+    FOR_EACH (variant, variants)
+        queue_variant(scheduler, job, *variant, SIDE_BOTH);
+}
+
+// A file's disabled code is enabled in its first includer that reads it, or else in its own job. An includer
+// that does not read it has disabled the #include.
+static void vary_file(Scheduler *scheduler, const char *path, Job *fallback)
+{
+    if (map_get_text(&scheduler->varied, path) || project_excludes(scheduler->project, path))
+        return;
+    const JobList *supporters = map_get_text(&scheduler->supporters, path);
+    Job *host = NULL;
+    for (size_t i = 0; supporters && i < supporters->count && !host; i++)
+        host = has_read(supporters->items[i], path) ? supporters->items[i] : NULL;
+    if (!host && supporters && supporters->count && !supporters->items[0]->result.error)
+        vary(scheduler, supporters->items[0], supporters->items[0]->path);
+    host = host ? host : fallback;
+    if (host && has_read(host, path)) {
+        map_put_text(scheduler->project->arena, &scheduler->varied, path, host);
+        vary(scheduler, host, path);
+    }
+}
+
+// A build's database names no headers, though they are part of what it builds.
+static void vary_named_files(Scheduler *scheduler)
+{
+    if (scheduler->project->settings->dumps_ir || interrupts_pending())
+        return;
+    FOR_EACH (job, scheduler->plan->jobs) {
+        vary_file(scheduler, job->path, job->is_queued ? job : map_get_text(&scheduler->included, job->path));
+        for (size_t i = 0; !scheduler->project->settings->paths.count && i < job->result.user_files.count;
+             i++)
+            vary_file(scheduler, job->result.user_files.items[i], job);
+    }
+}
+
+// On its own, a file may show a site that its includer lost, or disabled by a macro of its own.
 static void settle_covered(Scheduler *scheduler)
 {
     Arena *arena = scheduler->project->arena;
     Map incomplete = {0};
-    FOR_EACH (site, scheduler->coverage.sites)
-        if (site->location.path && (site->outcome == OUTCOME_DISABLED || site->outcome == OUTCOME_LOST))
-            map_put_text(arena, &incomplete, site->location.path, site);
+    FOR_EACH (site, scheduler->coverage.sites) {
+        const char *path = site->location.path;
+        Job *job = path ? map_get_text(&scheduler->by_path, path) : NULL;
+        if (!job || job->is_queued || job->state != JOB_WAITING || map_get_text(&incomplete, path) ||
+            (site->outcome != OUTCOME_LOST && site->outcome != OUTCOME_DISABLED))
+            continue;
+        plan_prepare(scheduler->project, scheduler->plan, job);
+        if (site->outcome == OUTCOME_LOST ||
+            is_enabled_alone(&scheduler->preprocessor, job, site->location.line))
+            map_put_text(arena, &incomplete, path, site);
+    }
     FOR_EACH (job, scheduler->plan->jobs)
-        if (job->state == JOB_WAITING && job->may_be_covered &&
-            map_get_text(&scheduler->included, job->path) && !map_get_text(&incomplete, job->path))
-            settle(scheduler, job, JOB_COVERED);
+        if (!job->is_queued && job->state == JOB_WAITING && map_get_text(&scheduler->included, job->path) &&
+            !map_get_text(&incomplete, job->path)) {
+            job->state = JOB_COVERED;
+            progress_step(&scheduler->runner.progress,
+                          report_display_path(scheduler->project->report, job->path));
+        }
 }
 
-// The files that nothing covers; then those that no waiting file includes; then, in a cycle, all the rest.
-static JobList next_wave(Scheduler *scheduler)
+// Of the files that are left, those that no other includes; or, in a cycle, all.
+static void queue_outermost(Scheduler *scheduler)
 {
     Project *project = scheduler->project;
-    JobList sure = {0}, outermost = {0}, waiting = {0};
+    JobList waiting = {0};
     Map included = {0};
     FOR_EACH (job, scheduler->plan->jobs)
-        if (job->state == JOB_WAITING)
-            VECTOR_PUSH(project->arena, *(job->may_be_covered ? &waiting : &sure), job);
-    if (sure.count)
-        return sure;
-    FOR_EACH (job, waiting) {
-        const SourceScan *scan = source_scan(project->arena, &project->scans, (*job)->path);
-        FOR_EACH (name, scan->includes)
-            map_put_text(project->arena, &included, path_name(*name), *job);
+        if (!job->is_queued && job->state == JOB_WAITING) {
+            VECTOR_PUSH(project->arena, waiting, job);
+            FOR_EACH (name, source_scan(project, job->path)->includes)
+                map_put_text(project->arena, &included, path_name(*name), job);
+        }
+    for (int pass = 0; pass < 2 && !scheduler->wave.count; pass++)
+        FOR_EACH (job, waiting)
+            if (pass || !map_get_text(&included, path_name((*job)->path)))
+                queue(scheduler, *job);
+}
+
+// A finding in a header that nobody named may rest on no more than its launch being out of sight.
+static void support_weak_findings(Scheduler *scheduler)
+{
+    FOR_EACH (job, scheduler->plan->jobs)
+        FOR_EACH (finding, job->result.findings)
+            if (finding->sight != SIGHT_LAUNCH && finding->level > LEVEL_NOTE && finding->subject.path)
+                support(scheduler, finding->subject.path, job->repository);
+}
+
+static void run_waves(Scheduler *scheduler)
+{
+    FOR_EACH (job, scheduler->plan->jobs) {
+        if (!job->may_be_covered)
+            queue(scheduler, job);
+        support(scheduler, job->path, job->repository);
     }
-    FOR_EACH (job, waiting)
-        if (!map_get_text(&included, path_name((*job)->path)))
-            VECTOR_PUSH(project->arena, outermost, *job);
-    return outermost.count ? outermost : waiting;
+    do {
+        run_wave(scheduler);
+        vary_named_files(scheduler);
+        if (scheduler->wave.count)
+            continue;
+        settle_covered(scheduler);
+        queue_outermost(scheduler);
+        if (!scheduler->wave.count)
+            support_weak_findings(scheduler);
+    } while (scheduler->wave.count && !interrupts_pending());
 }
 
 void schedule_run(Project *project, Plan *plan)
 {
-    Scheduler scheduler = {.project = project, .plan = plan};
-    scheduler.progress = progress_start(project->arena, project->settings->shows_progress, plan->jobs.count);
     sigset_t before = interrupts_hold();
-    for (JobList wave = next_wave(&scheduler); wave.count && !interrupts_pending();
-         wave = next_wave(&scheduler)) {
-        run_wave(&scheduler, wave);
-        settle_covered(&scheduler);
-    }
-    progress_clear(&scheduler.progress);
-    if (scheduler.are_headers_temporary && scheduler.headers)
-        folder_remove(scheduler.headers);
-    else
-        trim(&scheduler);
+    Scheduler scheduler = {.project = project,
+                           .plan = plan,
+                           .runner = runner_open(project, plan),
+                           .preprocessor = {.project = project}};
+    FOR_EACH (job, plan->jobs)
+        if (!map_get_text(&scheduler.named, job->path)) {
+            map_put_text(project->arena, &scheduler.named, job->path, job);
+            map_put_text(project->arena, &scheduler.by_path, job->path, job);
+        }
+    run_waves(&scheduler);
+    runner_close(&scheduler.runner);
     interrupts_release(&before);
+    FOR_EACH (job, plan->jobs)
+        keep_what_is_relevant(project->arena, &scheduler.named, job);
+    FOR_EACH (job, scheduler.added)
+        if (keep_what_is_relevant(project->arena, &scheduler.named, *job))
+            VECTOR_PUSH(project->arena, plan->jobs, **job);
 }

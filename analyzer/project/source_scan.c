@@ -1,14 +1,33 @@
-// What can be told of a source file without parsing it.
+// Outlines the files of a repository, and keeps the outlines in the cache.
 #include "project/source_scan.h"
 
-#include <ctype.h>
+#include <dirent.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "report/comments.h"
+#include "frontend/cache_entry.h"
+#include "support/files.h"
 #include "support/path.h"
-#include "support/source_text.h"
-#include "support/text.h"
+#include "support/words.h"
+
+// With no git repository around it, the working directory may be a home folder or the file system's root.
+enum { MOST_ENTRIES = 500000, MOST_ENTRIES_WITHOUT_GIT = 20000 };
+
+// Larger files are tables that a tool wrote. They are still read when they are named, or in a named folder.
+enum { LARGEST_INDEXED_FILE = 4 * 1024 * 1024 };
+
+typedef struct {
+    const char *name; // below the repository
+    uint64_t stamp;
+    Outline outline;
+} StoredOutline;
+typedef VECTOR(StoredOutline) StoredOutlines;
+
+typedef struct {
+    Arena *arena;
+    size_t entries_left;
+    StringList paths;
+} SourceWalk;
 
 FileKind file_kind(const char *path)
 {
@@ -28,92 +47,190 @@ FileKind file_kind(const char *path)
     return FILE_OTHER;
 }
 
-static bool starts_with(Span word, const char *prefix)
+// Build output, caches and installed packages are told by what their tools leave in them.
+bool folder_is_generated(const StringList *names)
 {
-    return word.bytes[0] == prefix[0] && word.length >= strlen(prefix) &&
-           memcmp(word.bytes, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_word(Span word, const char *wanted)
-{
-    return starts_with(word, wanted) && word.length == strlen(wanted);
-}
-
-// `next` is the first character after the word that is not blank.
-static bool is_cuda_word(Span word, char next)
-{
-    static const char *const marks[] = {"__global__", "__syncthreads", "__syncwarp", "__shfl",
-                                        "__ballot",   "__any_sync",    "__all_sync", "__match_a",
-                                        "__reduce_",  "__threadfence", "threadIdx",  "cooperative_groups",
-                                        "CUDAStream", "kCUDA",         "is_cuda",    "getCurrentCUDAStream"};
-    static const char *const libraries[] = {"cuda",   "cu",       "cublas", "cusparse", "cufft",
-                                            "curand", "cusolver", "cudnn",  "nccl"};
+    static const char *const marks[] = {"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "meson-private"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (starts_with(word, marks[i]))
+        if (string_list_contains(names, marks[i]))
             return true;
-    for (size_t i = 0; next == '(' && i < COUNT_OF(libraries); i++) {
-        size_t length = strlen(libraries[i]);
-        if (starts_with(word, libraries[i]) && word.length > length &&
-            isupper((unsigned char)word.bytes[length]))
-            return true;
-    }
-    return next == ':' && (is_word(word, "thrust") || is_word(word, "cub") || is_word(word, "cuda"));
+    return string_list_contains(names, "CMakeCache.txt") && !string_list_contains(names, "CMakeLists.txt");
 }
 
-static void scan_code(Arena *arena, const char *at, const char *end, SourceScan *scan)
+bool folder_name_is_skipped(const char *name)
 {
-    while (at < end) {
-        Span word = {at, 0};
-        while (at < end && (isalnum((unsigned char)*at) || *at == '_'))
-            at++;
-        word.length = (size_t)(at - word.bytes);
-        if (!word.length) {
-            // Longer runs of '<' are conflict markers and rulers in messages.
-            while (at < end && *at == '<')
-                at++;
-            scan->mentions_cuda |= at - word.bytes == sizeof "<<<" - 1;
-            at += at == word.bytes;
+    return name[0] == '.' || text_equal(name, "CMakeFiles") || text_equal(name, "node_modules") ||
+           text_equal(name, "site-packages") || text_starts_with(name, "bazel-");
+}
+
+// Links to folders are not followed, since they may form loops.
+static void walk_sources(SourceWalk *walk, const char *folder, bool is_top)
+{
+    DIR *stream = opendir(folder);
+    StringList names = {0}, folders = {0};
+    size_t first = walk->paths.count;
+    for (struct dirent *entry; stream && walk->entries_left && (entry = readdir(stream));
+         walk->entries_left--) {
+        if (folder_name_is_skipped(entry->d_name))
             continue;
-        }
-        while (at < end && isblank((unsigned char)*at))
-            at++;
-        char next = at < end ? *at : '\0';
-        scan->mentions_cuda = scan->mentions_cuda || is_cuda_word(word, next);
-        scan->has_main |= next == '(' && is_word(word, "main");
-        if ((next == '"' || next == '<') && is_word(word, "include")) {
-            const char *name = ++at;
-            while (at < end && !strchr("\">\r\n", *at))
-                at++;
-            VECTOR_PUSH(arena, scan->includes, text_copy_bytes(arena, name, (size_t)(at - name)));
-        }
+        const char *path = path_join(walk->arena, folder, entry->d_name);
+        bool is_plain = entry->d_type != DT_LNK && (entry->d_type != DT_UNKNOWN ||
+                                                    text_equal(path, path_resolve(walk->arena, "/", path)));
+        VECTOR_PUSH(walk->arena, names, path_name(path));
+        if (is_plain && (entry->d_type == DT_DIR || (entry->d_type == DT_UNKNOWN && file_is_folder(path))))
+            VECTOR_PUSH(walk->arena, folders, path);
+        else if (is_plain && file_kind(path) != FILE_OTHER)
+            VECTOR_PUSH(walk->arena, walk->paths, path);
     }
+    if (stream)
+        closedir(stream);
+    if (!is_top && folder_is_generated(&names)) {
+        walk->paths.count = first;
+        return;
+    }
+    FOR_EACH (below, folders)
+        walk_sources(walk, *below, false);
 }
 
-SourceScan source_scan_text(Arena *arena, Span text)
+// Empty for a folder that is too large, since a part would depend on the order of the entries.
+static StringList list_sources(Arena *arena, const char *repository)
 {
-    SourceScan scan = {0};
-    for (size_t at = 0; at < text.length;) {
-        Span comment = next_comment(text, at);
-        scan_code(arena, text.bytes + at, comment.bytes, &scan);
-        at = (size_t)(comment.bytes - text.bytes) + comment.length;
-    }
-    return scan;
+    bool is_git = access(path_join(arena, repository, ".git"), F_OK) == 0;
+    SourceWalk walk = {.arena = arena, .entries_left = is_git ? MOST_ENTRIES : MOST_ENTRIES_WITHOUT_GIT};
+    walk_sources(&walk, repository, true);
+    walk.paths.count = walk.entries_left ? walk.paths.count : 0;
+    words_sort(&walk.paths);
+    return walk.paths;
 }
 
-const SourceScan *source_scan(Arena *arena, Map *scans, const char *path)
+const char *repository_of(Project *project, const char *path, const char *folder)
 {
-    SourceScan *scan = map_get_text(scans, path);
-    if (scan)
-        return scan;
-    scan = ARENA_NEW(arena, SourceScan);
+    const char *root = project->report->root;
+    if (path_below(path, root) && !text_equal(root, "/"))
+        return root;
+    const char *own = path_find_upwards(project->arena, path_folder(project->arena, path), ".git");
+    return own ? own : folder;
+}
+
+static Outline read_outline(Project *project, const char *path)
+{
     Arena *scratch = arena_create();
     SourceText text = {0};
     const char *error = NULL;
-    if (source_text_read(scratch, path, &text, &error))
-        *scan = source_scan_text(arena, (Span){text.bytes, text.size});
-    else
-        scan->is_unreadable = access(path, R_OK) != 0;
+    Outline outline = file_source_read(project->settings->files, scratch, path, &text, &error)
+                          ? outline_of_text(project->arena, text.bytes, text.size)
+                          : (Outline){.is_unreadable = access(path, R_OK) != 0};
     arena_destroy(scratch);
-    map_put_text(arena, scans, path, scan);
-    return scan;
+    return outline;
+}
+
+static void record_outlines(Record *record, StoredOutlines *outlines)
+{
+    RECORD_VECTOR(record, *outlines);
+    FOR_EACH (stored, *outlines) {
+        record_string(record, &stored->name);
+        RECORD_MEMBER(record, stored->stamp, UINT64_MAX);
+        record_outline(record, &stored->outline);
+    }
+}
+
+// The program's own stamp is in the name, since it decides what an outline holds.
+static const char *index_path(Project *project, const char *repository)
+{
+    Arena *arena = project->arena;
+    const char *program = path_of_program(arena), *folder = project->cache.folder;
+    if (!folder || !program)
+        return NULL;
+    struct stat status = {0};
+    stat(program, &status);
+    const char *key = text_format(arena, "%s %lld %lld.%ld", repository, (long long)status.st_size,
+                                  (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    return text_format(arena, "%s/results/%s.index", folder, cache_hash(arena, key, strlen(key)));
+}
+
+static StoredOutlines load_outlines(Project *project, Arena *scratch, const char *path)
+{
+    StoredOutlines outlines = {0};
+    Record reader;
+    if (!path || !cache_entry_read(scratch, path, &reader))
+        return outlines;
+    reader.written.arena = project->arena;
+    record_outlines(&reader, &outlines);
+    return reader.is_damaged ? (StoredOutlines){0} : outlines;
+}
+
+static OutlinedFiles outline_repository(Project *project, const char *repository)
+{
+    Arena *arena = project->arena, *scratch = arena_create();
+    const char *stored_path = index_path(project, repository);
+    StoredOutlines old = load_outlines(project, scratch, stored_path), current = {0};
+    StringList paths = list_sources(scratch, repository);
+    OutlinedFiles files = {0};
+    size_t next = 0, kept = 0;
+    time_t now = time(NULL);
+    FOR_EACH (path, paths) {
+        struct stat status;
+        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_INDEXED_FILE)
+            continue;
+        bool is_overlaid = file_source_overlay(project->settings->files, *path);
+        StoredOutline stored = {.name = path_below(*path, repository),
+                                .stamp = is_overlaid ? 0 : settled_stamp(&status, now)};
+        while (next < old.count && strcmp(old.items[next].name, stored.name) < 0)
+            next++;
+        bool is_listed = next < old.count && text_equal(old.items[next].name, stored.name);
+        bool is_same = is_listed && old.items[next].stamp == stored.stamp;
+        stored.outline = is_same && stored.stamp ? old.items[next].outline : read_outline(project, *path);
+        // A file that is being edited is read anew by each run, and is no reason to write all the rest.
+        kept += is_same || (is_listed && !stored.stamp);
+        VECTOR_PUSH(scratch, current, stored);
+        FileKind kind = file_kind(*path);
+        VECTOR_PUSH(arena, files,
+                    (OutlinedFile){text_copy(arena, *path),
+                                   kind == FILE_CUDA_SOURCE || kind == FILE_HOST_SOURCE, stored.outline});
+    }
+    if (stored_path && kept != current.count) {
+        Record writer = record_writer(scratch);
+        record_outlines(&writer, &current);
+        cache_write(scratch, stored_path, &writer);
+    }
+    arena_destroy(scratch);
+    return files;
+}
+
+SourceIndex *project_index(Project *project, const char *repository)
+{
+    void **slot = map_slot(project->arena, &project->indexes, repository, strlen(repository));
+    if (*slot)
+        return *slot;
+    OutlinedFiles files = outline_repository(project, repository);
+    FOR_EACH (file, files)
+        map_put_text(project->arena, &project->scans, file->path, &file->outline);
+    return *slot = index_create(project->arena, files);
+}
+
+const Outline *source_scan(Project *project, const char *path)
+{
+    void **slot = map_slot(project->arena, &project->scans, path, strlen(path));
+    if (!*slot) {
+        Outline outline = read_outline(project, path);
+        *slot = arena_copy(project->arena, &outline, sizeof outline);
+    }
+    return *slot;
+}
+
+static bool is_not_excluded(void *project, const char *path)
+{
+    return !project_excludes(project, path);
+}
+
+FileFilter project_file_filter(Project *project)
+{
+    return (FileFilter){is_not_excluded, project};
+}
+
+bool source_uses_cuda(Project *project, const char *path, const char *repository)
+{
+    SourceIndex *index = project_index(project, repository);
+    return source_scan(project, path)->mentions_cuda ||
+           index_calls_wrapper(index, path, DOES_COPY | DOES_ORDER);
 }

@@ -3,6 +3,7 @@
 #define TPCHECK_PROJECT_UNIT_H
 
 #include "frontend/parse.h"
+#include "link/index.h"
 #include "report/coverage.h"
 #include "rules/rules.h"
 #include "support/record.h"
@@ -12,18 +13,30 @@ typedef struct {
     ProjectCalls project_calls;
     SyncDebugMode sync_debug_mode;
     StringList skipped_rules;
+    NameHashes called_elsewhere; // the file's host functions that have callers out of sight
     bool wants_notes, wants_launches, wants_ir;
 } UnitRequest;
+
+// What the index said of a function that the unit lacks.
+typedef struct {
+    WantedFunction wanted;
+    ImportChoice choice;
+} Lookup;
+typedef VECTOR(Lookup) Lookups;
+
+typedef VECTOR(Location) LocationList;
 
 typedef struct {
     const char *error; // why nothing of the file was checked, or NULL
     FindingList findings;
     CheckedFunctionList checked_functions;
     CoveredSiteList sites;
-    RemarkList problems; // of the parse
+    RemarkList problems; // of the parse: the first few
+    LocationList errors; // where the parse has errors
+    Lookups lookups;
     StringList limits;
     StringList launches;
-    StringList user_files, include_folders; // as in ParseReport
+    StringList user_files, include_folders, invented_names; // as in ParseReport
     StatisticList statistics;
     const char *ir;
 } UnitResult;
@@ -33,6 +46,16 @@ typedef struct {
     StringList paths;          // of files that were read or looked for, the checker's own libraries included
     StringList searched_names; // as in ParseReport
 } Dependencies;
+
+// A translation unit between the parse and the rules.
+typedef struct {
+    Module *module;     // NULL if it could not be parsed; the result then says why
+    ParsedUnit *parsed; // NULL if the module was stored
+    UnitResult result;
+    Dependencies dependencies;
+} LoweredUnit;
+
+void record_locations(Record *record, LocationList *locations);
 
 // Everything in the request that bears on the result.
 void record_unit_request(Record *record, UnitRequest *request);

@@ -12,6 +12,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support/files.h"
@@ -26,8 +27,8 @@ typedef struct {
     size_t task;
     pid_t process; // 0 while the place is free
     int answer, messages;
-    struct timespec started;
-    double seconds;
+    double seconds;      // of processor time
+    double idle_seconds; // since it last used any
     Breach breach;
 } Worker;
 
@@ -102,7 +103,6 @@ static bool start(Worker *worker, const Tasks *tasks, size_t task)
     *worker = (Worker){.tasks = tasks, .task = task, .process = -1};
     worker->answer = memfd_create("answer", MFD_CLOEXEC);
     worker->messages = memfd_create("messages", MFD_CLOEXEC);
-    clock_gettime(CLOCK_REALTIME_COARSE, &worker->started);
     pid_t parent = getpid();
     fflush(NULL);
     if (worker->answer >= 0 && worker->messages >= 0)
@@ -148,24 +148,35 @@ static bool finish_if_ended(Worker *worker, WorkerLimits limits)
         return false;
     Arena *arena = arena_create();
     WorkerOutcome outcome = {describe_failure(arena, worker, status, limits),
-                             read_back(arena, worker->answer), read_back(arena, worker->messages),
-                             worker->started};
+                             read_back(arena, worker->answer), read_back(arena, worker->messages)};
     release(worker);
     worker->tasks->finish(worker->tasks->context, worker->task, &outcome);
     arena_destroy(arena);
     return true;
 }
 
+static double seconds_of(struct timespec time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+// The time limit is in processor time, so that the machine's load changes no result. A worker that uses none
+// for as long, such as one that reads a pipe, is stuck.
 static void watch(Worker *worker, double seconds, WorkerLimits limits)
 {
     char path[64];
     long pages[2];
     snprintf(path, sizeof path, "/proc/%d/statm", (int)worker->process);
     read_two_numbers(path, pages);
-    worker->seconds += seconds;
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(worker->process, &clock) == 0)
+        clock_gettime(clock, &used);
+    worker->idle_seconds = seconds_of(used) > worker->seconds ? 0 : worker->idle_seconds + seconds;
+    worker->seconds = seconds_of(used);
     if (worker->breach)
         return;
-    if (worker->seconds > limits.seconds)
+    if (worker->seconds > limits.seconds || worker->idle_seconds > limits.seconds)
         worker->breach = BREACH_TIME;
     else if (pages[1] * sysconf(_SC_PAGESIZE) / MEGABYTE > limits.megabytes)
         worker->breach = BREACH_MEMORY;
@@ -178,7 +189,7 @@ static double take_seconds(struct timespec *last)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    double seconds = (double)(now.tv_sec - last->tv_sec) + (double)(now.tv_nsec - last->tv_nsec) / 1e9;
+    double seconds = seconds_of(now) - seconds_of(*last);
     *last = now;
     return seconds < 1 ? seconds : 0;
 }
@@ -204,8 +215,7 @@ static void start_tasks(const Tasks *tasks, Worker *workers, size_t places, size
 
 void workers_run(const Tasks *tasks, WorkerLimits limits)
 {
-    unsigned processors = count_processors();
-    size_t places = limits.jobs ? limits.jobs : processors, next = 0, running = 0;
+    size_t places = limits.jobs ? limits.jobs : count_processors(), next = 0, running = 0;
     Arena *arena = arena_create();
     Worker *workers = ARENA_ARRAY(arena, Worker, places);
     struct timespec last = {0};
@@ -213,8 +223,7 @@ void workers_run(const Tasks *tasks, WorkerLimits limits)
         start_tasks(tasks, workers, places, &next, &running);
         if (running)
             interrupts_wait_for_child(WATCH_MILLISECONDS);
-        // More workers than processors take turns, and are charged only their share.
-        double seconds = take_seconds(&last) * (running > processors ? processors / (double)running : 1);
+        double seconds = take_seconds(&last);
         for (size_t i = 0; i < places && !interrupts_pending(); i++) {
             if (workers[i].process && finish_if_ended(&workers[i], limits))
                 running--;

@@ -2,8 +2,6 @@
 #ifndef TPCHECK_PROJECT_WORKERS_H
 #define TPCHECK_PROJECT_WORKERS_H
 
-#include <time.h>
-
 #include "support/text.h"
 
 typedef struct {
@@ -14,8 +12,7 @@ typedef struct {
 typedef struct {
     const char *failure; // why there is no answer, or NULL
     Text answer;
-    Text messages;           // what the process printed
-    struct timespec started; // by the clock that stamps files
+    Text messages; // what the process printed
 } WorkerOutcome;
 
 typedef struct {

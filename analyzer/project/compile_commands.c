@@ -1,11 +1,12 @@
-// Checking a compile database before libclang reads it, which would name no place for a fault.
-#include "project/database_syntax.h"
+// Reads a compile database with Jansson, and names the line of each fault.
+#include "project/compile_commands.h"
 
 #include <string.h>
 
 #include "report/json.h"
 #include "support/path.h"
 #include "support/utf8.h"
+#include "support/words.h"
 
 static const char blanks[] = " \t\r\n";
 
@@ -45,44 +46,48 @@ static const char *fault_of(const json_t *entry)
 }
 
 // Ninja lists its phony targets, with empty commands.
-static void add_strict_entry(Arena *arena, json_t *entries, const json_t *entry, const char *folder)
+static void add_command(Arena *arena, CompileCommands *commands, const json_t *entry, const char *folder)
 {
-    bool has_list = json_is_array(member_at(entry, "arguments"));
-    const char *key = has_list ? "arguments" : "command", *line = string_at(entry, key);
-    if (has_list ? !json_array_size(member_at(entry, key)) : !line[strspn(line, blanks)])
-        return;
-    json_t *directory = any_bytes_to_json(arena, path_join(arena, folder, string_at(entry, "directory")));
-    json_array_append_new(entries, json_pack("{so sO sO}", "directory", directory, "file",
-                                             member_at(entry, "file"), key, member_at(entry, key)));
+    CompileCommand command = {path_join(arena, folder, text_copy(arena, string_at(entry, "directory"))),
+                              text_copy(arena, string_at(entry, "file")),
+                              {0}};
+    const json_t *arguments = member_at(entry, "arguments");
+    for (size_t i = 0; i < json_array_size(arguments); i++)
+        VECTOR_PUSH(arena, command.arguments,
+                    text_copy(arena, json_string_value(json_array_get(arguments, i))));
+    if (!json_is_array(arguments))
+        words_split(arena, string_at(entry, "command"), &command.arguments);
+    if (command.arguments.count)
+        VECTOR_PUSH(arena, *commands, command);
 }
 
-const char *database_syntax_check(Arena *arena, const char *text, Location *location, const char **error)
+const char *compile_commands_read(Arena *arena, const char *text, Location *location,
+                                  CompileCommands *commands)
 {
     json_error_t fault;
     json_t *given = json_loads(text, 0, &fault);
     if (!given && json_error_code(&fault) == json_error_invalid_utf8)
         given = json_loads(text = utf8_repair(arena, text), 0, &fault);
-    *error = NULL;
+    const char *error = NULL;
     if (!given) {
         location->line = fault.line > 0 ? (unsigned)fault.line : 1;
         location->column = fault.column > 0 ? (unsigned)fault.column : 0;
-        *error = text_format(arena, "the compile database is not valid JSON: %s", fault.text);
+        error = text_format(arena, "the compile database is not valid JSON: %s", fault.text);
     } else if (!json_is_array(given)) {
         location->line = 1;
-        *error = "a compile database is a list of entries, and starts with '['";
+        error = "a compile database is a list of entries, and starts with '['";
     }
-    json_t *entries = json_array();
     const char *folder = path_folder(arena, location->path);
-    for (size_t i = 0; !*error && i < json_array_size(given); i++) {
+    for (size_t i = 0; !error && i < json_array_size(given); i++) {
         const char *problem = fault_of(json_array_get(given, i));
         if (problem) {
             location->line = line_of_entry(text, i);
-            *error = text_format(arena, "entry %zu of the compile database %s", i + 1, problem);
+            error = text_format(arena, "entry %zu of the compile database %s", i + 1, problem);
         } else {
-            add_strict_entry(arena, entries, json_array_get(given, i), folder);
+            add_command(arena, commands, json_array_get(given, i), folder);
         }
     }
     json_decref(given);
-    const char *strict = dump_json(arena, entries, JSON_INDENT(1));
-    return *error ? NULL : strict;
+    commands->count = error ? 0 : commands->count;
+    return error;
 }

@@ -1,0 +1,102 @@
+// A supporting job speaks only of the named files, and a guessed configuration only of the code that it
+// enables.
+#include "project/relevance.h"
+
+typedef struct {
+    const Map *named;
+    Map own; // the files that a named job has read
+    const Job *job;
+} Relevance;
+
+typedef bool LocationTest(const Relevance *relevance, Location location);
+
+static bool is_of_interest(const Relevance *relevance, Location location)
+{
+    return location.path &&
+           (map_get_text(relevance->named, location.path) || map_get_text(&relevance->own, location.path));
+}
+
+static bool lies_in(Location location, Location lines)
+{
+    return text_equal(location.path, lines.path) && lines.line <= location.line &&
+           location.line <= lines.end_line;
+}
+
+static bool is_in_focus(const Relevance *relevance, Location location)
+{
+    FOR_EACH (lines, relevance->job->variant.focus)
+        if (!lines->path || lies_in(location, *lines))
+            return true;
+    return false;
+}
+
+static bool has_error_at(const Job *job, Location location)
+{
+    FOR_EACH (error, job->result.errors)
+        if (location_same_line(*error, location))
+            return true;
+    return false;
+}
+
+// An error that the unit's own flags do not give shows that the guess is not how that code is built.
+static bool gains_error(const Job *job, Location lines)
+{
+    FOR_EACH (error, job->result.errors)
+        if ((!lines.path || lies_in(*error, lines)) && !has_error_at(job->base, *error))
+            return true;
+    return false;
+}
+
+static bool shows(const Relevance *relevance, const Finding *finding, LocationTest *test)
+{
+    FOR_EACH (remark, finding->remarks)
+        if (test(relevance, remark->location))
+            return true;
+    FOR_EACH (call, finding->calls)
+        if (test(relevance, call->location))
+            return true;
+    return test(relevance, finding->location);
+}
+
+#define KEEP_IF(vector, item, condition)                                                                     \
+    do {                                                                                                     \
+        size_t kept = 0;                                                                                     \
+        FOR_EACH (item, vector)                                                                              \
+            if (condition)                                                                                   \
+                (vector).items[kept++] = *(item);                                                            \
+        (vector).count = kept;                                                                               \
+    } while (0)
+
+// What a guessed configuration fails to check stays as the unit's own flags left it: disabled.
+static void keep_what_a_guess_shows(const Relevance *relevance, Job *job)
+{
+    UnitResult *result = &job->result;
+    KEEP_IF(job->variant.focus, lines, !gains_error(job, *lines));
+    KEEP_IF(result->findings, finding, shows(relevance, finding, is_in_focus));
+    KEEP_IF(result->sites, site, site->outcome == OUTCOME_CHECKED && is_in_focus(relevance, site->location));
+    result->problems.count = result->limits.count = result->checked_functions.count = 0;
+}
+
+bool keep_what_is_relevant(Arena *arena, const Map *named, Job *job)
+{
+    UnitResult *result = &job->result;
+    Relevance relevance = {.named = named, .job = job};
+    bool is_guess = job->variant.focus.count, is_named = map_get_text(named, job->path);
+    if (result->error || job->state == JOB_WAITING)
+        return is_named && !is_guess;
+    for (size_t i = 0; is_named && i < result->user_files.count; i++)
+        map_put_text(arena, &relevance.own, result->user_files.items[i], job);
+    if (is_guess)
+        keep_what_a_guess_shows(&relevance, job);
+    KEEP_IF(result->findings, finding, shows(&relevance, finding, is_of_interest));
+    KEEP_IF(result->sites, site, is_of_interest(&relevance, site->location));
+    FOR_EACH (finding, result->findings)
+        finding->configuration = job->configuration;
+    if (job->is_supporting) {
+        KEEP_IF(result->problems, problem, is_of_interest(&relevance, problem->location));
+        KEEP_IF(result->user_files, path, is_of_interest(&relevance, (Location){.path = *path}));
+        result->launches.count = 0;
+        result->ir = NULL;
+    }
+    return true;
+}

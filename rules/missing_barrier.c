@@ -28,8 +28,10 @@ static const char *advise(Arena *arena, const Finding *finding, const Race *race
         return text_format(arena, "call %s %s%s", barrier, describe_place(arena, finding, *race->place), why);
     if (race->is_one_place)
         return "use an atomic, or let one thread do this; no barrier can order threads within one statement";
-    if (race->earlier.effect->frame == race->later.effect->frame &&
-        location_same_line(race->earlier.effect->location, race->later.effect->location))
+    if (location_same_line(
+            location_in_frame(race->earlier.effect,
+                              frame_in_common(race->earlier.effect->frame, race->later.effect->frame)),
+            finding->location))
         return text_format(arena,
                            "read into a variable, call %s where all threads reach it, and then write%s",
                            barrier, why);

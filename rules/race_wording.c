@@ -80,24 +80,21 @@ static void add_witness(Arena *arena, Finding *finding, const Race *race)
                     "the block's shape is assumed; no other that fits the kernel was seen to avoid this");
 }
 
-// A helper's two calls are told apart where they are made.
-static void remark_on_calls(Arena *arena, Finding *finding, const Race *race)
-{
-    const Effect *earlier = race->earlier.effect, *later = race->later.effect;
-    const Frame *common = frame_in_common(earlier->frame, later->frame);
-    if (earlier->frame != common)
-        add_remark(arena, finding, location_in_frame(earlier, common), false,
-                   text_format(arena, "the earlier %s is within this call", access_noun(&race->earlier)));
-    if (later->frame != common)
-        add_remark(arena, finding, location_in_frame(later, common), false,
-                   text_format(arena, "the later %s is within this call", access_noun(&race->later)));
-}
-
+// The finding stands in the function that holds both accesses, or the calls that make them: a helper that
+// only loads serves other memory too, and a barrier between two calls goes in their caller.
 Finding race_finding(Arena *arena, const char *rule, const Race *race, const char *earlier_remark)
 {
-    Finding finding = kernel_finding(arena, rule, LEVEL_WARNING, race->later.effect, race->witness.launch);
-    add_remark(arena, &finding, race->earlier.effect->location, true, earlier_remark);
-    remark_on_calls(arena, &finding, race);
+    const Effect *earlier = race->earlier.effect;
+    Effect later = *race->later.effect;
+    later.frame = frame_in_common(earlier->frame, later.frame);
+    later.location = location_in_frame(race->later.effect, later.frame);
+    Finding finding = kernel_finding(arena, rule, LEVEL_WARNING, &later, race->witness.launch);
+    add_remark(arena, &finding, race->later.effect->location, false,
+               text_format(arena, "the %s itself is here", access_noun(&race->later)));
+    add_remark(arena, &finding, location_in_frame(earlier, later.frame), true, earlier_remark);
+    if (earlier->frame != later.frame)
+        add_remark(arena, &finding, earlier->location, false,
+                   text_format(arena, "that %s itself is here", access_noun(&race->earlier)));
     FOR_EACH (other, race->others)
         add_remark(arena, &finding, (*other)->location, false, "this access races across the same place");
     add_witness(arena, &finding, race);
@@ -107,15 +104,8 @@ Finding race_finding(Arena *arena, const char *rule, const Race *race, const cha
 
 void offer_statement(Arena *arena, Finding *finding, const Race *race, const char *statement)
 {
-    const char *description = text_format(arena, "insert %s", statement),
-               *text = text_format(arena, "%s;", statement);
-    const Frame *common = frame_in_common(race->earlier.effect->frame, race->later.effect->frame);
-    add_fix(arena, finding, description,
+    add_fix(arena, finding, text_format(arena, "insert %s", statement),
             (Edit){.kind = EDIT_BEFORE_STATEMENT,
-                   .location = race->place ? *race->place : race->later.effect->location,
-                   .text = text});
-    for (const Frame *frame = race->later.effect->frame; frame != common && frame->call;
-         frame = frame->caller)
-        add_fix(arena, finding, description,
-                (Edit){.kind = EDIT_BEFORE_STATEMENT, .location = *frame->call, .text = text});
+                   .location = race->place ? *race->place : finding->location,
+                   .text = text_format(arena, "%s;", statement)});
 }

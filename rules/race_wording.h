@@ -20,7 +20,7 @@ const char *fitting_barrier(const Race *race);
 // "before line 12", with the file's name if it is not the finding's.
 const char *describe_place(Arena *arena, const Finding *finding, Location place);
 
-// Offers the statement before the race's place, then before each call that leads there.
+// Offers to insert the statement at the race's place.
 void offer_statement(Arena *arena, Finding *finding, const Race *race, const char *statement);
 
 #endif

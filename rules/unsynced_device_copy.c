@@ -60,12 +60,10 @@ static void word_unfenced(Arena *arena, Finding *finding, const Race *race)
         text_format(arena, "this bulk copy may not see what was written to %s: no proxy fence lies between",
                     race_object(arena, race));
     finding->help = "use fence.proxy.async after the writes, before the barrier that comes before the copy";
-    add_fix(
-        arena, finding, "insert a proxy fence",
-        (Edit){.kind = EDIT_BEFORE_STATEMENT,
-               .location = location_in_frame(race->later.effect, frame_in_common(race->earlier.effect->frame,
-                                                                                 race->later.effect->frame)),
-               .text = "asm volatile(\"fence.proxy.async.shared::cta;\" ::: \"memory\");"});
+    add_fix(arena, finding, "insert a proxy fence",
+            (Edit){.kind = EDIT_BEFORE_STATEMENT,
+                   .location = finding->location,
+                   .text = "asm volatile(\"fence.proxy.async.shared::cta;\" ::: \"memory\");"});
 }
 
 void check_unsynced_device_copy(RuleContext *context)

@@ -35,29 +35,6 @@ Fix *add_fix(Arena *arena, Finding *finding, const char *description, Edit edit)
     return &VECTOR_LAST(finding->fixes);
 }
 
-const Frame *frame_in_common(const Frame *left, const Frame *right)
-{
-    while (left != right)
-        if (left->depth >= right->depth)
-            left = left->caller;
-        else
-            right = right->caller;
-    return left;
-}
-
-Location location_in_frame(const Effect *effect, const Frame *frame)
-{
-    Location location = effect->location;
-    // Code that the compiler writes has no place, and is shown at its caller's.
-    bool is_inside = true;
-    for (const Frame *inner = effect->frame; inner->caller; inner = inner->caller) {
-        is_inside &= inner != frame;
-        if (inner->call && (is_inside || !location.path))
-            location = *inner->call;
-    }
-    return location.path ? location : frame->function->location;
-}
-
 const char *finish_replay(Arena *arena, json_t *replay, const char *kind, ReplaySiteList sites)
 {
     json_t *list = json_array();

@@ -15,12 +15,6 @@ void add_calls(Arena *arena, Finding *finding, const Frame *frame);
 // Offers a fix of one edit, after those that the finding has. Further edits go into the result's list.
 Fix *add_fix(Arena *arena, Finding *finding, const char *description, Edit edit);
 
-// The innermost frame that holds both.
-const Frame *frame_in_common(const Frame *left, const Frame *right);
-
-// Where an effect is, or the call in the frame that leads to it.
-Location location_in_frame(const Effect *effect, const Frame *frame);
-
 typedef struct {
     const char *role;
     Location location;

@@ -139,6 +139,12 @@ AddressSpace effect_space(const Effect *access);
 // The threads that a synchronizing operation can involve; SCOPE_SYSTEM when its group is unknown.
 Scope sync_scope(const Effect *sync);
 
+// The innermost frame that holds both.
+const Frame *frame_in_common(const Frame *left, const Frame *right);
+
+// Where an effect is, or the call in the frame that leads to it.
+Location location_in_frame(const Effect *effect, const Frame *frame);
+
 // A NULL loop stands for the whole graph.
 bool loop_contains(const Loop *outer, const Loop *inner);
 const Loop *loop_common(const Loop *left, const Loop *right);

@@ -1,12 +1,8 @@
 // Finding two threads of a block that touch the same bytes with nothing to order them.
-#include <stdlib.h>
-#include <string.h>
-
-#include "analysis/kernel/launch_analysis.h"
-#include "analysis/kernel/race/trials.h"
+#include "analysis/kernel/race/grouping.h"
 #include "support/text.h"
 
-enum { MOST_TRIALS = 10, MOST_CONFIRMATIONS = 24, MOST_OTHERS = 4 };
+enum { MOST_TRIALS = 10 };
 
 static bool depends_on_thread(const Launch *launch, const Value *value)
 {
@@ -72,150 +68,11 @@ static bool has_several_threads(const Launch *launch)
     return false;
 }
 
-static const char *line_of(Arena *arena, const Effect *effect)
+static void log_outcome(const RaceSearch *search, TrialList trials, bool has_judged_all)
 {
-    Text text = {.arena = arena};
-    text_append(&text, "%s:%u", effect->location.path ? effect->location.path : "", effect->location.line);
-    for (const Frame *frame = effect->frame; frame->caller; frame = frame->caller)
-        text_append(&text, "<%u", frame->call ? frame->call->line : 0);
-    return text_string(&text);
-}
-
-// Instantiations, launches and unrolled trips all give the same pair of lines.
-static int *mark_of(LaunchAnalysis *analysis, const Collision *collision)
-{
-    const char *one = line_of(analysis->scratch, collision->earlier.access->effect);
-    const char *other = line_of(analysis->scratch, collision->later.access->effect);
-    bool is_sorted = strcmp(one, other) < 0;
-    return analysis_mark(
-        analysis,
-        text_format(analysis->scratch, "race %s %s", is_sorted ? one : other, is_sorted ? other : one),
-        analysis->launch->graph->function->location);
-}
-
-// Reads of what was just written come before writes that collide with each other, at the same step.
-static int compare_times(const void *left, const void *right)
-{
-    const Collision *one = *(const Collision *const *)left, *other = *(const Collision *const *)right;
-    if (one->later.time != other->later.time)
-        return one->later.time < other->later.time ? -1 : 1;
-    if (one->earlier.writes != other->earlier.writes)
-        return one->earlier.writes ? 1 : -1;
-    if (one->earlier.time != other->earlier.time)
-        return one->earlier.time > other->earlier.time ? -1 : 1;
-    return one->earlier.access->index - other->earlier.access->index;
-}
-
-typedef struct {
-    const Collision *collision;
-    size_t race; // in KernelFacts.races; SIZE_MAX for one that an earlier trial or launch gave
-} Reported;
-typedef VECTOR(Reported) ReportedList;
-
-// The barrier that an earlier finding asks for would order this pair too.
-static const Reported *covering(ReportedList reported, const Collision *collision)
-{
-    FOR_EACH (earlier, reported) {
-        const Collision *other = earlier->collision;
-        bool is_between =
-            collision->earlier.time < other->later.time && other->later.time <= collision->later.time;
-        if ((other->kind == RACE_UNORDERED) == (collision->kind == RACE_UNORDERED) &&
-            (is_between || (other->later.access->effect->frame == collision->later.access->effect->frame &&
-                            location_same_line(other->later.access->effect->location,
-                                               collision->later.access->effect->location))) &&
-            (collision_spans_warps(other) || !collision_spans_warps(collision) || !is_between))
-            return earlier;
-    }
-    return NULL;
-}
-
-static void add_other(Arena *arena, Race *race, const Effect *effect)
-{
-    bool is_new = !location_same_line(effect->location, race->later.effect->location) &&
-                  !location_same_line(effect->location, race->earlier.effect->location);
-    FOR_EACH (other, race->others)
-        is_new &= !location_same_line((*other)->location, effect->location);
-    if (is_new && race->others.count < MOST_OTHERS)
-        VECTOR_PUSH(arena, race->others, effect);
-}
-
-typedef struct {
-    LaunchAnalysis *analysis;
-    RaceSearch search;
-    Map is_dismissed; // by mark, for this launch
-    int confirmations;
-} RaceCheck;
-
-static bool is_candidate(RaceCheck *check, const Trial *trial, const Collision *collision)
-{
-    const char *presumption = why_intended(&check->search, trial, collision);
-    if (presumption)
-        check_log_presumption(check->search.log, presumption);
-    return !presumption;
-}
-
-static void report_trial(RaceCheck *check, const Trial *trial)
-{
-    LaunchAnalysis *analysis = check->analysis;
-    CollisionList collisions = trial->shadow.collisions;
-    ReportedList reported = {0};
-    if (collisions.count)
-        qsort(collisions.items, collisions.count, sizeof(Collision *), compare_times);
-    FOR_EACH (each, collisions) {
-        Collision *collision = *each;
-        int *is_reported = mark_of(analysis, collision);
-        void **is_dismissed =
-            map_pair_slot(analysis->scratch, &check->is_dismissed, is_reported, trial->parent ? trial : NULL);
-        if (*is_dismissed || !is_candidate(check, trial, collision))
-            continue;
-        const Reported *cover = covering(reported, collision);
-        if (*is_reported) {
-            if (!cover)
-                VECTOR_PUSH(analysis->scratch, reported, (Reported){collision, SIZE_MAX});
-            continue;
-        }
-        bool is_listed = cover && cover->race != SIZE_MAX &&
-                         analysis->facts->races.items[cover->race].others.count < MOST_OTHERS;
-        if (cover && (!is_listed || check->confirmations >= MOST_CONFIRMATIONS / 2)) {
-            *is_reported = true;
-            continue;
-        }
-        if (check->confirmations++ >= MOST_CONFIRMATIONS)
-            return;
-        const char *presumption = why_unconfirmed(&check->search, trial, collision);
-        if (presumption) {
-            check_log_presumption(check->search.log, presumption);
-            *is_dismissed = check;
-            continue;
-        }
-        *is_reported = true;
-        if (cover) {
-            add_other(analysis->arena, &analysis->facts->races.items[cover->race],
-                      collision->later.access->effect);
-            add_other(analysis->arena, &analysis->facts->races.items[cover->race],
-                      collision->earlier.access->effect);
-            continue;
-        }
-        VECTOR_PUSH(analysis->scratch, reported, (Reported){collision, analysis->facts->races.count});
-        VECTOR_PUSH(analysis->arena, analysis->facts->races,
-                    describe_race(analysis->arena, &check->search, trial, collision));
-    }
-}
-
-static bool has_new_candidate(RaceCheck *check, TrialList trials)
-{
-    FOR_EACH (trial, trials)
-        FOR_EACH (collision, (*trial)->shadow.collisions)
-            if (!why_intended(&check->search, *trial, *collision) && !*mark_of(check->analysis, *collision))
-                return true;
-    return false;
-}
-
-static void log_outcome(const RaceCheck *check, TrialList trials)
-{
-    const Graph *graph = check->analysis->launch->graph;
+    const Graph *graph = search->slice->launch->graph;
     const char *reason = NULL;
-    if (check->confirmations > MOST_CONFIRMATIONS)
+    if (!has_judged_all)
         reason = "too many of its accesses collide in the launches that were tried";
     FOR_EACH (trial, trials) {
         const Run *run = &(*trial)->run;
@@ -223,13 +80,13 @@ static void log_outcome(const RaceCheck *check, TrialList trials)
         if (run->is_unfinished)
             reason = "it is too long to run to its end";
         else if (unknown && !reason)
-            reason = text_format(check->search.arena, "what line %u synchronizes is not known",
-                                 unknown->location.line);
+            reason =
+                text_format(search->arena, "what line %u synchronizes is not known", unknown->location.line);
     }
-    check_log_races(check->search.log, graph, reason ? OUTCOME_UNDECIDED : OUTCOME_CHECKED, reason);
+    check_log_races(search->log, graph, reason ? OUTCOME_UNDECIDED : OUTCOME_CHECKED, reason);
 }
 
-void find_races(LaunchAnalysis *analysis)
+static void search_launch(LaunchAnalysis *analysis)
 {
     const Launch *launch = analysis->launch;
     Arena *arena = analysis->scratch;
@@ -240,9 +97,9 @@ void find_races(LaunchAnalysis *analysis)
         check_log_races(log, launch->graph, OUTCOME_CHECKED, NULL);
         return;
     }
-    RaceCheck check = {
-        analysis, {arena, log, slice_of(arena, launch, table, is_watched, false), NULL, {0}}, {0}, 0};
-    RaceSearch *search = &check.search;
+    RaceSearch *search = ARENA_NEW(arena, RaceSearch);
+    *search =
+        (RaceSearch){.arena = arena, .log = log, .slice = slice_of(arena, launch, table, is_watched, false)};
     search->space = setting_space(analysis_encoder(analysis, false), search->slice);
     if (search->space->has_open_block)
         search->shapes = likely_block_shapes(arena, search->slice);
@@ -252,13 +109,21 @@ void find_races(LaunchAnalysis *analysis)
                         "no arguments were found that pass the tests before its launch");
         return;
     }
-    // Most kernels show nothing in the first launch that comes to mind, and need no better one.
-    TrialList trials = explore_paths(search, first, MOST_TRIALS);
-    if (has_new_candidate(&check, trials)) {
-        Trial *best = best_trial(search, first);
+    // Most kernels show nothing in the first launch that comes to mind, and need no better one. Template
+    // parameters that are all alike make too little sense for that.
+    bool is_fitted = search->space->has_open_constants, has_judged_all = true;
+    TrialList trials = explore_paths(search, is_fitted ? best_trial(search, first) : first, MOST_TRIALS);
+    if (has_new_collision(analysis, search, trials)) {
+        Trial *best = is_fitted ? first : best_trial(search, first);
         trials = best == first ? trials : explore_paths(search, best, MOST_TRIALS);
-        FOR_EACH (trial, trials)
-            report_trial(&check, *trial);
+        has_judged_all = add_races(analysis, search, trials);
     }
-    log_outcome(&check, trials);
+    log_outcome(search, trials, has_judged_all);
+}
+
+void find_races(LaunchAnalysis *analysis)
+{
+    uint64_t start = statistics_clock();
+    search_launch(analysis);
+    check_log_time(unit_graphs_log(analysis->unit), "races", start);
 }

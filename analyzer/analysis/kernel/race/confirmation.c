@@ -41,8 +41,9 @@ static bool is_newly_cut(const Trial *trial, const Trial *before, const Access *
 
 static bool is_out_of_bounds(const Trial *trial, const Collision *collision)
 {
-    return trial->shadow.oddities[collision->earlier.access->index].is_out_of_bounds ||
-           trial->shadow.oddities[collision->later.access->index].is_out_of_bounds;
+    const AccessOddity *one = &trial->shadow.oddities[collision->earlier.access->index];
+    const AccessOddity *other = &trial->shadow.oddities[collision->later.access->index];
+    return one->is_out_of_bounds || one->is_beyond_reach || other->is_out_of_bounds || other->is_beyond_reach;
 }
 
 static RetrialResult retry(const Retrial *retrial, Choice choice)
@@ -101,6 +102,29 @@ static bool is_clean_with_other_sizes(const Retrial *retrial)
     }
     return sizes.count > 1 && (is_clean_with_nested_strides(retrial, sizes, true) ||
                                is_clean_with_nested_strides(retrial, sizes, false));
+}
+
+// A count that only picks the threads, such as the lanes that keep a result, may never exceed a warp.
+static bool is_clean_with_warp_sizes(const Retrial *retrial)
+{
+    const SettingSpace *space = retrial->search->space;
+    Choice choice = choice_copy(space, &retrial->trial->choice);
+    PositionList sizes = {0};
+    Map seen = {0};
+    for (int side = 0; side < 2; side++) {
+        const Access *access = side ? retrial->collision->later.access : retrial->collision->earlier.access;
+        FOR_EACH (branch, retrial->slice->blocks[access->effect->block->id].controllers)
+            if (branch_exit_side(*branch) < 0)
+                add_sizes_behind(space, (*branch)->condition, &seen, &sizes);
+    }
+    bool has_changed = false;
+    FOR_EACH (position, sizes)
+        if (choice.numbers[*position] > WARP_SIZE &&
+            choice.numbers[*position] == usual_number(space, &choice, space->unknowns.items[*position])) {
+            choice.numbers[*position] = WARP_SIZE;
+            has_changed = true;
+        }
+    return has_changed && retry(retrial, choice) == RETRIAL_IS_CLEAN;
 }
 
 static int oddities_under(const RaceSearch *search, Choice choice)
@@ -180,7 +204,8 @@ const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collis
         collision->later.trip = again->later.trip;
         collision->address = again->address;
     }
-    if (is_clean_with_other_shape(&retrial))
+    if (is_clean_with_other_shape(&retrial) ||
+        (!search->slice->launch->effect && is_clean_with_warp_sizes(&retrial)))
         return "launch-fits-kernel";
     return is_clean_with_other_sizes(&retrial) ? "stride-covers-row" : NULL;
 }

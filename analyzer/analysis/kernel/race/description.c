@@ -56,19 +56,32 @@ static const Block *outermost_obstacle(Arena *arena, const Slice *slice, const B
     return outermost;
 }
 
-static const Location *find_place(const RaceSearch *search, const Race *race)
+// A barrier goes in the function that holds both accesses, before the call that leads further in.
+static const Location *seen_from(const Frame *common, const Frame *frame, const Location *location)
+{
+    for (; frame && frame->depth > common->depth; frame = frame->caller)
+        location = frame->call;
+    return location;
+}
+
+void find_barrier_place(const RaceSearch *search, Race *race)
 {
     const Effect *earlier = race->earlier.effect, *later = race->later.effect;
+    const Frame *common = frame_in_common(earlier->frame, later->frame);
     const Block *obstacle = outermost_obstacle(search->arena, search->slice, later->block, earlier->block,
                                                race->stays_in_warp ? ON_LANE : ON_THREAD);
     bool is_round =
         race->loop &&
         (!obstacle || (loop_contains(race->loop, obstacle->loop) && obstacle != race->loop->header));
-    if (obstacle)
-        return is_round || (!race->loop && earlier->block->id <= obstacle->id) ? obstacle->location : NULL;
     bool is_one_statement =
-        earlier->frame == later->frame && location_same_line(earlier->location, later->location);
-    return is_round || !is_one_statement ? &later->location : NULL;
+        location_same_line(location_in_frame(earlier, common), location_in_frame(later, common));
+    race->place = NULL;
+    if (race->is_one_place || (is_one_statement && !is_round))
+        return;
+    if (!obstacle)
+        race->place = seen_from(common, later->frame, &later->location);
+    else if (is_round || (!race->loop && earlier->block->id <= obstacle->id))
+        race->place = seen_from(common, obstacle->frame, obstacle->location);
 }
 
 static bool is_input_of(const Slice *slice, const Value *value)
@@ -142,6 +155,6 @@ Race describe_race(Arena *arena, const RaceSearch *search, const Trial *trial, c
     find_trips(&race, collision);
     race.is_one_place = access->address == collision->earlier.access->address && !race.loop &&
                         location_same_line(access->effect->location, race.earlier.effect->location);
-    race.place = race.is_one_place ? NULL : find_place(search, &race);
+    find_barrier_place(search, &race);
     return race;
 }

@@ -60,8 +60,11 @@ void footprints_add(Shadow *shadow, const Touch *touch)
     const MemoryObject *object = touch->access->object;
     if (!object || !object_place(object))
         object = object_at(table, lane_number(&touch->addresses, threads_next(&touch->threads, 0)));
-    if (!object || object->space != SPACE_SHARED)
+    if (!object || object->space != SPACE_SHARED) {
+        shadow->oddities[touch->access->index].is_beyond_reach |=
+            touch_strays(table, touch, threads_last(&touch->threads));
         return;
+    }
     ObjectFootprint *footprint = footprint_of(shadow, object);
     footprint->is_incomplete |= touch->writes && touch->access->kind == ACCESS_COPY && !touch->access->size;
     FOR_EACH_THREAD(thread, &touch->threads)

@@ -103,6 +103,8 @@ SettingSpace *setting_space(Encoder *encoder, const Slice *slice)
     add_shape(space);
     FOR_EACH (input, slice->inputs) {
         add_input(space, *input);
+        space->has_open_constants |=
+            (*input)->operation == OP_SYMBOL && (*input)->type.kind == SCALAR_INTEGER;
         space->has_open_sizes |=
             (*input)->type.kind == SCALAR_INTEGER && !term_is_constant(VECTOR_LAST(space->input_terms), NULL);
     }
@@ -266,7 +268,7 @@ static PositionList movable_unknowns(const SettingSpace *space, const Term *term
             term_list_unknowns(encoder->arena, space->grid[axis], &seen, &unknowns);
     }
     PositionList positions = {0};
-    for (int is_index = 0; is_index < 2; is_index++)
+    for (int is_index = 1; is_index >= 0; is_index--)
         FOR_EACH (unknown, unknowns)
             if (position_of(space, *unknown) && ((*unknown)->symbol.role == SYMBOL_BLOCK) == is_index &&
                 positions.count < MOST_UNKNOWNS_TRIED)
@@ -274,25 +276,40 @@ static PositionList movable_unknowns(const SettingSpace *space, const Term *term
     return positions;
 }
 
-static bool improve(const SettingSpace *space, Choice *choice, TermList demands, int thread,
-                    const Term *failed, size_t fewest)
+// Small sizes leave most threads idle, so a number is raised rather than lowered, and lowered by little.
+static size_t shrinkage(int64_t before, int64_t after)
 {
+    size_t halvings = 0;
+    for (; before > after && before > 0; before /= 2)
+        halvings++;
+    return halvings;
+}
+
+static bool improve(const SettingSpace *space, Choice *choice, TermList demands, int thread,
+                    const Term *failed, size_t failures)
+{
+    enum { PER_FAILURE = 64 };
     TermList differences = {0};
     list_comparisons(space->encoder->arena, failed, 0, &differences);
     PositionList positions = movable_unknowns(space, failed);
     int64_t *best = NULL, best_number = 0;
+    size_t least = failures * PER_FAILURE;
     FOR_EACH (position, positions) {
         const Term *unknown = space->unknowns.items[*position];
         NumberList numbers =
-            fewest ? numbers_to_try(space, choice, *position, differences, thread) : (NumberList){0};
+            least ? numbers_to_try(space, choice, *position, differences, thread) : (NumberList){0};
         int64_t *slot = &choice->numbers[*position], before = *slot;
         FOR_EACH (number, numbers) {
-            if (!fewest || *number < unknown->low || *number > unknown->high)
+            size_t cost = shrinkage(before, *number);
+            if (cost >= least || *number < unknown->low || *number > unknown->high)
                 continue;
             *slot = *number;
-            size_t failures = count_failures(space, choice, demands, thread, &(const Term *){NULL});
-            if (failures < fewest) {
-                fewest = failures;
+            if (!evaluate_for(space, choice, failed, thread))
+                continue;
+            cost += PER_FAILURE * count_failures(space, choice, demands, thread, &(const Term *){NULL});
+            // Mending the first of several demands may break a later one, which the next step sees to.
+            if (cost < least) {
+                least = cost;
                 best = slot;
                 best_number = *number;
             }
@@ -308,7 +325,13 @@ bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal)
 {
     if (goal.condition && term_is_false(goal.condition))
         return false;
-    TermList demands = demands_of(space, choice, goal.condition);
+    TermList demands = demands_of(space, choice, goal.condition), steps = {0};
+    if (goal.way_there)
+        add_conjuncts(space->encoder->arena, goal.way_there, &steps);
+    FOR_EACH (step, steps)
+        if (!term_needs_data(*step) && !((*step)->roles & 1U << SYMBOL_TRIP) &&
+            evaluate_for(space, choice, *step, goal.thread))
+            VECTOR_PUSH(space->encoder->arena, demands, *step);
     for (int step = 0;; step++) {
         const Term *failed = NULL;
         size_t failures = count_failures(space, choice, demands, goal.thread, &failed);
@@ -335,10 +358,10 @@ static bool is_template_parameter(const SettingSpace *space, const Term *unknown
     return false;
 }
 
-static int64_t usual_number(const SettingSpace *space, const Choice *choice, const Term *unknown)
+int64_t usual_number(const SettingSpace *space, const Choice *choice, const Term *unknown)
 {
     int64_t number = unknown->symbol.role == SYMBOL_GRID_SIZE ? USUAL_BLOCKS : choice->usual;
-    int64_t width = choice->shape.extents[0];
+    int64_t width = choice->usual_constant ? choice->usual_constant : choice->shape.extents[0];
     if (unknown->symbol.role == SYMBOL_BLOCK || unknown->symbol.role == SYMBOL_TRIP)
         number = 0;
     else if (unknown->symbol.role == SYMBOL_BLOCK_SIZE)
@@ -348,9 +371,9 @@ static int64_t usual_number(const SettingSpace *space, const Choice *choice, con
     return number < unknown->low ? unknown->low : number > unknown->high ? unknown->high : number;
 }
 
-bool choice_start(const SettingSpace *space, BlockShape shape, int64_t usual, Choice *choice)
+bool choice_start(const SettingSpace *space, Choice *choice)
 {
-    *choice = choice_copy(space, &(Choice){.usual = usual, .shape = shape});
+    *choice = choice_copy(space, choice);
     for (size_t i = 0; i < space->unknowns.count; i++)
         choice->numbers[i] = usual_number(space, choice, space->unknowns.items[i]);
     return choice_steer(space, choice, (SettingGoal){0});

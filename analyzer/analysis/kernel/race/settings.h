@@ -19,12 +19,13 @@ typedef struct {
     TermList input_terms, unknowns, guards;
     Map positions; // from an unknown to its place in the list
     const Term *block[3], *grid[3];
-    bool has_open_block, has_open_sizes;
+    bool has_open_block, has_open_sizes, has_open_constants;
 } SettingSpace;
 
 typedef struct {
-    int64_t *numbers; // by position in SettingSpace.unknowns
-    int64_t usual;    // what a size is unless something calls for another number
+    int64_t *numbers;       // by position in SettingSpace.unknowns
+    int64_t usual;          // what a size is unless something calls for another number
+    int64_t usual_constant; // the same for a template parameter; 0 for the width of the block
     BlockShape shape;
     DataPattern data;
 } Choice;
@@ -32,13 +33,14 @@ typedef struct {
 // What a choice should bring about, for one thread of the block.
 typedef struct {
     const Term *condition;
+    const Term *way_there; // what holds of it now should stay so; may be NULL
     int thread;
 } SettingGoal;
 
 SettingSpace *setting_space(Encoder *encoder, const Slice *slice);
 
 // Each returns false when it finds no choice that the guards allow. Extents of 0 leave the shape to the host.
-bool choice_start(const SettingSpace *space, BlockShape shape, int64_t usual, Choice *choice);
+bool choice_start(const SettingSpace *space, Choice *choice); // given all but its numbers
 bool choice_reshape(const SettingSpace *space, Choice *choice, BlockShape shape);
 bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal);
 
@@ -46,6 +48,8 @@ Choice choice_copy(const SettingSpace *space, const Choice *choice);
 bool choice_is_allowed(const SettingSpace *space, const Choice *choice);
 int64_t choice_evaluate(const SettingSpace *space, const Choice *choice, const Term *term);
 RunSetting choice_setting(const SettingSpace *space, const Choice *choice);
+
+int64_t usual_number(const SettingSpace *space, const Choice *choice, const Term *unknown);
 
 // The positions of the sizes that a value is computed from.
 typedef VECTOR(size_t) PositionList;

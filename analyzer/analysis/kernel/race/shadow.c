@@ -101,6 +101,25 @@ static bool is_by_warp(const Touch *touch)
     return effect_is_access(effect) && effect->instruction->access.is_by_warp;
 }
 
+static bool has_minimum(const Value *value, int depth)
+{
+    bool has = value->operation == OP_MINIMUM;
+    for (int i = 0; !has && depth && value->operation != OP_LOAD && i < value->operand_count; i++)
+        has = has_minimum(value->operands[i], depth - 1);
+    return has;
+}
+
+// `data[min(i, n - 1)]` keeps the threads beyond the end in bounds, and they drop what they read.
+static bool is_clamped(const Touch *touch, int thread)
+{
+    enum { DEPTH = 5 };
+    int other = threads_next(&touch->threads, thread + 1);
+    other = other < 0 && thread && threads_have(&touch->threads, thread - 1) ? thread - 1 : other;
+    return !touch->writes && other >= 0 && touch->addresses.spread &&
+           lane_number(&touch->addresses, other) == lane_number(&touch->addresses, thread) &&
+           has_minimum(touch->access->address, DEPTH);
+}
+
 static bool can_conflict(const Touch *earlier, int first, const Touch *later, int second)
 {
     AccessKind one = earlier->access->kind, other = later->access->kind;
@@ -114,7 +133,8 @@ static bool can_conflict(const Touch *earlier, int first, const Touch *later, in
     // A thread that has just stored the value itself does not care whose copy it reads.
     if (earlier->writes && !later->writes && stores_there_too(earlier, first, second))
         return false;
-    return !touch_precedes(earlier, first, later, second);
+    return !touch_precedes(earlier, first, later, second) && !is_clamped(earlier, first) &&
+           !is_clamped(later, second);
 }
 
 static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *later, int second,

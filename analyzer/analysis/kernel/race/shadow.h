@@ -27,6 +27,7 @@ typedef VECTOR(Collision *) CollisionList;
 // Signs that a run's launch is not one that the kernel was written for.
 typedef struct {
     bool is_out_of_bounds;
+    bool is_beyond_reach;   // of any buffer in global memory
     bool overwrites_itself; // threads store different values to one place in one step
     bool reads_unwritten;
 } AccessOddity;

@@ -4,7 +4,7 @@
 
 enum { MOST_GOALS = 40, LAST_TRIP = 2 };
 
-typedef enum { GOAL_REACH, GOAL_SECOND_TRIP, GOAL_SKIP_SYNC, GOAL_LAST_TRIP, GOAL_KIND_COUNT } GoalKind;
+typedef enum { GOAL_SECOND_TRIP, GOAL_REACH, GOAL_SKIP_SYNC, GOAL_LAST_TRIP, GOAL_KIND_COUNT } GoalKind;
 
 typedef struct {
     const RaceSearch *search;
@@ -140,8 +140,24 @@ static bool pursue(Exploration *exploration, const Trial *parent, const Block *b
     if (term_needs_data(goal) || !(goal->roles & ~(1U << SYMBOL_THREAD | 1U << SYMBOL_BLOCK_SIZE)))
         return false;
     exploration->goal_count++;
-    return choice_steer(space, &choice, (SettingGoal){goal, visit->thread}) &&
+    const Term *way_there = encode_reach(space->encoder, moment_of(space->encoder, visit->trip, -1), branch);
+    return choice_steer(space, &choice, (SettingGoal){goal, way_there, visit->thread}) &&
            add_trial(exploration, parent, choice);
+}
+
+// The first that reaches the block, unless a later one goes round more of the loops that hold it.
+static const Trial *richest_trial(const Exploration *exploration, const Block *block)
+{
+    const Trial *richest = NULL;
+    int most = -1;
+    FOR_EACH (trial, exploration->trials) {
+        int rounds = (*trial)->run.blocks[block->id].is_reached ? 0 : -1;
+        for (const Loop *loop = block->loop; loop && rounds >= 0; loop = loop->parent)
+            rounds += (*trial)->run.loops[loop->id].most_trips > 1;
+        richest = rounds > most ? *trial : richest;
+        most = rounds > most ? rounds : most;
+    }
+    return richest;
 }
 
 static bool pursue_next(Exploration *exploration, GoalKind kind)
@@ -151,14 +167,10 @@ static bool pursue_next(Exploration *exploration, GoalKind kind)
     FOR_EACH (each, graph->blocks) {
         const Block *branch = *each;
         bool *is_asked = &exploration->is_asked[kind * graph->blocks.count + (size_t)branch->id];
-        const Trial *parent = NULL;
-        for (size_t i = 0; !parent && slice->blocks[branch->id].decides && i < exploration->trials.count; i++)
-            parent = exploration->trials.items[i]->run.blocks[branch->id].is_reached
-                         ? exploration->trials.items[i]
-                         : NULL;
+        const Trial *parent =
+            slice->blocks[branch->id].decides && !*is_asked ? richest_trial(exploration, branch) : NULL;
         Turn turn;
-        if (*is_asked || !parent || exploration->goal_count >= MOST_GOALS ||
-            !wants_turn(exploration, branch, kind, &turn))
+        if (!parent || exploration->goal_count >= MOST_GOALS || !wants_turn(exploration, branch, kind, &turn))
             continue;
         bool has_run = pursue(exploration, parent, branch, kind, turn);
         // Another pattern of data may do what this one did not.

@@ -42,7 +42,8 @@ int count_oddities(const Trial *trial)
 
 static bool start_with(const RaceSearch *search, BlockShape shape, Choice *choice)
 {
-    return choice_start(search->space, shape, shape_thread_count(shape), choice);
+    *choice = (Choice){.usual = shape_thread_count(shape), .shape = shape};
+    return choice_start(search->space, choice);
 }
 
 Trial *first_trial(const RaceSearch *search)
@@ -55,7 +56,8 @@ Trial *first_trial(const RaceSearch *search)
     for (int axis = 0; axis < 3; axis++)
         term_is_constant(search->space->block[axis], &shape.extents[axis]);
     int64_t threads = shape_thread_count(shape);
-    if (!choice_start(search->space, shape, threads >= WARP_SIZE ? threads : USUAL_THREADS, &choice))
+    choice = (Choice){.usual = threads >= WARP_SIZE ? threads : USUAL_THREADS, .shape = shape};
+    if (!choice_start(search->space, &choice))
         return NULL;
     return run_trial(search, search->slice, choice, (TrialOptions){0});
 }
@@ -81,18 +83,26 @@ static Trial *better_of(const RaceSearch *search, Trial *best, Choice choice)
 
 Trial *best_trial(const RaceSearch *search, Trial *first)
 {
-    static const int64_t smaller_sizes[] = {32, 16, 4};
+    static const int64_t smaller_sizes[] = {32, 16, 8, 4};
     Trial *start = run_trial(search, search->slice, first->choice, (TrialOptions){.counts_oddities = true});
     Trial *best = start;
     Choice choice;
     FOR_EACH (shape, search->shapes)
         if (count_oddities(best) && start_with(search, *shape, &choice))
             best = better_of(search, best, choice);
-    BlockShape shape = best->choice.shape;
+    Choice fitted = best->choice;
+    for (size_t i = 0;
+         i < COUNT_OF(smaller_sizes) && search->space->has_open_constants && count_oddities(best); i++) {
+        choice = (Choice){.usual = fitted.usual, .usual_constant = smaller_sizes[i], .shape = fitted.shape};
+        best = choice_start(search->space, &choice) ? better_of(search, best, choice) : best;
+    }
+    fitted = best->choice;
     for (size_t i = 0; i < COUNT_OF(smaller_sizes) && search->space->has_open_sizes && count_oddities(best);
-         i++)
-        if (choice_start(search->space, shape, smaller_sizes[i], &choice))
-            best = better_of(search, best, choice);
+         i++) {
+        choice = (Choice){
+            .usual = smaller_sizes[i], .usual_constant = fitted.usual_constant, .shape = fitted.shape};
+        best = choice_start(search->space, &choice) ? better_of(search, best, choice) : best;
+    }
     if (best != start)
         return best;
     *first = *start;

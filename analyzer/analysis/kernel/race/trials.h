@@ -49,5 +49,6 @@ const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collis
 
 // description.c
 Race describe_race(Arena *arena, const RaceSearch *search, const Trial *trial, const Collision *collision);
+void find_barrier_place(const RaceSearch *search, Race *race);
 
 #endif

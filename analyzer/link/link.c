@@ -41,7 +41,7 @@ static Function *take_function(Linker *linker, Function *function)
         map_put_text(linker->arena, &linker->functions, function->linkage, function);
     function->index = (int)module->functions.count;
     function->is_imported = true;
-    function->pattern = function->enclosing = NULL;
+    function->pattern = function->variant_of = function->enclosing = NULL;
     VECTOR_PUSH(linker->arena, module->functions, function);
     return function;
 }

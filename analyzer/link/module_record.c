@@ -68,6 +68,7 @@ static const struct {
           STRING(Function, linkage),
           STRING(Function, location.path),
           POINTER(Function, pattern, SHARED, FUNCTION),
+          POINTER(Function, variant_of, SHARED, FUNCTION),
           POINTER(Function, enclosing, SHARED, FUNCTION),
           POINTER(Function, parameters, VECTOR, PARAMETER),
           POINTER(Function, instructions, VECTOR, INSTRUCTION),

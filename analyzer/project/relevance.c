@@ -88,7 +88,9 @@ bool keep_what_is_relevant(Arena *arena, const Map *named, Job *job)
         map_put_text(arena, &relevance.own, result->user_files.items[i], job);
     if (is_guess)
         keep_what_a_guess_shows(&relevance, job);
-    KEEP_IF(result->findings, finding, shows(&relevance, finding, is_of_interest));
+    // A kernel of another file is checked only because this one launches it.
+    KEEP_IF(result->findings, finding,
+            (is_named && finding->subject.path) || shows(&relevance, finding, is_of_interest));
     KEEP_IF(result->sites, site, is_of_interest(&relevance, site->location));
     FOR_EACH (finding, result->findings)
         finding->configuration = job->configuration;

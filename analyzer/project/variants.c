@@ -148,13 +148,17 @@ static bool was_parsed(const VariantPlanner *planner, const Directive *branch)
     return is_taken(&planner->base, branch);
 }
 
-// An architecture that the user names is the one that they care about.
-static const char *architecture_that_enables(VariantPlanner *planner, const Directive *branch)
+// An architecture that the user names is the one that they care about. What each gives with the unit's own
+// macros is worked out once.
+static const char *architecture_that_enables(VariantPlanner *planner, StringList macros,
+                                             const Directive *branch)
 {
+    bool needs_macros = branch->around && !is_taken(&planner->base, branch->around);
     for (size_t i = 0; !planner->job->flags.architecture && i < COUNT_OF(architectures); i++) {
-        Preprocessed *known = &planner->by_architecture[i];
+        Preprocessed *known = needs_macros ? &(Preprocessed){0} : &planner->by_architecture[i];
         if (!known->files.count)
-            *known = try_variant(planner, &(Variant){.architecture = architectures[i]}, NULL);
+            *known = try_variant(
+                planner, &(Variant){needs_macros ? macros : (StringList){0}, architectures[i], {0}}, NULL);
         if (is_taken(known, branch) && known->error_count <= planner->base.error_count)
             return architectures[i];
     }
@@ -170,7 +174,8 @@ static bool extend(VariantPlanner *planner, Variant *variant, Preprocessed *stat
             blocker = blocker->around;
         if (step == DEEPEST_BRANCH || planner->tries >= MOST_TRIES)
             return false;
-        const char *architecture = variant->architecture ? NULL : architecture_that_enables(planner, blocker);
+        const char *architecture =
+            variant->architecture ? NULL : architecture_that_enables(planner, variant->macros, blocker);
         if (architecture) {
             variant->architecture = architecture;
         } else {

@@ -1,6 +1,8 @@
 // tpcheck: finds synchronization bugs in CUDA code.
 #include "cli/commands.h"
+#include "cli/explain_call.h"
 #include "cli/output.h"
+#include "lsp/server.h"
 #include "project/engine.h"
 
 static int print_version(Arena *arena)
@@ -12,6 +14,14 @@ static int print_version(Arena *arena)
         return print_error(arena, error);
     printf("with %s\n", engine->clang_version(arena));
     return STATUS_CLEAN;
+}
+
+static int serve(Arena *arena, const Options *options)
+{
+    // Each check then starts with libclang loaded. A failure shows in its diagnostics.
+    const char *error = NULL;
+    engine_load(arena, &error);
+    return lsp_serve(&options->settings, explain_call);
 }
 
 static int run(Arena *arena, const StringList *words)
@@ -28,6 +38,8 @@ static int run(Arena *arena, const StringList *words)
         return print_version(arena);
     if (has_output_file(&options) && !check_writable(arena, options.output))
         return STATUS_TROUBLE;
+    if (options.command == COMMAND_LSP)
+        return serve(arena, &options);
     if (options.command == COMMAND_EXPLAIN)
         return command_explain(arena, &options);
     return options.command == COMMAND_MERGE ? command_merge(arena, &options) : command_check(arena, &options);

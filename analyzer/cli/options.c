@@ -112,6 +112,7 @@ void options_print_help(FILE *stream)
           "       tpcheck [OPTION...] -p BUILD_DIR [PATH...]\n"
           "       tpcheck [OPTION...] [PATH...] -- COMPILER ARGUMENT...\n"
           "       tpcheck explain [RULE|CALL]\n"
+          "       tpcheck lsp [OPTION...]\n"
           "       tpcheck merge [--format FORMAT] [-o FILE] FILE.sarif...\n\n"
           "Finds synchronization bugs in CUDA code. A PATH is a file or a folder.\n",
           stream);
@@ -254,6 +255,8 @@ static const char *find_conflict(const Options *options)
     if ((options->fixes || options->shows_diff) &&
         (settings->dumps_ir || options->new_baseline || options->command != COMMAND_CHECK))
         return "--fix and --diff go with a check, not with --dump-ir, --write-baseline or another command";
+    if (options->command == COMMAND_LSP && (settings->paths.count || settings->shard_count || settings->dumps_ir || options->new_baseline || options->output))
+        return "'tpcheck lsp' checks what the editor opens, and takes no paths, --shard or output";
     if (options->shows_diff && options->format.value != FORMAT_TEXT)
         return "--diff prints a patch, and takes no --format";
     return NULL;
@@ -276,8 +279,10 @@ const char *options_parse(Arena *arena, const StringList *words, Options *option
     *options = (Options){.settings = {.limits = {0, DEFAULT_SECONDS, DEFAULT_MEGABYTES},
                                       .cache_megabytes = DEFAULT_CACHE_MEGABYTES}};
     const char *first = words->count ? words->items[0] : "";
-    if (text_equal(first, "explain") || text_equal(first, "merge"))
-        options->command = text_equal(first, "merge") ? COMMAND_MERGE : COMMAND_EXPLAIN;
+    static const char *const commands[] = {[COMMAND_EXPLAIN] = "explain", [COMMAND_MERGE] = "merge", [COMMAND_LSP] = "lsp"};
+    for (Command command = COMMAND_EXPLAIN; command < COUNT_OF(commands); command++)
+        if (text_equal(first, commands[command]))
+            options->command = command;
     FlagReader flags = {.arena = arena, .directory = path_resolve(arena, ".", ".")};
     const char *error = NULL;
     for (size_t index = options->command != COMMAND_CHECK; !error && index < words->count;) {
@@ -286,7 +291,10 @@ const char *options_parse(Arena *arena, const StringList *words, Options *option
             read_rest(arena, words, index + 1, options);
             break;
         }
-        if (word[0] != '-')
+        // Some editors add this to any server's command.
+        if (options->command == COMMAND_LSP && text_equal(word, "--stdio"))
+            index++;
+        else if (word[0] != '-')
             VECTOR_PUSH(arena, options->settings.paths, words->items[index++]);
         else if (flags_read_option(&flags, words, &index))
             error = flags.error;

@@ -1,7 +1,5 @@
 // Reading tpcheck's SARIF back into a report.
-#include <ctype.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "report/sarif.h"
@@ -36,18 +34,7 @@ static const char *message_in(Report *report, const json_t *holder, const char *
 
 static const char *path_of(Report *report, const char *uri)
 {
-    if (!uri)
-        return NULL;
-    Text path = {.arena = report->arena};
-    for (const char *at = text_starts_with(uri, "file://") ? uri + strlen("file://") : uri; *at; at++) {
-        char byte = *at;
-        if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-            at += 2;
-        }
-        text_append_bytes(&path, &byte, 1);
-    }
-    return path_join(report->arena, report->root, text_string(&path));
+    return uri ? path_join(report->arena, report->root, path_from_uri(report->arena, uri)) : NULL;
 }
 
 static Location in_bytes(Report *report, Location location)

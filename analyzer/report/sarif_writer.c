@@ -1,32 +1,23 @@
 // Findings as SARIF 2.1.0, in the form that GitHub's code scanning takes.
-#include <ctype.h>
 #include <string.h>
 
 #include "report/fingerprint.h"
 #include "report/sarif.h"
 #include "report/writers.h"
+#include "support/path.h"
 #include "support/text.h"
 
 // GitHub rejects a result with more locations.
 enum { MOST_RELATED_LOCATIONS = 1000 };
 
-static const char *encode_uri(Arena *arena, const char *path)
-{
-    Text uri = {.arena = arena};
-    text_append(&uri, "%s", path[0] == '/' ? "file://" : "");
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
-        text_append(&uri, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
-    return text_string(&uri);
-}
-
 const char *sarif_uri(const Report *report, const char *path)
 {
-    return encode_uri(report->arena, report_repository_path(report, path));
+    return path_to_uri(report->arena, report_repository_path(report, path));
 }
 
 static json_t *folder_location(Arena *arena, const char *folder)
 {
-    const char *uri = encode_uri(arena, folder);
+    const char *uri = path_to_uri(arena, folder);
     return json_pack("{ss+}", "uri", uri, text_ends_with(uri, "/") ? "" : "/");
 }
 

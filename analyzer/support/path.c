@@ -1,6 +1,7 @@
 // Taking paths apart and putting them together.
 #include "support/path.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,31 @@ const char *path_find_upwards(Arena *arena, const char *folder, const char *name
         folder = parent;
     }
     return folder;
+}
+
+const char *path_to_uri(Arena *arena, const char *path)
+{
+    Text uri = {.arena = arena};
+    text_append(&uri, "%s", path[0] == '/' ? "file://" : "");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
+        text_append(&uri, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
+    return text_string(&uri);
+}
+
+const char *path_from_uri(Arena *arena, const char *uri)
+{
+    Text path = {.arena = arena};
+    if (text_starts_with(uri, "file://"))
+        uri = strchrnul(uri + strlen("file://"), '/');
+    for (; *uri; uri++) {
+        char byte = *uri;
+        if (byte == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            byte = (char)strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16);
+            uri += 2;
+        }
+        text_append_bytes(&path, &byte, 1);
+    }
+    return text_string(&path);
 }
 
 const char *path_of_program(Arena *arena)

@@ -25,6 +25,10 @@ const char *path_relative(Arena *arena, const char *path, const char *folder);
 // The nearest folder, from this one upwards, that holds the name; or NULL.
 const char *path_find_upwards(Arena *arena, const char *folder, const char *name);
 
+// Percent-encoded, and a file:// URI if the path is absolute; and the way back.
+const char *path_to_uri(Arena *arena, const char *path);
+const char *path_from_uri(Arena *arena, const char *uri);
+
 // The running program, with links resolved; or NULL.
 const char *path_of_program(Arena *arena);
 

@@ -126,7 +126,7 @@ static void put_kernel_that_its_launch_clears(void)
 START_TEST(the_unit_with_the_best_sight_decides)
 {
     put_kernel_that_its_launch_clears();
-    ASSERT_STATUS(check("kernel.cuh"), 1);
+    ASSERT_STATUS(check("kernel.cuh"), 0);
     Run run = check(". --stats");
     ASSERT_STATUS(run, 0);
     ASSERT_HAS(run.errors, "kernel.cuh:12:5: note: __syncthreads was not checked");

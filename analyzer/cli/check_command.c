@@ -99,7 +99,7 @@ int command_check(Arena *arena, Options *options)
 {
     if (options->new_baseline && !check_writable(arena, options->new_baseline))
         return STATUS_TROUBLE;
-    options->settings.shows_progress = is_terminal(STDERR_FILENO) && !options->is_quiet;
+    options->settings.shows_progress = !options->is_quiet;
     Project *project = project_open(arena, &options->settings);
     Report *report = project->report;
     Baseline baseline = {0};

@@ -255,7 +255,8 @@ static const char *find_conflict(const Options *options)
     if ((options->fixes || options->shows_diff) &&
         (settings->dumps_ir || options->new_baseline || options->command != COMMAND_CHECK))
         return "--fix and --diff go with a check, not with --dump-ir, --write-baseline or another command";
-    if (options->command == COMMAND_LSP && (settings->paths.count || settings->shard_count || settings->dumps_ir || options->new_baseline || options->output))
+    if (options->command == COMMAND_LSP && (settings->paths.count || settings->shard_count ||
+                                            settings->dumps_ir || options->new_baseline || options->output))
         return "'tpcheck lsp' checks what the editor opens, and takes no paths, --shard or output";
     if (options->shows_diff && options->format.value != FORMAT_TEXT)
         return "--diff prints a patch, and takes no --format";
@@ -279,7 +280,8 @@ const char *options_parse(Arena *arena, const StringList *words, Options *option
     *options = (Options){.settings = {.limits = {0, DEFAULT_SECONDS, DEFAULT_MEGABYTES},
                                       .cache_megabytes = DEFAULT_CACHE_MEGABYTES}};
     const char *first = words->count ? words->items[0] : "";
-    static const char *const commands[] = {[COMMAND_EXPLAIN] = "explain", [COMMAND_MERGE] = "merge", [COMMAND_LSP] = "lsp"};
+    static const char *const commands[] = {
+        [COMMAND_EXPLAIN] = "explain", [COMMAND_MERGE] = "merge", [COMMAND_LSP] = "lsp"};
     for (Command command = COMMAND_EXPLAIN; command < COUNT_OF(commands); command++)
         if (text_equal(first, commands[command]))
             options->command = command;

@@ -55,15 +55,21 @@ static const Location *anchor_of(const DocumentCheck *check, const Finding *find
 static void add_related(const DocumentCheck *check, json_t *related, Location location, const char *message)
 {
     if (location.path)
-        json_array_append_new(related, json_pack("{s{ss so} so}", "location", "uri", uri_of(check, location.path), "range",
-                                                 range_of(check, location), "message", any_bytes_to_json(check->report->arena, message)));
+        json_array_append_new(related,
+                              json_pack("{s{ss so} so}", "location", "uri", uri_of(check, location.path),
+                                        "range", range_of(check, location), "message",
+                                        any_bytes_to_json(check->report->arena, message)));
 }
 
-static json_t *diagnostic(const DocumentCheck *check, Location anchor, Level level, const char *code, const char *message, json_t *related)
+static json_t *diagnostic(const DocumentCheck *check, Location anchor, Level level, const char *code,
+                          const char *message, json_t *related)
 {
-    static const int severities[] = {[LEVEL_NOTE] = SEVERITY_INFORMATION, [LEVEL_WARNING] = SEVERITY_WARNING, [LEVEL_ERROR] = SEVERITY_ERROR};
-    return json_pack("{so si ss ss so so*}", "range", range_of(check, anchor), "severity", severities[level], "source", "tpcheck",
-                     "code", code, "message", any_bytes_to_json(check->report->arena, message), "relatedInformation", related);
+    static const int severities[] = {[LEVEL_NOTE] = SEVERITY_INFORMATION,
+                                     [LEVEL_WARNING] = SEVERITY_WARNING,
+                                     [LEVEL_ERROR] = SEVERITY_ERROR};
+    return json_pack("{so si ss ss so so*}", "range", range_of(check, anchor), "severity", severities[level],
+                     "source", "tpcheck", "code", code, "message",
+                     any_bytes_to_json(check->report->arena, message), "relatedInformation", related);
 }
 
 static json_t *diagnostic_of(const DocumentCheck *check, const Result *result)
@@ -79,7 +85,8 @@ static json_t *diagnostic_of(const DocumentCheck *check, const Result *result)
     FOR_EACH (call, finding->calls)
         add_related(check, related, call->location, call->message);
     StringList details = result_details(arena, result);
-    const char *message = text_format(arena, "%s%s%s", finding->message, details.count ? "\n" : "", text_join(arena, &details, "\n", "\n"));
+    const char *message = text_format(arena, "%s%s%s", finding->message, details.count ? "\n" : "",
+                                      text_join(arena, &details, "\n", "\n"));
     return diagnostic(check, *anchor, finding->level, finding->rule, message, related);
 }
 
@@ -95,23 +102,28 @@ static void add_notices(const DocumentCheck *check, json_t *diagnostics)
         json_t *related = json_array();
         if (!is_here && notice->location.path) {
             add_related(check, related, notice->location, message);
-            message = text_format(report->arena, "%s: %s", report_display_path(report, notice->location.path), message);
+            message = text_format(report->arena, "%s: %s", report_display_path(report, notice->location.path),
+                                  message);
         }
-        json_array_append_new(diagnostics, diagnostic(check, is_here ? notice->location : (Location){.path = check->path},
-                                                      LEVEL_WARNING, notice_id(notice->kind), message, related));
+        json_array_append_new(diagnostics,
+                              diagnostic(check, is_here ? notice->location : (Location){.path = check->path},
+                                         LEVEL_WARNING, notice_id(notice->kind), message, related));
     }
 }
 
-static void send_action(const DocumentCheck *check, const Result *result, const char *title, json_t *changes, bool is_fix)
+static void send_action(const DocumentCheck *check, const Result *result, const char *title, json_t *changes,
+                        bool is_fix)
 {
     message_send(check->descriptor,
-                 json_pack("{s{so ss s[o] sb s{so}}}", "action", "title", any_bytes_to_json(check->report->arena, title), "kind", "quickfix",
-                           "diagnostics", diagnostic_of(check, result), "isPreferred", is_fix, "edit", "changes", changes));
+                 json_pack("{s{so ss s[o] sb s{so}}}", "action", "title",
+                           any_bytes_to_json(check->report->arena, title), "kind", "quickfix", "diagnostics",
+                           diagnostic_of(check, result), "isPreferred", is_fix, "edit", "changes", changes));
 }
 
 static json_t *text_edit(Arena *arena, const SourceFile *source, Span old, Span new)
 {
-    return json_pack("{so so}", "range", lsp_range(source, old), "newText", any_bytes_to_json(arena, text_copy_bytes(arena, new.bytes, new.length)));
+    return json_pack("{so so}", "range", lsp_range(source, old), "newText",
+                     any_bytes_to_json(arena, text_copy_bytes(arena, new.bytes, new.length)));
 }
 
 static void offer_fix(const DocumentCheck *check, const CheckRun *run, const Result *result)
@@ -127,11 +139,14 @@ static void offer_fix(const DocumentCheck *check, const CheckRun *run, const Res
         json_t *edits = json_array();
         LineChangeList lines = diff_lines(arena, old, new);
         FOR_EACH (change, lines)
-            json_array_append_new(edits, text_edit(arena, old, diff_span(old, change->old_start, change->old_end),
-                                                   diff_span(new, change->new_start, change->new_end)));
+            json_array_append_new(edits,
+                                  text_edit(arena, old, diff_span(old, change->old_start, change->old_end),
+                                            diff_span(new, change->new_start, change->new_end)));
         json_object_set_new(changes, uri_of(check, file->path), edits);
     }
-    send_action(check, result, text_format(arena, "Fix: %s", text_join(arena, &mending.descriptions, ", ", ", and ")), changes, true);
+    send_action(check, result,
+                text_format(arena, "Fix: %s", text_join(arena, &mending.descriptions, ", ", ", and ")),
+                changes, true);
 }
 
 // On a barrier that several callers share, the comment would hide them all.
@@ -141,7 +156,8 @@ static void offer_suppression(const DocumentCheck *check, const Result *result)
     const Finding *finding = &result->finding;
     const Location *place = anchor_of(check, finding);
     FOR_EACH (other, check->report->results)
-        if (other != result && location_same_line(other->finding.location, finding->location) && cause_in_document(check, finding))
+        if (other != result && location_same_line(other->finding.location, finding->location) &&
+            cause_in_document(check, finding))
             place = cause_in_document(check, finding);
     const SourceFile *source = sources_get(&check->report->sources, check->path);
     Span line = source_line(source, place->line);
@@ -149,8 +165,10 @@ static void offer_suppression(const DocumentCheck *check, const Result *result)
         return;
     Text comment = {.arena = arena};
     text_append(&comment, " // NOLINT(%s)", finding->rule);
-    json_t *edit = text_edit(arena, source, (Span){line.bytes + line.length, 0}, (Span){comment.bytes, comment.length});
-    send_action(check, result, text_format(arena, "Suppress %s on line %u", finding->rule, place->line), json_pack("{s[o]}", check->uri, edit), false);
+    json_t *edit =
+        text_edit(arena, source, (Span){line.bytes + line.length, 0}, (Span){comment.bytes, comment.length});
+    send_action(check, result, text_format(arena, "Suppress %s on line %u", finding->rule, place->line),
+                json_pack("{s[o]}", check->uri, edit), false);
 }
 
 void check_document(Arena *arena, const Settings *settings, const char *uri, int descriptor)

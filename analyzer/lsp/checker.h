@@ -4,8 +4,8 @@
 
 #include "project/settings.h"
 
-// The settings have the document as their one path, and the unsaved buffers as their files. Sends one message with
-// `diagnostics` and the `files` that were read, and then one with an `action` for each code action.
+// The settings have the document as their one path, and the unsaved buffers as their files. Sends one message
+// with `diagnostics` and the `files` that were read, and then one with an `action` for each code action.
 void check_document(Arena *arena, const Settings *settings, const char *uri, int descriptor);
 
 #endif

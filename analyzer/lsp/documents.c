@@ -24,15 +24,17 @@ static void publish(const Documents *documents, Document *document, json_t *diag
 {
     set(&document->diagnostics, diagnostics);
     document->is_shown = true;
-    message_send(documents->output, json_pack("{ss s{ss sO* sO}}", "method", "textDocument/publishDiagnostics", "params", "uri",
-                                              document->uri, "version", document->version, "diagnostics", diagnostics));
+    message_send(documents->output,
+                 json_pack("{ss s{ss sO* sO}}", "method", "textDocument/publishDiagnostics", "params", "uri",
+                           document->uri, "version", document->version, "diagnostics", diagnostics));
 }
 
 static void publish_failure(const Documents *documents, Document *document, const char *message)
 {
     publish(documents, document,
-            json_pack("[{s{s{sisi} s{sisi}} si ss ss ss+}]", "range", "start", "line", 0, "character", 0, "end", "line", 0, "character", 1,
-                      "severity", 2, "source", "tpcheck", "code", "file-not-checked", "message", "not checked: ", message));
+            json_pack("[{s{s{sisi} s{sisi}} si ss ss ss+}]", "range", "start", "line", 0, "character", 0,
+                      "end", "line", 0, "character", 1, "severity", 2, "source", "tpcheck", "code",
+                      "file-not-checked", "message", "not checked: ", message));
 }
 
 // The checker ends its workers and removes its temporary files first, which is not waited for.
@@ -59,8 +61,11 @@ Document *documents_open(Documents *documents, const char *uri)
         return NULL;
     Arena *arena = arena_create();
     Document *document = ARENA_NEW(arena, Document);
-    *document = (Document){.next = documents->first, .arena = arena, .uri = text_copy(arena, uri),
-                           .path = path_resolve(arena, "/", path_from_uri(arena, uri)), .text = json_string("")};
+    *document = (Document){.next = documents->first,
+                           .arena = arena,
+                           .uri = text_copy(arena, uri),
+                           .path = path_resolve(arena, "/", path_from_uri(arena, uri)),
+                           .text = json_string("")};
     return documents->first = document;
 }
 
@@ -73,7 +78,8 @@ void documents_close(Documents *documents, Document *document)
     stop_checker(document);
     documents_outdate(documents, document);
     publish(documents, document, json_array());
-    json_t *members[] = {document->text, document->version, document->files, document->diagnostics, document->actions};
+    json_t *members[] = {document->text, document->version, document->files, document->diagnostics,
+                         document->actions};
     for (size_t i = 0; i < COUNT_OF(members); i++)
         json_decref(members[i]);
     arena_destroy(document->arena);
@@ -100,7 +106,8 @@ static const FileSource *unsaved_files(Arena *arena, const Documents *documents)
         const char *text = json_string_value(document->text), *error = NULL;
         size_t size = json_string_length(document->text);
         SourceText saved;
-        if (!source_text_read(arena, document->path, &saved, &error) || saved.size != size || memcmp(saved.bytes, text, size) != 0)
+        if (!source_text_read(arena, document->path, &saved, &error) || saved.size != size ||
+            memcmp(saved.bytes, text, size) != 0)
             file_source_set(arena, files, document->path, text, size);
     }
     return files;
@@ -141,10 +148,12 @@ void documents_start_checks(Documents *documents)
     size_t running = 0;
     for (const Document *document = documents->first; document; document = document->next)
         running += document->checker != 0;
-    // Reaping only now keeps the id of a checker from going to another process while it may still be signalled.
+    // Reaping only now keeps the id of a checker from going to another process while it may still be
+    // signalled.
     while (!running && waitpid(-1, NULL, WNOHANG) > 0)
         continue;
-    for (Document *document = documents->first; document && running < MOST_CHECKERS; document = document->next)
+    for (Document *document = documents->first; document && running < MOST_CHECKERS;
+         document = document->next)
         if (document->is_stale) {
             start_checker(documents, document);
             running++;

@@ -12,11 +12,11 @@ typedef struct Document {
     Arena *arena;
     const char *uri, *path;
     json_t *text, *version;
-    bool is_stale;  // it waits for a check
-    pid_t checker;  // or 0
-    Inbox answers;  // from the checker
-    bool is_shown;  // the checker has sent its diagnostics
-    json_t *files;  // that its last check read, as keys
+    bool is_stale; // it waits for a check
+    pid_t checker; // or 0
+    Inbox answers; // from the checker
+    bool is_shown; // the checker has sent its diagnostics
+    json_t *files; // that its last check read, as keys
     json_t *diagnostics, *actions;
 } Document;
 

@@ -11,18 +11,20 @@
 static const struct {
     const char *names, *sentence;
 } device_calls[] = {
-    {"__syncthreads __syncthreads_{and,or,count}",
-     "waits for every thread of the block, and orders their accesses to memory. It does not wait for other blocks, "
-     "or for asynchronous copies"},
+    {"__syncthreads __syncthreads_{and,or,count}", "waits for every thread of the block, and orders their "
+                                                   "accesses to memory. It does not wait for other blocks, "
+                                                   "or for asynchronous copies"},
     {"__syncwarp", "waits for the lanes in its mask, and orders their accesses to memory"},
-    {"__shfl{,_up,_down,_xor}_sync __{ballot,all,any}_sync __match_{any,all}_sync __reduce_{add,min,max,and,or,xor}_sync",
+    {"__shfl{,_up,_down,_xor}_sync __{ballot,all,any}_sync __match_{any,all}_sync "
+     "__reduce_{add,min,max,and,or,xor}_sync",
      "waits for the lanes in its mask. It does not order their accesses to memory"},
     {"__threadfence __threadfence_{block,system}",
      "waits for no other thread. It only orders this thread's accesses as others see them"},
-    {"__pipeline_wait_prior",
-     "waits for this thread's committed copies, but for as many of the newest groups as its argument says. Other "
-     "threads' copies need a barrier too"},
-    {"cudaGridDependencySynchronize", "waits until the grids that this one depends on have ended and flushed their writes"},
+    {"__pipeline_wait_prior", "waits for this thread's committed copies, but for as many of the newest "
+                              "groups as its argument says. Other "
+                              "threads' copies need a barrier too"},
+    {"cudaGridDependencySynchronize",
+     "waits until the grids that this one depends on have ended and flushed their writes"},
 };
 
 // With its qualifiers; a method's name starts with a dot.
@@ -64,7 +66,10 @@ static const Token *name_around(const TokenList *tokens, const char *at)
 {
     size_t before = tokens_count_before(tokens, at + 1);
     const Token *token = before ? &tokens->items[before - 1] : NULL;
-    return token && token->kind == TOKEN_NAME && at <= token->text + token->length && token_is_any(token + 1, "( <") ? token : NULL;
+    return token && token->kind == TOKEN_NAME && at <= token->text + token->length &&
+                   token_is_any(token + 1, "( <")
+               ? token
+               : NULL;
 }
 
 json_t *hover_at(const json_t *text, const json_t *position, CallExplainer *explain)
@@ -76,8 +81,9 @@ json_t *hover_at(const json_t *text, const json_t *position, CallExplainer *expl
     const Token *name = name_around(&tokens->code, at);
     name = name ? name : name_around(&tokens->directives, at);
     const char *description = name ? describe(arena, called_name(arena, name), explain) : NULL;
-    json_t *hover = description ? json_pack("{s{ss so} so}", "contents", "kind", "plaintext", "value", any_bytes_to_json(arena, description),
-                                            "range", lsp_range(source, (Span){name->text, name->length}))
+    json_t *hover = description ? json_pack("{s{ss so} so}", "contents", "kind", "plaintext", "value",
+                                            any_bytes_to_json(arena, description), "range",
+                                            lsp_range(source, (Span){name->text, name->length}))
                                 : json_null();
     arena_destroy(arena);
     return hover;

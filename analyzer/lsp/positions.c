@@ -24,7 +24,8 @@ json_t *lsp_position(const SourceFile *source, const char *at)
 
 json_t *lsp_range(const SourceFile *source, Span span)
 {
-    return json_pack("{so so}", "start", lsp_position(source, span.bytes), "end", lsp_position(source, span.bytes + span.length));
+    return json_pack("{so so}", "start", lsp_position(source, span.bytes), "end",
+                     lsp_position(source, span.bytes + span.length));
 }
 
 static json_int_t integer_at(const json_t *value, const char *path)

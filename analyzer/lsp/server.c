@@ -30,12 +30,14 @@ typedef struct {
 // Takes the reference to the result.
 static void answer(const Server *server, const json_t *request, json_t *result)
 {
-    message_send(server->documents.output, json_pack("{sO so}", "id", member_at(request, "id"), "result", result));
+    message_send(server->documents.output,
+                 json_pack("{sO so}", "id", member_at(request, "id"), "result", result));
 }
 
 static void refuse(const Server *server, const json_t *request, int code, const char *message)
 {
-    message_send(server->documents.output, json_pack("{sO? s{si ss}}", "id", member_at(request, "id"), "error", "code", code, "message", message));
+    message_send(server->documents.output, json_pack("{sO? s{si ss}}", "id", member_at(request, "id"),
+                                                     "error", "code", code, "message", message));
 }
 
 static Document *document_of(const Server *server, const json_t *message)
@@ -52,11 +54,13 @@ static void on_initialize(Server *server, json_t *request)
         perror("tpcheck: cannot enter the workspace");
     arena_destroy(arena);
     server->is_initialized = true;
-    server->can_watch = json_is_true(member_at(request, "params.capabilities.workspace.didChangeWatchedFiles.dynamicRegistration"));
+    server->can_watch = json_is_true(
+        member_at(request, "params.capabilities.workspace.didChangeWatchedFiles.dynamicRegistration"));
     answer(server, request,
-           json_pack("{s{s{sb si sb} sb s{s[s]}} s{ss ss}}", "capabilities", "textDocumentSync", "openClose", true, "change", SYNC_FULL_TEXT,
-                     "save", true, "hoverProvider", true, "codeActionProvider", "codeActionKinds", "quickfix", "serverInfo", "name",
-                     "tpcheck", "version", TPCHECK_VERSION));
+           json_pack("{s{s{sb si sb} sb s{s[s]}} s{ss ss}}", "capabilities", "textDocumentSync", "openClose",
+                     true, "change", SYNC_FULL_TEXT, "save", true, "hoverProvider", true,
+                     "codeActionProvider", "codeActionKinds", "quickfix", "serverInfo", "name", "tpcheck",
+                     "version", TPCHECK_VERSION));
 }
 
 static void on_initialized(Server *server, json_t *message)
@@ -64,9 +68,11 @@ static void on_initialized(Server *server, json_t *message)
     (void)message;
     if (server->can_watch)
         message_send(server->documents.output,
-                     json_pack("{ss ss s{s[{ss ss s{s[{ss}]}}]}}", "id", "watch", "method", "client/registerCapability", "params",
-                               "registrations", "id", "watch", "method", "workspace/didChangeWatchedFiles", "registerOptions", "watchers",
-                               "globPattern", "**/{.tpcheck.yaml,.tpcheck.yml,compile_commands.json,*baseline*.json}"));
+                     json_pack("{ss ss s{s[{ss ss s{s[{ss}]}}]}}", "id", "watch", "method",
+                               "client/registerCapability", "params", "registrations", "id", "watch",
+                               "method", "workspace/didChangeWatchedFiles", "registerOptions", "watchers",
+                               "globPattern",
+                               "**/{.tpcheck.yaml,.tpcheck.yml,compile_commands.json,*baseline*.json}"));
 }
 
 static void take_text(Server *server, Document *document, const json_t *message, json_t *text)
@@ -91,7 +97,8 @@ static void on_open(Server *server, json_t *message)
 static void on_change(Server *server, json_t *message)
 {
     const json_t *changes = member_at(message, "params.contentChanges");
-    take_text(server, document_of(server, message), message, member_at(json_array_get(changes, json_array_size(changes) - 1), "text"));
+    take_text(server, document_of(server, message), message,
+              member_at(json_array_get(changes, json_array_size(changes) - 1), "text"));
 }
 
 static void on_close(Server *server, json_t *message)
@@ -110,7 +117,9 @@ static void on_disk_change(Server *server, json_t *message)
 static void on_hover(Server *server, json_t *request)
 {
     const Document *document = document_of(server, request);
-    answer(server, request, document ? hover_at(document->text, member_at(request, "params.position"), server->explain) : json_null());
+    answer(server, request,
+           document ? hover_at(document->text, member_at(request, "params.position"), server->explain)
+                    : json_null());
 }
 
 static void on_code_action(Server *server, json_t *request)
@@ -123,7 +132,8 @@ static void on_code_action(Server *server, json_t *request)
 static void on_cancel(Server *server, json_t *message)
 {
     for (size_t i = json_array_size(server->waiting); i-- > 0;)
-        if (json_equal(member_at(json_array_get(server->waiting, i), "id"), member_at(message, "params.id"))) {
+        if (json_equal(member_at(json_array_get(server->waiting, i), "id"),
+                       member_at(message, "params.id"))) {
             refuse(server, json_array_get(server->waiting, i), ERROR_CANCELLED, "cancelled");
             json_array_remove(server->waiting, i);
         }
@@ -168,7 +178,8 @@ static void dispatch(Server *server, json_t *message)
     else if (is_request && is_in_turn)
         refuse(server, message, ERROR_METHOD_NOT_FOUND, "no such method");
     else if (is_request)
-        refuse(server, message, server->is_initialized ? ERROR_INVALID_REQUEST : ERROR_NOT_INITIALIZED, "out of turn");
+        refuse(server, message, server->is_initialized ? ERROR_INVALID_REQUEST : ERROR_NOT_INITIALIZED,
+               "out of turn");
 }
 
 // The items of the list whose range, at that path, shares a line with the request's.
@@ -176,7 +187,8 @@ static json_t *items_in_range(const json_t *list, const char *path, const json_t
 {
     json_t *found = json_array();
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (lsp_ranges_share_line(member_at(json_array_get(list, i), path), member_at(request, "params.range")))
+        if (lsp_ranges_share_line(member_at(json_array_get(list, i), path),
+                                  member_at(request, "params.range")))
             json_array_append(found, json_array_get(list, i));
     return found;
 }
@@ -188,7 +200,8 @@ static json_t *actions_for(const Server *server, const json_t *request)
     if (!document || (document->version && !json_equal(document->version, member_at(request, "version"))))
         return json_array();
     json_t *diagnostics = items_in_range(document->diagnostics, "range", request);
-    bool is_pending = document->is_stale || (document->checker && (!document->is_shown || json_array_size(diagnostics)));
+    bool is_pending =
+        document->is_stale || (document->checker && (!document->is_shown || json_array_size(diagnostics)));
     json_decref(diagnostics);
     return is_pending ? NULL : items_in_range(document->actions, "diagnostics.0.range", request);
 }
@@ -213,7 +226,9 @@ static void serve_once(Server *server, Inbox *input)
     VECTOR(struct pollfd) watched = {0};
     VECTOR_PUSH(arena, watched, (struct pollfd){.fd = input->descriptor, .events = POLLIN});
     for (const Document *document = server->documents.first; document; document = document->next)
-        VECTOR_PUSH(arena, watched, (struct pollfd){.fd = document->checker ? document->answers.descriptor : -1, .events = POLLIN});
+        VECTOR_PUSH(
+            arena, watched,
+            (struct pollfd){.fd = document->checker ? document->answers.descriptor : -1, .events = POLLIN});
     poll(watched.items, watched.count, -1);
     if (watched.items[0].revents) {
         inbox_fill(input);
@@ -235,7 +250,8 @@ int lsp_serve(const Settings *settings, CallExplainer *explain)
     dup2(STDERR_FILENO, STDOUT_FILENO);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
-    Server server = {.documents = {.settings = settings, .output = output}, .explain = explain, .waiting = json_array()};
+    Server server = {
+        .documents = {.settings = settings, .output = output}, .explain = explain, .waiting = json_array()};
     Inbox input = {.descriptor = STDIN_FILENO};
     while (!server.has_exited && !input.is_closed) {
         documents_start_checks(&server.documents);

@@ -2,6 +2,7 @@
 #include "lsp/transport.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,7 +44,8 @@ bool inbox_take(Inbox *inbox, json_t **message)
     }
     *end = '\0';
     const char *value = strcasestr(header, field);
-    size_t start = (size_t)(end - header) + strlen(blank_line), size = value ? strtoul(value + strlen(field), NULL, 10) : SIZE_MAX;
+    size_t start = (size_t)(end - header) + strlen(blank_line),
+           size = value ? strtoul(value + strlen(field), NULL, 10) : SIZE_MAX;
     inbox->is_closed |= size > LONGEST_MESSAGE;
     if (size > inbox->length - start)
         return false;

@@ -8,7 +8,7 @@ typedef struct {
     Report *report;
     Tally tally;
     Sights sights;
-    Map counted, configurations;
+    Map counted;
     Map said; // the notices so far, since many units read the same header
 } Collector;
 
@@ -44,6 +44,7 @@ static void collect_state(Collector *collector, const Job *job)
         tally->cached_files += !job->is_supporting && job->state == JOB_CACHED;
         tally->covered_files += !job->is_supporting && job->state == JOB_COVERED;
     }
+    tally->configurations += job->configuration && job->state != JOB_FAILED;
     FOR_EACH (statistic, job->result.statistics)
         if (statistic->kind != STATISTIC_TIME || job->state != JOB_CACHED)
             statistics_add(arena, &tally->statistics, *statistic);

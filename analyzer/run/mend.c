@@ -75,7 +75,7 @@ static size_t count_guessed_names(const CheckRun *run)
 {
     size_t count = 0;
     FOR_EACH (job, run->plan->jobs)
-        count += job->result.problems.count;
+        count += job->result.invented_names.count;
     return count;
 }
 

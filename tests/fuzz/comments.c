@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "project/source_scan.h"
+#include "link/outline.h"
 #include "report/fingerprint.h"
 #include "report/suppressions.h"
 #include "report/writers.h"
@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     VECTOR_PUSH(arena, report.rules, (RuleDescription){"divergent-barrier", "summary", "page", LEVEL_ERROR});
     Span text = {text_copy_bytes(arena, (const char *)bytes + 4, size - 4), size - 4};
     map_put_text(arena, &report.sources.files, "/a.cu", source_create(arena, text.bytes, text.length));
-    source_scan_text(arena, text);
+    outline_of_text(arena, text.bytes, text.length);
 
     Finding finding = {.rule = "divergent-barrier",
                        .location = {"/a.cu", bytes[0] % 8, bytes[1], bytes[2] % 8, bytes[3]},

@@ -22,7 +22,7 @@ if(NOT CUPTI_INCLUDE_DIR)
 endif()
 find_package(Threads REQUIRED)
 
-file(GLOB core_sources CONFIGURE_DEPENDS findings/*.c gpu/*.c inject/*.c program/*.c replay/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS findings/*.c gpu/*.c inject/*.c program/*.c replay/*.c trace/*.c)
 add_library(tpverify_core STATIC ${core_sources})
 target_include_directories(tpverify_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} "${CUPTI_INCLUDE_DIR}")
 target_link_libraries(tpverify_core PUBLIC tpverify_ptx Dependency::Jansson Threads::Threads ${CMAKE_DL_LIBS})

@@ -5,7 +5,7 @@
 
 #include "runtime-verify/gpu/child.h"
 #include "runtime-verify/program/launcher.h"
-#include "runtime-verify/program/watch.h"
+#include "runtime-verify/program/own_code.h"
 #include "runtime-verify/replay/replay.h"
 #include "support/path.h"
 #include "support/utf8.h"
@@ -13,7 +13,6 @@
 enum {
     OPTIONS_VERSION = 1,
     KERNEL_SECONDS = 10,
-    PROGRAM_SECONDS = 60,
     EXIT_TROUBLE = 2,
     EXIT_TIMED_OUT = 124
 };
@@ -49,48 +48,6 @@ static int report(const Job *job)
     return findings_exit_status(&job->findings);
 }
 
-// Returns NULL, or why the unit is no program.
-static const char *build_program(const Job *job, const json_t *unit, unsigned capability, const char *program)
-{
-    Arena *arena = job->arena;
-    const char *file = member_text(unit, "file", ""),
-               *error = toolkit_check_unit(arena, job->findings.root, unit);
-    if (error)
-        return error;
-    StringList arguments =
-        toolkit_unit_arguments(&job->toolkit, unit, toolkit_architecture(arena, unit, capability));
-    arguments_add(arena, &arguments, "-Xcompiler=-g,-O0", "-Xlinker=--as-needed", "-lcuda", "-o", program,
-                  NULL);
-    if (!(error = toolkit_run(&job->toolkit, job->findings.root, &arguments)))
-        return NULL;
-    if (!strstr(error, "undefined reference"))
-        return text_format(arena, "nvcc rejects %s: %s", file, error);
-    return text_format(arena,
-                       "%s %s; build your program with 'tpverify nvcc' and run it under 'tpverify run'", file,
-                       strstr(error, "main'") ? "has no main" : "does not link by itself");
-}
-
-// Runs the unit's own main once, for all its host findings.
-static void run_own_main(const Job *job, const json_t *unit, unsigned capability)
-{
-    const char *command[] = {toolkit_scratch_file(&job->toolkit, "program"), NULL};
-    WatchedProgram program = {.command = command,
-                              .folder = job->findings.root,
-                              .cuda_path = job->options->cuda_path,
-                              .seconds = job->options->seconds ? job->options->seconds : PROGRAM_SECONDS,
-                              .is_hidden = true};
-    const char *problem = build_program(job, unit, capability, command[0]);
-    FOR_EACH (finding, job->findings.list) {
-        const json_t *other = json_object_get(finding->replay, "unit");
-        if (finding_is_host(finding) && (other == unit || json_equal(other, unit))) {
-            finding->verdict.evidence = problem;
-            VECTOR_PUSH(job->arena, program.findings, finding);
-        }
-    }
-    if (!problem)
-        watch_program(job->arena, &program);
-}
-
 static int verify(Job *job)
 {
     const TpvOptions *options = job->options;
@@ -110,7 +67,7 @@ static int verify(Job *job)
         if (problem)
             finding->verdict.evidence = problem;
         else if (finding_is_host(finding))
-            run_own_main(job, json_object_get(finding->replay, "unit"), replayer.capability);
+            own_code_run(&job->toolkit, &job->findings, finding, options, replayer.capability);
         else
             finding->verdict = replay_finding(job->arena, &replayer, finding);
     }

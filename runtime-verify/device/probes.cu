@@ -270,11 +270,68 @@ PROBE void tpv_start(RecordHeader *records)
     atomicAdd((Word *)&records->started, 1);
 }
 
-// Ends the thread when it has polled for too long. Returns when it began, for the next call.
-PROBE Word tpv_spin(RecordHeader *records, Word *counter, unsigned site, Word since)
+HELPER Word nanoseconds()
 {
     Word now;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+// A named barrier's word holds its phase, the count that it expects, and the threads that have come.
+enum { PHASE_SHIFT = 24, COUNT_SHIFT = 12, COUNT_MASK = 0xfff };
+
+// Adds a warp to the barrier. Returns the phase that it joined.
+HELPER unsigned join_phase(RecordHeader *records, unsigned site, unsigned *state, unsigned count)
+{
+    for (;;) {
+        unsigned seen = *(volatile unsigned *)state, phase = seen >> PHASE_SHIFT;
+        unsigned arrived = (seen & COUNT_MASK) + 32, their_count = seen >> COUNT_SHIFT & COUNT_MASK;
+        unsigned next = arrived >= count ? (phase + 1) << PHASE_SHIFT : phase << PHASE_SHIFT | count << COUNT_SHIFT | arrived;
+        if (atomicCAS(state, seen, next) != seen)
+            continue;
+        if (their_count && their_count != count)
+            record(records, site, FAULT_SOURCE, {0, block_index(), thread_index() / 32, count, 0, 0, 0, their_count});
+        return phase;
+    }
+}
+
+// Returns false if the launch was abandoned first.
+HELPER bool await_phase(RecordHeader *records, unsigned site, const unsigned *state, unsigned count, unsigned phase)
+{
+    for (Word since = nanoseconds(); read_now(&records->abandoned) != launch_tag();) {
+        unsigned seen = *(const volatile unsigned *)state;
+        if (seen >> PHASE_SHIFT != phase)
+            return true;
+        if (nanoseconds() - since > SPIN_LIMIT_MILLISECONDS * 1000000ull) {
+            record(records, site, FAULT_APART, {0, block_index(), thread_index() / 32, count, seen & COUNT_MASK});
+            atomicExch((Word *)&records->abandoned, launch_tag());
+        }
+    }
+    return false;
+}
+
+// A named barrier in software, which ends its threads where the hardware's would hang. Warps arrive whole.
+PROBE void tpv_named(RecordHeader *records, Word *counter, unsigned site, unsigned *states, unsigned id,
+                     unsigned count, unsigned waits)
+{
+    count_arrival(counter);
+    __threadfence_block();
+    unsigned live = __ballot_sync(ALL_LANES, true), leader = __ffs(live) - 1, *state = states + id % NAMED_BARRIERS;
+    count = (count + 31) / 32 * 32 & COUNT_MASK;
+    bool goes_on = true;
+    if (thread_index() % 32 == leader) {
+        unsigned phase = join_phase(records, site, state, count);
+        goes_on = !waits || await_phase(records, site, state, count, phase);
+    }
+    if (!__shfl_sync(live, goes_on, leader))
+        asm volatile("exit;");
+    __threadfence_block();
+}
+
+// Ends the thread when it has polled for too long. Returns when it began, for the next call.
+PROBE Word tpv_spin(RecordHeader *records, Word *counter, unsigned site, Word since)
+{
+    Word now = nanoseconds();
     if (!since)
         count_arrival(counter);
     if (since && now - since > SPIN_LIMIT_MILLISECONDS * 1000000ull) {

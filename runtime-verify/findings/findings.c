@@ -19,10 +19,19 @@ static const char *const kind_names[] = {
     [FINDING_GRID_LAUNCH] = "grid-launch",
     [FINDING_GRID_DIVERGENCE] = "grid-divergence",
     [FINDING_GRID_SPIN] = "grid-spin",
+    [FINDING_RACE] = "race",
+    [FINDING_BARRIER_MISMATCH] = "barrier-mismatch",
     [FINDING_LAUNCH] = "launch",
     [FINDING_PENDING_COPY] = "pending-copy",
     [FINDING_PAGEABLE_COPY] = "pageable-copy",
     [FINDING_IMPLICIT_SYNC] = "implicit-sync",
+    [FINDING_WRONG_STREAM] = "wrong-stream",
+    [FINDING_STREAM_RACE] = "stream-race",
+};
+
+static const char *const kinds_without_probe[][2] = {
+    {"cluster-exit", "a block that exits while its cluster uses its shared memory"},
+    {"early-read", "a read before the wait for the previous kernel"},
 };
 
 const char *member_text(const json_t *object, const char *name, const char *fallback)
@@ -41,6 +50,15 @@ bool finding_is_host(const Finding *finding)
     return finding->kind >= FINDING_PENDING_COPY;
 }
 
+static bool is_cause(const char *role)
+{
+    static const char *const roles[] = {"write", "inner-write", "copy", "other-access", "earlier"};
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (text_equal(role, roles[i]))
+            return true;
+    return false;
+}
+
 static void read_sites(Arena *arena, Finding *finding)
 {
     const json_t *sites = json_object_get(finding->replay, "sites");
@@ -51,10 +69,11 @@ static void read_sites(Arena *arena, Finding *finding)
         finding->has_ticket |= text_equal(role, "ticket");
         if (text_starts_with(role, "inner-"))
             VECTOR_PUSH(arena, finding->inner, line);
-        if (text_equal(role, "write") || text_equal(role, "inner-write") || text_equal(role, "copy")) {
+        if (is_cause(role)) {
             VECTOR_PUSH(arena, finding->causes, line);
         } else if (!text_equal(role, "other") && !text_equal(role, "ticket")) {
             finding->is_release |= !finding->sites.count && text_equal(role, "release");
+            finding->is_work |= !finding->sites.count && text_equal(role, "work");
             VECTOR_PUSH(arena, finding->sites, line);
         }
     }
@@ -78,8 +97,16 @@ static bool has_needed_sites(const Finding *finding)
     FindingKind kind = finding->kind;
     bool needs_site = kind != FINDING_LAUNCH && kind != FINDING_PAGEABLE_COPY;
     bool needs_cause =
-        kind == FINDING_CROSS_BLOCK || kind == FINDING_PENDING_COPY || kind == FINDING_PAGEABLE_COPY;
+        kind == FINDING_CROSS_BLOCK || kind == FINDING_PENDING_COPY || kind == FINDING_PAGEABLE_COPY || kind == FINDING_RACE || kind == FINDING_STREAM_RACE;
     return (finding->sites.count || !needs_site) && (finding->causes.count || !needs_cause);
+}
+
+static const char *why_unknown(Arena *arena, const char *kind)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds_without_probe); i++)
+        if (text_equal(kind, kinds_without_probe[i][0]))
+            return text_format(arena, "there is no probe for %s", kinds_without_probe[i][1]);
+    return text_format(arena, "this tpverify does not know the kind '%s'", kind);
 }
 
 static Finding read_finding(Arena *arena, json_t *result, json_t *replay)
@@ -97,7 +124,7 @@ static Finding read_finding(Arena *arena, json_t *result, json_t *replay)
             text_format(arena, "the finding's replay has version %lld, and this tpverify reads version %d",
                         member_integer(replay, "version"), REPLAY_VERSION);
     else if (finding.kind == FINDING_UNREADABLE)
-        problem = text_format(arena, "this tpverify does not know the kind '%s'", kind);
+        problem = why_unknown(arena, kind);
     else if (!has_needed_sites(&finding))
         problem = "the finding's replay lacks a site that its kind needs";
     if (problem) {
@@ -183,7 +210,14 @@ void finding_plan(Arena *arena, const Finding *finding, ProbePlan *plan)
 {
     plan->is_everything |= finding->kind == FINDING_LAUNCH;
     if (finding->kind == FINDING_CROSS_BLOCK)
-        VECTOR_PUSH(arena, plan->channels, (Channel){finding->causes, finding->sites, finding->inner});
+        VECTOR_PUSH(arena, plan->channels, (Channel){finding->causes, finding->sites, .inner = finding->inner});
+    if (finding->kind == FINDING_RACE)
+        VECTOR_PUSH(arena, plan->races, (Channel){.writes = finding->causes, .reads = finding->sites});
+    if (finding->kind == FINDING_BARRIER_MISMATCH) {
+        plan->limits_waits = true;
+        FOR_EACH (line, finding->sites)
+            VECTOR_PUSH(arena, plan->counted, *line);
+    }
     if (finding->kind == FINDING_GRID_SPIN || finding->kind == FINDING_GRID_DIVERGENCE)
         FOR_EACH (line, finding->sites)
             VECTOR_PUSH(arena, plan->spins, *line);

@@ -16,10 +16,14 @@ typedef enum {
     FINDING_GRID_LAUNCH,
     FINDING_GRID_DIVERGENCE,
     FINDING_GRID_SPIN,
+    FINDING_RACE,
+    FINDING_BARRIER_MISMATCH,
     FINDING_LAUNCH, // no finding, but a launch to run as a control
     FINDING_PENDING_COPY,
     FINDING_PAGEABLE_COPY,
     FINDING_IMPLICIT_SYNC,
+    FINDING_WRONG_STREAM,
+    FINDING_STREAM_RACE,
 } FindingKind;
 
 typedef struct {
@@ -27,9 +31,10 @@ typedef struct {
     json_t *result; // NULL for a launch
     json_t *replay;
     LineList sites;  // where the harm is: the barrier, the read, the use or release, the call
-    LineList causes; // the write or the copy
+    LineList causes; // the write, the copy, the other access or the earlier work
     LineList inner;  // those of both that lie in a helper which the others call
     bool has_ticket, is_release;
+    bool is_work; // its site queues work on a stream
     Verdict verdict;
 } Finding;
 

@@ -3,13 +3,16 @@
 
 #include <limits.h>
 
-#include "support/path.h"
+#include "runtime-verify/findings/site_names.h"
+#include "runtime-verify/findings/trace_verdict.h"
 
 typedef struct {
     Arena *arena;
     const Finding *finding;
     const Records *records;
     uint64_t fences; // that ran
+    // One side of a conflict between blocks has no access at its lines, and any stands in (see sites.c).
+    bool takes_any_read, takes_any_write;
 } Judge;
 
 // The kinds of site that speak to each kind of finding, and what the user calls them.
@@ -27,32 +30,23 @@ static const struct {
                                  "always with the whole grid"},
     [FINDING_GRID_SPIN] = {1 << SITE_SPIN, "poll of global memory",
                            "and none was left waiting for a block that had not started"},
-    [FINDING_LAUNCH] = {~0U, "barrier, warp intrinsic or global access", "and no probe saw a fault"},
+    [FINDING_LAUNCH] = {(1 << SITE_MBARRIER_WAIT) - 1, "barrier, warp intrinsic or global access", "and no probe saw a fault"},
 };
 
 static bool is_subject(const Judge *judge, const Site *site)
 {
     return subjects[judge->finding->kind].sites >> site->kind & 1 &&
-           (judge->finding->kind == FINDING_LAUNCH || lines_find(&site->frames, &judge->finding->sites));
+           (judge->finding->kind == FINDING_LAUNCH || judge->takes_any_read || lines_find(&site->frames, &judge->finding->sites));
 }
 
 static const char *line_name(const Judge *judge, SourceLine line)
 {
-    const LineList *own = &judge->finding->sites;
-    const char *home = own->count
-                           ? own->items[0].path
-                           : member_text(json_object_get(judge->finding->replay, "kernel"), "file", "");
-    if (path_is_named(line.path, home))
-        return text_format(judge->arena, "line %u", line.line);
-    return text_format(judge->arena, "%s:%u", path_name(line.path), line.line);
+    return name_of_line(judge->arena, judge->finding, line);
 }
 
 static const char *site_name(const Judge *judge, const Site *site)
 {
-    const SourceLine *line = lines_find(&site->frames, &judge->finding->sites);
-    line = line ? line : lines_find(&site->frames, &judge->finding->causes);
-    line = line ? line : site->frames.items;
-    return line ? line_name(judge, *line) : "a line of the toolkit";
+    return name_of_site(judge->arena, judge->finding, site);
 }
 
 // The first of a site's frames that the other site lacks, or NULL.
@@ -132,13 +126,15 @@ static Verdict access_evidence(const Judge *judge, const Site *site, const Fault
         return (Verdict){0};
     const Site *write = &judge->records->sites.items[fault->other_site];
     // A control has no analysis behind it to say that the fence is in the wrong place.
-    if (finding->kind == FINDING_LAUNCH ? judge->fences > 0 : !lines_find(&write->frames, &finding->causes))
+    if (finding->kind == FINDING_LAUNCH ? judge->fences > 0 : !judge->takes_any_write && !lines_find(&write->frames, &finding->causes))
         return (Verdict){0};
     Verdict verdict =
         VERDICT(judge->arena, VERDICT_CONFIRMED,
-                "block %u wrote address 0x%llx at %s, and block %u read it at %s in the same launch%s",
+                "block %u wrote address 0x%llx at %s, and block %u read it at %s in the same launch%s%s%s",
                 fault->other, (unsigned long long)fault->address, site_name(judge, write), fault->block,
-                site_name(judge, site), finding->has_ticket && !judge->fences ? "; no fence ran" : "");
+                site_name(judge, site), finding->has_ticket && !judge->fences ? "; no fence ran" : "",
+                note_on_moved_site(judge->arena, finding, site, &finding->sites),
+                note_on_moved_site(judge->arena, finding, write, &finding->causes));
     verdict_count(&verdict, "writer", fault->other);
     verdict_count(&verdict, "reader", fault->block);
     return verdict;
@@ -212,15 +208,33 @@ static Verdict find_fault(const Judge *judge)
     return best;
 }
 
+static bool has_site_at(const Records *records, SiteKind kind, const LineList *lines)
+{
+    FOR_EACH (site, records->sites)
+        if (site->kind == kind && lines_find(&site->frames, lines))
+            return true;
+    return false;
+}
+
 Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *records)
 {
-    Judge judge = {arena, finding, records, 0};
+    if (finding->kind == FINDING_RACE)
+        return race_verdict(arena, finding, records);
+    if (finding->kind == FINDING_BARRIER_MISMATCH)
+        return mismatch_verdict(arena, finding, records);
+    Judge judge = {.arena = arena, .finding = finding, .records = records};
+    if (finding->kind == FINDING_CROSS_BLOCK) {
+        bool has_read = has_site_at(records, SITE_READ, &finding->sites);
+        bool has_write = has_site_at(records, SITE_WRITE, &finding->causes);
+        judge.takes_any_read = has_write && !has_read;
+        judge.takes_any_write = has_read && !has_write;
+    }
     uint64_t probed = 0, arrivals = 0;
     bool has_write = finding->kind != FINDING_CROSS_BLOCK;
     FOR_EACH (site, records->sites) {
         uint64_t count = records_arrivals(records, (size_t)(site - records->sites.items));
         judge.fences += site->kind == SITE_FENCE ? count : 0;
-        has_write |= site->kind == SITE_WRITE && lines_find(&site->frames, &finding->causes);
+        has_write |= site->kind == SITE_WRITE && (judge.takes_any_write || lines_find(&site->frames, &finding->causes));
         if (is_subject(&judge, site)) {
             probed++;
             arrivals += count;

@@ -188,6 +188,16 @@ const char *toolkit_check_unit(Arena *arena, const char *root, const json_t *uni
         return text_format(arena, "there is no file '%s' under %s; name its folder with --root", file, root);
     if (strpbrk(path, "$`\"") || strpbrk(path_resolve(arena, root, file), "$`\""))
         return text_format(arena, "nvcc would let a shell expand the path '%s'; rename it", path);
+    return toolkit_check_flags(arena, unit);
+}
+
+bool toolkit_wants_relocatable(const char *error)
+{
+    return strstr(error, "separate compilation") || strstr(error, "-rdc=true") || strstr(error, "relocatable device code");
+}
+
+const char *toolkit_check_flags(Arena *arena, const json_t *unit)
+{
     const json_t *flags = json_object_get(unit, "flags");
     for (size_t i = 0; i < json_array_size(flags); i++) {
         const char *flag = json_string_value(json_array_get(flags, i));
@@ -197,7 +207,7 @@ const char *toolkit_check_unit(Arena *arena, const char *root, const json_t *uni
     return NULL;
 }
 
-StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture)
+StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture, const char *file)
 {
     Arena *arena = toolkit->arena;
     StringList arguments = {0};
@@ -211,7 +221,6 @@ StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, co
     }
     // tpcheck takes what these two options allow without being told.
     arguments_add(arena, &arguments, "--expt-relaxed-constexpr", "--extended-lambda", NULL);
-    const char *file = member_text(unit, "file", "");
     arguments_add(arena, &arguments, "-w", "-lineinfo", "-arch", architecture, "-include",
                   toolkit_scratch_file(toolkit, "dropped_calls.h"), "-x", "cu",
                   *file == '-' ? path_join(arena, ".", file) : file, NULL);
@@ -219,7 +228,7 @@ StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, co
 }
 
 const char *toolkit_assemble(const Toolkit *toolkit, const char *ptx, const char *architecture,
-                             unsigned threads, const char **cubin)
+                             unsigned threads, bool is_relocatable, const char **cubin)
 {
     Arena *arena = toolkit->arena;
     const char *input = toolkit_scratch_file(toolkit, "probed.ptx");
@@ -230,6 +239,8 @@ const char *toolkit_assemble(const Toolkit *toolkit, const char *ptx, const char
     *cubin = toolkit_scratch_file(toolkit, "probed.cubin");
     StringList arguments = {0};
     arguments_add(arena, &arguments, "-cubin", "-w", "-arch", architecture, input, "-o", *cubin, NULL);
+    if (is_relocatable)
+        arguments_add(arena, &arguments, "-dlink", "-lcudadevrt", NULL);
     if (registers < THREAD_REGISTERS)
         arguments_add(arena, &arguments, text_format(arena, "-maxrregcount=%u", registers), NULL);
     return toolkit_run(toolkit, NULL, &arguments);

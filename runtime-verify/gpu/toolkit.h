@@ -41,16 +41,20 @@ const char *toolkit_compile_probes(Toolkit *toolkit, const char *host_compiler);
 
 // Whether the unit's file is there, and safe to name to nvcc.
 const char *toolkit_check_unit(Arena *arena, const char *root, const json_t *unit);
+const char *toolkit_check_flags(Arena *arena, const json_t *unit);
 
-// The unit's own flags and file, for this architecture, with the dropped calls restored.
-StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture);
+// Whether nvcc's error asks for -rdc=true.
+bool toolkit_wants_relocatable(const char *error);
+
+// The unit's own flags with this file, for this architecture, with the dropped calls restored.
+StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture, const char *file);
 
 // The unit's architecture if a GPU of this capability and the toolkit both take it, else the GPU's.
 const char *toolkit_architecture(Arena *arena, const json_t *unit, unsigned capability);
 
 // Gives the path of a cubin that a block of this many threads has the registers for.
 const char *toolkit_assemble(const Toolkit *toolkit, const char *ptx, const char *architecture,
-                             unsigned threads, const char **cubin);
+                             unsigned threads, bool is_relocatable, const char **cubin);
 
 void arguments_add(Arena *arena, StringList *arguments, ...) __attribute__((sentinel));
 

@@ -5,9 +5,7 @@
 // this barrier; on any other count all of them take the slow path, wherever they are.
 #include "runtime-verify/ptx/emit.h"
 
-#include <stdlib.h>
-#include <string.h>
-
+#include "runtime-verify/ptx/instructions.h"
 #include "runtime-verify/ptx/records.h"
 
 enum { REACHED_BITS = 32 };
@@ -40,6 +38,13 @@ void emit_prologue(Emitter *emitter, const PtxFunction *function)
                     "cvta.global.u64 %%tpv_records, " RECORDS_SYMBOL "%s;\n"
                     "@%%tpv_first call tpv_start, (%%tpv_records);\n",
                     emitter->id);
+    if (function->is_kernel && emitter->has_named_barriers) {
+        for (int id = 0; id < NAMED_BARRIERS; id++)
+            text_append(&emitter->text, "@%%tpv_first st.shared.u32 [" NAMED_BARRIERS_SYMBOL "%s+%d], 0;\n", emitter->id, 4 * id);
+        text_append(&emitter->text, "barrier.sync 0;\n");
+    }
+    if (emitter->is_traced)
+        emit_trace_prologue(emitter, function);
 }
 
 void emit_after_call(Emitter *emitter)
@@ -196,48 +201,98 @@ static void emit_warp_intrinsic(Emitter *emitter, const Site *site)
     text_append(text, "%%tpv_c;\n");
 }
 
+// A shared address is 32 bits in a register of either width.
+void emit_address(Emitter *emitter, const Site *site)
+{
+    Text *text = &emitter->text;
+    const char *opcode = site->statement->opcode;
+    PtxAddress address = ptx_address(text->arena, site->function, site->statement);
+    if (ptx_opcode_has(opcode, "shared")) {
+        text_append(text,
+                    "%s %%tpv_a, %s; add.s32 %%tpv_a, %%tpv_a, %lld;\n"
+                    "cvt.u64.u32 %%tpv_x, %%tpv_a; cvta.shared.u64 %%tpv_x, %%tpv_x;\n",
+                    address.is_register ? "cvt.u32.u32" : "mov.u32", address.base, address.offset);
+        return;
+    }
+    text_append(text, "mov.u64 %%tpv_x, %s; add.s64 %%tpv_x, %%tpv_x, %lld;\n", address.base, address.offset);
+    if (ptx_opcode_has(opcode, "global"))
+        text_append(text, "cvta.global.u64 %%tpv_x, %%tpv_x;\n");
+}
+
 static void emit_access(Emitter *emitter, const Site *site)
 {
-    const char *opcode = site->statement->opcode, *type = strrchr(opcode, '.');
-    unsigned elements = ptx_opcode_has(opcode, "v8") ? 8 : ptx_opcode_has(opcode, "v4") ? 4 : 1;
-    elements = ptx_opcode_has(opcode, "v2") ? 2 : elements;
-    unsigned long bits = type ? strtoul(type + strcspn(type, "0123456789"), NULL, 10) : 0;
-    const char *base = strchr(site->statement->operands, '[') + 1, *rest = base + strcspn(base, "+-]");
-    text_append(&emitter->text, "mov.u64 %%tpv_x, %.*s; add.s64 %%tpv_x, %%tpv_x, %lld;\n",
-                (int)(rest - base), base, strtoll(rest + (*rest == '+'), NULL, 0));
-    if (ptx_opcode_has(opcode, "global"))
-        text_append(&emitter->text, "cvta.global.u64 %%tpv_x, %%tpv_x;\n");
+    const char *opcode = site->statement->opcode;
+    emit_address(emitter, site);
     text_append(&emitter->text, "cvta.global.u64 %%tpv_y, tpv_accesses_%s;\n", emitter->id);
     emit_call(emitter, site, "tpv_access",
-              text_format(emitter->text.arena, ", %%tpv_y, %u, %d, %%tpv_x, %u, %lu", site->channel,
-                          site->kind == SITE_WRITE, elements, bits / 8));
+              text_format(emitter->text.arena, ", %%tpv_y, %u, %d, %%tpv_x, %u, %u", site->channel,
+                          site->kind == SITE_WRITE, ptx_element_count(opcode), ptx_element_size(opcode)));
+}
+
+static void emit_named_barrier(Emitter *emitter, const Site *site)
+{
+    NamedBarrierOperands operands = ptx_named_barrier_operands(emitter->text.arena, site->statement);
+    text_append(&emitter->text,
+                "cvta.shared.u64 %%tpv_y, " NAMED_BARRIERS_SYMBOL "%s; mov.b32 %%tpv_a, %s; mov.b32 %%tpv_b, %s;\n",
+                emitter->id, operands.id, operands.count ? operands.count : "%tpv_threads");
+    emit_call(emitter, site, "tpv_named",
+              text_format(emitter->text.arena, ", %%tpv_y, %%tpv_a, %%tpv_b, %d",
+                          !ptx_opcode_has(site->statement->opcode, "arrive")));
+}
+
+// Returns whether it stands in for the instruction. A named barrier's vote is left to the hardware, once all
+// its threads are known to come.
+static bool emit_before(Emitter *emitter, const Site *site)
+{
+    switch (site->kind) {
+    case SITE_BARRIER:
+        emit_barrier(emitter, site);
+        return true;
+    case SITE_WARP:
+        emit_warp_intrinsic(emitter, site);
+        return true;
+    case SITE_NAMED_BARRIER:
+        emit_named_barrier(emitter, site);
+        return !ptx_opcode_has(site->statement->opcode, "red");
+    case SITE_SPIN:
+    case SITE_MBARRIER_WAIT:
+        emit_call(emitter, site, "(%tpv_since), tpv_spin", ", %tpv_since");
+        return false;
+    case SITE_TRAP:
+        emit_call(emitter, site, "tpv_trap", "");
+        return false;
+    case SITE_FENCE:
+        emit_count(emitter, site, "", "1");
+        return false;
+    case SITE_TRACED:
+        emit_trace_before(emitter, site);
+        return false;
+    default:
+        emit_access(emitter, site);
+        return false;
+    }
 }
 
 void emit_probes(Emitter *emitter, const Site *sites, size_t count)
 {
+    Text *text = &emitter->text;
     const PtxStatement *statement = sites->statement;
     size_t number = number_of(emitter, sites);
     if (statement->guard) {
         bool is_negated = *statement->guard == '!';
-        text_append(&emitter->text, "@%s%s bra $tpv_skip%zu;\n", is_negated ? "" : "!",
-                    statement->guard + is_negated, number);
+        text_append(text, "@%s%s bra $tpv_skip%zu;\n", is_negated ? "" : "!", statement->guard + is_negated, number);
     }
+    bool is_replaced = false;
+    for (const Site *site = sites; site < sites + count; site++)
+        is_replaced |= emit_before(emitter, site);
+    if (!is_replaced)
+        text_append(text, "%s %s;\n", statement->opcode, statement->operands);
     for (const Site *site = sites; site < sites + count; site++) {
-        if (site->kind == SITE_BARRIER)
-            emit_barrier(emitter, site);
-        else if (site->kind == SITE_WARP)
-            emit_warp_intrinsic(emitter, site);
-        else if (site->kind == SITE_SPIN)
-            emit_call(emitter, site, "(%tpv_since), tpv_spin", ", %tpv_since");
-        else if (site->kind == SITE_TRAP)
-            emit_call(emitter, site, "tpv_trap", "");
-        else if (site->kind == SITE_FENCE)
-            emit_count(emitter, site, "", "1");
-        else
-            emit_access(emitter, site);
+        if (site->kind == SITE_TRACED)
+            emit_trace_after(emitter, site);
+        else if (site->kind == SITE_MBARRIER_WAIT)
+            text_append(text, "@%s mov.u64 %%tpv_since, 0;\n", ptx_split_operands(text->arena, statement).items[0]);
     }
-    if (sites->kind != SITE_BARRIER && sites->kind != SITE_WARP)
-        text_append(&emitter->text, "%s %s;\n", statement->opcode, statement->operands);
     if (statement->guard)
-        text_append(&emitter->text, "$tpv_skip%zu:\n", number);
+        text_append(text, "$tpv_skip%zu:\n", number);
 }

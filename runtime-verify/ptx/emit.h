@@ -2,7 +2,10 @@
 #ifndef TPVERIFY_PTX_EMIT_H
 #define TPVERIFY_PTX_EMIT_H
 
+#include "runtime-verify/device/records.h"
 #include "runtime-verify/ptx/predict.h"
+
+#define NAMED_BARRIERS_SYMBOL "tpv_named_barriers_"
 
 typedef struct {
     Text text;
@@ -16,6 +19,9 @@ typedef struct {
     size_t first_own_site;
     bool meets_warps; // some lanes could be in a warp intrinsic's probe while others are at a barrier
     bool counts_blocks;
+    bool has_named_barriers; // whose words a kernel clears first
+    bool is_traced;
+    unsigned witness_block;
 } Emitter;
 
 void emit_prologue(Emitter *emitter, const PtxFunction *function);
@@ -27,5 +33,13 @@ void emit_before_return(Emitter *emitter, const PtxStatement *statement);
 
 // A callee's barriers make the caller's guess stale.
 void emit_after_call(Emitter *emitter);
+
+// Leaves the generic address of the site's access in %tpv_x.
+void emit_address(Emitter *emitter, const Site *site);
+
+// These are in emit_trace.c.
+void emit_trace_prologue(Emitter *emitter, const PtxFunction *function);
+void emit_trace_before(Emitter *emitter, const Site *site);
+void emit_trace_after(Emitter *emitter, const Site *site);
 
 #endif

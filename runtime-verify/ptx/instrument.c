@@ -22,14 +22,6 @@ static void copy_until(Rewriter *rewriter, size_t end)
     rewriter->copied = end;
 }
 
-static bool has_site(const SiteList *sites, SiteKind kind)
-{
-    FOR_EACH (site, *sites)
-        if (site->kind == kind)
-            return true;
-    return false;
-}
-
 // The slow paths lose their linkage, so that each of a program's modules can have its own.
 static void write_slow_paths(Text *text, const char *probes)
 {
@@ -45,9 +37,11 @@ static void write_variables(Emitter *emitter)
     Text *text = &emitter->text;
     text_append(text, "\n.visible .global .align 8 .b8 " RECORDS_SYMBOL "%s[%zu];\n", emitter->id,
                 records_size(emitter->sites.count));
-    if (has_site(&emitter->sites, SITE_READ) || has_site(&emitter->sites, SITE_WRITE))
+    if (sites_have(&emitter->sites, SITE_READ) || sites_have(&emitter->sites, SITE_WRITE))
         text_append(text, ".global .align 8 .b8 tpv_accesses_%s[%zu];\n", emitter->id,
                     ACCESS_SLOTS * sizeof(AccessSlot));
+    if (sites_have(&emitter->sites, SITE_NAMED_BARRIER))
+        text_append(text, ".shared .align 4 .u32 " NAMED_BARRIERS_SYMBOL "%s[%d];\n", emitter->id, NAMED_BARRIERS);
     Record table = record_writer(text->arena);
     sites_record(&table, &emitter->sites);
     text_append(text, ".visible .global .b8 " SITES_SYMBOL "%s[%zu] = {", emitter->id, table.written.length);
@@ -64,9 +58,11 @@ static void prepare_function(Emitter *emitter, const PtxFunction *function)
     FOR_EACH (site, emitter->sites)
         is_shared |= site->kind == SITE_BARRIER && !site->function->is_kernel;
     size_t first = emitter->sites.count, last = 0;
-    emitter->meets_warps = emitter->has_votes = false;
+    emitter->meets_warps = emitter->has_votes = emitter->is_traced = emitter->has_named_barriers = false;
     for (size_t i = 0; i < emitter->sites.count; i++) {
         const Site *site = &emitter->sites.items[i];
+        emitter->is_traced |= site->kind == SITE_TRACED && site->function == function;
+        emitter->has_named_barriers |= site->kind == SITE_NAMED_BARRIER && (site->function == function || !site->function->is_kernel);
         if (site->kind == SITE_WARP)
             emitter->meets_warps |=
                 site->function == function || !site->function->is_kernel || !function->is_kernel;
@@ -79,7 +75,6 @@ static void prepare_function(Emitter *emitter, const PtxFunction *function)
     emitter->first_site = first;
     for (emitter->bits = 0; last > first && (last - first) >> emitter->bits;)
         emitter->bits++;
-    emitter->predictor = predictor_create(emitter->text.arena, function, &emitter->sites);
 }
 
 static void write_function(Rewriter *rewriter, const PtxFunction *function)
@@ -88,9 +83,10 @@ static void write_function(Rewriter *rewriter, const PtxFunction *function)
     const SiteList *sites = &emitter->sites;
     bool has_sites =
         rewriter->next_site < sites->count && sites->items[rewriter->next_site].function == function;
-    if (!has_sites && !(function->is_kernel && emitter->counts_blocks))
-        return;
     prepare_function(emitter, function);
+    if (!has_sites && !(function->is_kernel && (emitter->counts_blocks || emitter->has_named_barriers)))
+        return;
+    emitter->predictor = predictor_create(emitter->text.arena, function, sites);
     emitter->first_own_site = rewriter->next_site;
     copy_until(rewriter, function->body);
     emit_prologue(emitter, function);
@@ -128,7 +124,8 @@ Instrumented ptx_instrument(Arena *arena, const PtxModule *module, const ProbePl
     emitter->id = text_format(arena, "%0*llx", MODULE_ID_LENGTH,
                               (unsigned long long)XXH3_64bits(module->text, module->size));
     emitter->sites = sites_find(arena, module, plan);
-    emitter->counts_blocks = has_site(&emitter->sites, SITE_SPIN);
+    emitter->counts_blocks = sites_have(&emitter->sites, SITE_SPIN);
+    emitter->witness_block = plan->witness_block;
     copy_until(&rewriter, module->header_end);
     write_variables(emitter);
     write_slow_paths(&emitter->text, probes);

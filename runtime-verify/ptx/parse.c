@@ -177,6 +177,17 @@ static PtxStatement parse_statement(Parser *parser)
     return statement;
 }
 
+// .reg TYPE NAME [, NAME]...
+static void parse_registers(Parser *parser, PtxFunction *function)
+{
+    while (*(parser->next = after_blanks(parser->next)) && *parser->next != ';') {
+        const char *name = read_name(parser);
+        parser->next += !*name;
+        if (*name && !strchr(".%", *name))
+            map_put_text(parser->arena, &function->named_registers, name, function);
+    }
+}
+
 static bool parse_body(Parser *parser, PtxFunction *function)
 {
     parser->frame = NULL;
@@ -190,6 +201,8 @@ static bool parse_body(Parser *parser, PtxFunction *function)
         } else if (at_word(parser, ".loc")) {
             parse_location(parser);
             function->first_frame = function->first_frame ? function->first_frame : parser->frame;
+        } else if (text_starts_with(parser->next, ".reg")) {
+            parse_registers(parser, function);
         } else if (*parser->next == '.') {
             skip_until(parser, ";");
         } else {
@@ -197,6 +210,20 @@ static bool parse_body(Parser *parser, PtxFunction *function)
         }
     }
     return true;
+}
+
+// .param [.align N] TYPE [ATTRIBUTE]... NAME [[COUNT]]
+static PtxParameter parse_parameter(Arena *arena, const char *text)
+{
+    PtxParameter parameter = {"", 0};
+    for (size_t length = 0; (length = name_length(text += strspn(text, " "))); text += length) {
+        if (*text == '.' && length > 2 && strchr("bsuf", text[1]) && isdigit((unsigned char)text[2]))
+            parameter.size = strtoul(text + 2, NULL, 10) / 8;
+        else if (*text != '.')
+            parameter.name = text_copy_bytes(arena, text, length);
+    }
+    parameter.size *= *text == '[' ? strtoul(text + 1, NULL, 10) : 1;
+    return parameter;
 }
 
 // LINKAGE (.entry | .func [ATTRIBUTE] [(RESULT)]) NAME (PARAMETERS) DIRECTIVES
@@ -213,7 +240,7 @@ static bool parse_header(Arena *arena, const char *header, PtxFunction *function
     }
     function->name = text_copy_bytes(arena, next, name_length(next));
     for (; (next = strstr(next, ".param ")); next++)
-        function->parameter_count++;
+        VECTOR_PUSH(arena, function->parameters, parse_parameter(arena, next));
     return true;
 }
 

@@ -22,11 +22,17 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    size_t size;
+} PtxParameter;
+
+typedef struct {
+    const char *name;
     bool is_kernel;
-    size_t parameter_count;
+    VECTOR(PtxParameter) parameters;
     size_t start, body, end; // the body starts after its brace
     const PtxFrame *first_frame;
     VECTOR(PtxStatement) statements;
+    Map named_registers; // those that inline assembly declares without a %
 } PtxFunction;
 
 typedef struct {

@@ -16,6 +16,13 @@ Fault *records_fault(const Records *records, size_t site, FaultKind kind)
     return (Fault *)(records->bytes + sizeof(RecordHeader)) + site * FAULT_KINDS + kind;
 }
 
+void records_set_trace(Records *records, const TraceEvent *events, size_t room)
+{
+    records->events = events;
+    for (records->event_count = 0; records->event_count < room && events[records->event_count].thread;)
+        records->event_count++;
+}
+
 uint64_t records_arrivals(const Records *records, size_t site)
 {
     const uint64_t *counters = (uint64_t *)(records->bytes + records_counters_offset(records->sites.count));

@@ -4,6 +4,9 @@
 #include <limits.h>
 #include <string.h>
 
+#include "runtime-verify/device/records.h"
+#include "runtime-verify/ptx/instructions.h"
+#include "runtime-verify/ptx/traced_sites.h"
 #include "support/path.h"
 
 // An access's site shares a word with its block (see tpv_access).
@@ -28,69 +31,12 @@ LineList sites_frames(Arena *arena, const PtxModule *module, const ProbePlan *pl
     return frames;
 }
 
-bool sites_is_barrier(Arena *arena, const PtxStatement *statement)
+bool sites_have(const SiteList *sites, SiteKind kind)
 {
-    const char *opcode = statement->opcode;
-    if ((!ptx_opcode_is(opcode, "bar") && !ptx_opcode_is(opcode, "barrier")) ||
-        ptx_opcode_has(opcode, "warp") || ptx_opcode_has(opcode, "cluster"))
-        return false;
-    // One more operand would be a thread count, and then the block is not meant to come.
-    StringList operands = ptx_split_operands(arena, statement);
-    if (ptx_opcode_has(opcode, "red"))
-        return operands.count == 3 && text_equal(operands.items[1], "0");
-    return ptx_opcode_has(opcode, "sync") && operands.count == 1 && text_equal(operands.items[0], "0");
-}
-
-static bool is_warp_intrinsic(Arena *arena, const PtxStatement *statement)
-{
-    static const char *const names[] = {"vote", "match", "redux", "elect", "bar.warp"};
-    if (!ptx_opcode_has(statement->opcode, "sync"))
-        return false;
-    if (ptx_opcode_is(statement->opcode, "shfl"))
-        return ptx_split_operands(arena, statement).count == 5;
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (ptx_opcode_is(statement->opcode, names[i]))
-            return *statement->operands != 0;
+    FOR_EACH (site, *sites)
+        if (site->kind == kind)
+            return true;
     return false;
-}
-
-static bool is_atomic(const char *opcode)
-{
-    return ptx_opcode_is(opcode, "atom") || ptx_opcode_is(opcode, "red");
-}
-
-static bool is_load(const char *opcode)
-{
-    return ptx_opcode_is(opcode, "ld") || ptx_opcode_is(opcode, "ldu");
-}
-
-static bool may_access_global(const PtxStatement *statement)
-{
-    static const char *const others[] = {"shared", "local", "param", "const", "async", "bulk"};
-    const char *opcode = statement->opcode, *address = strchr(statement->operands, '[');
-    if (!address || !(is_load(opcode) || is_atomic(opcode) || ptx_opcode_is(opcode, "st")))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (ptx_opcode_has(opcode, others[i]))
-            return false;
-    // A variable that is named without a state space may be in any.
-    return ptx_opcode_has(opcode, "global") || address[1 + strspn(address + 1, " ")] == '%';
-}
-
-static bool is_fence(const char *opcode)
-{
-    bool orders = ptx_opcode_is(opcode, "membar") || ptx_opcode_is(opcode, "fence") ||
-                  ptx_opcode_has(opcode, "release") || ptx_opcode_has(opcode, "acq_rel");
-    return orders && (ptx_opcode_has(opcode, "gl") || ptx_opcode_has(opcode, "gpu") ||
-                      ptx_opcode_has(opcode, "sys") || ptx_opcode_has(opcode, "cluster"));
-}
-
-// Whether the instruction could see another block's store if it were repeated.
-static bool is_poll(const char *opcode)
-{
-    return ptx_opcode_is(opcode, "atom") ||
-           (is_load(opcode) && (ptx_opcode_has(opcode, "volatile") || ptx_opcode_has(opcode, "acquire") ||
-                                ptx_opcode_has(opcode, "relaxed")));
 }
 
 // grid.sync() traps when the launch was not cooperative.
@@ -120,56 +66,185 @@ static bool is_at(const Site *site, const LineList *lines, const LineList *inner
     return false;
 }
 
+static bool writes_global(const Site *site)
+{
+    return site->is_global && !ptx_is_load(site->statement->opcode);
+}
+
+static bool reads_global(const Site *site)
+{
+    const char *opcode = site->statement->opcode;
+    return site->is_global && (ptx_is_load(opcode) || ptx_opcode_is(opcode, "atom"));
+}
+
+static bool is_traced_access(const Site *site)
+{
+    return site->size > 0;
+}
+
+typedef bool SiteTest(const Site *site);
+
+static bool any_is_at(const SiteList *candidates, SiteTest *test, const LineList *lines, const LineList *inner)
+{
+    FOR_EACH (site, *candidates)
+        if (test(site) && is_at(site, lines, inner))
+            return true;
+    return false;
+}
+
+// nvcc may move an access to another line, such as that of its first use. If that leaves one side of a pair
+// with none, every access stands in for it, and the addresses tell which it was.
+static Channel widen(const SiteList *candidates, Channel channel, SiteTest *writes, SiteTest *reads)
+{
+    bool has_write = any_is_at(candidates, writes, &channel.writes, &channel.inner);
+    bool has_read = any_is_at(candidates, reads, &channel.reads, &channel.inner);
+    channel.takes_any_write = has_read && !has_write;
+    channel.takes_any_read = has_write && !has_read;
+    return channel;
+}
+
 static void add_accesses(Arena *arena, const ProbePlan *plan, SiteList *sites, Site site)
 {
     const char *opcode = site.statement->opcode;
-    bool returns_value = is_load(opcode) || ptx_opcode_is(opcode, "atom");
-    if (plan->is_everything ? is_poll(opcode) : returns_value && lines_find(&site.frames, &plan->spins))
+    if (plan->is_everything ? ptx_is_poll(opcode) : reads_global(&site) && lines_find(&site.frames, &plan->spins))
         add_site(arena, sites, site, SITE_SPIN, 0);
     if (plan->is_everything)
-        add_site(arena, sites, site, is_load(opcode) ? SITE_READ : SITE_WRITE, 0);
+        add_site(arena, sites, site, ptx_is_load(opcode) ? SITE_READ : SITE_WRITE, 0);
     for (size_t i = 0; i < plan->channels.count; i++) {
         const Channel *channel = &plan->channels.items[i];
-        if (!is_load(opcode) && is_at(&site, &channel->writes, &channel->inner))
+        if (writes_global(&site) && (channel->takes_any_write || is_at(&site, &channel->writes, &channel->inner)))
             add_site(arena, sites, site, SITE_WRITE, i + 1);
-        else if (returns_value && is_at(&site, &channel->reads, &channel->inner))
+        else if (reads_global(&site) && (channel->takes_any_read || is_at(&site, &channel->reads, &channel->inner)))
             add_site(arena, sites, site, SITE_READ, i + 1);
     }
 }
 
-SiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan)
+static bool is_in_race(const ProbePlan *plan, const Site *site, bool or_stands_in)
 {
-    SiteList sites = {0};
-    bool wants_accesses = plan->is_everything || plan->channels.count || plan->spins.count;
+    FOR_EACH (race, plan->races)
+        if (site->size && (lines_find(&site->frames, &race->writes) || lines_find(&site->frames, &race->reads) ||
+                           (or_stands_in && (race->takes_any_write || race->takes_any_read))))
+            return true;
+    return false;
+}
+
+static void add_probes(Arena *arena, const PtxModule *module, const ProbePlan *plan, SiteList *sites, Site site)
+{
+    const PtxStatement *statement = site.statement;
+    if (ptx_is_block_barrier(arena, statement))
+        add_site(arena, sites, site, SITE_BARRIER, 0);
+    else if (ptx_is_warp_intrinsic(arena, statement))
+        add_site(arena, sites, site, SITE_WARP, 0);
+    else if (plan->limits_waits && ptx_is_named_barrier(arena, statement))
+        add_site(arena, sites, site, SITE_NAMED_BARRIER, 0);
+    else if (plan->limits_waits && ptx_is_mbarrier_wait(statement))
+        add_site(arena, sites, site, SITE_MBARRIER_WAIT, 0);
+    else if (is_grid_trap(module, statement))
+        add_site(arena, sites, site, SITE_TRAP, 0);
+    else if (ptx_is_device_fence(statement->opcode))
+        add_site(arena, sites, site, SITE_FENCE, 0);
+    if (site.is_global)
+        add_accesses(arena, plan, sites, site);
+}
+
+static bool may_synchronize(const char *opcode)
+{
+    static const char *const names[] = {"bar",   "barrier", "mbarrier", "cp",    "shfl", "vote",
+                                        "match", "redux",   "elect",    "trap"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (ptx_opcode_is(opcode, names[i]))
+            return true;
+    return ptx_orders_memory(opcode);
+}
+
+// The instructions that a probe could be about, with their frames.
+static SiteList find_candidates(Arena *arena, const PtxModule *module, const ProbePlan *plan)
+{
+    SiteList candidates = {0};
+    Map frames = {0};
+    bool wants_global = plan->is_everything || plan->channels.count || plan->spins.count;
+    bool wants_trace = plan->races.count || plan->counted.count;
     FOR_EACH (function, module->functions) {
-        if (!plan_keeps(plan, function))
-            continue;
-        FOR_EACH (statement, function->statements) {
-            bool is_barrier = sites_is_barrier(arena, statement),
-                 is_warp = is_warp_intrinsic(arena, statement);
-            bool is_access = wants_accesses && may_access_global(statement);
-            bool is_trap = is_grid_trap(module, statement), orders = is_fence(statement->opcode);
-            if (!is_barrier && !is_warp && !is_access && !is_trap && !orders)
+        for (size_t i = 0; plan_keeps(plan, function) && i < function->statements.count; i++) {
+            const PtxStatement *statement = &function->statements.items[i];
+            Site site = {.function = function, .statement = statement};
+            site.is_global = wants_global && ptx_may_access_global(arena, function, statement);
+            site.size = wants_trace && traced_access(arena, &site) ? site.size : 0;
+            if (!site.is_global && !site.size && !may_synchronize(statement->opcode))
                 continue;
-            Site site = {.frames = sites_frames(arena, module, plan, statement->frame),
-                         .function = function,
-                         .statement = statement};
-            if (is_barrier || is_warp)
-                add_site(arena, &sites, site, is_barrier ? SITE_BARRIER : SITE_WARP, 0);
-            else if (is_trap || orders)
-                add_site(arena, &sites, site, is_trap ? SITE_TRAP : SITE_FENCE, 0);
-            if (is_access)
-                add_accesses(arena, plan, &sites, site);
+            void **known = map_pair_slot(arena, &frames, statement->frame, NULL);
+            site.frames = *known ? *(LineList *)*known : sites_frames(arena, module, plan, statement->frame);
+            *known = *known ? *known : arena_copy(arena, &site.frames, sizeof site.frames);
+            VECTOR_PUSH(arena, candidates, site);
         }
     }
+    return candidates;
+}
+
+// The kernels that have a finding's line are traced, with every device function. A line in one of those could
+// be any kernel's, and then the key is NULL.
+static Map find_traced_kernels(Arena *arena, const ProbePlan *plan, const SiteList *candidates)
+{
+    Map kernels = {0};
+    FOR_EACH (site, *candidates)
+        if (is_in_race(plan, site, false) || lines_find(&site->frames, &plan->counted))
+            *map_pair_slot(arena, &kernels, site->function->is_kernel ? site->function : NULL, NULL) = arena;
+    return kernels;
+}
+
+static bool may_run_with(const Map *kernels, const PtxFunction *function)
+{
+    return function->is_kernel ? map_get_pair(kernels, function, NULL) || map_get_pair(kernels, NULL, NULL)
+                               : kernels->count > 0;
+}
+
+static SiteList choose_sites(Arena *arena, const PtxModule *module, const ProbePlan *plan, const SiteList *candidates,
+                             const Map *traced)
+{
+    Map fenced = {0};
+    FOR_EACH (site, *candidates)
+        if (ptx_orders_memory(site->statement->opcode))
+            *map_pair_slot(arena, &fenced, site->function->is_kernel ? site->function : NULL, NULL) = arena;
+    SiteList sites = {0};
+    FOR_EACH (candidate, *candidates) {
+        Site site = *candidate;
+        if (may_run_with(traced, site.function)) {
+            site.kind = SITE_TRACED;
+            if (is_in_race(plan, &site, true))
+                VECTOR_PUSH(arena, sites, site);
+            traced_orderings(arena, site,
+                             may_run_with(&fenced, site.function),
+                             &sites);
+        }
+        site.size = 0;
+        add_probes(arena, module, plan, &sites, site);
+    }
     return sites;
+}
+
+SiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan)
+{
+    SiteList candidates = find_candidates(arena, module, plan);
+    ProbePlan widened = *plan;
+    memset(&widened.channels, 0, sizeof widened.channels);
+    memset(&widened.races, 0, sizeof widened.races);
+    FOR_EACH (channel, plan->channels)
+        VECTOR_PUSH(arena, widened.channels, widen(&candidates, *channel, writes_global, reads_global));
+    FOR_EACH (race, plan->races)
+        VECTOR_PUSH(arena, widened.races, widen(&candidates, *race, is_traced_access, is_traced_access));
+    Map traced = find_traced_kernels(arena, plan, &candidates);
+    SiteList sites = choose_sites(arena, module, &widened, &candidates, &traced);
+    // A trace that lacked some of its barriers would show races that are none.
+    return sites.count < TRACE_START_SITE ? sites : choose_sites(arena, module, &widened, &candidates, &(Map){0});
 }
 
 void sites_record(Record *record, SiteList *sites)
 {
     RECORD_VECTOR(record, *sites);
     FOR_EACH (site, *sites) {
-        RECORD_MEMBER(record, site->kind, SITE_FENCE);
+        RECORD_MEMBER(record, site->kind, SITE_TRACED);
+        RECORD_MEMBER(record, site->action, TRACE_MBARRIER_WAIT);
+        RECORD_MEMBER(record, site->size, UCHAR_MAX);
         RECORD_VECTOR(record, site->frames);
         FOR_EACH (frame, site->frames) {
             record_string(record, &frame->path);

@@ -6,12 +6,46 @@
 #include "runtime-verify/ptx/parse.h"
 #include "support/record.h"
 
-typedef enum { SITE_BARRIER, SITE_WARP, SITE_READ, SITE_WRITE, SITE_SPIN, SITE_TRAP, SITE_FENCE } SiteKind;
+typedef enum {
+    SITE_BARRIER,
+    SITE_WARP,
+    SITE_READ,
+    SITE_WRITE,
+    SITE_SPIN,
+    SITE_TRAP,
+    SITE_FENCE,
+    SITE_NAMED_BARRIER,
+    SITE_MBARRIER_WAIT,
+    SITE_TRACED
+} SiteKind;
+
+typedef enum {
+    TRACE_READ,
+    TRACE_WRITE,
+    TRACE_ATOMIC,
+    TRACE_COPY, // cp.async, at its target
+    TRACE_COPY_COMMIT,
+    TRACE_COPY_WAIT,
+    TRACE_BLOCK_BARRIER,
+    TRACE_WARP_BARRIER,
+    TRACE_RELEASE,
+    TRACE_ACQUIRE,
+    // The rest are uses of a barrier that has a count.
+    TRACE_NAMED_SYNC,
+    TRACE_NAMED_ARRIVE,
+    TRACE_COPY_ARRIVE,
+    TRACE_MBARRIER_INIT,
+    TRACE_MBARRIER_ARRIVE,
+    TRACE_MBARRIER_WAIT, // one that succeeded
+} TraceAction;
 
 typedef struct {
     SiteKind kind;
-    LineList frames; // in the user's files: the innermost first, then each call that it was inlined at
+    LineList frames;    // in the user's files: the innermost first, then each call that it was inlined at
+    TraceAction action; // of SITE_TRACED
+    unsigned size;      // the bytes of a traced access; 0 for all else
     // The rest is known only while instrumenting.
+    bool is_global;   // it may access global memory
     unsigned channel; // reads are compared with the writes of the same channel
     const PtxFunction *function;
     const PtxStatement *statement;
@@ -22,6 +56,7 @@ typedef VECTOR(Site) SiteList;
 typedef struct {
     LineList writes, reads;
     LineList inner; // those of the above that lie in a helper, and count only where it was not inlined
+    bool takes_any_write, takes_any_read; // set for a module that has none at those lines
 } Channel;
 
 // Barriers, warp intrinsics, fences and the trap in grid.sync() are always probed; this says what else is.
@@ -30,7 +65,11 @@ typedef struct {
     const char *folder;        // where the compiler ran
     const PtxFunction *kernel; // the only kernel to keep, or NULL for all
     VECTOR(Channel) channels;
+    VECTOR(Channel) races;     // the lines of each one's two accesses
     LineList spins;
+    LineList counted;          // barriers whose arrivals are traced
+    unsigned witness_block;    // traced besides the first and the last
+    bool limits_waits;         // at named barriers and mbarriers, which takes 64 bytes of shared memory
     bool is_everything; // every global access and every poll
 } ProbePlan;
 
@@ -41,10 +80,9 @@ SiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan
 
 LineList sites_frames(Arena *arena, const PtxModule *module, const ProbePlan *plan, const PtxFrame *frame);
 
-// Whether the instruction is barrier 0 of the whole block, with or without a vote.
-bool sites_is_barrier(Arena *arena, const PtxStatement *statement);
+bool sites_have(const SiteList *sites, SiteKind kind);
 
-// Writes the kinds and frames, or reads them.
+// Writes what is known beyond instrumenting, or reads it.
 void sites_record(Record *record, SiteList *sites);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_THREAD_LIMIT = 1024 };
+#include "runtime-verify/device/records.h"
 
 static bool read_shape(const json_t *array, json_int_t limit, unsigned shape[3])
 {
@@ -45,14 +45,13 @@ static bool read_field(Arena *arena, Inputs *inputs, const json_t *argument, con
                                                        : FIELD_INTEGER,
                    .has_value = json_is_integer(json_object_get(json, "value")),
                    .value = member_integer(json, "value"),
-                   .pointee = pointee_of(arena, argument, json),
                    .buffer = -1};
     if (field.offset > PARAMETER_BYTES - sizeof(int64_t))
         return false;
     field.size = field.size < sizeof(int64_t) ? field.size : sizeof(int64_t);
     if (field.kind == FIELD_POINTER && !field.has_value) {
         field.buffer = (int)inputs->buffers.count;
-        VECTOR_PUSH(arena, inputs->buffers, field.pointee);
+        VECTOR_PUSH(arena, inputs->buffers, (MadeUpBuffer){pointee_of(arena, argument, json), json_object_get(json, "element")});
     }
     VECTOR_PUSH(arena, inputs->fields, field);
     return true;
@@ -84,6 +83,9 @@ const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs)
         !read_shape(json_object_get(launch, "block"), BLOCK_THREAD_LIMIT, inputs->block) ||
         inputs->block[0] * inputs->block[1] * inputs->block[2] > BLOCK_THREAD_LIMIT)
         return "the finding gives no grid and block that a GPU can launch";
+    const json_t *block = json_object_get(json_array_get(json_object_get(replay, "threads"), 0), "block");
+    for (size_t axis = 3; axis-- > 0;)
+        inputs->witness_block = inputs->witness_block * inputs->grid[axis] + (unsigned)json_integer_value(json_array_get(block, axis));
     for (; inputs->argument_count < json_array_size(arguments); inputs->argument_count++) {
         const json_t *argument = json_array_get(arguments, inputs->argument_count);
         const json_t *fields = json_object_get(argument, "fields");
@@ -101,6 +103,48 @@ const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs)
             VECTOR_PUSH(arena, inputs->planted, planted);
     }
     return NULL;
+}
+
+static Field *field_over(const Inputs *inputs, const PtxInput *read)
+{
+    FOR_EACH (field, inputs->fields)
+        if (field->argument == read->parameter && field->offset < read->offset + read->size && read->offset < field->offset + field->size)
+            return field;
+    return NULL;
+}
+
+static bool contradicts(const PtxInput *read, const Field *field)
+{
+    return field->offset != read->offset || field->size != read->size ||
+           (read->is_pointer && field->kind != FIELD_POINTER) || (read->is_float && field->kind != FIELD_FLOAT);
+}
+
+void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, Inputs *inputs)
+{
+    inputs->argument_count = kernel->parameters.count;
+    PtxInputList reads = ptx_find_inputs(arena, kernel);
+    FOR_EACH (each, reads) {
+        const PtxInput *read = *each;
+        if (read->variable && read->is_pointer)
+            VECTOR_PUSH(arena, inputs->variables, *each);
+        Field *given = field_over(inputs, read);
+        // An address may also travel as an integer.
+        bool may_replace = is_invented || (given && read->is_pointer && !given->has_value);
+        if (read->variable || read->size > sizeof(int64_t) || read->offset > PARAMETER_BYTES - sizeof(int64_t) ||
+            (given && !(may_replace && contradicts(read, given))))
+            continue;
+        bool keeps_value = given && given->offset == read->offset && given->has_value && !read->is_pointer;
+        Field field = {.name = given ? given->name : "an argument", .argument = read->parameter, .offset = read->offset,
+                       .size = read->size, .kind = read->is_pointer ? FIELD_POINTER : read->is_float ? FIELD_FLOAT : FIELD_INTEGER,
+                       .has_value = keeps_value, .value = keeps_value ? given->value : 0,
+                       .buffer = read->is_pointer ? (int)inputs->buffers.count : -1};
+        if (read->is_pointer)
+            VECTOR_PUSH(arena, inputs->buffers, (MadeUpBuffer){"", NULL});
+        if (given)
+            *given = field;
+        else
+            VECTOR_PUSH(arena, inputs->fields, field);
+    }
 }
 
 int64_t inputs_rounded(int64_t value)
@@ -192,17 +236,9 @@ static double sample(unsigned pattern, Element element, size_t index, double ran
     }
 }
 
-void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
-                 size_t size)
+static void fill_numbers(const char *type, size_t buffer, unsigned pattern, char *bytes, size_t size)
 {
-    const char *type = inputs->buffers.items[buffer];
     Element element = element_of(type, pattern);
-    memset(bytes, 0, size);
-    if (strchr(type, '*')) {
-        for (size_t at = 0; at + sizeof spare <= size; at += sizeof spare)
-            memcpy(bytes + at, &spare, sizeof spare);
-        return;
-    }
     // Integers that the kernel may write are often counters, which the host would have cleared.
     if (pattern == 0 || (pattern <= 2 && !element.is_float && !strstr(type, "const")))
         return;
@@ -217,4 +253,24 @@ void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t
         else
             memcpy(bytes + i * element.size, &integer, element.size);
     }
+}
+
+static void fill_pointers(size_t first, size_t stride, uint64_t spare, char *bytes, size_t size)
+{
+    for (size_t at = first; stride >= sizeof spare && stride <= size && at <= size - sizeof spare; at += stride)
+        memcpy(bytes + at, &spare, sizeof spare);
+}
+
+void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes, size_t size)
+{
+    const MadeUpBuffer *described = &inputs->buffers.items[buffer];
+    memset(bytes, 0, size);
+    if (text_ends_with(described->type, "*") || strstr(described->type, "*const") || strstr(described->type, "*__restrict"))
+        fill_pointers(0, sizeof spare, spare, bytes, size);
+    else
+        fill_numbers(described->type, buffer, pattern, bytes, size);
+    const json_t *pointers = json_object_get(described->element, "pointers");
+    for (size_t i = 0; i < json_array_size(pointers); i++)
+        fill_pointers((size_t)json_integer_value(json_array_get(pointers, i)),
+                      (size_t)member_integer(described->element, "size"), spare, bytes, size);
 }

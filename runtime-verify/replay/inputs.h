@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "runtime-verify/findings/findings.h"
+#include "runtime-verify/ptx/arguments.h"
 
 enum { PATTERN_COUNT = 8, PARAMETER_BYTES = 32768 };
 
@@ -16,9 +17,13 @@ typedef struct {
     FieldKind kind;
     bool has_value;
     int64_t value;
-    const char *pointee; // its type, as far as it is known
     int buffer;          // which one a pointer points to, or -1 for null
 } Field;
+
+typedef struct {
+    const char *type;      // of its elements, as far as it is known
+    const json_t *element; // a struct's size and the offsets of its pointers, or NULL
+} MadeUpBuffer;
 
 // An integer that the witness needs in a buffer.
 typedef struct {
@@ -29,11 +34,13 @@ typedef struct {
 
 typedef struct {
     unsigned grid[3], block[3];
+    unsigned witness_block; // by its place in the grid
     bool is_cooperative, has_fixed_grid;
     int64_t shared_bytes; // -1 when unknown
     size_t argument_count;
     VECTOR(Field) fields;
-    StringList buffers; // each one's pointee
+    VECTOR(MadeUpBuffer) buffers;
+    PtxInputList variables; // the pointers among them
     VECTOR(Planted) planted;
 } Inputs;
 
@@ -47,13 +54,17 @@ typedef struct {
 // Returns NULL, or what is wrong with the replay.
 const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs);
 
+// Adds the inputs that the kernel reads and the finding lacks. If the kernel's template arguments or
+// parameters were invented, it also has the last word on the others.
+void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, Inputs *inputs);
+
 int64_t inputs_rounded(int64_t value);
 
 // Writes one argument's bytes, given each buffer's address.
 void inputs_write_argument(const Inputs *inputs, Attempt attempt, size_t argument, const uint64_t *buffers,
                            char *bytes);
 
-// Fills a buffer. One that holds pointers gets the spare address in each.
+// Fills a buffer. Each pointer in it gets the spare address.
 void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
                  size_t size);
 

@@ -19,13 +19,15 @@ typedef struct {
     size_t attempt_count;
     // Shared with the parent:
     LaunchResult *result;
-    Records records;
     // The child's own:
+    Records records;
+    TraceEvent *trace; // pinned, or NULL
+    CUmodule module;
     Driver driver;
     CUdevice device;
     CUfunction kernel;
     CUdeviceptr device_records;
-    Records mirror;
+    char *mirror;
     uint64_t *buffers; // and after them a spare one, for buffers that hold pointers
     size_t buffer_bytes;
     char *tile;
@@ -56,20 +58,46 @@ static void load_kernel(Child *child)
     require(child, driver->cuDeviceGet(&child->device, 0), "find a GPU");
     require(child, driver->cuDevicePrimaryCtxRetain(&context, child->device), "use the GPU");
     require(child, driver->cuCtxSetCurrent(context), "use the GPU");
-    CUmodule module = NULL;
-    require(child, driver->cuModuleLoadData(&module, child->launch->cubin), "load the kernel");
-    require(child, driver->cuModuleGetFunction(&child->kernel, module, child->launch->symbol),
+    require(child, driver->cuModuleLoadData(&child->module, child->launch->cubin), "load the kernel");
+    require(child, driver->cuModuleGetFunction(&child->kernel, child->module, child->launch->symbol),
             "load the kernel");
     const char *symbol = text_format(child->arena, RECORDS_SYMBOL "%s", child->launch->module.id);
-    require(child, driver->cuModuleGetGlobal(&child->device_records, NULL, module, symbol),
+    require(child, driver->cuModuleGetGlobal(&child->device_records, NULL, child->module, symbol),
             "find the records");
 
     size_t size = records_counters_offset(child->records.sites.count);
     void *mirror = NULL;
     require(child, driver->cuMemHostAlloc(&mirror, size, CU_MEMHOSTALLOC_DEVICEMAP),
             "allocate pinned memory");
-    child->mirror = (Records){child->records.sites, memset(mirror, 0, size)};
-    require(child, driver->cuMemcpyHtoD(child->device_records, &mirror, sizeof mirror), "set up the records");
+    child->mirror = memset(mirror, 0, size);
+    if (sites_have(&child->records.sites, SITE_TRACED)) {
+        require(child, driver->cuMemHostAlloc((void **)&child->trace, TRACE_EVENTS * sizeof(TraceEvent), CU_MEMHOSTALLOC_DEVICEMAP),
+                "allocate pinned memory");
+        child->records.event_count = TRACE_EVENTS;
+    }
+}
+
+// Faults and counts add up over the attempts, and each has the whole trace to itself.
+static void reset_header(Child *child)
+{
+    RecordHeader header = {.mirror = (uintptr_t)child->mirror, .trace = (uintptr_t)child->trace};
+    if (child->trace)
+        memset(child->trace, 0, child->records.event_count * sizeof(TraceEvent));
+    require(child, child->driver.cuMemcpyHtoD(child->device_records, &header, sizeof header), "set up the records");
+}
+
+// The host would have set the variables that the kernel takes for pointers. One that has a value keeps it.
+static void fill_variables(Child *child)
+{
+    const Inputs *inputs = &child->launch->inputs;
+    const Driver *driver = &child->driver;
+    FOR_EACH (each, inputs->variables) {
+        CUdeviceptr start = 0;
+        uint64_t value = 0;
+        if (!driver->cuModuleGetGlobal(&start, NULL, child->module, (*each)->variable) &&
+            !driver->cuMemcpyDtoH(&value, start + (*each)->offset, sizeof value) && !value)
+            driver->cuMemcpyHtoD(start + (*each)->offset, &child->buffers[inputs->buffers.count], sizeof value);
+    }
 }
 
 static void allocate_buffers(Child *child)
@@ -130,7 +158,7 @@ static unsigned choose_shared_bytes(Child *child, Attempt attempt)
     if (!child->launch->has_dynamic_shared)
         return 0;
     if (inputs->shared_bytes >= 0 && !attempt.rounded)
-        return (unsigned)inputs->shared_bytes;
+        return (unsigned)(inputs->shared_bytes < most ? inputs->shared_bytes : most);
     bool needs_room = inputs->is_cooperative || child->launch->finding->kind == FINDING_GRID_SPIN;
     return (unsigned)(needs_room ? COOPERATIVE_SHARED_BYTES : most);
 }
@@ -163,6 +191,19 @@ static void start_kernel(Child *child, Attempt attempt)
             "launch the kernel");
 }
 
+static void judge(Child *child)
+{
+    LaunchResult *result = child->result;
+    if (child->trace)
+        records_set_trace(&child->records, child->trace, TRACE_EVENTS);
+    Verdict best = result->verdict;
+    verdict_keep_best(&best, kernel_verdict(child->arena, child->launch->finding, &child->records));
+    if (best.evidence != result->evidence)
+        snprintf(result->evidence, sizeof result->evidence, "%s", best.evidence);
+    best.evidence = result->evidence;
+    result->verdict = best;
+}
+
 static void await_kernel(Child *child)
 {
     const Driver *driver = &child->driver;
@@ -176,7 +217,8 @@ static void await_kernel(Child *child)
     if (result == CUDA_SUCCESS)
         return;
     // The device's memory is out of reach now, but the mirror has every fault.
-    memcpy(child->records.bytes, child->mirror.bytes, records_counters_offset(site_count));
+    memcpy(child->records.bytes, child->mirror, records_counters_offset(site_count));
+    judge(child);
     if (result == CUDA_ERROR_NOT_READY)
         finish(child, LAUNCH_OVERRAN,
                text_format(child->arena, "the kernel did not end within %u s", child->launch->seconds));
@@ -193,13 +235,16 @@ static void run_attempts(void *argument)
         finish(child, LAUNCH_NOT_STARTED, "cannot open /dev/null");
     load_kernel(child);
     allocate_buffers(child);
+    fill_variables(child);
     for (size_t i = 0; i < child->attempt_count; i++) {
         child->result->last = i;
         fill_buffers(child, child->attempts[i].pattern);
+        reset_header(child);
         start_kernel(child, child->attempts[i]);
         await_kernel(child);
         child->result->completed++;
-        if (kernel_verdict(child->arena, child->launch->finding, &child->records).status == VERDICT_CONFIRMED)
+        judge(child);
+        if (child->result->verdict.status == VERDICT_CONFIRMED)
             break;
     }
     finish(child, LAUNCH_ENDED, "");
@@ -213,13 +258,12 @@ LaunchResult launch_attempts(Arena *arena, const Launch *launch, const Attempt *
                    .attempts = attempts,
                    .attempt_count = count,
                    .result = child_shared_memory(sizeof(LaunchResult)),
-                   .records = {launch->module.sites, child_shared_memory(size)}};
+                   .records = {.sites = launch->module.sites, .bytes = arena_allocate(arena, size)}};
     *child.result =
         (LaunchResult){.end = LAUNCH_NOT_STARTED, .problem = "the driver crashed or did not answer"};
     child_call(run_attempts, &child, START_SECONDS + (double)count * launch->seconds);
     LaunchResult result = *child.result;
-    result.verdict = kernel_verdict(arena, launch->finding, &child.records);
+    result.verdict.evidence = text_copy(arena, result.evidence);
     munmap(child.result, sizeof(LaunchResult));
-    munmap(child.records.bytes, size);
     return result;
 }

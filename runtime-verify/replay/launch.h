@@ -14,6 +14,7 @@ typedef struct {
     Instrumented module;
     const char *cubin; // its bytes
     const char *symbol;
+    const char *note; // how it was compiled, for the evidence; may be ""
     bool has_dynamic_shared;
     unsigned seconds; // for each launch
 } Launch;
@@ -26,7 +27,8 @@ typedef struct {
     size_t completed;     // attempts that ran to their end
     unsigned raised_grid; // the blocks launched, if the last attempt raised them
     char problem[256];
-    Verdict verdict; // on all that the probes recorded
+    Verdict verdict; // the weightiest that any attempt gave
+    char evidence[1024]; // the verdict's, on its way from the child
 } LaunchResult;
 
 LaunchResult launch_attempts(Arena *arena, const Launch *launch, const Attempt *attempts, size_t count);

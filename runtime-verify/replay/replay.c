@@ -1,136 +1,10 @@
-// Confirms a kernel's finding with no harness: compiles its file, probes the kernel, and launches the
-// witness.
+// Launches a finding's witness, and then others like it, until one confirms the finding.
 #include "runtime-verify/replay/replay.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-#include "runtime-verify/findings/kernel_verdict.h"
-#include "support/files.h"
 
 // Each fault costs a new process.
 enum { FAULT_LIMIT = 3, ROUNDING_LIMIT = 12 };
-
-void replayer_close(Replayer *replayer)
-{
-    if (replayer->unit_arena)
-        arena_destroy(replayer->unit_arena);
-    replayer->unit_arena = NULL;
-}
-
-static const char *compile_unit(Replayer *replayer)
-{
-    Toolkit *toolkit = replayer->toolkit;
-    Arena *arena = replayer->unit_arena;
-    const char *file = member_text(replayer->unit, "file", ""),
-               *output = toolkit_scratch_file(toolkit, "unit.ptx");
-    const char *error = toolkit_check_unit(arena, replayer->root, replayer->unit);
-    if (error)
-        return error;
-    StringList arguments = toolkit_unit_arguments(
-        toolkit, replayer->unit, toolkit_architecture(arena, replayer->unit, replayer->capability));
-    replayer->host_compiler = arguments_value(&arguments, "-ccbin", "--compiler-bindir");
-    arguments_add(arena, &arguments, "-ptx", "-o", output, NULL);
-    if ((error = toolkit_run(toolkit, replayer->root, &arguments)))
-        return text_format(arena, "nvcc rejects %s: %s", file, error);
-    const char *text = file_read(arena, output, NULL);
-    if ((error = ptx_parse(arena, text ? text : "", &replayer->module)))
-        return text_format(arena, "cannot read the PTX of %s: %s", file, error);
-    return toolkit_compile_probes(toolkit, replayer->host_compiler);
-}
-
-// clang and nvcc mangle internal linkage and lambdas differently, so the symbol may only be the nearest.
-static const PtxFunction *find_kernel(Arena *arena, const PtxModule *module, const ProbePlan *plan,
-                                      const json_t *kernel)
-{
-    const char *symbol = member_text(kernel, "symbol", ""), *name = member_text(kernel, "name", "");
-    FOR_EACH (function, module->functions)
-        if (function->is_kernel && text_equal(function->name, symbol))
-            return function;
-    name = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
-    const char *mangled_name = text_format(arena, "%zu%s", strlen(name), name);
-    SourceLine line = {member_text(kernel, "file", ""), (unsigned)member_integer(kernel, "line")};
-    const PtxFunction *best = NULL;
-    size_t best_distance = SIZE_MAX;
-    FOR_EACH (function, module->functions) {
-        if (!function->is_kernel ||
-            !(strstr(function->name, mangled_name) || text_equal(function->name, name)))
-            continue;
-        // Of two kernels with one name, the one at the right line wins whatever their symbols.
-        LineList frames = sites_frames(arena, module, plan, function->first_frame);
-        size_t distance = text_distance(arena, function->name, symbol) +
-                          (lines_find(&frames, &(LineList){&line, 1, 1}) ? 0 : UINT16_MAX);
-        if (distance < best_distance) {
-            best = function;
-            best_distance = distance;
-        }
-    }
-    return best;
-}
-
-static const char *assemble(Arena *arena, const Replayer *replayer, Launch *launch)
-{
-    const char *architecture = toolkit_architecture(arena, replayer->unit, replayer->capability),
-               *cubin = NULL;
-    if (replayer->module.target != replayer->capability)
-        architecture = text_format(arena, "sm_%u", replayer->capability);
-    const unsigned *block = launch->inputs.block;
-    const char *error = toolkit_assemble(replayer->toolkit, launch->module.text, architecture,
-                                         block[0] * block[1] * block[2], &cubin);
-    launch->cubin = error ? NULL : file_read(arena, cubin, NULL);
-    return launch->cubin
-               ? NULL
-               : text_format(arena, "ptxas rejects the probed kernel: %s", error ? error : "no output");
-}
-
-// grid.sync() would end a kernel before the site in question, unless that is the question.
-static bool needs_cooperation(const Launch *launch)
-{
-    FindingKind kind = launch->finding->kind;
-    FOR_EACH (site, launch->module.sites)
-        if (site->kind == SITE_TRAP && kind != FINDING_GRID_LAUNCH && kind != FINDING_LAUNCH)
-            return true;
-    return false;
-}
-
-const char *replay_prepare(Arena *arena, Replayer *replayer, const Finding *finding, Launch *launch)
-{
-    *launch = (Launch){.finding = finding, .seconds = replayer->seconds};
-    const json_t *kernel = json_object_get(finding->replay, "kernel"),
-                 *unit = json_object_get(finding->replay, "unit");
-    const char *name = member_text(kernel, "displayName", member_text(kernel, "name", ""));
-    if (!kernel)
-        return "no kernel of the file reaches this function";
-    if (!member_text(kernel, "symbol", NULL))
-        return text_format(arena, "nothing in the file instantiates '%s', so it yields no PTX", name);
-    const char *problem = inputs_read(arena, finding->replay, &launch->inputs);
-    if (problem)
-        return problem;
-    if (!replayer->unit_arena || !json_equal(unit, replayer->unit)) {
-        replayer_close(replayer);
-        replayer->unit_arena = arena_create();
-        replayer->unit = unit;
-        replayer->unit_problem = compile_unit(replayer);
-    }
-    if (replayer->unit_problem)
-        return replayer->unit_problem;
-
-    ProbePlan plan = {.toolkit = replayer->toolkit->home, .folder = replayer->root};
-    plan.kernel = find_kernel(arena, &replayer->module, &plan, kernel);
-    if (!plan.kernel)
-        return text_format(arena, "'%s' yields no PTX", name);
-    if (plan.kernel->parameter_count != launch->inputs.argument_count)
-        return text_format(arena, "'%s' has %zu parameters and the finding %zu; run tpcheck again", name,
-                           plan.kernel->parameter_count, launch->inputs.argument_count);
-    finding_plan(arena, finding, &plan);
-    launch->module = ptx_instrument(arena, &replayer->module, &plan, replayer->toolkit->probes);
-    launch->symbol = plan.kernel->name;
-    launch->has_dynamic_shared = replayer->module.has_dynamic_shared;
-    launch->inputs.is_cooperative |= needs_cooperation(launch);
-    Records empty = {launch->module.sites, arena_allocate(arena, records_size(launch->module.sites.count))};
-    Verdict verdict = kernel_verdict(arena, finding, &empty);
-    return verdict.status == VERDICT_NOT_RUN ? verdict.evidence : assemble(arena, replayer, launch);
-}
 
 // A spin's counter must start at zero, so there the grid changes and not the data.
 static AttemptList plan_patterns(Arena *arena, const Launch *launch)
@@ -199,10 +73,11 @@ Verdict replay_finding(Arena *arena, Replayer *replayer, const Finding *finding)
     Arena *scratch = arena_create();
     Launch launch;
     Verdict verdict = {.evidence = replay_prepare(scratch, replayer, finding, &launch)};
-    if (!verdict.evidence &&
+    bool is_ready = !verdict.evidence;
+    if (is_ready &&
         try_attempts(scratch, &launch, plan_patterns(scratch, &launch), FAULT_LIMIT, &verdict))
         try_attempts(scratch, &launch, plan_roundings(scratch, &launch), ROUNDING_LIMIT, &verdict);
-    verdict.evidence = text_copy(arena, verdict.evidence);
+    verdict.evidence = text_format(arena, "%s%s", verdict.evidence, is_ready ? launch.note : "");
     arena_destroy(scratch);
     return verdict;
 }

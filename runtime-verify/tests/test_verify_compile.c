@@ -66,7 +66,7 @@ static size_t assemble_probed(const Toolkit *toolkit, const char *const *paths, 
     const char *error = toolkit_run(toolkit, NULL, &arguments), *cubin = NULL;
     // A call of a function that another file defines cannot be assembled alone, with or without probes.
     if (!error)
-        error = toolkit_assemble(toolkit, get_file("batch.ptx"), "sm_90", 1024, &cubin);
+        error = toolkit_assemble(toolkit, get_file("batch.ptx"), "sm_90", 1024, false, &cubin);
     if (error && count > 1)
         return assemble_probed(toolkit, paths, count / 2) +
                assemble_probed(toolkit, paths + count / 2, count - count / 2);
@@ -79,7 +79,7 @@ static size_t assemble_probed(const Toolkit *toolkit, const char *const *paths, 
     ProbePlan plan = {.toolkit = toolkit->home, .folder = test_folder(), .is_everything = true};
     Instrumented probed = ptx_instrument(test_arena(), &module, &plan, toolkit->probes);
     ck_assert(probed.sites.count > 0 || count < BATCH_FILES);
-    ck_assert_pstr_eq(toolkit_assemble(toolkit, probed.text, "sm_90", 1024, &cubin), NULL);
+    ck_assert_pstr_eq(toolkit_assemble(toolkit, probed.text, "sm_90", 1024, false, &cubin), NULL);
     return count;
 }
 

@@ -39,7 +39,9 @@ START_TEST(functions_and_statements_are_found)
     const PtxFunction *helper = &module.functions.items[0], *kernel = &module.functions.items[1];
     ck_assert_str_eq(helper->name, "helper");
     ck_assert(!helper->is_kernel && kernel->is_kernel);
-    ck_assert_uint_eq(kernel->parameter_count, 2);
+    ck_assert_uint_eq(kernel->parameters.count, 2);
+    ck_assert_str_eq(kernel->parameters.items[1].name, "kernel_1");
+    ck_assert_uint_eq(kernel->parameters.items[1].size, 16);
     StringList operands = ptx_split_operands(test_arena(), &kernel->statements.items[0]);
     ck_assert_uint_eq(operands.count, 2);
     ck_assert_str_eq(operands.items[0], "{%r1,%r2}");

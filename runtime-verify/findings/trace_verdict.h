@@ -1,0 +1,11 @@
+// Judges the findings that a trace speaks to: races within a block, and barriers with the wrong count.
+#ifndef TPVERIFY_FINDINGS_TRACE_VERDICT_H
+#define TPVERIFY_FINDINGS_TRACE_VERDICT_H
+
+#include "runtime-verify/findings/findings.h"
+#include "runtime-verify/ptx/records.h"
+
+Verdict race_verdict(Arena *arena, const Finding *finding, const Records *records);
+Verdict mismatch_verdict(Arena *arena, const Finding *finding, const Records *records);
+
+#endif

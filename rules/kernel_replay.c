@@ -71,8 +71,6 @@ const char *kernel_replay(Arena *arena, const char *kind, const Witness *witness
 {
     const Function *function = witness->launch->graph->function;
     json_t *replay = json_object();
-    if (!function->is_kernel)
-        return finish_replay(arena, replay, kind, sites);
     json_object_set_new(replay, "kernel",
                         json_pack("{ssssss*ss*si}", "name", function->name, "displayName",
                                   function->display_name, "symbol", function->symbol, "file",
@@ -88,6 +86,10 @@ const char *kernel_replay(Arena *arena, const char *kind, const Witness *witness
     for (int thread = 0; thread < 2; thread++)
         json_array_append_new(threads, json_pack("{soso}", "block", triple(witness->block_index[thread]),
                                                  "thread", triple(witness->thread_index[thread])));
+    json_t *constants = json_object();
+    FOR_EACH (constant, witness->constants)
+        json_object_set_new(constants, constant->name, json_integer(constant->value));
+    json_object_set_new(replay, "constants", constants);
     json_object_set_new(replay, "memory", memory);
     json_object_set_new(replay, "threads", threads);
     return finish_replay(arena, replay, kind, sites);
@@ -95,7 +97,7 @@ const char *kernel_replay(Arena *arena, const char *kind, const Witness *witness
 
 const char *divergence_replay(Arena *arena, const char *kind, const char *role, const Divergence *divergence)
 {
-    if (divergence->fate == FATE_UNDECIDED)
+    if (divergence->is_undecided)
         return NULL;
     ReplaySiteList sites = {0};
     VECTOR_PUSH(arena, sites, (ReplaySite){role, divergence->site->location});

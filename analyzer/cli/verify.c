@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "report/json.h"
+#include "report/sarif.h"
 #include "report/writers.h"
 #include "support/files.h"
 #include "support/interrupts.h"
@@ -33,8 +33,8 @@ static int wait_or_stop(pid_t process)
     return subprocess_wait(process);
 }
 
-// Returns the log that tpverify wrote, or NULL with the reason.
-static json_t *run_tpverify(Report *report, const Settings *settings, const char *folder, const char **reason)
+// Returns what to say of a finding that the answer has no verdict for.
+static const char *run_tpverify(Report *report, const Settings *settings, const char *folder, Report *answer)
 {
     Arena *arena = report->arena;
     const char *input = path_join(arena, folder, "findings.sarif"),
@@ -50,29 +50,15 @@ static json_t *run_tpverify(Report *report, const Settings *settings, const char
         VECTOR_PUSH(arena, tpverify.arguments, "--cuda-path");
         VECTOR_PUSH(arena, tpverify.arguments, settings->cuda_path);
     }
-    if (!file_replace(arena, input, sarif, strlen(sarif))) {
-        *reason = text_format(arena, "cannot write %s: %s", input, strerror(errno));
-        return NULL;
-    }
+    if (!file_replace(arena, input, sarif, strlen(sarif)))
+        return text_format(arena, "cannot write %s: %s", input, strerror(errno));
     pid_t process = subprocess_start(arena, &tpverify);
-    if (process < 0) {
-        *reason = errno == ENOENT ? "tpverify is neither beside tpcheck nor on PATH"
-                                  : text_format(arena, "cannot start tpverify: %s", strerror(errno));
-        return NULL;
-    }
-    *reason = text_format(arena, "tpverify ended with status %d and gave no verdict", wait_or_stop(process));
-    const char *error = NULL;
-    unsigned line = 0;
-    return read_json_file(arena, output, &error, &line);
-}
-
-static Verdict read_verdict(Arena *arena, json_t *verdict, const char *reason)
-{
-    const char *status = string_at(verdict, "status"), *evidence = string_at(verdict, "evidence");
-    if (!status || !evidence)
-        return (Verdict){"not-run", reason, NULL};
-    return (Verdict){text_copy(arena, status), text_copy(arena, evidence),
-                     dump_json(arena, json_incref(verdict), 0)};
+    if (process < 0)
+        return errno == ENOENT ? "tpverify is neither beside tpcheck nor on PATH"
+                               : text_format(arena, "cannot start tpverify: %s", strerror(errno));
+    int status = wait_or_stop(process);
+    sarif_read(answer, output);
+    return text_format(arena, "tpverify ended with status %d and gave no verdict", status);
 }
 
 void verify_report(Report *report, const Settings *settings)
@@ -82,16 +68,19 @@ void verify_report(Report *report, const Settings *settings)
         return;
     sigset_t before = interrupts_hold();
     const char *folder = folder_create_temporary(arena);
-    const char *reason = text_format(arena, "cannot create a temporary folder: %s", strerror(errno));
-    json_t *log = folder ? run_tpverify(report, settings, folder, &reason) : NULL;
+    Report answer = {.arena = arena, .sources = {.arena = arena}, .root = report->root};
+    Verdict none = {.status = "not-run"};
+    none.evidence = folder ? run_tpverify(report, settings, folder, &answer)
+                           : text_format(arena, "cannot create a temporary folder: %s", strerror(errno));
     if (folder)
         folder_remove(folder);
     interrupts_release(&before);
-    for (size_t i = 0; i < report->results.count; i++)
-        report->results.items[i].verdict = read_verdict(
-            arena, member_at(log, text_format(arena, "runs.0.results.%zu.properties.verdict", i)), reason);
-    for (size_t i = 0; i < report->launches.count; i++)
-        report->launches.items[i].verdict = read_verdict(
-            arena, member_at(log, text_format(arena, "runs.0.properties.launches.%zu.verdict", i)), reason);
-    json_decref(log);
+    for (size_t i = 0; i < report->results.count; i++) {
+        bool has_verdict = i < answer.results.count && answer.results.items[i].verdict.status;
+        report->results.items[i].verdict = has_verdict ? answer.results.items[i].verdict : none;
+    }
+    for (size_t i = 0; i < report->launches.count; i++) {
+        bool has_verdict = i < answer.launches.count && answer.launches.items[i].verdict.status;
+        report->launches.items[i].verdict = has_verdict ? answer.launches.items[i].verdict : none;
+    }
 }

@@ -131,10 +131,13 @@ const char *source_arguments(const Toolkit *toolkit, const json_t *replay, const
 
 const char *source_rejection(Arena *arena, const json_t *replay, const SourceForm *form, const char *error)
 {
-    const json_t *invented = source_member(replay, "invented");
-    for (size_t i = 0; form->is_cut_out && i < json_array_size(invented); i++)
-        if (strstr(error, text_format(arena, "\"%s\"", item_text(invented, i))))
-            return text_format(arena, "'%s' depends on '%s', which no header in sight declares", form->name, item_text(invented, i));
+    // nvcc quotes the names in its messages.
+    for (const char *next = error; form->is_cut_out && (next = strchr(next, '"')); next++) {
+        const char *name = text_copy_bytes(arena, next + 1, strcspn(next + 1, "\""));
+        const char *cause = member_text(source_member(replay, "invented"), name, NULL);
+        if (cause)
+            return text_format(arena, "'%s' depends on '%s', which no header in sight declares", form->name, cause);
+    }
     return text_format(arena, "nvcc rejects '%s'%s: %s", form->name, form->is_cut_out ? " even when cut out" : "", error);
 }
 

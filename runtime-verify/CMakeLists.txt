@@ -20,12 +20,22 @@ if(NOT CUPTI_INCLUDE_DIR)
   message(STATUS "The CUDA toolkit has no CUPTI (cupti.h): building the analyzer alone, without tpverify.")
   return()
 endif()
+find_path(LibDw_INCLUDE_DIR elfutils/libdwfl.h)
+find_library(LibDw_LIBRARY dw)
+find_library(LibElf_LIBRARY elf)
+mark_as_advanced(LibDw_INCLUDE_DIR LibDw_LIBRARY LibElf_LIBRARY)
+if(NOT LibDw_INCLUDE_DIR OR NOT LibDw_LIBRARY OR NOT LibElf_LIBRARY)
+  message(STATUS "libdw was not found (libdw-dev, or conda-forge's elfutils): building the analyzer alone, without tpverify.")
+  return()
+endif()
 find_package(Threads REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS findings/*.c gpu/*.c inject/*.c program/*.c replay/*.c trace/*.c)
 add_library(tpverify_core STATIC ${core_sources})
-target_include_directories(tpverify_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} "${CUPTI_INCLUDE_DIR}")
-target_link_libraries(tpverify_core PUBLIC tpverify_ptx Dependency::Jansson Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(tpverify_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} "${CUPTI_INCLUDE_DIR}"
+                                                       "${LibDw_INCLUDE_DIR}")
+target_link_libraries(tpverify_core PUBLIC tpverify_ptx Dependency::Jansson "${LibDw_LIBRARY}" "${LibElf_LIBRARY}"
+                                           Threads::Threads ${CMAKE_DL_LIBS})
 tpcheck_embed(tpverify_core device_sources "${CMAKE_CURRENT_SOURCE_DIR}/device" "*")
 
 # The library is loaded into other people's programs, so it shows them nothing but its interface. The driver

@@ -4,7 +4,7 @@
 bool host_evidence_confirms(const HostEvidence *seen)
 {
     return ((seen->pending || seen->unsynchronized) && !seen->is_provisional) || seen->waited_milliseconds ||
-           seen->held_back || seen->broke_capture;
+           seen->held_back || seen->broke_capture || seen->overtook || seen->misplaced;
 }
 
 static Verdict call_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
@@ -76,19 +76,64 @@ static Verdict copy_verdict(Arena *arena, const Finding *finding, const HostEvid
                    line, copies, seen->reached_line);
 }
 
+static Verdict stream_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
+{
+    static const char *const ways[] = {
+        [MISPLACED_DESPITE_ARGUMENT] =
+            "the default stream, and not to the stream that the function was given",
+        [MISPLACED_ON_EARLIER_ARGUMENT] = "the stream that an earlier call was given, and not to this call's",
+        [MISPLACED_BESIDE_OTHER_WORK] = "the default stream, and the work next to it went to another"};
+    Misplacement way = seen->misplaced;
+    if (way && way < COUNT_OF(ways))
+        return VERDICT(arena, VERDICT_CONFIRMED, "the work of line %u went to %s", line, ways[way]);
+    if (!seen->calls)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED, "the program queued no work at line %u", line);
+    return VERDICT(arena, VERDICT_NOT_REPRODUCED, "line %u queued work %s, %s", line,
+                   verdict_quantity(arena, seen->calls, "time", "times"),
+                   seen->on_default ? "on the default stream, but no other stream was in use beside it"
+                                    : "never on the default stream");
+}
+
+static Verdict stream_race_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen)
+{
+    unsigned earlier = finding->causes.items[0].line, later = finding->sites.items[0].line;
+    if (seen->overtook)
+        return VERDICT(
+            arena, VERDICT_CONFIRMED,
+            "%s %u %s while the work of line %u had not begun, with its stream held back for %d ms",
+            finding->is_work ? "the work of line" : "line", later, finding->is_work ? "ended" : "ran",
+            earlier, HOLD_MILLISECONDS);
+    if (!seen->calls)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED, "the program queued no work at line %u", earlier);
+    if (!seen->holds || seen->blocked == seen->holds)
+        return VERDICT(arena, VERDICT_NOT_RUN, "the work of line %u could not be held back: %s", earlier,
+                       seen->holds ? "the call itself waits for its stream"
+                                   : "its stream was being captured");
+    if (!seen->reached)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED,
+                       "line %u queued work, but line %u did not run afterwards", earlier, later);
+    return VERDICT(arena, VERDICT_NOT_REPRODUCED,
+                   "the work of line %u was held back %s, and line %u never went ahead of it", earlier,
+                   verdict_quantity(arena, seen->holds, "time", "times"), later);
+}
+
 Verdict host_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen, bool has_ended)
 {
-    bool is_call = finding->kind == FINDING_IMPLICIT_SYNC;
-    SourceLine first = is_call ? finding->sites.items[0] : finding->causes.items[0];
+    FindingKind kind = finding->kind;
+    SourceLine first = kind == FINDING_IMPLICIT_SYNC || kind == FINDING_WRONG_STREAM
+                           ? finding->sites.items[0]
+                           : finding->causes.items[0];
     if (!seen->has_code)
         return VERDICT(
             arena, VERDICT_NOT_RUN,
             "the program has no line table for %s:%u; build it with 'tpverify nvcc', or with -g -O0",
             first.path, first.line);
-    Verdict verdict =
-        is_call ? call_verdict(arena, first.line, seen) : copy_verdict(arena, finding, seen, has_ended);
+    Verdict verdict = kind == FINDING_IMPLICIT_SYNC  ? call_verdict(arena, first.line, seen)
+                      : kind == FINDING_WRONG_STREAM ? stream_verdict(arena, first.line, seen)
+                      : kind == FINDING_STREAM_RACE  ? stream_race_verdict(arena, finding, seen)
+                                                     : copy_verdict(arena, finding, seen, has_ended);
     verdict_count(&verdict, "calls", seen->calls);
-    if (!is_call) {
+    if (kind == FINDING_PENDING_COPY || kind == FINDING_PAGEABLE_COPY) {
         verdict_count(&verdict, "pending", seen->pending);
         verdict_count(&verdict, "pageable", seen->pageable);
         verdict_count(&verdict, "blocked", seen->blocked);

@@ -9,6 +9,14 @@
 // How long a stream is held back to see who waits for it.
 enum { HOLD_MILLISECONDS = 250 };
 
+// How it showed that work went to the wrong stream.
+typedef enum {
+    MISPLACED_NOT,
+    MISPLACED_DESPITE_ARGUMENT,
+    MISPLACED_ON_EARLIER_ARGUMENT,
+    MISPLACED_BESIDE_OTHER_WORK
+} Misplacement;
+
 // All of a program's processes count into one of these.
 typedef struct {
     atomic_uint has_code; // a line table has the finding's lines
@@ -24,7 +32,11 @@ typedef struct {
     atomic_uint pending;        // still in flight there
     atomic_uint unsynchronized; // pageable, and not yet covered there
     atomic_bool is_provisional; // those two are from the latest use, and a later one may clear them
-                                // Calls:
+    // Streams:
+    atomic_uint overtook; // the later work ended, or the host went on, while the earlier was held
+    atomic_uint on_default;
+    _Atomic Misplacement misplaced;
+    // Calls:
     atomic_uint waited_milliseconds, held_back, broke_capture;
     char call[48]; // the name of the one that did
 } HostEvidence;

@@ -23,10 +23,15 @@
 #define DRIVER_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct {
     DRIVER_CALLS(DRIVER_MEMBER)
+    // For a CUfunction and for a CUkernel; NULL before CUDA 12.4.
+    CUresult (*get_parameter[2])(void *kernel, size_t index, size_t *offset, size_t *size);
 } Driver;
 
 // Returns NULL, or why there is no usable driver.
 const char *driver_load(Driver *driver);
+
+// 0 past the last parameter, or if the driver cannot tell.
+size_t driver_parameter_size(const Driver *driver, void *kernel, size_t index);
 
 const char *driver_error(const Driver *driver, CUresult result);
 

@@ -7,7 +7,7 @@
 #include <link.h>
 #include <string.h>
 
-#include "runtime-verify/inject/binutils.h"
+#include "runtime-verify/inject/debug_info.h"
 #include "support/path.h"
 
 // How well a frame tells the user where to look.
@@ -18,9 +18,9 @@ typedef struct {
     const char *text;
 } Place;
 
-static Map places_by_address;
+static Map places_by_address, files_by_path;
 
-void call_site_read_stack(Stack *stack)
+void call_site_read_stack(CallStack *stack)
 {
     void *returns[STACK_DEPTH];
     stack->count = (size_t)backtrace(returns, STACK_DEPTH);
@@ -63,28 +63,31 @@ static Place describe(Arena *arena, uintptr_t address)
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (!dladdr1((void *)address, &symbol, (void **)&object, RTLD_DL_LINKMAP))
         return (Place){0};
-    const char *path = binutils_object_path(arena, object->l_name), *name = path_name(path);
+    const char *path = loaded_object_path(arena, object->l_name), *name = path_name(path);
     const char *offset = text_format(arena, "%s+0x%" PRIxPTR, name, address - object->l_addr);
-    if (binutils_is_system(path) || strstr(path, "-packages/")) {
+    if (loaded_object_is_system(path) || strstr(path, "-packages/")) {
         bool is_below_call = text_starts_with(name, "libcuda") || text_starts_with(name, "libcupti") ||
                              text_starts_with(name, "libtpverify");
         return (Place){is_below_call ? PLACE_USELESS : PLACE_IN_LIBRARY, offset};
     }
-    SourceFrames frames = binutils_find_frames(arena, path, address - object->l_addr);
-    FOR_EACH (frame, frames)
-        if (frame->line.path && !is_library_source(frame->line.path))
-            return (Place){PLACE_LINE, text_format(arena, "%s:%u", frame->line.path, frame->line.line)};
-    if (!frames.count || !VECTOR_LAST(frames).function)
+    void **file = map_slot(arena, &files_by_path, path, strlen(path));
+    if (!(*file = *file ? *file : debug_file_open(arena, path)))
         return (Place){PLACE_ADDRESS, offset};
-    const SourceFrame *outer = &VECTOR_LAST(frames);
-    if (outer->line.path || is_library_function(outer->function))
+    LineList frames = debug_file_find_frames(arena, *file, address - object->l_addr);
+    FOR_EACH (frame, frames)
+        if (!is_library_source(frame->path))
+            return (Place){PLACE_LINE, text_format(arena, "%s:%u", frame->path, frame->line)};
+    const char *function = debug_file_find_function(arena, *file, address - object->l_addr);
+    if (!function)
+        return (Place){PLACE_ADDRESS, offset};
+    if (frames.count || is_library_function(function))
         return (Place){PLACE_IN_LIBRARY, offset};
-    return (Place){PLACE_FUNCTION, text_format(arena, "%s (%s)", outer->function, offset)};
+    return (Place){PLACE_FUNCTION, text_format(arena, "%s (%s)", function, offset)};
 }
 
 const char *call_site_find(Arena *arena, const char *python_place)
 {
-    Stack stack;
+    CallStack stack;
     call_site_read_stack(&stack);
     Place best = {PLACE_USELESS, "an unknown place"};
     for (size_t i = 0; i < stack.count && best.quality != PLACE_LINE; i++) {

@@ -12,9 +12,9 @@ enum { STACK_DEPTH = 128 };
 typedef struct {
     uintptr_t addresses[STACK_DEPTH];
     size_t count;
-} Stack;
+} CallStack;
 
-void call_site_read_stack(Stack *stack);
+void call_site_read_stack(CallStack *stack);
 
 // The innermost C or C++ line of the user's; else the Python place, if it is not NULL; else a function or an
 // address. Answers are remembered in the arena, so it must be the same each time.

@@ -16,7 +16,7 @@ typedef enum { LAYOUT_FLAT, LAYOUT_2D, LAYOUT_3D, LAYOUT_BATCH, LAYOUT_CONFIGURA
 struct CallShape {
     const char *name;
     CallKind kind;
-    unsigned char stream, object, target, source, bytes;
+    unsigned char stream, object, target, source, bytes, arguments;
     Layout layout; // for all but flat, the first parameter points to the rest
 };
 
@@ -29,6 +29,9 @@ struct CallShape {
 #define ON_BOTH(call, what) {#call, what, STREAM(call), .object = AT(call, hEvent)}
 #define COPY(call, ...) {#call, CALL_COPY, .bytes = AT(call, ByteCount), __VA_ARGS__}
 #define SET(call) {#call, CALL_SET, .target = AT(call, dstDevice)}
+#define SET_ON_STREAM(call) {#call, CALL_SET, STREAM(call), .target = AT(call, dstDevice)}
+#define BETWEEN(call, to, from) .target = AT(call, to), .source = AT(call, from)
+#define LAUNCH(call, ...) {#call, CALL_LAUNCH, .object = AT(call, f), .arguments = AT(call, kernelParams), __VA_ARGS__}
 
 static const CallShape shapes[] = {
     PLAIN(cuCtxSynchronize, CALL_WAIT_CONTEXT),
@@ -38,19 +41,23 @@ static const CallShape shapes[] = {
     {"cuMemFree_v2", CALL_FREE, .target = AT(cuMemFree_v2, dptr)},
     {"cuMemFreeHost", CALL_FREE_HOST, .target = AT(cuMemFreeHost, p)},
     {"cuMemHostUnregister", CALL_FREE_HOST, .target = AT(cuMemHostUnregister, p)},
+    {"cuArrayDestroy", CALL_FREE, .object = AT(cuArrayDestroy, hArray)},
+    {"cuMipmappedArrayDestroy", CALL_FREE, .object = AT(cuMipmappedArrayDestroy, hMipmappedArray)},
+    PLAIN(cuCtxSetLimit, CALL_SET_LIMIT),
     COPY(cuMemcpy, .target = AT(cuMemcpy, dst), .source = AT(cuMemcpy, src)),
-    COPY(cuMemcpyHtoD_v2, .source = AT(cuMemcpyHtoD_v2, srcHost)),
-    COPY(cuMemcpyDtoH_v2, .target = AT(cuMemcpyDtoH_v2, dstHost)),
+    COPY(cuMemcpyHtoD_v2, BETWEEN(cuMemcpyHtoD_v2, dstDevice, srcHost)),
+    COPY(cuMemcpyDtoH_v2, BETWEEN(cuMemcpyDtoH_v2, dstHost, srcDevice)),
     COPY(cuMemcpyHtoA_v2, .source = AT(cuMemcpyHtoA_v2, srcHost)),
     COPY(cuMemcpyAtoH_v2, .target = AT(cuMemcpyAtoH_v2, dstHost)),
-    PLAIN(cuMemcpyDtoD_v2, CALL_COPY),
-    PLAIN(cuMemcpyPeer, CALL_COPY),
+    COPY(cuMemcpyDtoD_v2, BETWEEN(cuMemcpyDtoD_v2, dstDevice, srcDevice)),
+    PLAIN(cuMemcpyPeer, CALL_COPY), PLAIN(cuMemcpy3DPeer, CALL_COPY),
+    ON_STREAM(cuMemcpyPeerAsync, CALL_COPY), ON_STREAM(cuMemcpy3DPeerAsync, CALL_COPY),
     COPY(cuMemcpyAsync, .target = AT(cuMemcpyAsync, dst), .source = AT(cuMemcpyAsync, src), STREAM(cuMemcpyAsync)),
-    COPY(cuMemcpyHtoDAsync_v2, .source = AT(cuMemcpyHtoDAsync_v2, srcHost), STREAM(cuMemcpyHtoDAsync_v2)),
-    COPY(cuMemcpyDtoHAsync_v2, .target = AT(cuMemcpyDtoHAsync_v2, dstHost), STREAM(cuMemcpyDtoHAsync_v2)),
+    COPY(cuMemcpyHtoDAsync_v2, BETWEEN(cuMemcpyHtoDAsync_v2, dstDevice, srcHost), STREAM(cuMemcpyHtoDAsync_v2)),
+    COPY(cuMemcpyDtoHAsync_v2, BETWEEN(cuMemcpyDtoHAsync_v2, dstHost, srcDevice), STREAM(cuMemcpyDtoHAsync_v2)),
     COPY(cuMemcpyHtoAAsync_v2, .source = AT(cuMemcpyHtoAAsync_v2, srcHost), STREAM(cuMemcpyHtoAAsync_v2)),
     COPY(cuMemcpyAtoHAsync_v2, .target = AT(cuMemcpyAtoHAsync_v2, dstHost), STREAM(cuMemcpyAtoHAsync_v2)),
-    ON_STREAM(cuMemcpyDtoDAsync_v2, CALL_COPY),
+    COPY(cuMemcpyDtoDAsync_v2, BETWEEN(cuMemcpyDtoDAsync_v2, dstDevice, srcDevice), STREAM(cuMemcpyDtoDAsync_v2)),
     {"cuMemcpy2D_v2", CALL_COPY, .layout = LAYOUT_2D},
     {"cuMemcpy2DUnaligned_v2", CALL_COPY, .layout = LAYOUT_2D},
     {"cuMemcpy2DAsync_v2", CALL_COPY, STREAM(cuMemcpy2DAsync_v2), .layout = LAYOUT_2D},
@@ -61,14 +68,15 @@ static const CallShape shapes[] = {
 #endif
     SET(cuMemsetD8_v2), SET(cuMemsetD16_v2), SET(cuMemsetD32_v2),
     SET(cuMemsetD2D8_v2), SET(cuMemsetD2D16_v2), SET(cuMemsetD2D32_v2),
-    ON_STREAM(cuMemsetD8Async, CALL_SET),
-    ON_STREAM(cuMemsetD32Async, CALL_SET),
-    ON_STREAM(cuMemsetD2D8Async, CALL_SET),
-    {"cuLaunchKernel", CALL_LAUNCH, STREAM(cuLaunchKernel), .object = AT(cuLaunchKernel, f)},
-    {"cuLaunchCooperativeKernel", CALL_LAUNCH, STREAM(cuLaunchCooperativeKernel),
-     .object = AT(cuLaunchCooperativeKernel, f)},
-    {"cuLaunchKernelEx", CALL_LAUNCH, .object = AT(cuLaunchKernelEx, f), .layout = LAYOUT_CONFIGURATION},
-    ON_STREAM(cuGraphLaunch, CALL_LAUNCH),
+    SET_ON_STREAM(cuMemsetD8Async), SET_ON_STREAM(cuMemsetD16Async), SET_ON_STREAM(cuMemsetD32Async),
+    SET_ON_STREAM(cuMemsetD2D8Async), SET_ON_STREAM(cuMemsetD2D16Async), SET_ON_STREAM(cuMemsetD2D32Async),
+    LAUNCH(cuLaunchKernel, STREAM(cuLaunchKernel)),
+    LAUNCH(cuLaunchCooperativeKernel, STREAM(cuLaunchCooperativeKernel)),
+    LAUNCH(cuLaunchKernelEx, .layout = LAYOUT_CONFIGURATION),
+    ON_STREAM(cuGraphLaunch, CALL_LAUNCH), ON_STREAM(cuLaunchHostFunc, CALL_LAUNCH),
+    ON_STREAM(cuStreamAddCallback, CALL_LAUNCH),
+    ON_STREAM(cuMemAllocAsync, CALL_USE_POOL), ON_STREAM(cuMemAllocFromPoolAsync, CALL_USE_POOL),
+    {"cuMemFreeAsync", CALL_USE_POOL, STREAM(cuMemFreeAsync), .target = AT(cuMemFreeAsync, dptr)},
     PLAIN(cuMemAlloc_v2, CALL_ALLOCATE), PLAIN(cuMemAllocPitch_v2, CALL_ALLOCATE),
     PLAIN(cuMemAllocManaged, CALL_ALLOCATE), PLAIN(cuMemAllocHost_v2, CALL_ALLOCATE),
     PLAIN(cuMemHostAlloc, CALL_ALLOCATE), PLAIN(cuMemHostRegister_v2, CALL_ALLOCATE),
@@ -78,6 +86,13 @@ static const CallShape shapes[] = {
     ON_BOTH(cuEventRecordWithFlags, CALL_RECORD_EVENT),
     ON_BOTH(cuStreamWaitEvent, CALL_FOLLOW_EVENT),
     ON_STREAM(cuStreamBeginCapture_v2, CALL_BEGIN_CAPTURE),
+#if CUDA_VERSION >= 12030
+    ON_STREAM(cuStreamBeginCaptureToGraph, CALL_BEGIN_CAPTURE),
+#endif
+#if CUDA_VERSION >= 12050
+    ON_EVENT(cuCtxRecordEvent, CALL_RECORD_CONTEXT),
+    ON_EVENT(cuCtxWaitEvent, CALL_CONTEXT_FOLLOWS),
+#endif
     ON_STREAM(cuStreamEndCapture, CALL_END_CAPTURE),
     ON_STREAM(cuStreamDestroy_v2, CALL_DESTROY_STREAM),
     PLAIN(cuCtxDestroy_v2, CALL_DESTROY_CONTEXT),
@@ -156,6 +171,7 @@ Call call_read(const CallShape *shape, const char *name, const void *parameters)
                  .stream = word_at(parameters, shape->stream),
                  .names_stream = shape->stream != 0,
                  .object = word_at(parameters, shape->object),
+                 .arguments = word_at(parameters, shape->arguments),
                  .target = (uintptr_t)word_at(parameters, shape->target),
                  .source = (uintptr_t)word_at(parameters, shape->source),
                  .bytes = (uintptr_t)word_at(parameters, shape->bytes)};
@@ -185,6 +201,50 @@ void call_find_memory(const Driver *driver, Call *call)
     call->source_kind = kind_of(driver, call->source);
 }
 
+// A word that is no address of CUDA's is passed over. Returns false when there is no room.
+static bool add_allocation(const Driver *driver, uint64_t address, Allocations *allocations)
+{
+    CUpointer_attribute question = CU_POINTER_ATTRIBUTE_RANGE_START_ADDR;
+    uint64_t start = 0;
+    if (!address || driver->cuPointerGetAttributes(1, &question, (void *[]){&start}, address) || !start)
+        return true;
+    if (allocations->count == ALLOCATION_LIMIT)
+        return false;
+    allocations->starts[allocations->count++] = start;
+    return true;
+}
+
+Allocations call_find_allocations(const Driver *driver, const Call *call)
+{
+    Allocations allocations = {0};
+    bool has_room = add_allocation(driver, call->target, &allocations) &&
+                    add_allocation(driver, call->source, &allocations);
+    for (size_t i = 0, size = 0; call->arguments && (size = driver_parameter_size(driver, call->object, i));
+         i++) {
+        for (size_t offset = 0; offset + sizeof(uint64_t) <= size; offset += sizeof(uint64_t)) {
+            uint64_t word = 0;
+            memcpy(&word, (const char *)call->arguments[i] + offset, sizeof word);
+            has_room &= add_allocation(driver, word, &allocations);
+        }
+    }
+    return has_room ? allocations : (Allocations){0};
+}
+
+bool allocations_may_meet(const Allocations *left, const Allocations *right)
+{
+    for (size_t i = 0; i < left->count; i++)
+        for (size_t j = 0; j < right->count; j++)
+            if (left->starts[i] == right->starts[j])
+                return true;
+    return !left->count || !right->count;
+}
+
+bool call_is_work(const Call *call)
+{
+    return call->kind == CALL_COPY || call->kind == CALL_SET || call->kind == CALL_LAUNCH ||
+           call->kind == CALL_USE_POOL;
+}
+
 bool call_waits(const Call *call)
 {
     bool to_host = call->target_kind >= MEMORY_PINNED, from_host = call->source_kind >= MEMORY_PINNED;
@@ -192,12 +252,13 @@ bool call_waits(const Call *call)
     case CALL_WAIT_CONTEXT:
     case CALL_WAIT_STREAM:
     case CALL_WAIT_EVENT:
+    case CALL_SET_LIMIT:
         return true;
     case CALL_FREE:
     case CALL_FREE_HOST:
-        return call->target && call->target_kind != MEMORY_POOL;
+        return (call->target || call->object) && call->target_kind != MEMORY_POOL;
     case CALL_SET:
-        return to_host;
+        return to_host && !call->names_stream;
     case CALL_COPY:
         if (!call->names_stream)
             return call->bytes && (to_host || from_host);

@@ -15,15 +15,19 @@ typedef enum {
     CALL_WAIT_EVENT,
     CALL_FREE,
     CALL_FREE_HOST,
+    CALL_SET_LIMIT,
     CALL_COPY,
     CALL_SET,
     // These matter only to findings.
     CALL_LAUNCH,
+    CALL_USE_POOL, // allocates or frees in a stream's order
     CALL_ALLOCATE,
     CALL_QUERY_STREAM,
     CALL_QUERY_EVENT,
     CALL_RECORD_EVENT,
     CALL_FOLLOW_EVENT,
+    CALL_RECORD_CONTEXT,
+    CALL_CONTEXT_FOLLOWS,
     CALL_BEGIN_CAPTURE,
     CALL_END_CAPTURE,
     CALL_DESTROY_STREAM,
@@ -37,6 +41,8 @@ typedef struct {
     const char *name; // the runtime's, if it made the call
     CUstream stream;  // never NULL: the default streams have their explicit handles
     bool names_stream;
+    CUcontext context;
+    void **arguments;        // a launch's, or NULL
     void *object;            // the event or the kernel
     uint64_t target, source; // 0 for none, or an array
     MemoryKind target_kind, source_kind;
@@ -54,6 +60,20 @@ Call call_read(const CallShape *shape, const char *name, const void *parameters)
 
 // Asks the driver for the kinds of the target and the source.
 void call_find_memory(const Driver *driver, Call *call);
+
+enum { ALLOCATION_LIMIT = 16 };
+
+// The allocations that a call names, by their starts. There are none if they are not all known.
+typedef struct {
+    uint64_t starts[ALLOCATION_LIMIT];
+    size_t count;
+} Allocations;
+
+Allocations call_find_allocations(const Driver *driver, const Call *call);
+bool allocations_may_meet(const Allocations *left, const Allocations *right);
+
+// Whether it queues work on its stream.
+bool call_is_work(const Call *call);
 
 // Whether the host waits for the GPU in the call; needs the kinds of memory.
 bool call_waits(const Call *call);

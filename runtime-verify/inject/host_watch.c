@@ -11,11 +11,9 @@
 #include "runtime-verify/inject/breakpoints.h"
 #include "runtime-verify/inject/order.h"
 #include "runtime-verify/inject/process.h"
-#include "runtime-verify/inject/streams.h"
-#include "runtime-verify/inject/watched_code.h"
+#include "runtime-verify/inject/stream_watch.h"
 
-// Per finding, so that one which does not reproduce costs the program a few seconds at most.
-enum { HOLD_LIMIT = 16, COPY_LIMIT = 64 };
+enum { COPY_LIMIT = 64 };
 // The GPU's clock is not the host's.
 enum { TIMER_SLACK_MILLISECONDS = 5 };
 
@@ -37,40 +35,34 @@ typedef struct {
 static WatchedCode *codes;
 static Tracker *trackers;
 
-static _Thread_local struct {
-    Stack stack;              // empty unless the call is at a watched line
-    double start, held_until; // 0 if nothing was held
-    Hold *hold;               // on the call's own stream
-    bool held_blocking_stream;
-    CUstreamCaptureStatus capture;
-} current;
-
-static bool is_copy_of_host(const Call *call)
+static bool is_about_streams(const Watch *watch)
 {
-    return call->kind == CALL_COPY && call->names_stream &&
-           (call->target_kind >= MEMORY_PINNED || call->source_kind >= MEMORY_PINNED);
+    return watch->kind == FINDING_WRONG_STREAM || watch->kind == FINDING_STREAM_RACE;
 }
 
-static bool is_watching(const Session *session, size_t index, const Call *call)
+// A made-up call passes managed memory, so a copy need not name host memory to be pending.
+static bool is_watching(const Session *session, size_t index, const WatchedCall *current)
 {
     const Watch *watch = &session->watches[index];
-    return !host_evidence_confirms(&watch->seen) &&
-           (watch->kind == FINDING_IMPLICIT_SYNC || is_copy_of_host(call)) &&
-           watched_code_is_calling(&codes[index], &current.stack);
+    bool is_copy = current->call.kind == CALL_COPY && current->call.names_stream;
+    return !host_evidence_confirms(&watch->seen) && !is_about_streams(watch) &&
+           (watch->kind == FINDING_IMPLICIT_SYNC ? current->call.kind <= CALL_QUERY_EVENT : is_copy) &&
+           ranges_hold_call(&codes[index].calls, &current->stack);
 }
 
-static void hold_streams(const Call *call, bool holds_others)
+static void hold_streams(WatchedCall *current, bool holds_others)
 {
+    const Call *call = &current->call;
     if (!streams_prepare_holds())
         return;
     double until = clock_seconds() + HOLD_MILLISECONDS / 1e3;
     HeldStreams held = holds_others ? streams_hold_recent(call->stream) : (HeldStreams){0};
     // Holding the legacy stream would hold every other, and hide whether the call does.
     if (call->stream != CU_STREAM_LEGACY || !held.any_blocking)
-        current.hold = streams_hold(call->stream);
-    held.any |= current.hold != NULL;
-    current.held_until = held.any ? until : 0;
-    current.held_blocking_stream = held.any_blocking;
+        current->hold = streams_hold(call->stream);
+    held.any |= current->hold != NULL;
+    current->held_until = held.any ? until : 0;
+    current->held_blocking_stream = held.any_blocking;
 }
 
 // A wait that covers a copy need not sit out its hold; that would also use up the holds of the copies that it
@@ -84,37 +76,40 @@ static void release_covered(const Tracker *tracker, const Call *call)
     }
 }
 
-void host_watch_before_call(const Call *call)
+void host_watch_before_call(WatchedCall *current)
 {
     Process *process = process_get();
     Session *session = process->session;
+    const Call *call = &current->call;
     if (!codes) {
         codes = ARENA_ARRAY(process->arena, WatchedCode, session->watch_count);
         trackers = ARENA_ARRAY(process->arena, Tracker, session->watch_count);
     }
-    current.stack.count = 0;
-    current.held_until = 0;
-    current.hold = NULL;
     watched_code_update(process->arena, session, codes);
-    if (call->kind > CALL_QUERY_EVENT)
-        return;
-    call_site_read_stack(&current.stack);
-    bool is_watched = false, holds = false, holds_others = false;
+    bool holds = false, holds_others = false;
     for (size_t i = 0; i < session->watch_count; i++) {
         if (call_waits(call))
             release_covered(&trackers[i], call);
-        if (!is_watching(session, i, call))
+        if (!is_watching(session, i, current))
             continue;
         bool may_hold = session->watches[i].seen.holds < HOLD_LIMIT;
-        is_watched = true;
+        current->is_watched = true;
         holds |= may_hold;
         holds_others |= may_hold && session->watches[i].kind == FINDING_IMPLICIT_SYNC;
     }
-    current.stack.count = is_watched ? current.stack.count : 0;
-    current.capture = is_watched ? streams_capture_status() : CU_STREAM_CAPTURE_STATUS_NONE;
-    if (holds && current.capture == CU_STREAM_CAPTURE_STATUS_NONE)
-        hold_streams(call, holds_others);
-    current.start = clock_seconds();
+    current->capture = current->is_watched ? streams_capture_status() : CU_STREAM_CAPTURE_STATUS_NONE;
+    if (holds && current->capture == CU_STREAM_CAPTURE_STATUS_NONE)
+        hold_streams(current, holds_others);
+    for (size_t i = 0; i < session->watch_count; i++)
+        stream_watch_before_call(i, &codes[i], current);
+    current->start = clock_seconds();
+}
+
+static bool is_in_flight(const OpenCopy *copy)
+{
+    if (copy->done)
+        return process_get()->driver.cuEventQuery(copy->done) == CUDA_ERROR_NOT_READY;
+    return !copy->is_pageable && copy->hold && !copy->hold->is_released && !copy->hold->is_over;
 }
 
 // A line that follows a wait for some of the copies may use only those, and the rest after their own waits.
@@ -122,13 +117,11 @@ void host_watch_before_call(const Call *call)
 static void judge_use(Watch *watch, Tracker *tracker, unsigned line)
 {
     HostEvidence *seen = &watch->seen;
-    tracker->awaits_use = false;
     if (host_evidence_confirms(seen))
         return;
     unsigned pending = 0, unsynchronized = 0;
     FOR_EACH (copy, tracker->copies) {
-        if (watch->kind == FINDING_PENDING_COPY && copy->done &&
-            process_get()->driver.cuEventQuery(copy->done) == CUDA_ERROR_NOT_READY)
+        if (watch->kind == FINDING_PENDING_COPY && is_in_flight(copy))
             pending++;
         else
             unsynchronized += copy->is_pageable;
@@ -142,15 +135,25 @@ static void judge_use(Watch *watch, Tracker *tracker, unsigned line)
 }
 
 // Nothing changes between two uses unless a copy or a wait comes, and each of those arms the breakpoints.
-static void on_use(uintptr_t address)
+static void judge_uses(void *data)
 {
     Session *session = process_get()->session;
-    process_enter();
-    for (size_t i = 0; i < session->watch_count; i++)
-        FOR_EACH (use, codes[i].uses)
-            if (use->address == address && trackers[i].awaits_use)
+    for (size_t i = 0; i < session->watch_count; i++) {
+        FOR_EACH (use, codes[i].uses) {
+            if (use->address != *(const uintptr_t *)data || !trackers[i].awaits_use)
+                continue;
+            trackers[i].awaits_use = false;
+            if (is_about_streams(&session->watches[i]))
+                stream_watch_judge_use(i, use->line);
+            else
                 judge_use(&session->watches[i], &trackers[i], use->line);
-    process_leave();
+        }
+    }
+}
+
+static void on_use(uintptr_t address)
+{
+    process_hand_over(judge_uses, &address, sizeof address);
 }
 
 static void await_use(size_t index)
@@ -163,8 +166,9 @@ static void await_use(size_t index)
                      "the system allows no breakpoint in the program's code");
 }
 
-static void open_copy(size_t index, const Call *call, bool has_waited)
+static void open_copy(size_t index, const WatchedCall *current, bool has_waited)
 {
+    const Call *call = &current->call;
     Process *process = process_get();
     HostEvidence *seen = &process->session->watches[index].seen;
     Tracker *tracker = &trackers[index];
@@ -175,9 +179,9 @@ static void open_copy(size_t index, const Call *call, bool has_waited)
     if (tracker->copies.count < COPY_LIMIT) {
         // A pageable download is in flight only where the driver was seen not to block.
         bool may_be_in_flight =
-            !is_pageable || (call->target_kind == MEMORY_PAGEABLE && current.held_until && !has_waited);
+            !is_pageable || (call->target_kind == MEMORY_PAGEABLE && current->held_until && !has_waited);
         VECTOR_PUSH(process->arena, tracker->copies,
-                    (OpenCopy){order_start(call->stream, streams_is_blocking(call->stream)), current.hold,
+                    (OpenCopy){order_start(call->stream, streams_is_blocking(call->stream)), current->hold,
                                may_be_in_flight ? streams_mark(call->stream) : NULL, is_pageable});
         seen->uncovered += is_pageable;
     }
@@ -207,43 +211,47 @@ static void close_copies(size_t index, const Call *call)
     tracker->copies.count = kept;
 }
 
-static void judge_call(HostEvidence *seen, const Call *call, double end, bool has_waited)
+static void judge_call(HostEvidence *seen, const WatchedCall *current, double end, bool has_waited)
 {
-    bool is_legacy_work = call->stream == CU_STREAM_LEGACY && call->result == CUDA_SUCCESS &&
-                          (call->kind == CALL_COPY || call->kind == CALL_SET || call->kind == CALL_LAUNCH);
-    if (current.capture == CU_STREAM_CAPTURE_STATUS_ACTIVE)
+    const Call *call = &current->call;
+    bool is_legacy_work =
+        call->stream == CU_STREAM_LEGACY && call->result == CUDA_SUCCESS && call_is_work(call);
+    if (current->capture == CU_STREAM_CAPTURE_STATUS_ACTIVE)
         seen->broke_capture = streams_capture_status() == CU_STREAM_CAPTURE_STATUS_INVALIDATED ||
                               call->result == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED ||
                               call->result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
     else if (has_waited)
-        seen->waited_milliseconds = (unsigned)((end - current.start) * 1e3) + 1;
-    else if (is_legacy_work && current.held_until && current.held_blocking_stream)
-        seen->held_back = streams_idle_one_waits(current.held_until - HOLD_MILLISECONDS / 2e3);
+        seen->waited_milliseconds = (unsigned)((end - current->start) * 1e3) + 1;
+    else if (is_legacy_work && current->held_until && current->held_blocking_stream)
+        seen->held_back = streams_idle_one_waits(current->held_until - HOLD_MILLISECONDS / 2e3);
     const char *name = call->kind == CALL_LAUNCH ? "the launch" : call->name;
     snprintf(seen->call, sizeof seen->call, "%.*s", (int)strcspn(name, "_"), name);
 }
 
-void host_watch_after_call(const Call *call)
+void host_watch_after_call(const WatchedCall *current)
 {
+    const Call *call = &current->call;
     Session *session = process_get()->session;
     double end = clock_seconds();
     // Setting the holds up may itself have used most of their time.
-    bool has_waited = current.held_until && end >= current.held_until - TIMER_SLACK_MILLISECONDS / 1e3 &&
-                      end - current.start > HOLD_MILLISECONDS / 2e3;
+    bool has_waited = current->held_until && end >= current->held_until - TIMER_SLACK_MILLISECONDS / 1e3 &&
+                      end - current->start > HOLD_MILLISECONDS / 2e3;
     for (size_t i = 0; i < session->watch_count; i++) {
         HostEvidence *seen = &session->watches[i].seen;
         if (call->kind == CALL_DESTROY_CONTEXT)
             trackers[i].copies.count = 0;
         else if (call->result == CUDA_SUCCESS && trackers[i].copies.count)
             close_copies(i, call);
-        if (!current.stack.count || !is_watching(session, i, call))
+        if (is_about_streams(&session->watches[i]) && stream_watch_after_call(i, &codes[i], current))
+            await_use(i);
+        if (!current->is_watched || !is_watching(session, i, current))
             continue;
         seen->calls++;
-        seen->holds += current.held_until > 0;
+        seen->holds += current->held_until > 0;
         if (session->watches[i].kind == FINDING_IMPLICIT_SYNC)
-            judge_call(seen, call, end, has_waited);
-        else if (call->result == CUDA_SUCCESS && current.capture == CU_STREAM_CAPTURE_STATUS_NONE)
-            open_copy(i, call, has_waited);
+            judge_call(seen, current, end, has_waited);
+        else if (call->result == CUDA_SUCCESS && current->capture == CU_STREAM_CAPTURE_STATUS_NONE)
+            open_copy(i, current, has_waited);
     }
     streams_note(call);
 }

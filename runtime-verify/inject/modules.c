@@ -17,7 +17,8 @@ typedef struct {
     CUdeviceptr records;
     size_t size;
     char *copy, *mirror; // pinned
-    Text table;
+    TraceEvent *trace;   // pinned too, or NULL
+    SiteList sites;
     const char *name;
 } ProbedModule;
 
@@ -67,7 +68,7 @@ static void adopt_records(CUcontext context, CUmodule handle, const char *id)
 {
     Process *process = process_get();
     const Driver *driver = &process->driver;
-    ProbedModule module = {.context = context, .table = {.arena = process->arena}};
+    ProbedModule module = {.context = context};
     char symbol[sizeof RECORDS_SYMBOL + MODULE_ID_LENGTH];
     CUdeviceptr table = 0;
     snprintf(symbol, sizeof symbol, RECORDS_SYMBOL "%s", id);
@@ -75,16 +76,27 @@ static void adopt_records(CUcontext context, CUmodule handle, const char *id)
         return;
     snprintf(symbol, sizeof symbol, SITES_SYMBOL "%s", id);
     void *pinned = NULL;
-    if (driver->cuModuleGetGlobal(&table, &module.table.length, handle, symbol) ||
+    size_t table_size = 0;
+    if (driver->cuModuleGetGlobal(&table, &table_size, handle, symbol) ||
         driver->cuStreamCreate(&module.stream, CU_STREAM_NON_BLOCKING) ||
         driver->cuMemHostAlloc(&pinned, 2 * module.size, CU_MEMHOSTALLOC_DEVICEMAP))
         return;
     module.mirror = memset(pinned, 0, 2 * module.size);
     module.copy = module.mirror + module.size;
-    module.table.bytes = arena_allocate(process->arena, module.table.length);
+    char *table_bytes = arena_allocate(process->arena, table_size);
     module.name = text_format(process->arena, "%d-%u", (int)getpid(), adopted_count++);
-    if (!driver->cuMemcpyHtoDAsync(module.records, (void *)&pinned, sizeof pinned, module.stream) &&
-        !download(&module, module.table.bytes, table, module.table.length))
+    if (download(&module, table_bytes, table, table_size))
+        return;
+    Record reader = record_reader(process->arena, table_bytes, table_size);
+    sites_record(&reader, &module.sites);
+    if (sites_have(&module.sites, SITE_TRACED) &&
+        !driver->cuMemHostAlloc((void **)&module.trace, TRACE_EVENTS * sizeof(TraceEvent),
+                                CU_MEMHOSTALLOC_DEVICEMAP))
+        memset(module.trace, 0, TRACE_EVENTS * sizeof(TraceEvent));
+    RecordHeader header = {.mirror = (uintptr_t)pinned, .trace = (uintptr_t)module.trace};
+    if (module.size == records_size(module.sites.count) &&
+        !driver->cuMemcpyHtoDAsync(module.records, &header, sizeof header, module.stream) &&
+        !driver->cuStreamSynchronize(module.stream))
         VECTOR_PUSH(process->arena, modules, module);
 }
 
@@ -129,10 +141,12 @@ static void collect(bool waits)
         // After a kernel's fault only the mirror can be read.
         bool has_faulted = result >= CUDA_ERROR_ILLEGAL_ADDRESS && result <= CUDA_ERROR_LAUNCH_FAILED &&
                            result != CUDA_ERROR_CONTEXT_IS_DESTROYED;
+        Records records = {.sites = module->sites, .bytes = result ? module->mirror : module->copy};
+        if (module->trace && (!result || has_faulted))
+            records_set_trace(&records, module->trace, TRACE_EVENTS);
         if (!result || has_faulted)
             session_save_records(arena, process->folder,
-                                 text_format(arena, "%s%s", module->name, result ? "-mirror" : ""),
-                                 &module->table, result ? module->mirror : module->copy, module->size);
+                                 text_format(arena, "%s%s", module->name, result ? "-mirror" : ""), &records);
     }
     arena_destroy(arena);
     driver->cuCtxSetCurrent(own);

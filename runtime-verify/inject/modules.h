@@ -7,7 +7,7 @@
 // Takes each cubin as the driver loads it.
 void modules_note_image(const char *image, size_t size);
 
-// Call these between process_enter and process_leave.
+// These run on the helper thread.
 void modules_before_call(const Call *call);
 void modules_after_call(const Call *call);
 void modules_collect_last(void);

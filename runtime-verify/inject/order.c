@@ -29,12 +29,16 @@ Followers order_start(CUstream stream, bool is_blocking)
     return followers;
 }
 
+bool order_follows(const Followers *followers, CUstream stream, bool is_blocking)
+{
+    return followers->has_all_streams || has_handle(followers, stream) ||
+           (stream == CU_STREAM_LEGACY ? followers->has_blocking
+                                       : is_blocking && has_handle(followers, CU_STREAM_LEGACY));
+}
+
 bool order_advance(Followers *followers, const Call *call, bool is_blocking)
 {
-    bool follows =
-        has_handle(followers, call->stream) ||
-        (call->stream == CU_STREAM_LEGACY ? followers->has_blocking
-                                          : is_blocking && has_handle(followers, CU_STREAM_LEGACY));
+    bool follows = order_follows(followers, call->stream, is_blocking);
     switch (call->kind) {
     case CALL_WAIT_CONTEXT:
         return true;
@@ -44,8 +48,12 @@ bool order_advance(Followers *followers, const Call *call, bool is_blocking)
     case CALL_WAIT_EVENT:
     case CALL_QUERY_EVENT:
         return has_handle(followers, call->object);
+    case CALL_CONTEXT_FOLLOWS:
+        followers->has_all_streams |= has_handle(followers, call->object);
+        return false;
     case CALL_RECORD_EVENT:
-        if (follows)
+    case CALL_RECORD_CONTEXT:
+        if (follows || call->kind == CALL_RECORD_CONTEXT)
             add_handle(followers, call->object);
         return false;
     case CALL_FOLLOW_EVENT:
@@ -55,6 +63,7 @@ bool order_advance(Followers *followers, const Call *call, bool is_blocking)
     case CALL_COPY:
     case CALL_SET:
     case CALL_LAUNCH:
+    case CALL_USE_POOL:
         if (follows)
             add_stream(followers, call->stream, is_blocking);
         return follows && !call->names_stream && call_waits(call);

@@ -10,10 +10,14 @@ enum { FOLLOWER_LIMIT = 32 };
 typedef struct {
     const void *handles[FOLLOWER_LIMIT];
     size_t count;
+    bool has_all_streams;
     bool has_blocking; // one is a stream that the legacy stream waits for
 } Followers;
 
 Followers order_start(CUstream stream, bool is_blocking);
+
+// Whether new work on the stream comes after the copy.
+bool order_follows(const Followers *followers, CUstream stream, bool is_blocking);
 
 // Takes a call that succeeded, and whether its stream is a blocking one. Returns whether it waited for the
 // copy as CUDA documents: the wait in a free, or in a pageable copy, does not count.

@@ -11,17 +11,21 @@
 
 #include "runtime-verify/gpu/toolkit.h"
 #include "runtime-verify/include/tpverify.h"
-#include "runtime-verify/inject/host_watch.h"
+#include "runtime-verify/inject/helper_thread.h"
 #include "runtime-verify/inject/modules.h"
+#include "runtime-verify/inject/stream_watch.h"
 #include "runtime-verify/inject/sync_debug.h"
 #include "support/path.h"
 
 // Room for the calls of toolkits later than the one built with.
 enum { CALLBACK_LIMIT = 2048, NEWEST_CUPTI = 14, OLDEST_CUPTI = 12 };
 
+// Loading a module, or collecting at the end, may have to wait for the program's own kernels.
+enum { QUERY_MILLISECONDS = 1000, FINDINGS_MILLISECONDS = 60000 };
+
 static Process process;
 static pid_t owner;
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; // for subscribing
 static bool is_subscribed;
 static struct {
     const CallShape *shape;
@@ -29,10 +33,9 @@ static struct {
 } callbacks[CALLBACK_LIMIT];
 
 static _Thread_local struct {
-    unsigned depth; // of process_enter
-    CUstreamCaptureMode capture_mode;
     const char *runtime_name; // of the runtime call in progress
-    Call call;                // the driver call in progress
+    WatchedCall watched;      // the driver call in progress
+    bool is_prepared;
 } thread;
 
 static void start_process(void)
@@ -55,21 +58,23 @@ Process *process_get(void)
     return &process;
 }
 
-void process_enter(void)
+bool process_hand_over(void (*task)(void *data), void *data, size_t size)
 {
-    pthread_mutex_lock(&lock);
-    if (thread.depth++ == 0) {
-        thread.capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-        process.driver.cuThreadExchangeStreamCaptureMode(&thread.capture_mode);
-    }
+    if (helper_thread_run(task, data, size, FINDINGS_MILLISECONDS))
+        return true;
+    if (getpid() == owner)
+        snprintf(process.session->problem, sizeof process.session->problem,
+                 "the program was not watched throughout: the driver did not answer within %d s",
+                 FINDINGS_MILLISECONDS / 1000);
+    return false;
 }
 
-void process_leave(void)
+// The helper thread's calls are no part of any capture.
+static void adopt_context(const Call *call)
 {
-    if (thread.depth == 1)
-        process.driver.cuThreadExchangeStreamCaptureMode(&thread.capture_mode);
-    thread.depth--;
-    pthread_mutex_unlock(&lock);
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    process.driver.cuThreadExchangeStreamCaptureMode(&mode);
+    process.driver.cuCtxSetCurrent(call->context);
 }
 
 static bool has_findings(void)
@@ -77,33 +82,57 @@ static bool has_findings(void)
     return process.session->watch_count || process.session->wants_records;
 }
 
+static void find_memory(void *call)
+{
+    adopt_context(call);
+    call_find_memory(&process.driver, call);
+}
+
+static void prepare_for_call(void *data)
+{
+    WatchedCall *watched = data;
+    find_memory(&watched->call);
+    if (process.session->wants_records)
+        modules_before_call(&watched->call);
+    if (process.session->watch_count)
+        host_watch_before_call(watched);
+}
+
+static void follow_call(void *data)
+{
+    WatchedCall *watched = data;
+    if (watched->call.kind == CALL_DESTROY_CONTEXT)
+        watched->call.context = NULL;
+    adopt_context(&watched->call);
+    if (process.session->watch_count)
+        host_watch_after_call(watched);
+    if (process.session->wants_records)
+        modules_after_call(&watched->call);
+}
+
 static void before_call(CUpti_CallbackId id, const CUpti_CallbackData *data)
 {
-    thread.call = call_read(callbacks[id].shape, callbacks[id].name, data->functionParams);
-    if (thread.runtime_name)
-        thread.call.name = thread.runtime_name;
-    process_enter();
-    call_find_memory(&process.driver, &thread.call);
-    if (process.session->wants_records)
-        modules_before_call(&thread.call);
+    _Static_assert(sizeof(WatchedCall) <= HELPER_DATA_BYTES, "a call must fit the helper thread");
+    Call *call = &thread.watched.call;
+    thread.watched =
+        (WatchedCall){.call = call_read(callbacks[id].shape, callbacks[id].name, data->functionParams)};
+    call->name = thread.runtime_name ? thread.runtime_name : call->name;
+    call->context = data->context;
     if (process.session->watch_count)
-        host_watch_before_call(&thread.call);
-    process_leave();
-    sync_debug_before_call(&thread.call);
+        call_site_read_stack(&thread.watched.stack);
+    if (has_findings())
+        thread.is_prepared = process_hand_over(prepare_for_call, &thread.watched, sizeof thread.watched);
+    else if (call->target || call->source)
+        helper_thread_run(find_memory, call, sizeof *call, QUERY_MILLISECONDS);
+    sync_debug_before_call(call);
 }
 
 static void after_call(const CUpti_CallbackData *data)
 {
-    thread.call.result = *(const CUresult *)data->functionReturnValue;
+    thread.watched.call.result = *(const CUresult *)data->functionReturnValue;
     sync_debug_after_call();
-    if (!has_findings())
-        return;
-    process_enter();
-    if (process.session->watch_count)
-        host_watch_after_call(&thread.call);
-    if (process.session->wants_records)
-        modules_after_call(&thread.call);
-    process_leave();
+    if (thread.is_prepared)
+        process_hand_over(follow_call, &thread.watched, sizeof thread.watched);
 }
 
 static void on_driver_call(CUpti_CallbackId id, const CUpti_CallbackData *data)
@@ -129,7 +158,7 @@ static void CUPTIAPI on_callback(void *user, CUpti_CallbackDomain domain, CUpti_
         modules_note_image(module->pCubin, module->cubinSize);
     } else if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
         thread.runtime_name = call->callbackSite == CUPTI_API_ENTER ? call->functionName : NULL;
-    } else if (!thread.depth && id < CALLBACK_LIMIT && callbacks[id].shape) {
+    } else if (!helper_thread_is_current() && id < CALLBACK_LIMIT && callbacks[id].shape) {
         on_driver_call(id, call);
     }
     errno = saved_errno;
@@ -156,8 +185,8 @@ static void *load_cupti(Arena *arena)
 // Runtime calls are watched only for their names, which are the ones in the user's source.
 static bool is_named_runtime_call(const char *name)
 {
-    static const char *const parts[] = {"Memcpy",   "Memset",     "Synchronize",
-                                        "cudaFree", "Unregister", "cudaMalloc"};
+    static const char *const parts[] = {"Memcpy",     "Memset",     "Synchronize", "cudaFree",
+                                        "Unregister", "cudaMalloc", "SetLimit"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strstr(name, parts[i]))
             return true;
@@ -186,15 +215,20 @@ static void enable_callbacks(void *cupti, CUpti_SubscriberHandle subscriber)
         enable(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED);
 }
 
+static void collect_last(void *unused)
+{
+    (void)unused;
+    modules_collect_last();
+}
+
 static void end_process(void)
 {
     if (getpid() != owner)
         return;
-    process_enter();
-    modules_collect_last();
+    if (process.session->wants_records)
+        process_hand_over(collect_last, &(char){0}, 1);
     if (!process.folder)
-        session_print_waits(process.arena, process.session, stderr);
-    process_leave();
+        sync_debug_print_waits();
 }
 
 static const char *subscribe(void)
@@ -227,6 +261,19 @@ const char *process_subscribe(void)
     const char *problem = is_subscribed ? NULL : subscribe();
     pthread_mutex_unlock(&lock);
     return problem;
+}
+
+static void note_given(void *stream)
+{
+    stream_watch_note_given(*(CUstream *)stream);
+}
+
+// For device/made_up.h.
+TPV_API void tpv_note_given_stream(CUstream stream);
+void tpv_note_given_stream(CUstream stream)
+{
+    process_get();
+    process_hand_over(note_given, (void *)&stream, sizeof stream);
 }
 
 // The driver calls this as it starts, in the library that CUDA_INJECTION64_PATH names.

@@ -9,7 +9,7 @@
 #include "runtime-verify/program/session.h"
 
 typedef struct {
-    Arena *arena; // lasts as long as the process; use it only between process_enter and process_leave
+    Arena *arena; // lasts as long as the process; only the helper thread uses it
     Driver driver;
     Session *session;   // a private one outside `tpverify run`
     const char *folder; // the session's, or NULL for a private one
@@ -18,9 +18,9 @@ typedef struct {
 
 Process *process_get(void) __attribute__((returns_nonnull));
 
-// Between these one thread runs at a time, and its CUDA calls are neither watched nor part of a capture.
-void process_enter(void);
-void process_leave(void);
+// Runs work for the findings on the helper thread. If that overruns, no verdict can be trusted, and the
+// session says so.
+bool process_hand_over(void (*task)(void *data), void *data, size_t size);
 
 // Starts watching, if it has not yet. Returns NULL, or why it cannot.
 const char *process_subscribe(void);

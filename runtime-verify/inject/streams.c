@@ -19,6 +19,7 @@ static const char delay_ptx[] =
     "again:\n"
     "  nanosleep.u32 100000; ld.volatile.u32 released, [flag]; mov.u64 now, %globaltimer;\n"
     "  setp.lt.u64 go_on, now, end; setp.eq.and.u32 go_on, released, 0, go_on; @go_on bra again;\n"
+    "  st.volatile.u32 [flag+4], 1; membar.sys;\n"
     "  ret;\n"
     "}\n";
 
@@ -50,7 +51,6 @@ static void remember(CUstream stream)
 
 void streams_note(const Call *call)
 {
-    bool is_work = call->kind == CALL_COPY || call->kind == CALL_SET || call->kind == CALL_LAUNCH;
     if (call->kind == CALL_DESTROY_CONTEXT) {
         memset((void *)recent, 0, sizeof recent);
         capturing = idle = NULL;
@@ -60,7 +60,8 @@ void streams_note(const Call *call)
         capturing = capturing == call->stream ? NULL : capturing;
     } else if (call->kind == CALL_BEGIN_CAPTURE && call->result == CUDA_SUCCESS) {
         capturing = call->stream;
-    } else if (is_work && call->result == CUDA_SUCCESS && call->stream != CU_STREAM_LEGACY) {
+    } else if (call_is_work(call) && call->result == CUDA_SUCCESS && call->stream != CU_STREAM_LEGACY &&
+               call->stream != CU_STREAM_PER_THREAD) {
         remember(call->stream);
     }
 }
@@ -68,7 +69,7 @@ void streams_note(const Call *call)
 bool streams_is_blocking(CUstream stream)
 {
     unsigned flags = 0;
-    return stream == CU_STREAM_LEGACY ||
+    return stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD ||
            process_get()->driver.cuStreamGetFlags(stream, &flags) != CUDA_SUCCESS ||
            !(flags & CU_STREAM_NON_BLOCKING);
 }
@@ -76,6 +77,8 @@ bool streams_is_blocking(CUstream stream)
 static CUstreamCaptureStatus status_of(CUstream stream)
 {
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    if (stream == CU_STREAM_PER_THREAD)
+        return stream == capturing ? CU_STREAM_CAPTURE_STATUS_ACTIVE : status;
     return process_get()->driver.cuStreamIsCapturing(stream, &status) ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
                                                                       : status;
 }
@@ -124,7 +127,8 @@ Hold *streams_hold(CUstream stream)
     Hold *hold = &delay.flags[delay.used++ % HOLD_FLAGS];
     uint64_t nanoseconds = HOLD_MILLISECONDS * UINT64_C(1000000);
     void *parameters[] = {(void *)&hold, &nanoseconds};
-    hold->is_released = false;
+    *hold = (Hold){0};
+    stream = stream == CU_STREAM_PER_THREAD ? CU_STREAM_LEGACY : stream;
     return process_get()->driver.cuLaunchKernel(delay.kernel, 1, 1, 1, 1, 1, 1, 0, stream, parameters, NULL)
                ? NULL
                : hold;
@@ -146,7 +150,7 @@ CUevent streams_mark(CUstream stream)
 {
     const Driver *driver = &process_get()->driver;
     CUevent event = NULL;
-    if (status_of(stream) != CU_STREAM_CAPTURE_STATUS_NONE ||
+    if (stream == CU_STREAM_PER_THREAD || status_of(stream) != CU_STREAM_CAPTURE_STATUS_NONE ||
         driver->cuEventCreate(&event, CU_EVENT_DISABLE_TIMING))
         return NULL;
     if (driver->cuEventRecord(event, stream) == CUDA_SUCCESS)

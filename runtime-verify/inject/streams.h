@@ -1,5 +1,6 @@
 // Keeps track of the program's streams, and holds them back so that a race goes the bad way.
-// Call these between process_enter and process_leave.
+// These run on the helper thread, which cannot name another thread's own default stream: that is held by way
+// of the legacy stream, and cannot be marked.
 #ifndef TPVERIFY_INJECT_STREAMS_H
 #define TPVERIFY_INJECT_STREAMS_H
 
@@ -18,6 +19,7 @@ bool streams_prepare_holds(void);
 
 typedef struct {
     volatile uint32_t is_released; // set it to end the hold early
+    volatile uint32_t is_over;
 } Hold;
 
 // Later work on the stream waits at least HOLD_MILLISECONDS. NULL on failure, or for a capturing stream.

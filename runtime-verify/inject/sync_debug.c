@@ -1,6 +1,7 @@
 // The sync debug mode: counts the calls that make the host wait by call site, or stops at the first.
 #include "runtime-verify/inject/sync_debug.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,6 +12,8 @@
 #include "runtime-verify/inject/python_site.h"
 #include "support/utf8.h"
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Arena *lasting_arena;
 static Map sites_by_place;
 static WaitSite unlisted_site;
 
@@ -39,7 +42,7 @@ static WaitSite *site_at(Process *process, const char *place)
         unsigned index = process->session->wait_site_count++;
         site = index < WAIT_SITES ? &process->session->wait_sites[index] : &unlisted_site;
         snprintf(site->place, sizeof site->place, "%s", place);
-        map_put_text(process->arena, &sites_by_place, place, site);
+        map_put_text(lasting_arena, &sites_by_place, place, site);
     }
     return site;
 }
@@ -61,8 +64,10 @@ void sync_debug_before_call(const Call *call)
     Arena *arena = arena_create();
     const char *python_place = python_site_find(arena);
     const char *name = text_copy_bytes(arena, call->name, strcspn(call->name, "_"));
-    process_enter();
-    const char *place = call_site_find(process->arena, python_place);
+    // Only now, since finding a Python line may need the interpreter's lock.
+    pthread_mutex_lock(&lock);
+    lasting_arena = lasting_arena ? lasting_arena : arena_create();
+    const char *place = call_site_find(lasting_arena, python_place);
     if (mode == TPV_SYNC_DEBUG_ERROR) {
         fflush(NULL);
         fprintf(stderr, "%s: error: %s makes the host wait [sync-debug-mode]\n", utf8_visible(arena, place),
@@ -73,7 +78,7 @@ void sync_debug_before_call(const Call *call)
     waiting_site = site_at(process, place);
     waiting_site->count++;
     add_call_name(arena, waiting_site, name);
-    process_leave();
+    pthread_mutex_unlock(&lock);
     arena_destroy(arena);
     waiting_since = clock_seconds();
 }
@@ -83,4 +88,12 @@ void sync_debug_after_call(void)
     if (waiting_site)
         waiting_site->nanoseconds += (unsigned long long)((clock_seconds() - waiting_since) * 1e9);
     waiting_site = NULL;
+}
+
+void sync_debug_print_waits(void)
+{
+    pthread_mutex_lock(&lock);
+    if (lasting_arena)
+        session_print_waits(lasting_arena, process_get()->session, stderr);
+    pthread_mutex_unlock(&lock);
 }

@@ -4,8 +4,9 @@
 
 #include "runtime-verify/inject/calls.h"
 
-// Call these outside process_enter: finding a Python line may need the interpreter's lock.
+// These run on the program's own threads, and make no CUDA call.
 void sync_debug_before_call(const Call *call);
 void sync_debug_after_call(void);
+void sync_debug_print_waits(void);
 
 #endif

@@ -36,21 +36,23 @@ static int list_object(struct dl_phdr_info *object, size_t size, void *argument)
     return 0;
 }
 
-static void add_lines(Arena *arena, const char *table, uintptr_t base, Watch *watch, WatchedCode *code)
+static void add_lines(Arena *arena, const DebugFile *file, uintptr_t base, Watch *watch, WatchedCode *code)
 {
     for (const WatchedLine *line = watch->lines; line < watch->lines + watch->line_count; line++) {
-        CodeRanges ranges = binutils_find_line(arena, table, line);
+        CodeRanges ranges = debug_file_find_line(arena, file, line);
         for (WatchedLine later = *line;
              line->ends_scope && !ranges.count && ++later.line < line->line + SCOPE_END_LINES;)
-            ranges = binutils_find_line(arena, table, &later);
+            ranges = debug_file_find_line(arena, file, &later);
         FOR_EACH (range, ranges) {
-            if (line->is_call)
-                VECTOR_PUSH(arena, code->calls, (CodeRange){base + range->start, base + range->end, false});
+            if (line->role != LINE_USE)
+                VECTOR_PUSH(arena, *(line->role == LINE_CALL ? &code->calls : &code->later_calls),
+                            (CodeRange){base + range->start, base + range->end, false});
             else if (range->starts_statement && range->end > range->start)
                 VECTOR_PUSH(arena, code->uses, (UseAddress){base + range->start, line->line});
         }
     }
-    if (code->calls.count && (code->uses.count || watch->kind != FINDING_PENDING_COPY))
+    bool needs_second = watch->kind == FINDING_PENDING_COPY || watch->kind == FINDING_STREAM_RACE;
+    if (code->calls.count && (code->uses.count || code->later_calls.count || !needs_second))
         watch->seen.has_code = true;
 }
 
@@ -60,20 +62,20 @@ void watched_code_update(Arena *arena, Session *session, WatchedCode *codes)
     dl_iterate_phdr(list_object, &listing);
     FOR_EACH (object, listing.fresh) {
         Arena *scratch = arena_create();
-        const char *path = binutils_object_path(scratch, object->name);
-        const char *table =
-            *object->name && binutils_is_system(path) ? "" : binutils_line_table(scratch, path);
-        if (!table)
-            snprintf(session->problem, sizeof session->problem, "readelf was not found; install binutils");
-        for (size_t i = 0; table && *table && i < session->watch_count; i++)
-            add_lines(arena, table, object->base, &session->watches[i], &codes[i]);
+        const char *path = loaded_object_path(scratch, object->name);
+        DebugFile *file =
+            *object->name && loaded_object_is_system(path) ? NULL : debug_file_open(scratch, path);
+        for (size_t i = 0; file && i < session->watch_count; i++)
+            add_lines(arena, file, object->base, &session->watches[i], &codes[i]);
+        if (file)
+            debug_file_close(file);
         arena_destroy(scratch);
     }
 }
 
-bool watched_code_is_calling(const WatchedCode *code, const Stack *stack)
+bool ranges_hold_call(const CodeRanges *ranges, const CallStack *stack)
 {
-    FOR_EACH (range, code->calls)
+    FOR_EACH (range, *ranges)
         for (size_t i = 0; i < stack->count; i++)
             if (stack->addresses[i] >= range->start && stack->addresses[i] < range->end)
                 return true;

@@ -2,8 +2,8 @@
 #ifndef TPVERIFY_INJECT_WATCHED_CODE_H
 #define TPVERIFY_INJECT_WATCHED_CODE_H
 
-#include "runtime-verify/inject/binutils.h"
 #include "runtime-verify/inject/call_site.h"
+#include "runtime-verify/inject/debug_info.h"
 
 typedef struct {
     uintptr_t address;
@@ -11,7 +11,7 @@ typedef struct {
 } UseAddress;
 
 typedef struct {
-    CodeRanges calls; // as loaded
+    CodeRanges calls, later_calls; // as loaded
     VECTOR(UseAddress) uses;
 } WatchedCode;
 
@@ -19,7 +19,7 @@ typedef struct {
 // watches.
 void watched_code_update(Arena *arena, Session *session, WatchedCode *codes);
 
-// Whether one of the calls in progress was made at the watched line.
-bool watched_code_is_calling(const WatchedCode *code, const Stack *stack);
+// Whether one of the calls in progress was made within the ranges.
+bool ranges_hold_call(const CodeRanges *ranges, const CallStack *stack);
 
 #endif

@@ -54,12 +54,12 @@ void session_close(Session *session)
     munmap(session, session_size(session->watch_count));
 }
 
-static void watch_lines(Watch *watch, const LineList *lines, bool is_call, bool is_release)
+static void watch_lines(Watch *watch, const LineList *lines, LineRole role, bool is_release)
 {
     for (size_t i = 0; i < lines->count && i < WATCHED_LINES / 2; i++) {
         WatchedLine *line = &watch->lines[watch->line_count++];
         *line = (WatchedLine){
-            .line = lines->items[i].line, .is_call = is_call, .ends_scope = is_release && lines->count == 1};
+            .line = lines->items[i].line, .role = role, .ends_scope = is_release && lines->count == 1};
         snprintf(line->file, sizeof line->file, "%s", path_name(lines->items[i].path));
     }
 }
@@ -67,8 +67,13 @@ static void watch_lines(Watch *watch, const LineList *lines, bool is_call, bool 
 void session_watch(Watch *watch, const Finding *finding)
 {
     watch->kind = finding->kind;
-    watch_lines(watch, &finding->causes, true, false);
-    watch_lines(watch, &finding->sites, finding->kind == FINDING_IMPLICIT_SYNC, finding->is_release);
+    watch_lines(watch, &finding->causes, LINE_CALL, false);
+    bool is_call = finding->kind == FINDING_IMPLICIT_SYNC || finding->kind == FINDING_WRONG_STREAM;
+    watch_lines(watch, &finding->sites,
+                is_call            ? LINE_CALL
+                : finding->is_work ? LINE_LATER_CALL
+                                   : LINE_USE,
+                finding->is_release);
 }
 
 typedef struct {
@@ -114,12 +119,15 @@ void session_print_waits(Arena *arena, const Session *session, FILE *stream)
                 session->wait_site_count - WAIT_SITES);
 }
 
-void session_save_records(Arena *arena, const char *folder, const char *name, const Text *table,
-                          const char *bytes, size_t size)
+void session_save_records(Arena *arena, const char *folder, const char *name, const Records *records)
 {
-    Text text = {.arena = arena};
-    text_append_bytes(&text, table->bytes, table->length);
-    text_append_bytes(&text, bytes, size);
+    Record table = record_writer(arena);
+    SiteList sites = records->sites;
+    sites_record(&table, &sites);
+    Text text = table.written;
+    text_append_bytes(&text, records->bytes, records_size(sites.count));
+    if (records->event_count)
+        text_append_bytes(&text, (const char *)records->events, records->event_count * sizeof(TraceEvent));
     file_replace(arena, text_format(arena, "%s/" RECORDS_PREFIX "%s", folder, name), text.bytes, text.length);
 }
 
@@ -139,9 +147,12 @@ RecordsList session_load_records(Arena *arena, const char *folder)
         Records records = {0};
         sites_record(&table, &records.sites);
         size = (size_t)(table.end - table.next);
-        if (table.is_damaged || size != records_size(records.sites.count))
+        size_t fixed = records_size(records.sites.count);
+        if (table.is_damaged || size < fixed)
             continue;
-        records.bytes = arena_copy(arena, table.next, size);
+        records.bytes = arena_copy(arena, table.next, fixed);
+        records_set_trace(&records, arena_copy(arena, table.next + fixed, size - fixed),
+                          (size - fixed) / sizeof(TraceEvent));
         VECTOR_PUSH(arena, list, records);
     }
     return list;

@@ -12,10 +12,16 @@
 
 enum { WATCHED_LINES = 16, WAIT_SITES = 4096 };
 
+typedef enum {
+    LINE_CALL,       // the copy, the blocking call, or the earlier or misplaced work
+    LINE_LATER_CALL, // the work that races with that
+    LINE_USE         // the host's own access
+} LineRole;
+
 typedef struct {
     char file[NAME_MAX + 1]; // without its folder, as line tables have it
     unsigned line;
-    bool is_call;    // the copy or the blocking call, rather than a use
+    LineRole role;
     bool ends_scope; // a closing brace may have no code, and then the next line with code stands for it
 } WatchedLine;
 
@@ -56,9 +62,8 @@ void session_watch(Watch *watch, const Finding *finding);
 // Lists each call site once, the costliest first.
 void session_print_waits(Arena *arena, const Session *session, FILE *stream);
 
-// `table` is a module's table of sites, and the name tells it from the program's other modules.
-void session_save_records(Arena *arena, const char *folder, const char *name, const Text *table,
-                          const char *bytes, size_t size);
+// The name tells a module from the program's others.
+void session_save_records(Arena *arena, const char *folder, const char *name, const Records *records);
 
 typedef VECTOR(Records) RecordsList;
 RecordsList session_load_records(Arena *arena, const char *folder);

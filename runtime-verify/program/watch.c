@@ -76,7 +76,8 @@ static int await_program(pid_t process, const WatchedProgram *program)
 
 static Verdict judge_kernel(Arena *arena, const Finding *finding, const RecordsList *modules)
 {
-    bool needs_findings = finding->kind == FINDING_CROSS_BLOCK || finding->kind == FINDING_GRID_SPIN;
+    bool needs_findings = finding->kind == FINDING_CROSS_BLOCK || finding->kind == FINDING_GRID_SPIN ||
+                          finding->kind == FINDING_RACE || finding->kind == FINDING_BARRIER_MISMATCH;
     Verdict verdict =
         VERDICT(arena, VERDICT_NOT_RUN,
                 "the program launched nothing with a probe at this line; build it with 'tpverify %snvcc'",
@@ -113,11 +114,15 @@ static void judge_findings(Arena *arena, const WatchedProgram *program, const Se
                 host_verdict(arena, finding, &watch++->seen, result.status >= 0 && result.status < 128);
         else
             finding->verdict = judge_kernel(arena, finding, modules);
-        if (finding->verdict.status == VERDICT_NOT_REPRODUCED && result.status)
-            finding->verdict.evidence = text_format(
-                arena, "%s (the program %s)", finding->verdict.evidence,
-                result.status == CHILD_TIMED_OUT ? "ran out of time"
-                                                 : text_format(arena, "ended with status %d", result.status));
+        if (finding->verdict.status != VERDICT_NOT_REPRODUCED || !result.status)
+            continue;
+        // A program that failed before it came to the line has shown nothing.
+        if (finding_is_host(finding) && !verdict_counter(&finding->verdict, "calls"))
+            finding->verdict.status = VERDICT_NOT_RUN;
+        finding->verdict.evidence = text_format(
+            arena, "%s (the program %s)", finding->verdict.evidence,
+            result.status == CHILD_TIMED_OUT ? "ran out of time"
+                                             : text_format(arena, "ended with status %d", result.status));
     }
 }
 

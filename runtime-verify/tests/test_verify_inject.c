@@ -1,7 +1,10 @@
 // The parts of the injected library that need no driver: calls, their order, lines and breakpoints.
 #include <cupti.h>
+#include <dlfcn.h>
+#include <pthread.h>
 
 #include "runtime-verify/inject/breakpoints.h"
+#include "runtime-verify/inject/helper_thread.h"
 #include "runtime-verify/inject/order.h"
 #include "runtime-verify/inject/watched_code.h"
 #include "tests/harness/program.h"
@@ -85,7 +88,7 @@ START_TEST(the_legacy_stream_waits_for_blocking_streams_alone)
 END_TEST
 
 static unsigned hits, progress, progress_at_hit;
-static Stack stack;
+static CallStack stack;
 
 static void note_hit(uintptr_t address)
 {
@@ -113,28 +116,81 @@ START_TEST(a_line_is_found_and_stopped_at_once)
     FOR_EACH (place, code.uses)
         ck_assert(breakpoint_arm(place->address, note_hit));
     watched_function();
-    ck_assert(watched_code_is_calling(&code, &stack));
+    ck_assert(ranges_hold_call(&code.calls, &stack));
     ck_assert_uint_eq(progress_at_hit, 1);
     ck_assert_uint_eq(progress, 2);
     unsigned first_hits = hits;
     watched_function();
     ck_assert_uint_eq(hits, first_hits);
     call_site_read_stack(&stack);
-    ck_assert(!watched_code_is_calling(&code, &stack));
+    ck_assert(!ranges_hold_call(&code.calls, &stack));
 }
 END_TEST
 
-START_TEST(a_dropped_functions_lines_are_ignored)
+START_TEST(the_callers_line_is_named)
 {
-    const char *table = "my file.cu                  7                   0               x\n"
-                        "my file.cu                  -              0x2000\n"
-                        "not my file.cu              7              0x1000               x\n"
-                        "my file.cu                  7              0x1010       1       x\n"
-                        "my file.cu                  8              0x1018               x\n";
-    CodeRanges ranges =
-        binutils_find_line(test_arena(), table, &(WatchedLine){.file = "my file.cu", .line = 7});
-    ck_assert_uint_eq(ranges.count, 1);
-    ck_assert(ranges.items->start == 0x1010 && ranges.items->end == 0x1018 && ranges.items->starts_statement);
+    call_site_read_stack(&stack);
+    unsigned line = __LINE__ - 1, found = 0;
+    Dl_info program;
+    ck_assert(dladdr(handles, &program));
+    DebugFile *file = debug_file_open(test_arena(), loaded_object_path(test_arena(), ""));
+    for (size_t i = 0; i < stack.count; i++) {
+        uintptr_t address = stack.addresses[i] - (uintptr_t)program.dli_fbase;
+        LineList frames = debug_file_find_frames(test_arena(), file, address);
+        if (lines_find(&frames, &(LineList){&(SourceLine){"test_verify_inject.c", line}, 1, 1}) && ++found)
+            ASSERT_HAS(debug_file_find_function(test_arena(), file, address), "the_callers_line_is_named");
+    }
+    ck_assert_uint_eq(found, 1);
+    debug_file_close(file);
+}
+END_TEST
+
+static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void add_one_under_lock(void *number)
+{
+    pthread_mutex_lock(&driver_lock);
+    *(int *)number += helper_thread_is_current();
+    pthread_mutex_unlock(&driver_lock);
+}
+
+START_TEST(work_that_needs_the_callers_lock_does_not_hang_it)
+{
+    int number = 1;
+    ck_assert(helper_thread_run(add_one_under_lock, &number, sizeof number, 60000));
+    pthread_mutex_lock(&driver_lock);
+    ck_assert(!helper_thread_run(add_one_under_lock, &number, sizeof number, 20));
+    ck_assert(!helper_thread_run(add_one_under_lock, &number, sizeof number, 60000));
+    pthread_mutex_unlock(&driver_lock);
+    while (!helper_thread_run(add_one_under_lock, &number, sizeof number, 60000))
+        sched_yield();
+    ck_assert_int_eq(number, 3);
+}
+END_TEST
+
+START_TEST(calls_that_wait_in_passing_are_known)
+{
+    const char *name = "cuArrayDestroy";
+    Call call = call_read(call_shape(name), name, &(cuArrayDestroy_params){(CUarray)handles});
+    ck_assert(call_waits(&call));
+    name = "cuCtxSetLimit";
+    call = call_read(call_shape(name), name, &(cuCtxSetLimit_params){0});
+    ck_assert(call_waits(&call));
+    name = "cuMemsetD16Async";
+    call =
+        call_read(call_shape(name), name, &(cuMemsetD16Async_params){.dstDevice = 0x700, .hStream = FIRST});
+    call.target_kind = MEMORY_PINNED;
+    ck_assert(call_is_work(&call) && !call_waits(&call));
+}
+END_TEST
+
+START_TEST(a_contexts_event_stands_for_all_its_streams)
+{
+    Followers copy = order_start(FIRST, false);
+    covers(&copy, CALL_RECORD_CONTEXT, CU_STREAM_LEGACY);
+    ck_assert(!order_follows(&copy, SECOND, false));
+    covers(&copy, CALL_CONTEXT_FOLLOWS, CU_STREAM_LEGACY);
+    ck_assert(order_follows(&copy, SECOND, false));
 }
 END_TEST
 
@@ -145,5 +201,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_a_wait_ordered_after_the_copy_covers_it);
     tcase_add_test(tests, the_legacy_stream_waits_for_blocking_streams_alone);
     tcase_add_test(tests, a_line_is_found_and_stopped_at_once);
-    tcase_add_test(tests, a_dropped_functions_lines_are_ignored);
+    tcase_add_test(tests, the_callers_line_is_named);
+    tcase_add_test(tests, work_that_needs_the_callers_lock_does_not_hang_it);
+    tcase_add_test(tests, calls_that_wait_in_passing_are_known);
+    tcase_add_test(tests, a_contexts_event_stands_for_all_its_streams);
 }

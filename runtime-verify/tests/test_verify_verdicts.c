@@ -1,4 +1,6 @@
 // Verdicts, from counters as a GPU or a watched program leaves them.
+#include <unistd.h>
+
 #include "runtime-verify/findings/kernel_verdict.h"
 #include "runtime-verify/program/session.h"
 #include "tests/harness/program.h"
@@ -179,13 +181,14 @@ START_TEST(records_survive_the_session_folder)
 {
     Records records = empty_records();
     count(&records, AFTER, 2, 7);
-    Record table = record_writer(test_arena());
-    sites_record(&table, &records.sites);
-    size_t size = records_size(records.sites.count);
-    session_save_records(test_arena(), test_folder(), "whole", &table.written, records.bytes, size);
-    session_save_records(test_arena(), test_folder(), "cut", &table.written, records.bytes, size - 1);
+    records_set_trace(&records,
+                      (TraceEvent[]){{.thread = 1}, {.thread = 2, .address = 8}, {0}, {.thread = 3}}, 4);
+    session_save_records(test_arena(), test_folder(), "whole", &records);
+    session_save_records(test_arena(), test_folder(), "cut", &records);
+    ck_assert_int_eq(truncate("records-cut", 1000), 0);
     RecordsList loaded = session_load_records(test_arena(), test_folder());
     ck_assert_uint_eq(loaded.count, 1);
+    ck_assert(loaded.items->event_count == 2 && loaded.items->events[1].address == 8);
     ck_assert_uint_eq(records_arrivals(loaded.items, AFTER), 7);
     ck_assert_uint_eq(loaded.items->sites.items[CALLED].frames.items[1].line, 30);
 }

@@ -31,7 +31,8 @@ static void reach(InstanceSearch *search, CXCursor function)
     CXFile file;
     function = clang_getCursorDefinition(function);
     clang_getExpansionLocation(clang_getCursorLocation(function), &file, NULL, NULL, NULL);
-    if (!parsed_user_path(search->pieces->unit, file) || instance_is_open(function) || clang_isInvalidDeclaration(function))
+    if (!parsed_user_path(search->pieces->unit, file) || instance_is_open(function) ||
+        clang_isInvalidDeclaration(function))
         return;
     VECTOR_PUSH(arena, search->pending, function);
     if (!clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)))
@@ -41,7 +42,8 @@ static void reach(InstanceSearch *search, CXCursor function)
 static enum CXChildVisitResult reach_references(CXCursor cursor, CXCursor parent, CXClientData search)
 {
     (void)parent;
-    if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr || cursor.kind == CXCursor_CallExpr)
+    if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||
+        cursor.kind == CXCursor_CallExpr)
         if (piece_cursor_is_function(clang_getCursorReferenced(cursor)))
             reach(search, clang_getCursorReferenced(cursor));
     return CXChildVisit_Recurse;
@@ -50,6 +52,8 @@ static enum CXChildVisitResult reach_references(CXCursor cursor, CXCursor parent
 PieceCursors instances_find(const Pieces *pieces)
 {
     InstanceSearch search = {.pieces = pieces};
+    FOR_EACH (function, pieces->instantiated)
+        reach(&search, *function);
     FOR_EACH (piece, pieces->list) {
         FOR_EACH (cursor, (*piece)->cursors) {
             if (piece_cursor_is_function(*cursor))
@@ -75,7 +79,8 @@ static const char *without_unnamed_scopes(Arena *arena, const char *spelling)
 
 const char *instance_type_text(Arena *arena, CXType type)
 {
-    return without_unnamed_scopes(arena, clang_text(arena, clang_getTypeSpelling(clang_getCanonicalType(type))));
+    return without_unnamed_scopes(arena,
+                                  clang_text(arena, clang_getTypeSpelling(clang_getCanonicalType(type))));
 }
 
 static const char *printed(Arena *arena, CXCursor declaration)
@@ -96,7 +101,8 @@ static const char *name_with_arguments(Arena *arena, CXCursor function)
     const char *text = printed(arena, function);
     Tokens tokens = tokens_read(arena, text, strlen(text));
     FOR_EACH (token, tokens.code) {
-        const Token *closer = token_is(token, name) && token_is(token + 1, "<") ? token_angle_closer(token + 1) : NULL;
+        const Token *closer =
+            token_is(token, name) && token_is(token + 1, "<") ? token_angle_closer(token + 1) : NULL;
         if (closer && token_is(closer + 1, "("))
             return text_copy_bytes(arena, token->text, (size_t)(closer->text + 1 - token->text));
     }
@@ -113,8 +119,10 @@ const char *instance_name(Arena *arena, CXCursor function)
 {
     if (!is_member(function))
         return name_with_arguments(arena, function);
-    return text_format(arena, "%s::%s", instance_type_text(arena, clang_getCursorType(clang_getCursorSemanticParent(function))),
-                       name_with_arguments(arena, function));
+    return text_format(
+        arena, "%s::%s",
+        instance_type_text(arena, clang_getCursorType(clang_getCursorSemanticParent(function))),
+        name_with_arguments(arena, function));
 }
 
 // What an open parameter gets when neither the witness nor a default says.
@@ -144,20 +152,28 @@ static enum CXChildVisitResult write_argument(CXCursor parameter, CXCursor paren
     (void)parent;
     ArgumentWriter *writer = data;
     Arena *arena = writer->text.arena;
-    if (parameter.kind != CXCursor_TemplateTypeParameter && parameter.kind != CXCursor_NonTypeTemplateParameter)
+    if (parameter.kind != CXCursor_TemplateTypeParameter &&
+        parameter.kind != CXCursor_NonTypeTemplateParameter)
         return CXChildVisit_Continue;
-    const char *name = clang_text(arena, clang_getCursorSpelling(parameter)), *declaration = printed(arena, parameter);
+    const char *name = clang_text(arena, clang_getCursorSpelling(parameter)),
+               *declaration = printed(arena, parameter);
     const char *fallback = strstr(declaration, " = ");
     const json_t *value = json_object_get(writer->constants, name);
     if (!*name || strstr(declaration, "..."))
         return CXChildVisit_Break;
     text_append(&writer->text, "%s", writer->count++ ? ", " : "");
     CXType type = clang_getCanonicalType(clang_getCursorType(parameter));
-    json_int_t number = value ? json_integer_value(value) : type.kind == CXType_Bool ? writer->guess.number > 1 : type.kind == CXType_Enum ? 0 : writer->guess.number;
-    if (fallback && !value && !strstr(declaration, "type-parameter") && (isdigit((unsigned char)fallback[3]) || writer->guess.number > 1))
+    json_int_t number = value                      ? json_integer_value(value)
+                        : type.kind == CXType_Bool ? writer->guess.number > 1
+                        : type.kind == CXType_Enum ? 0
+                                                   : writer->guess.number;
+    if (fallback && !value && !strstr(declaration, "type-parameter") &&
+        (isdigit((unsigned char)fallback[3]) || writer->guess.number > 1))
         text_append(&writer->text, "%s", fallback + strlen(" = "));
     else if (parameter.kind == CXCursor_TemplateTypeParameter)
-        text_append(&writer->text, "%s", is_pointed_to(&writer->signature, name) ? writer->guess.data_type : writer->guess.other_type);
+        text_append(&writer->text, "%s",
+                    is_pointed_to(&writer->signature, name) ? writer->guess.data_type
+                                                            : writer->guess.other_type);
     else if (type.kind == CXType_Bool)
         text_append(&writer->text, "%s", number ? "true" : "false");
     else if (type.kind == CXType_Enum)
@@ -177,14 +193,18 @@ static const char *guess_name(Arena *arena, CXCursor declaration, ArgumentWriter
     }
     if (!is_member(declaration))
         return name;
-    return text_format(arena, "%s::%s", guess_name(arena, clang_getCursorSemanticParent(declaration), writer), name);
+    return text_format(arena, "%s::%s", guess_name(arena, clang_getCursorSemanticParent(declaration), writer),
+                       name);
 }
 
 StringList instance_guesses(Arena *arena, CXCursor function, const json_t *constants)
 {
-    static const ArgumentGuess guesses[] = {{"float", "int", 32}, {"float", "float", 4}, {"int", "int", 4}, {"float", "int", 1}};
+    static const ArgumentGuess guesses[] = {
+        {"float", "int", 32}, {"float", "float", 4}, {"int", "int", 4}, {"float", "int", 1}};
     const char *signature = printed(arena, function);
-    ArgumentWriter writer = {.text = {.arena = arena}, .constants = constants, .signature = tokens_read(arena, signature, strlen(signature))};
+    ArgumentWriter writer = {.text = {.arena = arena},
+                             .constants = constants,
+                             .signature = tokens_read(arena, signature, strlen(signature))};
     StringList names = {0};
     for (size_t i = 0; i < COUNT_OF(guesses); i++) {
         writer.guess = guesses[i];

@@ -45,12 +45,18 @@ static void take_directive(Pieces *pieces, const Source *source, CXFile file, ch
     const Token *last = first;
     while (last[1].kind != TOKEN_END)
         last++;
-    size_t start = (size_t)(first->text - source->text.bytes), end = (size_t)(last->text - source->text.bytes) + last->length;
+    size_t start = (size_t)(first->text - source->text.bytes),
+           end = (size_t)(last->text - source->text.bytes) + last->length;
     if (token_is(first, "undef") && last > first && text[start] != ' ')
         index_under(pieces, token_text(pieces->arena, first + 1),
-                    add_piece(pieces, (Piece){.source = source, .active = text, .start = start + first->length, .end = end,
-                                              .place = clang_getLocationForOffset(pieces->unit->clang, file, (unsigned)start),
-                                              .directive = "#undef", .serves_device = true}));
+                    add_piece(pieces, (Piece){.source = source,
+                                              .active = text,
+                                              .start = start + first->length,
+                                              .end = end,
+                                              .place = clang_getLocationForOffset(pieces->unit->clang, file,
+                                                                                  (unsigned)start),
+                                              .directive = "#undef",
+                                              .serves_device = true}));
     if (!token_is_any(first, "if ifdef ifndef elif elifdef elifndef else endif"))
         return;
     while (start > 0 && source->text.bytes[start] != '#')
@@ -68,7 +74,8 @@ static const char *active_text(Pieces *pieces, const Source *source, CXFile file
     CXSourceRangeList *skipped = clang_getSkippedRanges(pieces->unit->clang, file);
     for (unsigned i = 0; i < skipped->count; i++) {
         size_t end = offset_of(clang_getRangeEnd(skipped->ranges[i]), NULL);
-        blank(text, offset_of(clang_getRangeStart(skipped->ranges[i]), NULL), end < source->text.size ? end : source->text.size);
+        blank(text, offset_of(clang_getRangeStart(skipped->ranges[i]), NULL),
+              end < source->text.size ? end : source->text.size);
     }
     clang_disposeSourceRangeList(skipped);
     for (const Token *directive = NULL; (directive = tokens_next_directive(&source->tokens, directive));)
@@ -85,8 +92,9 @@ bool piece_cursor_is_function(CXCursor cursor)
 
 static bool is_class(CXCursor cursor)
 {
-    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl || cursor.kind == CXCursor_UnionDecl ||
-           cursor.kind == CXCursor_ClassTemplate || cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+           cursor.kind == CXCursor_UnionDecl || cursor.kind == CXCursor_ClassTemplate ||
+           cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
 static enum CXChildVisitResult stop_at_kind(CXCursor cursor, CXCursor parent, CXClientData kind)
@@ -103,7 +111,8 @@ bool piece_cursor_has_attribute(CXCursor cursor, enum CXCursorKind attribute)
 unsigned piece_line(const Piece *piece, size_t offset)
 {
     unsigned line = 1;
-    for (const char *next = piece->active; (next = memchr(next, '\n', offset - (size_t)(next - piece->active))); next++)
+    for (const char *next = piece->active;
+         (next = memchr(next, '\n', offset - (size_t)(next - piece->active))); next++)
         line++;
     return line;
 }
@@ -111,7 +120,8 @@ unsigned piece_line(const Piece *piece, size_t offset)
 static bool says_before_name(const Piece *piece, CXCursor cursor, const char *word)
 {
     size_t name = offset_of(clang_getCursorLocation(cursor), NULL);
-    return name > piece->start && name <= piece->end && memmem(piece->active + piece->start, name - piece->start, word, strlen(word));
+    return name > piece->start && name <= piece->end &&
+           memmem(piece->active + piece->start, name - piece->start, word, strlen(word));
 }
 
 // A virtual method is part of its class's layout.
@@ -125,10 +135,11 @@ static bool serves_device(const Piece *piece, CXCursor cursor)
         if (piece_cursor_has_attribute(cursor, attributes[i]))
             return true;
     if (cursor.kind == CXCursor_VarDecl)
-        return clang_isConstQualifiedType(clang_getCursorType(cursor)) || says_before_name(piece, cursor, "constexpr") ||
-               says_before_name(piece, cursor, "__managed__");
+        return clang_isConstQualifiedType(clang_getCursorType(cursor)) ||
+               says_before_name(piece, cursor, "constexpr") || says_before_name(piece, cursor, "__managed__");
     return says_before_name(piece, cursor, "constexpr") || says_before_name(piece, cursor, "consteval") ||
-           clang_CXXMethod_isDefaulted(cursor) || clang_CXXMethod_isDeleted(cursor) || clang_CXXMethod_isVirtual(cursor);
+           clang_CXXMethod_isDefaulted(cursor) || clang_CXXMethod_isDeleted(cursor) ||
+           clang_CXXMethod_isVirtual(cursor);
 }
 
 static enum CXChildVisitResult take_in_attribute(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -149,11 +160,13 @@ static void widen(Piece *piece, CXCursor cursor, size_t floor)
 {
     const char *text = piece->source->text.bytes;
     clang_visitChildren(cursor, take_in_attribute, piece);
-    const Token *first = source_token_at(piece->source, piece->start), *last = source_token_at(piece->source, piece->end - (piece->end > piece->start));
+    const Token *first = source_token_at(piece->source, piece->start),
+                *last = source_token_at(piece->source, piece->end - (piece->end > piece->start));
     if (!first || !last || first->kind == TOKEN_END)
         return;
-    for (; first[-1].line == first->line && first[-1].kind != TOKEN_END && !token_is_any(first - 1, "; { } :") &&
-           (size_t)(first[-1].text - text) >= floor; first--)
+    for (; first[-1].line == first->line && first[-1].kind != TOKEN_END &&
+           !token_is_any(first - 1, "; { } :") && (size_t)(first[-1].text - text) >= floor;
+         first--)
         piece->start = (size_t)(first[-1].text - text);
     // A declaration that ends in a macro's argument is said to end where the macro's name starts.
     if (last->kind == TOKEN_NAME && token_is(last + 1, "("))
@@ -177,10 +190,12 @@ static enum CXChildVisitResult index_by_child(CXCursor cursor, CXCursor parent, 
 {
     PieceNaming *naming = data;
     CXCursor named = clang_getCursorReferenced(cursor);
-    bool names_type = parent.kind == CXCursor_ParmDecl && (cursor.kind == CXCursor_TypeRef || cursor.kind == CXCursor_TemplateRef) &&
+    bool names_type = parent.kind == CXCursor_ParmDecl &&
+                      (cursor.kind == CXCursor_TypeRef || cursor.kind == CXCursor_TemplateRef) &&
                       named.kind != CXCursor_TemplateTypeParameter;
     if (cursor.kind == CXCursor_EnumConstantDecl || names_type) {
-        index_under(naming->pieces, clang_text(naming->pieces->arena, clang_getCursorSpelling(named)), naming->piece);
+        index_under(naming->pieces, clang_text(naming->pieces->arena, clang_getCursorSpelling(named)),
+                    naming->piece);
         naming->has_name = true;
     }
     return cursor.kind == CXCursor_ParmDecl ? CXChildVisit_Recurse : CXChildVisit_Continue;
@@ -190,15 +205,18 @@ static void index_declaration(Pieces *pieces, Piece *piece, CXCursor cursor)
 {
     const char *name = clang_text(pieces->arena, clang_getCursorSpelling(cursor));
     CXCursor parent = clang_getCursorSemanticParent(cursor);
-    enum CXCursorKind kind = cursor.kind == CXCursor_FunctionTemplate ? clang_getTemplateCursorKind(cursor) : cursor.kind;
-    bool is_operator = text_starts_with(name, "operator") && !strchr("_abcdefghijklmnopqrstuvwxyz", name[strlen("operator")]);
+    enum CXCursorKind kind =
+        cursor.kind == CXCursor_FunctionTemplate ? clang_getTemplateCursorKind(cursor) : cursor.kind;
+    bool is_operator = text_starts_with(name, "operator") &&
+                       !strchr("_abcdefghijklmnopqrstuvwxyz", name[strlen("operator")]);
     PieceNaming naming = {pieces, piece, false};
     if (is_class(parent))
         piece->class_name = clang_text(pieces->arena, clang_getCursorSpelling(parent));
     if (kind == CXCursor_EnumDecl || (is_operator && !piece->class_name))
         clang_visitChildren(cursor, index_by_child, &naming);
-    bool is_implicit = (is_operator && !naming.has_name) || kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
-                       kind == CXCursor_UsingDirective || clang_CXXMethod_isVirtual(cursor);
+    bool is_implicit = (is_operator && !naming.has_name) || kind == CXCursor_Constructor ||
+                       kind == CXCursor_Destructor || kind == CXCursor_UsingDirective ||
+                       clang_CXXMethod_isVirtual(cursor);
     index_under(pieces, is_implicit ? EVERY_NAME : name, piece);
 }
 
@@ -210,7 +228,8 @@ static void add_declaration(PieceScope *scope, Piece piece, CXCursor cursor)
     Pieces *pieces = scope->pieces;
     Piece *latest = scope->latest && scope->latest->source == piece.source ? scope->latest : NULL;
     widen(&piece, cursor, latest && latest->end <= piece.start ? latest->end : 0);
-    if (scope->owner && (piece.source != scope->owner->source || piece.start <= scope->owner->start || piece.end >= scope->owner->end))
+    if (scope->owner && (piece.source != scope->owner->source || piece.start <= scope->owner->start ||
+                         piece.end >= scope->owner->end))
         return;
     if (latest && piece.start < latest->end && latest->start < piece.end) {
         latest->start = piece.start < latest->start ? piece.start : latest->start;
@@ -236,14 +255,27 @@ static void add_include(Pieces *pieces, CXCursor directive)
         VECTOR_PUSH(pieces->arena, pieces->includes, name);
 }
 
+// An instantiation has the place of its template's definition.
+static bool is_instantiated(CXCursor cursor)
+{
+    CXCursor written = clang_getSpecializedCursorTemplate(cursor);
+    CXSourceLocation place = clang_getCursorLocation(cursor);
+    return piece_cursor_is_function(written) &&
+           (clang_equalLocations(place, clang_getCursorLocation(written)) ||
+            clang_equalLocations(place, clang_getCursorLocation(clang_getCursorDefinition(written))));
+}
+
 static void enter_namespace(const PieceScope *scope, CXCursor cursor)
 {
     Arena *arena = scope->pieces->arena;
     PieceScope inner = {.pieces = scope->pieces};
     FOR_EACH (name, scope->namespaces)
         VECTOR_PUSH(arena, inner.namespaces, *name);
-    const char *name = clang_Cursor_isAnonymous(cursor) ? "" : clang_text(arena, clang_getCursorSpelling(cursor));
-    VECTOR_PUSH(arena, inner.namespaces, text_format(arena, "%snamespace %s", clang_Cursor_isInlineNamespace(cursor) ? "inline " : "", name));
+    const char *name =
+        clang_Cursor_isAnonymous(cursor) ? "" : clang_text(arena, clang_getCursorSpelling(cursor));
+    VECTOR_PUSH(
+        arena, inner.namespaces,
+        text_format(arena, "%snamespace %s", clang_Cursor_isInlineNamespace(cursor) ? "inline " : "", name));
     clang_visitChildren(cursor, visit_scope, &inner);
 }
 
@@ -256,8 +288,10 @@ static enum CXChildVisitResult visit_scope(CXCursor cursor, CXCursor parent, CXC
         return scope->owner && is_class(cursor) ? CXChildVisit_Recurse : CXChildVisit_Continue;
     CXSourceRange extent = clang_getCursorExtent(cursor);
     CXFile file, last_file;
-    Piece piece = {.start = offset_of(clang_getRangeStart(extent), &file), .end = offset_of(clang_getRangeEnd(extent), &last_file),
-                   .place = clang_getRangeStart(extent), .owner = scope->owner};
+    Piece piece = {.start = offset_of(clang_getRangeStart(extent), &file),
+                   .end = offset_of(clang_getRangeEnd(extent), &last_file),
+                   .place = clang_getRangeStart(extent),
+                   .owner = scope->owner};
     if (!(piece.source = unit_source(pieces->unit, file)))
         return CXChildVisit_Continue;
     if (cursor.kind == CXCursor_LinkageSpec)
@@ -267,12 +301,16 @@ static enum CXChildVisitResult visit_scope(CXCursor cursor, CXCursor parent, CXC
         enter_namespace(scope, cursor);
     } else if (cursor.kind == CXCursor_InclusionDirective) {
         add_include(pieces, cursor);
-    } else if (!clang_File_isEqual(file, last_file) || piece.end < piece.start || piece.end > piece.source->text.size) {
+    } else if (!clang_File_isEqual(file, last_file) || piece.end < piece.start ||
+               piece.end > piece.source->text.size) {
         return CXChildVisit_Continue;
     } else if (cursor.kind == CXCursor_MacroDefinition) {
         piece.directive = "#define ";
         piece.serves_device = true;
-        index_under(pieces, clang_text(pieces->arena, clang_getCursorSpelling(cursor)), add_piece(pieces, piece));
+        index_under(pieces, clang_text(pieces->arena, clang_getCursorSpelling(cursor)),
+                    add_piece(pieces, piece));
+    } else if (is_instantiated(cursor)) {
+        VECTOR_PUSH(pieces->arena, pieces->instantiated, cursor);
     } else if (clang_isDeclaration(cursor.kind)) {
         piece.namespaces = scope->namespaces;
         add_declaration(scope, piece, cursor);
@@ -283,6 +321,7 @@ static enum CXChildVisitResult visit_scope(CXCursor cursor, CXCursor parent, CXC
 Pieces pieces_find(Arena *arena, ParsedUnit *unit)
 {
     Pieces pieces = {.arena = arena, .unit = unit};
-    clang_visitChildren(clang_getTranslationUnitCursor(unit->clang), visit_scope, &(PieceScope){.pieces = &pieces});
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->clang), visit_scope,
+                        &(PieceScope){.pieces = &pieces});
     return pieces;
 }

@@ -31,6 +31,8 @@ typedef struct {
     PieceList list;
     Map by_name; // a PieceList for each name that may refer to them
     Map active_texts;
+    PieceCursors
+        instantiated;    // functions that libclang lists at the top, though they have no text of their own
     StringList includes; // of libraries
 } Pieces;
 

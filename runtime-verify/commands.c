@@ -10,12 +10,7 @@
 #include "support/path.h"
 #include "support/utf8.h"
 
-enum {
-    OPTIONS_VERSION = 1,
-    KERNEL_SECONDS = 10,
-    EXIT_TROUBLE = 2,
-    EXIT_TIMED_OUT = 124
-};
+enum { OPTIONS_VERSION = 1, KERNEL_SECONDS = 10, EXIT_TROUBLE = 2, EXIT_TIMED_OUT = 124 };
 
 typedef struct {
     Arena *arena;

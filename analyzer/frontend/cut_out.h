@@ -6,11 +6,12 @@
 
 typedef struct Cutter Cutter;
 
-// Does no work until it is used. The parse must outlast it.
-Cutter *cutter_create(Arena *arena, ParsedUnit *unit);
+// Does no work until it is used. If the unit is NULL, it then parses the request's file itself.
+Cutter *cutter_create(Arena *arena, const ParseRequest *request, ParsedUnit *unit);
+void cutter_release(Cutter *cutter);
 
 // `entry` is a place in the outermost function of a host finding. Returns the replay unchanged if the
-// function is not in this parse.
+// function cannot be found.
 const char *cutter_extend_replay(Cutter *cutter, const char *replay, Location entry);
 
 #endif

@@ -21,7 +21,8 @@ template <class F, class C> constexpr F C::*pick(F C::*method)
     return method;
 }
 
-template <class... A> struct Types {};
+template <class... A> struct Types {
+};
 
 // A method's object comes first.
 template <class R, class... A> Types<A...> parameters_of(R (*)(A...));
@@ -31,7 +32,8 @@ template <class R, class C, class... A> Types<const C &, A...> parameters_of(R (
 template <class T> using Bare = std::remove_cv_t<std::remove_reference_t<T>>;
 
 #pragma nv_exec_check_disable
-template <class F, class... A> __host__ __device__ __forceinline__ decltype(auto) invoke(F *function, A &&...arguments)
+template <class F, class... A>
+__host__ __device__ __forceinline__ decltype(auto) invoke(F *function, A &&...arguments)
 {
     return function(static_cast<A &&>(arguments)...);
 }
@@ -79,9 +81,15 @@ template <class Entry, class... A> void *caller_of(Types<A...>)
 
 #define TPV_CALL(...)                                                                                        \
     struct tpv_entry {                                                                                       \
-        static __device__ __forceinline__ auto get() { return __VA_ARGS__; }                                 \
+        static __device__ __forceinline__ auto get()                                                         \
+        {                                                                                                    \
+            return __VA_ARGS__;                                                                              \
+        }                                                                                                    \
     };                                                                                                       \
-    void *tpv_instance() { return tpv::caller_of<tpv_entry>(decltype(tpv::parameters_of(__VA_ARGS__))()); }
+    void *tpv_instance()                                                                                     \
+    {                                                                                                        \
+        return tpv::caller_of<tpv_entry>(decltype(tpv::parameters_of(__VA_ARGS__))());                       \
+    }
 
 #else
 
@@ -92,10 +100,17 @@ struct Values {
     bool flag;
     double number;
 };
-static const Values variants[] = {{256, 1 << 16, true, 1}, {4, 4, false, 0}, {1024, 4 << 20, false, 1}, {0, 0, true, 0}};
+static const Values variants[] = {
+    {256, 1 << 16, true, 1}, {4, 4, false, 0}, {1024, 4 << 20, false, 1}, {0, 0, true, 0}};
 static Values values;
 
-enum { BUFFER_BYTES = 64 << 20, ARRAY_LENGTH = 1024, DISTINCT_ITEMS = 4, MOST_ARGUMENTS = 16, MOST_DEPTH = 3 };
+enum {
+    BUFFER_BYTES = 64 << 20,
+    ARRAY_LENGTH = 1024,
+    DISTINCT_ITEMS = 4,
+    MOST_ARGUMENTS = 16,
+    MOST_DEPTH = 3
+};
 
 // Tells the injected library which streams the function was given. NULL begins another call.
 static void note_stream(cudaStream_t stream)
@@ -115,32 +130,43 @@ template <class Owner, int depth, size_t> struct Any {
     }
 };
 
-template <class T, class = void> struct IsComplete : std::false_type {};
-template <class T> struct IsComplete<T, std::void_t<decltype(sizeof(T))>> : std::true_type {};
+template <class T, class = void> struct IsComplete : std::false_type {
+};
+template <class T> struct IsComplete<T, std::void_t<decltype(sizeof(T))>> : std::true_type {
+};
 
-template <class T> struct IsVector : std::false_type {};
-template <class T> struct IsVector<std::vector<T>> : std::true_type {};
+template <class T> struct IsVector : std::false_type {
+};
+template <class T> struct IsVector<std::vector<T>> : std::true_type {
+};
 
 template <class T, int depth, size_t... index>
-auto construct(std::index_sequence<index...>, int) -> std::enable_if_t<!std::is_aggregate<T>::value, decltype(T(Any<T, depth, index>()...))>
+auto construct(std::index_sequence<index...>, int)
+    -> std::enable_if_t<!std::is_aggregate<T>::value, decltype(T(Any<T, depth, index>()...))>
 {
     return T(Any<T, depth, index>()...);
 }
 
 template <class T, int depth, size_t... index>
-auto construct(std::index_sequence<index...>, long) -> std::enable_if_t<std::is_aggregate<T>::value, decltype(T{Any<T, depth, index>()...})>
+auto construct(std::index_sequence<index...>, long)
+    -> std::enable_if_t<std::is_aggregate<T>::value, decltype(T{Any<T, depth, index>()...})>
 {
     return T{Any<T, depth, index>()...};
 }
 
-template <class T, int depth, size_t count, class = void> struct Takes : std::false_type {};
+template <class T, int depth, size_t count, class = void> struct Takes : std::false_type {
+};
 template <class T, int depth, size_t count>
-struct Takes<T, depth, count, std::void_t<decltype(construct<T, depth>(std::make_index_sequence<count>(), 0))>> : std::true_type {};
+struct Takes<T, depth, count,
+             std::void_t<decltype(construct<T, depth>(std::make_index_sequence<count>(), 0))>>
+    : std::true_type {
+};
 
 // Fills as many members, or calls as long a constructor, as it can. A library's class gets its default.
 template <class T, int depth, size_t count = MOST_ARGUMENTS> T make_object()
 {
-    constexpr bool is_plain = std::is_default_constructible<T>::value && (depth >= MOST_DEPTH || !std::is_aggregate<T>::value);
+    constexpr bool is_plain =
+        std::is_default_constructible<T>::value && (depth >= MOST_DEPTH || !std::is_aggregate<T>::value);
     if constexpr (count == 0 || is_plain)
         return T();
     else if constexpr (Takes<T, depth, count>::value)
@@ -192,7 +218,10 @@ template <class T, int depth> T make()
         return T(values.number);
     } else if constexpr (IsVector<T>::value) {
         T items;
-        for (int i = 0; i < (std::is_arithmetic<typename T::value_type>::value || !values.count ? values.count : DISTINCT_ITEMS); i++)
+        for (int i = 0;
+             i < (std::is_arithmetic<typename T::value_type>::value || !values.count ? values.count
+                                                                                     : DISTINCT_ITEMS);
+             i++)
             items.push_back(make<typename T::value_type, depth + 1>());
         return items;
     } else if constexpr (std::is_class<T>::value) {

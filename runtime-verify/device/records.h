@@ -23,8 +23,8 @@ enum {
 };
 
 typedef struct {
-    uint64_t mirror;    // pinned memory that gets each fault too, and so outlives a kernel that crashes; or 0
-    uint64_t trace;     // room for TRACE_EVENTS events; or 0
+    uint64_t mirror; // pinned memory that gets each fault too, and so outlives a kernel that crashes; or 0
+    uint64_t trace;  // room for TRACE_EVENTS events; or 0
     uint64_t trace_count;
     uint64_t started;   // the launch's tag, then 32 bits that count its blocks
     uint64_t abandoned; // the tag of a launch whose spin ran out of time
@@ -54,7 +54,8 @@ typedef struct {
 } AccessSlot;
 
 // Races are judged on the host, from a trace of three blocks. A thread takes the next place in it before an
-// access or a release and after an acquire, so the trace's order agrees with every order that barriers impose.
+// access or a release and after an acquire, so the trace's order agrees with every order that barriers
+// impose.
 enum { TRACED_FIRST_BLOCK = 1, TRACED_WITNESS_BLOCK, TRACED_LAST_BLOCK };
 enum { TRACE_EVENTS = 1 << 21, TRACE_START_SITE = 0xffff, CLUSTER_BARRIER_ADDRESS = NAMED_BARRIERS };
 

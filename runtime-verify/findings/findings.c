@@ -96,8 +96,8 @@ static bool has_needed_sites(const Finding *finding)
 {
     FindingKind kind = finding->kind;
     bool needs_site = kind != FINDING_LAUNCH && kind != FINDING_PAGEABLE_COPY;
-    bool needs_cause =
-        kind == FINDING_CROSS_BLOCK || kind == FINDING_PENDING_COPY || kind == FINDING_PAGEABLE_COPY || kind == FINDING_RACE || kind == FINDING_STREAM_RACE;
+    bool needs_cause = kind == FINDING_CROSS_BLOCK || kind == FINDING_PENDING_COPY ||
+                       kind == FINDING_PAGEABLE_COPY || kind == FINDING_RACE || kind == FINDING_STREAM_RACE;
     return (finding->sites.count || !needs_site) && (finding->causes.count || !needs_cause);
 }
 
@@ -210,7 +210,8 @@ void finding_plan(Arena *arena, const Finding *finding, ProbePlan *plan)
 {
     plan->is_everything |= finding->kind == FINDING_LAUNCH;
     if (finding->kind == FINDING_CROSS_BLOCK)
-        VECTOR_PUSH(arena, plan->channels, (Channel){finding->causes, finding->sites, .inner = finding->inner});
+        VECTOR_PUSH(arena, plan->channels,
+                    (Channel){finding->causes, finding->sites, .inner = finding->inner});
     if (finding->kind == FINDING_RACE)
         VECTOR_PUSH(arena, plan->races, (Channel){.writes = finding->causes, .reads = finding->sites});
     if (finding->kind == FINDING_BARRIER_MISMATCH) {

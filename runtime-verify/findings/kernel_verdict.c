@@ -30,13 +30,15 @@ static const struct {
                                  "always with the whole grid"},
     [FINDING_GRID_SPIN] = {1 << SITE_SPIN, "poll of global memory",
                            "and none was left waiting for a block that had not started"},
-    [FINDING_LAUNCH] = {(1 << SITE_MBARRIER_WAIT) - 1, "barrier, warp intrinsic or global access", "and no probe saw a fault"},
+    [FINDING_LAUNCH] = {(1 << SITE_MBARRIER_WAIT) - 1, "barrier, warp intrinsic or global access",
+                        "and no probe saw a fault"},
 };
 
 static bool is_subject(const Judge *judge, const Site *site)
 {
     return subjects[judge->finding->kind].sites >> site->kind & 1 &&
-           (judge->finding->kind == FINDING_LAUNCH || judge->takes_any_read || lines_find(&site->frames, &judge->finding->sites));
+           (judge->finding->kind == FINDING_LAUNCH || judge->takes_any_read ||
+            lines_find(&site->frames, &judge->finding->sites));
 }
 
 static const char *line_name(const Judge *judge, SourceLine line)
@@ -126,7 +128,9 @@ static Verdict access_evidence(const Judge *judge, const Site *site, const Fault
         return (Verdict){0};
     const Site *write = &judge->records->sites.items[fault->other_site];
     // A control has no analysis behind it to say that the fence is in the wrong place.
-    if (finding->kind == FINDING_LAUNCH ? judge->fences > 0 : !judge->takes_any_write && !lines_find(&write->frames, &finding->causes))
+    if (finding->kind == FINDING_LAUNCH
+            ? judge->fences > 0
+            : !judge->takes_any_write && !lines_find(&write->frames, &finding->causes))
         return (Verdict){0};
     Verdict verdict =
         VERDICT(judge->arena, VERDICT_CONFIRMED,
@@ -234,7 +238,8 @@ Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *reco
     FOR_EACH (site, records->sites) {
         uint64_t count = records_arrivals(records, (size_t)(site - records->sites.items));
         judge.fences += site->kind == SITE_FENCE ? count : 0;
-        has_write |= site->kind == SITE_WRITE && (judge.takes_any_write || lines_find(&site->frames, &finding->causes));
+        has_write |= site->kind == SITE_WRITE &&
+                     (judge.takes_any_write || lines_find(&site->frames, &finding->causes));
         if (is_subject(&judge, site)) {
             probed++;
             arrivals += count;

@@ -5,8 +5,9 @@
 
 const char *name_of_line(Arena *arena, const Finding *finding, SourceLine line)
 {
-    const char *home = finding->sites.count ? finding->sites.items[0].path
-                                            : member_text(json_object_get(finding->replay, "kernel"), "file", "");
+    const char *home = finding->sites.count
+                           ? finding->sites.items[0].path
+                           : member_text(json_object_get(finding->replay, "kernel"), "file", "");
     if (path_is_named(line.path, home))
         return text_format(arena, "line %u", line.line);
     return text_format(arena, "%s:%u", path_name(line.path), line.line);

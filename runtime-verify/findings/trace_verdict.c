@@ -13,7 +13,9 @@ static unsigned rank_of(const TraceEvent *event)
 static const char *block_of(const TraceEvent *event)
 {
     unsigned place = event->thread / BLOCK_THREAD_LIMIT;
-    return place == TRACED_FIRST_BLOCK ? "block 0" : place == TRACED_LAST_BLOCK ? "the last block" : "the witness's block";
+    return place == TRACED_FIRST_BLOCK  ? "block 0"
+           : place == TRACED_LAST_BLOCK ? "the last block"
+                                        : "the witness's block";
 }
 
 static const char *note_on_length(const Records *records)
@@ -35,15 +37,19 @@ static bool mark_side(const SiteList *sites, const LineList *lines, unsigned sid
 
 static const char *verb_of(const Site *site)
 {
-    static const char *const verbs[] = {[TRACE_READ] = "read", [TRACE_WRITE] = "wrote",
-                                        [TRACE_ATOMIC] = "atomically updated", [TRACE_COPY] = "copied to"};
+    static const char *const verbs[] = {[TRACE_READ] = "read",
+                                        [TRACE_WRITE] = "wrote",
+                                        [TRACE_ATOMIC] = "atomically updated",
+                                        [TRACE_COPY] = "copied to"};
     return site->action < COUNT_OF(verbs) ? verbs[site->action] : "used";
 }
 
 static Verdict race_evidence(Arena *arena, const Finding *finding, const Records *records, TracedRace race)
 {
-    const Site *earlier = &records->sites.items[race.earlier->site], *later = &records->sites.items[race.later->site];
-    bool later_is_own = lines_find(&later->frames, &finding->sites) || lines_find(&earlier->frames, &finding->causes);
+    const Site *earlier = &records->sites.items[race.earlier->site],
+               *later = &records->sites.items[race.later->site];
+    bool later_is_own =
+        lines_find(&later->frames, &finding->sites) || lines_find(&earlier->frames, &finding->causes);
     bool in_one_warp = rank_of(race.earlier) / 32 == rank_of(race.later) / 32;
     Verdict verdict = VERDICT(
         arena, VERDICT_CONFIRMED, "in %s, thread %u %s an address at %s and thread %u %s it at %s, %s%s%s",
@@ -80,8 +86,10 @@ Verdict race_verdict(Arena *arena, const Finding *finding, const Records *record
         verdict = VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads made %s at %s and %llu at %s, %s%s",
                           verdict_quantity(arena, race.accesses[0], "access", "accesses"), places[0],
                           (unsigned long long)race.accesses[1], places[1],
-                          race.sides_meet ? "always in order" : "never to the same address", note_on_length(records));
-    verdict_count(&verdict, "arrivals", race.accesses[0] && race.accesses[1] ? race.accesses[0] + race.accesses[1] : 0);
+                          race.sides_meet ? "always in order" : "never to the same address",
+                          note_on_length(records));
+    verdict_count(&verdict, "arrivals",
+                  race.accesses[0] && race.accesses[1] ? race.accesses[0] + race.accesses[1] : 0);
     return verdict;
 }
 
@@ -102,38 +110,43 @@ static Verdict counted(Verdict verdict, unsigned expected, unsigned arrived)
 static Verdict named_evidence(Arena *arena, const Finding *finding, const Records *records, size_t site)
 {
     const char *place = name_of_site(arena, finding, &records->sites.items[site]);
-    const Fault *disagrees = records_fault(records, site, FAULT_SOURCE), *waits = records_fault(records, site, FAULT_APART);
+    const Fault *disagrees = records_fault(records, site, FAULT_SOURCE),
+                *waits = records_fault(records, site, FAULT_APART);
     if (disagrees->is_written)
         return VERDICT(arena, VERDICT_CONFIRMED,
                        "warp %u of block %u came to the barrier at %s with a count of %u, and others with %u",
                        disagrees->warp, disagrees->block, place, disagrees->expected, disagrees->other);
     if (!waits->is_written)
         return (Verdict){0};
-    return counted(VERDICT(arena, VERDICT_CONFIRMED,
-                           "the barrier at %s expects %u threads, and after %d ms only %u of block %u had come", place,
-                           waits->expected, SPIN_LIMIT_MILLISECONDS, waits->arrived, waits->block),
-                   waits->expected, waits->arrived);
+    return counted(
+        VERDICT(arena, VERDICT_CONFIRMED,
+                "the barrier at %s expects %u threads, and after %d ms only %u of block %u had come", place,
+                waits->expected, SPIN_LIMIT_MILLISECONDS, waits->arrived, waits->block),
+        waits->expected, waits->arrived);
 }
 
-static Verdict traced_evidence(Arena *arena, const Finding *finding, const Records *records, TracedMismatch mismatch,
-                               const Site *stuck)
+static Verdict traced_evidence(Arena *arena, const Finding *finding, const Records *records,
+                               TracedMismatch mismatch, const Site *stuck)
 {
     if (mismatch.kind == MISMATCH_NONE || (mismatch.kind == MISMATCH_UNFINISHED && !stuck))
         return (Verdict){0};
     const char *place = name_of_site(arena, finding, &records->sites.items[mismatch.event->site]);
     if (mismatch.kind == MISMATCH_BEFORE_INIT)
-        return VERDICT(arena, VERDICT_CONFIRMED, "thread %u of %s used the mbarrier at %s %s", rank_of(mismatch.event),
-                       block_of(mismatch.event), place,
-                       mismatch.init ? text_format(arena, "with no barrier since thread %u initialized it", rank_of(mismatch.init))
+        return VERDICT(arena, VERDICT_CONFIRMED, "thread %u of %s used the mbarrier at %s %s",
+                       rank_of(mismatch.event), block_of(mismatch.event), place,
+                       mismatch.init ? text_format(arena, "with no barrier since thread %u initialized it",
+                                                   rank_of(mismatch.init))
                                      : "before any thread had initialized it");
     Verdict verdict =
         mismatch.kind == MISMATCH_TOO_MANY
-            ? VERDICT(arena, VERDICT_CONFIRMED, "the barrier at %s expects %u arrivals, and %u came from different threads of %s",
+            ? VERDICT(arena, VERDICT_CONFIRMED,
+                      "the barrier at %s expects %u arrivals, and %u came from different threads of %s",
                       place, mismatch.expected, mismatch.arrived, block_of(mismatch.event))
             : VERDICT(arena, VERDICT_CONFIRMED,
-                      "the mbarrier expects %u arrivals and had %u in %s; threads were still waiting at %s after %d ms",
-                      mismatch.expected, mismatch.arrived, block_of(mismatch.event), name_of_site(arena, finding, stuck),
-                      SPIN_LIMIT_MILLISECONDS);
+                      "the mbarrier expects %u arrivals and had %u in %s; threads were still waiting at %s "
+                      "after %d ms",
+                      mismatch.expected, mismatch.arrived, block_of(mismatch.event),
+                      name_of_site(arena, finding, stuck), SPIN_LIMIT_MILLISECONDS);
     return counted(verdict, mismatch.expected, mismatch.arrived);
 }
 
@@ -157,11 +170,15 @@ Verdict mismatch_verdict(Arena *arena, const Finding *finding, const Records *re
         return VERDICT(arena, VERDICT_NOT_RUN, "%s yields no named barrier or mbarrier in the PTX", place);
     TracedMismatch mismatch = trace_find_mismatch(records, is_chosen);
     if (!verdict.evidence)
-        verdict = traced_evidence(arena, finding, records, mismatch, records->event_count < TRACE_EVENTS ? stuck : NULL);
+        verdict = traced_evidence(arena, finding, records, mismatch,
+                                  records->event_count < TRACE_EVENTS ? stuck : NULL);
     if (!verdict.evidence)
-        verdict = mismatch.uses ? VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads came to %s %s, and no count was wrong%s",
-                                          place, verdict_quantity(arena, mismatch.uses, "time", "times"), note_on_length(records))
-                                : VERDICT(arena, VERDICT_NOT_REPRODUCED, "no traced thread came to %s", place);
+        verdict =
+            mismatch.uses
+                ? VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads came to %s %s, and no count was wrong%s",
+                          place, verdict_quantity(arena, mismatch.uses, "time", "times"),
+                          note_on_length(records))
+                : VERDICT(arena, VERDICT_NOT_REPRODUCED, "no traced thread came to %s", place);
     verdict_count(&verdict, "arrivals", mismatch.uses);
     return verdict;
 }

@@ -21,8 +21,10 @@ static const char *item_text(const json_t *array, size_t index)
 
 EntryKind source_entry_kind(const json_t *replay)
 {
-    static const char *const names[] = {[ENTRY_KERNEL] = "kernel", [ENTRY_DEVICE_FUNCTION] = "device",
-                                        [ENTRY_HOST_FUNCTION] = "host", [ENTRY_MAIN] = "main"};
+    static const char *const names[] = {[ENTRY_KERNEL] = "kernel",
+                                        [ENTRY_DEVICE_FUNCTION] = "device",
+                                        [ENTRY_HOST_FUNCTION] = "host",
+                                        [ENTRY_MAIN] = "main"};
     for (EntryKind kind = ENTRY_KERNEL; kind <= ENTRY_MAIN; kind++)
         if (text_equal(json_string_value(source_member(replay, "kind")), names[kind]))
             return kind;
@@ -42,7 +44,8 @@ static const char *cut_out_text(Arena *arena, const json_t *replay)
     Text text = {.arena = arena};
     const json_t *includes = source_member(replay, "includes"), *pieces = source_member(replay, "pieces");
     for (size_t i = 0; i < json_array_size(includes); i++)
-        text_append(&text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", item_text(includes, i), item_text(includes, i));
+        text_append(&text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", item_text(includes, i),
+                    item_text(includes, i));
     for (size_t i = 0; i < json_array_size(pieces); i++) {
         const json_t *piece = json_array_get(pieces, i);
         if (member_integer(piece, "line") > 0)
@@ -59,25 +62,31 @@ static const char *with_entry(Arena *arena, const json_t *replay, const char *co
     if (kind == ENTRY_MAIN)
         return code;
     Text text = {.arena = arena};
-    text_append(&text, "#define main tpv_own_main\n%s\n#undef main\n#line 1 \"/usr/include/tpverify\"\n", code);
+    text_append(&text, "#define main tpv_own_main\n%s\n#undef main\n#line 1 \"/usr/include/tpverify\"\n",
+                code);
     if (kind != ENTRY_KERNEL)
-        text_append(&text, "%s#include \"made_up.h\"\n", kind == ENTRY_DEVICE_FUNCTION ? "#define TPV_ON_DEVICE\n" : "");
+        text_append(&text, "%s#include \"made_up.h\"\n",
+                    kind == ENTRY_DEVICE_FUNCTION ? "#define TPV_ON_DEVICE\n" : "");
     const json_t *scopes = source_member(replay, "namespaces");
     for (size_t i = 0; i < json_array_size(scopes); i++)
         text_append(&text, "namespace %s {\n", item_text(scopes, i));
-    text_append(&text, kind == ENTRY_KERNEL ? "void *tpv_instance() { return (void *)%s; }\n" : "TPV_CALL(%s)\n", address);
+    text_append(&text,
+                kind == ENTRY_KERNEL ? "void *tpv_instance() { return (void *)%s; }\n" : "TPV_CALL(%s)\n",
+                address);
     for (size_t i = 0; i < json_array_size(scopes); i++)
         text_append(&text, "}\n");
     return text_string(&text);
 }
 
-static void add_forms(Arena *arena, const json_t *replay, const char *code, bool is_cut_out, SourceForms *forms)
+static void add_forms(Arena *arena, const json_t *replay, const char *code, bool is_cut_out,
+                      SourceForms *forms)
 {
     const json_t *names = source_member(replay, "names");
     const char *type = json_string_value(source_member(replay, "type"));
     EntryKind kind = source_entry_kind(replay);
     SourceForm form = {.is_cut_out = is_cut_out,
-                       .is_invented = kind == ENTRY_DEVICE_FUNCTION || json_is_true(source_member(replay, "open"))};
+                       .is_invented =
+                           kind == ENTRY_DEVICE_FUNCTION || json_is_true(source_member(replay, "open"))};
     for (size_t i = 0; i < json_array_size(names); i++) {
         form.name = item_text(names, i);
         form.text = with_entry(arena, replay, code, text_format(arena, "&%s", form.name));
@@ -85,9 +94,10 @@ static void add_forms(Arena *arena, const json_t *replay, const char *code, bool
     }
     // The type tells overloads apart.
     if (type && form.name && kind != ENTRY_MAIN) {
-        form.text = with_entry(arena, replay, code,
-                               kind == ENTRY_KERNEL ? text_format(arena, "(__typeof__(%s) *)&%s", type, form.name)
-                                                    : text_format(arena, "tpv::pick<%s>(&%s)", type, form.name));
+        form.text =
+            with_entry(arena, replay, code,
+                       kind == ENTRY_KERNEL ? text_format(arena, "(__typeof__(%s) *)&%s", type, form.name)
+                                            : text_format(arena, "tpv::pick<%s>(&%s)", type, form.name));
         VECTOR_PUSH(arena, *forms, form);
     }
 }
@@ -98,7 +108,8 @@ SourceForms source_forms(Arena *arena, const char *root, const json_t *replay, b
     const json_t *unit = json_object_get(replay, "unit");
     if (source_entry_kind(replay) == ENTRY_NONE)
         return forms;
-    const char *path = path_join(arena, root, member_text(unit, "file", "")), *cut_out = cut_out_text(arena, replay);
+    const char *path = path_join(arena, root, member_text(unit, "file", "")),
+               *cut_out = cut_out_text(arena, replay);
     if (wants_whole_file && !toolkit_check_unit(arena, root, unit))
         add_forms(arena, replay, text_format(arena, "#include \"%s\"", path), false, &forms);
     if (cut_out && !toolkit_check_flags(arena, unit))
@@ -115,13 +126,17 @@ const char *source_arguments(const Toolkit *toolkit, const json_t *replay, const
     const char *path = toolkit_scratch_file(toolkit, "tpv_unit.cu");
     if (!file_replace(arena, path, form->text, strlen(form->text)))
         return text_format(arena, "cannot write a temporary file: %s", strerror(errno));
-    StringList given = toolkit_unit_arguments(toolkit, unit, toolkit_architecture(arena, unit, capability), path);
-    bool needs_cxx17 = source_entry_kind(replay) == ENTRY_DEVICE_FUNCTION || source_entry_kind(replay) == ENTRY_HOST_FUNCTION;
+    StringList given =
+        toolkit_unit_arguments(toolkit, unit, toolkit_architecture(arena, unit, capability), path);
+    bool needs_cxx17 = source_entry_kind(replay) == ENTRY_DEVICE_FUNCTION ||
+                       source_entry_kind(replay) == ENTRY_HOST_FUNCTION;
     *arguments = (StringList){0};
     for (size_t i = 0; i < given.count; i++) {
         const char *flag = given.items[i];
-        bool is_old = strstr(flag, "-std=") && (text_ends_with(flag, "++03") || text_ends_with(flag, "++11") || text_ends_with(flag, "++14"));
-        if (form->is_cut_out && text_equal(flag, "-include") && i + 1 < given.count && !path_below(given.items[i + 1], toolkit->scratch))
+        bool is_old = strstr(flag, "-std=") && (text_ends_with(flag, "++03") ||
+                                                text_ends_with(flag, "++11") || text_ends_with(flag, "++14"));
+        if (form->is_cut_out && text_equal(flag, "-include") && i + 1 < given.count &&
+            !path_below(given.items[i + 1], toolkit->scratch))
             i++;
         else
             VECTOR_PUSH(arena, *arguments, needs_cxx17 && is_old ? "-std=c++17" : flag);
@@ -136,9 +151,11 @@ const char *source_rejection(Arena *arena, const json_t *replay, const SourceFor
         const char *name = text_copy_bytes(arena, next + 1, strcspn(next + 1, "\""));
         const char *cause = member_text(source_member(replay, "invented"), name, NULL);
         if (cause)
-            return text_format(arena, "'%s' depends on '%s', which no header in sight declares", form->name, cause);
+            return text_format(arena, "'%s' depends on '%s', which no header in sight declares", form->name,
+                               cause);
     }
-    return text_format(arena, "nvcc rejects '%s'%s: %s", form->name, form->is_cut_out ? " even when cut out" : "", error);
+    return text_format(arena, "nvcc rejects '%s'%s: %s", form->name,
+                       form->is_cut_out ? " even when cut out" : "", error);
 }
 
 const char *source_note(Arena *arena, const json_t *replay, const SourceForm *form)

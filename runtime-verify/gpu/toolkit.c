@@ -193,7 +193,8 @@ const char *toolkit_check_unit(Arena *arena, const char *root, const json_t *uni
 
 bool toolkit_wants_relocatable(const char *error)
 {
-    return strstr(error, "separate compilation") || strstr(error, "-rdc=true") || strstr(error, "relocatable device code");
+    return strstr(error, "separate compilation") || strstr(error, "-rdc=true") ||
+           strstr(error, "relocatable device code");
 }
 
 const char *toolkit_check_flags(Arena *arena, const json_t *unit)
@@ -207,7 +208,8 @@ const char *toolkit_check_flags(Arena *arena, const json_t *unit)
     return NULL;
 }
 
-StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture, const char *file)
+StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture,
+                                  const char *file)
 {
     Arena *arena = toolkit->arena;
     StringList arguments = {0};

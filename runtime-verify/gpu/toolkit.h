@@ -47,7 +47,8 @@ const char *toolkit_check_flags(Arena *arena, const json_t *unit);
 bool toolkit_wants_relocatable(const char *error);
 
 // The unit's own flags with this file, for this architecture, with the dropped calls restored.
-StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture, const char *file);
+StringList toolkit_unit_arguments(const Toolkit *toolkit, const json_t *unit, const char *architecture,
+                                  const char *file);
 
 // The unit's architecture if a GPU of this capability and the toolkit both take it, else the GPU's.
 const char *toolkit_architecture(Arena *arena, const json_t *unit, unsigned capability);

@@ -10,18 +10,20 @@
 enum { VARIANT_COUNT = 4, PROGRAM_SECONDS = 60 };
 
 // A function that another file defines may never be called; if it is, the program ends there.
-static const char *link_program(const Toolkit *toolkit, const char *root, StringList arguments, bool allows_undefined,
-                                const char *program)
+static const char *link_program(const Toolkit *toolkit, const char *root, StringList arguments,
+                                bool allows_undefined, const char *program)
 {
     static const char *const libraries[] = {"cublas", "cublasLt", "cufft", "curand", "cusolver", "cusparse"};
     Arena *arena = toolkit->arena;
-    arguments_add(arena, &arguments, "-Xcompiler=-g,-O0", "-Xlinker=--as-needed", "-lcuda", "-ldl", "-o", program, NULL);
+    arguments_add(arena, &arguments, "-Xcompiler=-g,-O0", "-Xlinker=--as-needed", "-lcuda", "-ldl", "-o",
+                  program, NULL);
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
         if (file_is_regular(text_format(arena, "%s/lib64/lib%s.so", toolkit->home, libraries[i])))
             arguments_add(arena, &arguments, "-l", libraries[i], NULL);
     arguments_add(arena, &arguments, "-Xlinker", text_format(arena, "-rpath=%s/lib64", toolkit->home), NULL);
     if (allows_undefined)
-        arguments_add(arena, &arguments, "-Xcompiler=-no-pie,-fno-pie", "-Xlinker=--unresolved-symbols=ignore-all", NULL);
+        arguments_add(arena, &arguments, "-Xcompiler=-no-pie,-fno-pie",
+                      "-Xlinker=--unresolved-symbols=ignore-all", NULL);
     const char *error = toolkit_run(toolkit, root, &arguments);
     if (!error || !toolkit_wants_relocatable(error))
         return error;
@@ -30,24 +32,26 @@ static const char *link_program(const Toolkit *toolkit, const char *root, String
 }
 
 // For a finding that does not say which function it is in.
-static const char *build_own_main(const Toolkit *toolkit, const char *root, const json_t *unit, unsigned capability,
-                                  const char *program)
+static const char *build_own_main(const Toolkit *toolkit, const char *root, const json_t *unit,
+                                  unsigned capability, const char *program)
 {
     Arena *arena = toolkit->arena;
     const char *file = member_text(unit, "file", ""), *error = toolkit_check_unit(arena, root, unit);
     if (error)
         return error;
-    StringList arguments = toolkit_unit_arguments(toolkit, unit, toolkit_architecture(arena, unit, capability), file);
+    StringList arguments =
+        toolkit_unit_arguments(toolkit, unit, toolkit_architecture(arena, unit, capability), file);
     if (!(error = link_program(toolkit, root, arguments, false, program)))
         return NULL;
     if (!strstr(error, "undefined reference"))
         return text_format(arena, "nvcc rejects %s: %s", file, error);
-    return text_format(arena, "%s %s; build your program with 'tpverify nvcc' and run it under 'tpverify run'", file,
+    return text_format(arena,
+                       "%s %s; build your program with 'tpverify nvcc' and run it under 'tpverify run'", file,
                        strstr(error, "main'") ? "has no main" : "does not link by itself");
 }
 
-const char *own_code_build(const Toolkit *toolkit, const char *root, const json_t *replay, unsigned capability,
-                           BuiltProgram *program)
+const char *own_code_build(const Toolkit *toolkit, const char *root, const json_t *replay,
+                           unsigned capability, BuiltProgram *program)
 {
     Arena *arena = toolkit->arena;
     *program = (BuiltProgram){toolkit_scratch_file(toolkit, "program"), "", false};
@@ -73,7 +77,8 @@ const char *own_code_build(const Toolkit *toolkit, const char *root, const json_
             problem = source_rejection(arena, replay, form, error);
         lacks_header |= strstr(error, "fatal error") != NULL;
     }
-    return text_format(arena, "%s; build your program with 'tpverify nvcc' and run it under 'tpverify run'", problem);
+    return text_format(arena, "%s; build your program with 'tpverify nvcc' and run it under 'tpverify run'",
+                       problem);
 }
 
 static bool has_equal(const json_t *left, const json_t *right, const char *member)
@@ -96,8 +101,10 @@ void own_code_run(const Toolkit *toolkit, Findings *findings, const Finding *fir
             VECTOR_PUSH(arena, open, finding);
         }
     }
-    for (int variant = 0; !problem && open.count && variant < (built.takes_variant ? VARIANT_COUNT : 1); variant++) {
-        const char *command[] = {built.path, built.takes_variant ? text_format(arena, "%d", variant) : NULL, NULL};
+    for (int variant = 0; !problem && open.count && variant < (built.takes_variant ? VARIANT_COUNT : 1);
+         variant++) {
+        const char *command[] = {built.path, built.takes_variant ? text_format(arena, "%d", variant) : NULL,
+                                 NULL};
         // A function that gets made-up arguments does not get to write among the user's files.
         WatchedProgram program = {.command = command,
                                   .folder = built.takes_variant ? toolkit->scratch : findings->root,

@@ -12,8 +12,8 @@ typedef struct {
 } BuiltProgram;
 
 // Returns NULL, or why the finding's code is no program.
-const char *own_code_build(const Toolkit *toolkit, const char *root, const json_t *replay, unsigned capability,
-                           BuiltProgram *program);
+const char *own_code_build(const Toolkit *toolkit, const char *root, const json_t *replay,
+                           unsigned capability, BuiltProgram *program);
 
 // Gives a verdict to this finding, and to all others that the same program runs.
 void own_code_run(const Toolkit *toolkit, Findings *findings, const Finding *first, const TpvOptions *options,

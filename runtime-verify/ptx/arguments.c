@@ -1,4 +1,5 @@
-// Follows each value that a kernel loads from a parameter or a variable, to see whether it becomes an address.
+// Follows each value that a kernel loads from a parameter or a variable, to see whether it becomes an
+// address.
 #include "runtime-verify/ptx/arguments.h"
 
 #include <string.h>
@@ -14,19 +15,24 @@ typedef struct {
     PtxInputList inputs;
 } InputSearch;
 
-static void take_load(InputSearch *search, const PtxStatement *statement, PtxAddress address, const char *targets)
+static void take_load(InputSearch *search, const PtxStatement *statement, PtxAddress address,
+                      const char *targets)
 {
     const char *opcode = statement->opcode, *type = strrchr(opcode, '.');
     const PtxParameter *parameter = map_get_text(&search->parameters, address.base);
-    bool is_variable = !address.is_register && (ptx_opcode_has(opcode, "const") || ptx_opcode_has(opcode, "global"));
+    bool is_variable =
+        !address.is_register && (ptx_opcode_has(opcode, "const") || ptx_opcode_has(opcode, "global"));
     if (!type || address.offset < 0 || !(parameter ? ptx_opcode_has(opcode, "param") : is_variable))
         return;
     size_t size = ptx_element_size(opcode), offset = (size_t)address.offset;
     for (const char *next = targets; *(next += strspn(next, "{,}")); offset += size) {
         PtxInput *input = ARENA_NEW(search->arena, PtxInput);
-        *input = (PtxInput){.variable = parameter ? NULL : address.base,
-                            .parameter = parameter ? (size_t)(parameter - search->kernel->parameters.items) : 0,
-                            .offset = offset, .size = size, .is_float = type[1] == 'f'};
+        *input =
+            (PtxInput){.variable = parameter ? NULL : address.base,
+                       .parameter = parameter ? (size_t)(parameter - search->kernel->parameters.items) : 0,
+                       .offset = offset,
+                       .size = size,
+                       .is_float = type[1] == 'f'};
         VECTOR_PUSH(search->arena, search->inputs, input);
         const char *target = text_copy_bytes(search->arena, next, strcspn(next, ",}"));
         map_put_text(search->arena, &search->bases, target, size == sizeof(void *) ? input : NULL);

@@ -40,7 +40,8 @@ void emit_prologue(Emitter *emitter, const PtxFunction *function)
                     emitter->id);
     if (function->is_kernel && emitter->has_named_barriers) {
         for (int id = 0; id < NAMED_BARRIERS; id++)
-            text_append(&emitter->text, "@%%tpv_first st.shared.u32 [" NAMED_BARRIERS_SYMBOL "%s+%d], 0;\n", emitter->id, 4 * id);
+            text_append(&emitter->text, "@%%tpv_first st.shared.u32 [" NAMED_BARRIERS_SYMBOL "%s+%d], 0;\n",
+                        emitter->id, 4 * id);
         text_append(&emitter->text, "barrier.sync 0;\n");
     }
     if (emitter->is_traced)
@@ -233,7 +234,8 @@ static void emit_named_barrier(Emitter *emitter, const Site *site)
 {
     NamedBarrierOperands operands = ptx_named_barrier_operands(emitter->text.arena, site->statement);
     text_append(&emitter->text,
-                "cvta.shared.u64 %%tpv_y, " NAMED_BARRIERS_SYMBOL "%s; mov.b32 %%tpv_a, %s; mov.b32 %%tpv_b, %s;\n",
+                "cvta.shared.u64 %%tpv_y, " NAMED_BARRIERS_SYMBOL
+                "%s; mov.b32 %%tpv_a, %s; mov.b32 %%tpv_b, %s;\n",
                 emitter->id, operands.id, operands.count ? operands.count : "%tpv_threads");
     emit_call(emitter, site, "tpv_named",
               text_format(emitter->text.arena, ", %%tpv_y, %%tpv_a, %%tpv_b, %d",
@@ -280,7 +282,8 @@ void emit_probes(Emitter *emitter, const Site *sites, size_t count)
     size_t number = number_of(emitter, sites);
     if (statement->guard) {
         bool is_negated = *statement->guard == '!';
-        text_append(text, "@%s%s bra $tpv_skip%zu;\n", is_negated ? "" : "!", statement->guard + is_negated, number);
+        text_append(text, "@%s%s bra $tpv_skip%zu;\n", is_negated ? "" : "!", statement->guard + is_negated,
+                    number);
     }
     bool is_replaced = false;
     for (const Site *site = sites; site < sites + count; site++)
@@ -291,7 +294,8 @@ void emit_probes(Emitter *emitter, const Site *sites, size_t count)
         if (site->kind == SITE_TRACED)
             emit_trace_after(emitter, site);
         else if (site->kind == SITE_MBARRIER_WAIT)
-            text_append(text, "@%s mov.u64 %%tpv_since, 0;\n", ptx_split_operands(text->arena, statement).items[0]);
+            text_append(text, "@%s mov.u64 %%tpv_since, 0;\n",
+                        ptx_split_operands(text->arena, statement).items[0]);
     }
     if (statement->guard)
         text_append(text, "$tpv_skip%zu:\n", number);

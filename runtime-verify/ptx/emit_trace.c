@@ -9,13 +9,14 @@
 // Takes %tpv_p for whether to write, %tpv_x for the address and %tpv_a for the operand.
 static void emit_event(Emitter *emitter, size_t site)
 {
-    text_append(&emitter->text,
-                "@%%tpv_p atom.global.add.u64 %%tpv_y, [" RECORDS_SYMBOL "%s+%zu], 1;\n"
-                "setp.lt.and.u64 %%tpv_p, %%tpv_y, %d, %%tpv_p; mad.lo.u64 %%tpv_y, %%tpv_y, %zu, %%tpv_trace;\n"
-                "min.u32 %%tpv_a, %%tpv_a, 0xffff; or.b32 %%tpv_a, %%tpv_a, %zu;\n"
-                "mov.b64 %%tpv_counter, {%%tpv_a, %%tpv_who};\n"
-                "@%%tpv_p st.volatile.v2.u64 [%%tpv_y], {%%tpv_x, %%tpv_counter};\n",
-                emitter->id, offsetof(RecordHeader, trace_count), TRACE_EVENTS, sizeof(TraceEvent), site << 16);
+    text_append(
+        &emitter->text,
+        "@%%tpv_p atom.global.add.u64 %%tpv_y, [" RECORDS_SYMBOL "%s+%zu], 1;\n"
+        "setp.lt.and.u64 %%tpv_p, %%tpv_y, %d, %%tpv_p; mad.lo.u64 %%tpv_y, %%tpv_y, %zu, %%tpv_trace;\n"
+        "min.u32 %%tpv_a, %%tpv_a, 0xffff; or.b32 %%tpv_a, %%tpv_a, %zu;\n"
+        "mov.b64 %%tpv_counter, {%%tpv_a, %%tpv_who};\n"
+        "@%%tpv_p st.volatile.v2.u64 [%%tpv_y], {%%tpv_x, %%tpv_counter};\n",
+        emitter->id, offsetof(RecordHeader, trace_count), TRACE_EVENTS, sizeof(TraceEvent), site << 16);
 }
 
 // Leaves in %tpv_who the last word of this thread's events: its launch, its block's place and its rank.
@@ -119,7 +120,8 @@ void emit_trace_after(Emitter *emitter, const Site *site)
     const char *succeeded = site->action == TRACE_MBARRIER_WAIT
                                 ? ptx_split_operands(text->arena, site->statement).items[0]
                                 : "%tpv_traced";
-    text_append(text, "and.pred %%tpv_p, %%tpv_traced, %s; mov.u64 %%tpv_x, %%tpv_after; mov.u32 %%tpv_a, 0;\n",
+    text_append(text,
+                "and.pred %%tpv_p, %%tpv_traced, %s; mov.u64 %%tpv_x, %%tpv_after; mov.u32 %%tpv_a, 0;\n",
                 succeeded);
     // The event must not take its place in the trace before the load has its value.
     if (site->action == TRACE_ACQUIRE)

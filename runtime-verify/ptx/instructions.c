@@ -124,7 +124,9 @@ bool ptx_may_access_global(Arena *arena, const PtxFunction *function, const PtxS
 
 unsigned ptx_element_count(const char *opcode)
 {
-    return ptx_opcode_has(opcode, "v8") ? 8 : ptx_opcode_has(opcode, "v4") ? 4 : 1 + ptx_opcode_has(opcode, "v2");
+    return ptx_opcode_has(opcode, "v8")   ? 8
+           : ptx_opcode_has(opcode, "v4") ? 4
+                                          : 1 + ptx_opcode_has(opcode, "v2");
 }
 
 unsigned ptx_element_size(const char *opcode)

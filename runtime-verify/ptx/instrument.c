@@ -41,7 +41,8 @@ static void write_variables(Emitter *emitter)
         text_append(text, ".global .align 8 .b8 tpv_accesses_%s[%zu];\n", emitter->id,
                     ACCESS_SLOTS * sizeof(AccessSlot));
     if (sites_have(&emitter->sites, SITE_NAMED_BARRIER))
-        text_append(text, ".shared .align 4 .u32 " NAMED_BARRIERS_SYMBOL "%s[%d];\n", emitter->id, NAMED_BARRIERS);
+        text_append(text, ".shared .align 4 .u32 " NAMED_BARRIERS_SYMBOL "%s[%d];\n", emitter->id,
+                    NAMED_BARRIERS);
     Record table = record_writer(text->arena);
     sites_record(&table, &emitter->sites);
     text_append(text, ".visible .global .b8 " SITES_SYMBOL "%s[%zu] = {", emitter->id, table.written.length);
@@ -62,7 +63,8 @@ static void prepare_function(Emitter *emitter, const PtxFunction *function)
     for (size_t i = 0; i < emitter->sites.count; i++) {
         const Site *site = &emitter->sites.items[i];
         emitter->is_traced |= site->kind == SITE_TRACED && site->function == function;
-        emitter->has_named_barriers |= site->kind == SITE_NAMED_BARRIER && (site->function == function || !site->function->is_kernel);
+        emitter->has_named_barriers |=
+            site->kind == SITE_NAMED_BARRIER && (site->function == function || !site->function->is_kernel);
         if (site->kind == SITE_WARP)
             emitter->meets_warps |=
                 site->function == function || !site->function->is_kernel || !function->is_kernel;

@@ -84,7 +84,8 @@ static bool is_traced_access(const Site *site)
 
 typedef bool SiteTest(const Site *site);
 
-static bool any_is_at(const SiteList *candidates, SiteTest *test, const LineList *lines, const LineList *inner)
+static bool any_is_at(const SiteList *candidates, SiteTest *test, const LineList *lines,
+                      const LineList *inner)
 {
     FOR_EACH (site, *candidates)
         if (test(site) && is_at(site, lines, inner))
@@ -106,15 +107,18 @@ static Channel widen(const SiteList *candidates, Channel channel, SiteTest *writ
 static void add_accesses(Arena *arena, const ProbePlan *plan, SiteList *sites, Site site)
 {
     const char *opcode = site.statement->opcode;
-    if (plan->is_everything ? ptx_is_poll(opcode) : reads_global(&site) && lines_find(&site.frames, &plan->spins))
+    if (plan->is_everything ? ptx_is_poll(opcode)
+                            : reads_global(&site) && lines_find(&site.frames, &plan->spins))
         add_site(arena, sites, site, SITE_SPIN, 0);
     if (plan->is_everything)
         add_site(arena, sites, site, ptx_is_load(opcode) ? SITE_READ : SITE_WRITE, 0);
     for (size_t i = 0; i < plan->channels.count; i++) {
         const Channel *channel = &plan->channels.items[i];
-        if (writes_global(&site) && (channel->takes_any_write || is_at(&site, &channel->writes, &channel->inner)))
+        if (writes_global(&site) &&
+            (channel->takes_any_write || is_at(&site, &channel->writes, &channel->inner)))
             add_site(arena, sites, site, SITE_WRITE, i + 1);
-        else if (reads_global(&site) && (channel->takes_any_read || is_at(&site, &channel->reads, &channel->inner)))
+        else if (reads_global(&site) &&
+                 (channel->takes_any_read || is_at(&site, &channel->reads, &channel->inner)))
             add_site(arena, sites, site, SITE_READ, i + 1);
     }
 }
@@ -122,13 +126,15 @@ static void add_accesses(Arena *arena, const ProbePlan *plan, SiteList *sites, S
 static bool is_in_race(const ProbePlan *plan, const Site *site, bool or_stands_in)
 {
     FOR_EACH (race, plan->races)
-        if (site->size && (lines_find(&site->frames, &race->writes) || lines_find(&site->frames, &race->reads) ||
-                           (or_stands_in && (race->takes_any_write || race->takes_any_read))))
+        if (site->size &&
+            (lines_find(&site->frames, &race->writes) || lines_find(&site->frames, &race->reads) ||
+             (or_stands_in && (race->takes_any_write || race->takes_any_read))))
             return true;
     return false;
 }
 
-static void add_probes(Arena *arena, const PtxModule *module, const ProbePlan *plan, SiteList *sites, Site site)
+static void add_probes(Arena *arena, const PtxModule *module, const ProbePlan *plan, SiteList *sites,
+                       Site site)
 {
     const PtxStatement *statement = site.statement;
     if (ptx_is_block_barrier(arena, statement))
@@ -149,8 +155,8 @@ static void add_probes(Arena *arena, const PtxModule *module, const ProbePlan *p
 
 static bool may_synchronize(const char *opcode)
 {
-    static const char *const names[] = {"bar",   "barrier", "mbarrier", "cp",    "shfl", "vote",
-                                        "match", "redux",   "elect",    "trap"};
+    static const char *const names[] = {"bar",  "barrier", "mbarrier", "cp",    "shfl",
+                                        "vote", "match",   "redux",    "elect", "trap"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (ptx_opcode_is(opcode, names[i]))
             return true;
@@ -198,8 +204,8 @@ static bool may_run_with(const Map *kernels, const PtxFunction *function)
                                : kernels->count > 0;
 }
 
-static SiteList choose_sites(Arena *arena, const PtxModule *module, const ProbePlan *plan, const SiteList *candidates,
-                             const Map *traced)
+static SiteList choose_sites(Arena *arena, const PtxModule *module, const ProbePlan *plan,
+                             const SiteList *candidates, const Map *traced)
 {
     Map fenced = {0};
     FOR_EACH (site, *candidates)
@@ -212,9 +218,7 @@ static SiteList choose_sites(Arena *arena, const PtxModule *module, const ProbeP
             site.kind = SITE_TRACED;
             if (is_in_race(plan, &site, true))
                 VECTOR_PUSH(arena, sites, site);
-            traced_orderings(arena, site,
-                             may_run_with(&fenced, site.function),
-                             &sites);
+            traced_orderings(arena, site, may_run_with(&fenced, site.function), &sites);
         }
         site.size = 0;
         add_probes(arena, module, plan, &sites, site);
@@ -235,7 +239,8 @@ SiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan
     Map traced = find_traced_kernels(arena, plan, &candidates);
     SiteList sites = choose_sites(arena, module, &widened, &candidates, &traced);
     // A trace that lacked some of its barriers would show races that are none.
-    return sites.count < TRACE_START_SITE ? sites : choose_sites(arena, module, &widened, &candidates, &(Map){0});
+    return sites.count < TRACE_START_SITE ? sites
+                                          : choose_sites(arena, module, &widened, &candidates, &(Map){0});
 }
 
 void sites_record(Record *record, SiteList *sites)

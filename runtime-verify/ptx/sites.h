@@ -65,12 +65,12 @@ typedef struct {
     const char *folder;        // where the compiler ran
     const PtxFunction *kernel; // the only kernel to keep, or NULL for all
     VECTOR(Channel) channels;
-    VECTOR(Channel) races;     // the lines of each one's two accesses
+    VECTOR(Channel) races; // the lines of each one's two accesses
     LineList spins;
-    LineList counted;          // barriers whose arrivals are traced
-    unsigned witness_block;    // traced besides the first and the last
-    bool limits_waits;         // at named barriers and mbarriers, which takes 64 bytes of shared memory
-    bool is_everything; // every global access and every poll
+    LineList counted;       // barriers whose arrivals are traced
+    unsigned witness_block; // traced besides the first and the last
+    bool limits_waits;      // at named barriers and mbarriers, which takes 64 bytes of shared memory
+    bool is_everything;     // every global access and every poll
 } ProbePlan;
 
 bool plan_keeps(const ProbePlan *plan, const PtxFunction *function);

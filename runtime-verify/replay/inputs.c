@@ -51,7 +51,8 @@ static bool read_field(Arena *arena, Inputs *inputs, const json_t *argument, con
     field.size = field.size < sizeof(int64_t) ? field.size : sizeof(int64_t);
     if (field.kind == FIELD_POINTER && !field.has_value) {
         field.buffer = (int)inputs->buffers.count;
-        VECTOR_PUSH(arena, inputs->buffers, (MadeUpBuffer){pointee_of(arena, argument, json), json_object_get(json, "element")});
+        VECTOR_PUSH(arena, inputs->buffers,
+                    (MadeUpBuffer){pointee_of(arena, argument, json), json_object_get(json, "element")});
     }
     VECTOR_PUSH(arena, inputs->fields, field);
     return true;
@@ -85,7 +86,8 @@ const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs)
         return "the finding gives no grid and block that a GPU can launch";
     const json_t *block = json_object_get(json_array_get(json_object_get(replay, "threads"), 0), "block");
     for (size_t axis = 3; axis-- > 0;)
-        inputs->witness_block = inputs->witness_block * inputs->grid[axis] + (unsigned)json_integer_value(json_array_get(block, axis));
+        inputs->witness_block = inputs->witness_block * inputs->grid[axis] +
+                                (unsigned)json_integer_value(json_array_get(block, axis));
     for (; inputs->argument_count < json_array_size(arguments); inputs->argument_count++) {
         const json_t *argument = json_array_get(arguments, inputs->argument_count);
         const json_t *fields = json_object_get(argument, "fields");
@@ -108,7 +110,8 @@ const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs)
 static Field *field_over(const Inputs *inputs, const PtxInput *read)
 {
     FOR_EACH (field, inputs->fields)
-        if (field->argument == read->parameter && field->offset < read->offset + read->size && read->offset < field->offset + field->size)
+        if (field->argument == read->parameter && field->offset < read->offset + read->size &&
+            read->offset < field->offset + field->size)
             return field;
     return NULL;
 }
@@ -116,7 +119,8 @@ static Field *field_over(const Inputs *inputs, const PtxInput *read)
 static bool contradicts(const PtxInput *read, const Field *field)
 {
     return field->offset != read->offset || field->size != read->size ||
-           (read->is_pointer && field->kind != FIELD_POINTER) || (read->is_float && field->kind != FIELD_FLOAT);
+           (read->is_pointer && field->kind != FIELD_POINTER) ||
+           (read->is_float && field->kind != FIELD_FLOAT);
 }
 
 void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, Inputs *inputs)
@@ -130,13 +134,20 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
         Field *given = field_over(inputs, read);
         // An address may also travel as an integer.
         bool may_replace = is_invented || (given && read->is_pointer && !given->has_value);
-        if (read->variable || read->size > sizeof(int64_t) || read->offset > PARAMETER_BYTES - sizeof(int64_t) ||
+        if (read->variable || read->size > sizeof(int64_t) ||
+            read->offset > PARAMETER_BYTES - sizeof(int64_t) ||
             (given && !(may_replace && contradicts(read, given))))
             continue;
         bool keeps_value = given && given->offset == read->offset && given->has_value && !read->is_pointer;
-        Field field = {.name = given ? given->name : "an argument", .argument = read->parameter, .offset = read->offset,
-                       .size = read->size, .kind = read->is_pointer ? FIELD_POINTER : read->is_float ? FIELD_FLOAT : FIELD_INTEGER,
-                       .has_value = keeps_value, .value = keeps_value ? given->value : 0,
+        Field field = {.name = given ? given->name : "an argument",
+                       .argument = read->parameter,
+                       .offset = read->offset,
+                       .size = read->size,
+                       .kind = read->is_pointer ? FIELD_POINTER
+                               : read->is_float ? FIELD_FLOAT
+                                                : FIELD_INTEGER,
+                       .has_value = keeps_value,
+                       .value = keeps_value ? given->value : 0,
                        .buffer = read->is_pointer ? (int)inputs->buffers.count : -1};
         if (read->is_pointer)
             VECTOR_PUSH(arena, inputs->buffers, (MadeUpBuffer){"", NULL});
@@ -257,15 +268,18 @@ static void fill_numbers(const char *type, size_t buffer, unsigned pattern, char
 
 static void fill_pointers(size_t first, size_t stride, uint64_t spare, char *bytes, size_t size)
 {
-    for (size_t at = first; stride >= sizeof spare && stride <= size && at <= size - sizeof spare; at += stride)
+    for (size_t at = first; stride >= sizeof spare && stride <= size && at <= size - sizeof spare;
+         at += stride)
         memcpy(bytes + at, &spare, sizeof spare);
 }
 
-void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes, size_t size)
+void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
+                 size_t size)
 {
     const MadeUpBuffer *described = &inputs->buffers.items[buffer];
     memset(bytes, 0, size);
-    if (text_ends_with(described->type, "*") || strstr(described->type, "*const") || strstr(described->type, "*__restrict"))
+    if (text_ends_with(described->type, "*") || strstr(described->type, "*const") ||
+        strstr(described->type, "*__restrict"))
         fill_pointers(0, sizeof spare, spare, bytes, size);
     else
         fill_numbers(described->type, buffer, pattern, bytes, size);

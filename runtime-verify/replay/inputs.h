@@ -17,7 +17,7 @@ typedef struct {
     FieldKind kind;
     bool has_value;
     int64_t value;
-    int buffer;          // which one a pointer points to, or -1 for null
+    int buffer; // which one a pointer points to, or -1 for null
 } Field;
 
 typedef struct {

@@ -71,7 +71,9 @@ static void load_kernel(Child *child)
             "allocate pinned memory");
     child->mirror = memset(mirror, 0, size);
     if (sites_have(&child->records.sites, SITE_TRACED)) {
-        require(child, driver->cuMemHostAlloc((void **)&child->trace, TRACE_EVENTS * sizeof(TraceEvent), CU_MEMHOSTALLOC_DEVICEMAP),
+        require(child,
+                driver->cuMemHostAlloc((void **)&child->trace, TRACE_EVENTS * sizeof(TraceEvent),
+                                       CU_MEMHOSTALLOC_DEVICEMAP),
                 "allocate pinned memory");
         child->records.event_count = TRACE_EVENTS;
     }
@@ -83,7 +85,8 @@ static void reset_header(Child *child)
     RecordHeader header = {.mirror = (uintptr_t)child->mirror, .trace = (uintptr_t)child->trace};
     if (child->trace)
         memset(child->trace, 0, child->records.event_count * sizeof(TraceEvent));
-    require(child, child->driver.cuMemcpyHtoD(child->device_records, &header, sizeof header), "set up the records");
+    require(child, child->driver.cuMemcpyHtoD(child->device_records, &header, sizeof header),
+            "set up the records");
 }
 
 // The host would have set the variables that the kernel takes for pointers. One that has a value keeps it.
@@ -96,7 +99,8 @@ static void fill_variables(Child *child)
         uint64_t value = 0;
         if (!driver->cuModuleGetGlobal(&start, NULL, child->module, (*each)->variable) &&
             !driver->cuMemcpyDtoH(&value, start + (*each)->offset, sizeof value) && !value)
-            driver->cuMemcpyHtoD(start + (*each)->offset, &child->buffers[inputs->buffers.count], sizeof value);
+            driver->cuMemcpyHtoD(start + (*each)->offset, &child->buffers[inputs->buffers.count],
+                                 sizeof value);
     }
 }
 

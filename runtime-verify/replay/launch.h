@@ -27,7 +27,7 @@ typedef struct {
     size_t completed;     // attempts that ran to their end
     unsigned raised_grid; // the blocks launched, if the last attempt raised them
     char problem[256];
-    Verdict verdict; // the weightiest that any attempt gave
+    Verdict verdict;     // the weightiest that any attempt gave
     char evidence[1024]; // the verdict's, on its way from the child
 } LaunchResult;
 

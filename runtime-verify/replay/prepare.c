@@ -27,10 +27,12 @@ static CompiledUnit compile(Arena *arena, const Replayer *replayer, StringList a
     }
     if (unit.problem)
         return unit;
-    const char *text = file_read(arena, output, NULL), *error = ptx_parse(arena, text ? text : "", &unit.module);
+    const char *text = file_read(arena, output, NULL),
+               *error = ptx_parse(arena, text ? text : "", &unit.module);
     unit.is_relocatable = text && strstr(text, "LaunchDevice");
-    unit.problem = error ? text_format(arena, "its PTX cannot be read: %s", error)
-                         : toolkit_compile_probes(toolkit, arguments_value(&arguments, "-ccbin", "--compiler-bindir"));
+    unit.problem =
+        error ? text_format(arena, "its PTX cannot be read: %s", error)
+              : toolkit_compile_probes(toolkit, arguments_value(&arguments, "-ccbin", "--compiler-bindir"));
     return unit;
 }
 
@@ -44,10 +46,13 @@ static const CompiledUnit *compile_unchanged(Replayer *replayer, const json_t *u
     replayer->compiled = (CompiledUnit){.problem = toolkit_check_unit(arena, replayer->root, unit)};
     if (replayer->compiled.problem)
         return &replayer->compiled;
-    const char *file = member_text(unit, "file", ""), *architecture = toolkit_architecture(arena, unit, replayer->capability);
-    replayer->compiled = compile(arena, replayer, toolkit_unit_arguments(replayer->toolkit, unit, architecture, file));
+    const char *file = member_text(unit, "file", ""),
+               *architecture = toolkit_architecture(arena, unit, replayer->capability);
+    replayer->compiled =
+        compile(arena, replayer, toolkit_unit_arguments(replayer->toolkit, unit, architecture, file));
     if (replayer->compiled.problem)
-        replayer->compiled.problem = text_format(arena, "nvcc rejects %s: %s", file, replayer->compiled.problem);
+        replayer->compiled.problem =
+            text_format(arena, "nvcc rejects %s: %s", file, replayer->compiled.problem);
     return &replayer->compiled;
 }
 
@@ -82,7 +87,8 @@ static const PtxFunction *find_kernel(Arena *arena, const PtxModule *module, con
 
 static const char *assemble(Arena *arena, const Replayer *replayer, const CompiledUnit *unit, Launch *launch)
 {
-    const char *architecture = toolkit_architecture(arena, json_object_get(launch->finding->replay, "unit"), replayer->capability),
+    const char *architecture = toolkit_architecture(arena, json_object_get(launch->finding->replay, "unit"),
+                                                    replayer->capability),
                *cubin = NULL;
     if (unit->module.target != replayer->capability)
         architecture = text_format(arena, "sm_%u", replayer->capability);
@@ -99,7 +105,8 @@ static const char *assemble(Arena *arena, const Replayer *replayer, const Compil
 static bool needs_cooperation(const Launch *launch)
 {
     FindingKind kind = launch->finding->kind;
-    return sites_have(&launch->module.sites, SITE_TRAP) && kind != FINDING_GRID_LAUNCH && kind != FINDING_LAUNCH;
+    return sites_have(&launch->module.sites, SITE_TRAP) && kind != FINDING_GRID_LAUNCH &&
+           kind != FINDING_LAUNCH;
 }
 
 static const char *kernel_name(const json_t *replay)
@@ -109,17 +116,23 @@ static const char *kernel_name(const json_t *replay)
 }
 
 // `is_invented` says that the kernel's parameters may not be laid out as the finding has them.
-static const char *probe(Arena *arena, const Replayer *replayer, const CompiledUnit *unit, bool is_invented, Launch *launch)
+static const char *probe(Arena *arena, const Replayer *replayer, const CompiledUnit *unit, bool is_invented,
+                         Launch *launch)
 {
     const Finding *finding = launch->finding;
     const json_t *described = json_object_get(finding->replay, "kernel");
-    const char *name = kernel_name(finding->replay), *problem = inputs_read(arena, finding->replay, &launch->inputs);
+    const char *name = kernel_name(finding->replay),
+               *problem = inputs_read(arena, finding->replay, &launch->inputs);
     if (problem)
         return problem;
-    ProbePlan plan = {.toolkit = replayer->toolkit->home, .folder = replayer->root,
-                      .witness_block = launch->inputs.witness_block, .limits_waits = true};
+    ProbePlan plan = {.toolkit = replayer->toolkit->home,
+                      .folder = replayer->root,
+                      .witness_block = launch->inputs.witness_block,
+                      .limits_waits = true};
     const PtxFunction *kernel = find_kernel(arena, &unit->module, &plan, described,
-                                            source_entry_kind(finding->replay) == ENTRY_DEVICE_FUNCTION ? CALLER_KERNEL : member_text(described, "name", ""));
+                                            source_entry_kind(finding->replay) == ENTRY_DEVICE_FUNCTION
+                                                ? CALLER_KERNEL
+                                                : member_text(described, "name", ""));
     if (!kernel)
         return text_format(arena, "'%s' yields no PTX", name);
     if (!is_invented && kernel->parameters.count != launch->inputs.argument_count)
@@ -132,12 +145,14 @@ static const char *probe(Arena *arena, const Replayer *replayer, const CompiledU
     launch->symbol = kernel->name;
     launch->has_dynamic_shared = unit->module.has_dynamic_shared;
     launch->inputs.is_cooperative |= needs_cooperation(launch);
-    Records empty = {.sites = launch->module.sites, .bytes = arena_allocate(arena, records_size(launch->module.sites.count))};
+    Records empty = {.sites = launch->module.sites,
+                     .bytes = arena_allocate(arena, records_size(launch->module.sites.count))};
     Verdict verdict = kernel_verdict(arena, finding, &empty);
     return verdict.status == VERDICT_NOT_RUN ? verdict.evidence : assemble(arena, replayer, unit, launch);
 }
 
-static const char *prepare_form(Arena *arena, const Replayer *replayer, const SourceForm *form, Launch *launch)
+static const char *prepare_form(Arena *arena, const Replayer *replayer, const SourceForm *form,
+                                Launch *launch)
 {
     const json_t *replay = launch->finding->replay;
     StringList arguments;
@@ -158,7 +173,8 @@ const char *replay_prepare(Arena *arena, Replayer *replayer, const Finding *find
     const json_t *replay = finding->replay, *kernel = json_object_get(replay, "kernel");
     bool is_instantiated = member_text(kernel, "symbol", NULL) != NULL;
     if (!is_instantiated && source_entry_kind(replay) == ENTRY_NONE)
-        return kernel ? text_format(arena, "nothing in the file instantiates '%s', so it yields no PTX", kernel_name(replay))
+        return kernel ? text_format(arena, "nothing in the file instantiates '%s', so it yields no PTX",
+                                    kernel_name(replay))
                       : "no kernel of the file reaches this function";
     const CompiledUnit *unit = compile_unchanged(replayer, json_object_get(replay, "unit"));
     const char *problem = unit->problem;

@@ -74,8 +74,7 @@ Verdict replay_finding(Arena *arena, Replayer *replayer, const Finding *finding)
     Launch launch;
     Verdict verdict = {.evidence = replay_prepare(scratch, replayer, finding, &launch)};
     bool is_ready = !verdict.evidence;
-    if (is_ready &&
-        try_attempts(scratch, &launch, plan_patterns(scratch, &launch), FAULT_LIMIT, &verdict))
+    if (is_ready && try_attempts(scratch, &launch, plan_patterns(scratch, &launch), FAULT_LIMIT, &verdict))
         try_attempts(scratch, &launch, plan_roundings(scratch, &launch), ROUNDING_LIMIT, &verdict);
     verdict.evidence = text_format(arena, "%s%s", verdict.evidence, is_ready ? launch.note : "");
     arena_destroy(scratch);

@@ -79,8 +79,11 @@ START_TEST(accesses_are_probed_where_the_plan_says)
     VECTOR_PUSH(test_arena(), plan.spins, elsewhere);
     ck_assert_str_eq(list_sites(&module, &plan), "B3 R10 B11 B12 V12 W13 F13 ");
     // An inlined helper's access is known by its call instead.
-    plan.channels.items[0].inner = (LineList){&read, 1, 1};
-    ck_assert_str_eq(list_sites(&module, &plan), "B3 B11 B12 V12 W13 F13 ");
+    plan.channels.items[0].inner = (LineList){(SourceLine[]){read, write}, 2, 2};
+    ck_assert_str_eq(list_sites(&module, &plan), "B3 B11 B12 V12 F13 ");
+    // A load that nvcc moved is sought everywhere.
+    plan.channels.items[0] = (Channel){.writes = {&write, 1, 1}, .reads = {&elsewhere, 1, 1}};
+    ck_assert_str_eq(list_sites(&module, &plan), "B3 R10 B11 B12 V12 W13 F13 ");
     plan = plain_plan;
     plan.is_everything = true;
     ck_assert_str_eq(list_sites(&module, &plan), "B3 R10 B11 B12 V12 S13 W13 F13 ");

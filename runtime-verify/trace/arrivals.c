@@ -25,7 +25,8 @@ static void note(CountedBarrier *barrier, MismatchKind kind, const TraceEvent *e
 }
 
 // A warp comes to a named barrier whole.
-static void count_arrival(CountedBarrier *barrier, const TracedBlock *block, const TraceEvent *event, bool is_named)
+static void count_arrival(CountedBarrier *barrier, const TracedBlock *block, const TraceEvent *event,
+                          bool is_named)
 {
     unsigned thread = event->thread % BLOCK_THREAD_LIMIT;
     uint32_t *warp = &barrier->has_come[thread / LANES], lanes = is_named ? UINT32_MAX : 1U << thread % LANES;
@@ -74,8 +75,10 @@ TracedMismatch trace_find_mismatch(const Records *records, const bool *is_chosen
         barrier->latest = event;
         uses += is_chosen[event->site];
         if (action == TRACE_MBARRIER_INIT)
-            *barrier = (CountedBarrier){event, event, barrier->is_chosen, event->operand, .worst = barrier->worst};
-        else if (!is_named && !(barrier->init && clocks_is_before(clocks, (uint32_t)(barrier->init - records->events))))
+            *barrier =
+                (CountedBarrier){event, event, barrier->is_chosen, event->operand, .worst = barrier->worst};
+        else if (!is_named &&
+                 !(barrier->init && clocks_is_before(clocks, (uint32_t)(barrier->init - records->events))))
             note(barrier, MISMATCH_BEFORE_INIT, event, 0);
         else if (action != TRACE_MBARRIER_WAIT)
             count_arrival(barrier, block, event, is_named);
@@ -84,7 +87,8 @@ TracedMismatch trace_find_mismatch(const Records *records, const bool *is_chosen
     FOR_EACH (each, barriers) {
         CountedBarrier *barrier = *each;
         if (barrier->expected && barrier->total % barrier->expected)
-            note(barrier, MISMATCH_UNFINISHED, barrier->latest, (unsigned)(barrier->total % barrier->expected));
+            note(barrier, MISMATCH_UNFINISHED, barrier->latest,
+                 (unsigned)(barrier->total % barrier->expected));
         if (barrier->is_chosen && barrier->worst.kind > worst.kind)
             worst = barrier->worst;
     }

@@ -6,7 +6,8 @@
 
 typedef enum {
     MISMATCH_NONE,
-    MISMATCH_UNFINISHED, // the trace ends in the middle of a phase, which is a fault only if threads still wait
+    MISMATCH_UNFINISHED, // the trace ends in the middle of a phase, which is a fault only if threads still
+                         // wait
     MISMATCH_TOO_MANY,   // more threads came between two of the block's barriers than one phase takes
     MISMATCH_BEFORE_INIT // nothing orders a use after the initialization
 } MismatchKind;

@@ -131,7 +131,8 @@ static void take_event(Clocks *clocks, WarpClock *warp, ThreadClock *thread, uin
         thread->commits++;
         break;
     case TRACE_COPY_WAIT:
-        retire_copies(clocks, thread, thread->commits > event->operand ? thread->commits - event->operand : 0, now);
+        retire_copies(clocks, thread, thread->commits > event->operand ? thread->commits - event->operand : 0,
+                      now);
         break;
     case TRACE_BLOCK_BARRIER:
         thread->awaited_epoch = clocks->block->shown.epoch + 1;

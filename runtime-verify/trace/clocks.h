@@ -1,7 +1,7 @@
 // Which events of a trace happen before which, by the barriers between them and not by their timing.
 //
-// A block's barrier starts a new epoch. Within an epoch, __syncwarp is followed lane by lane, and all else that
-// orders threads is taken to order their whole warps: that may hide a race, and never invents one.
+// A block's barrier starts a new epoch. Within an epoch, __syncwarp is followed lane by lane, and all else
+// that orders threads is taken to order their whole warps: that may hide a race, and never invents one.
 #ifndef TPVERIFY_TRACE_CLOCKS_H
 #define TPVERIFY_TRACE_CLOCKS_H
 

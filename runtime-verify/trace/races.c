@@ -1,4 +1,5 @@
-// Shadows each word that the two sides touch with its latest accesses, and asks the clocks about each new one.
+// Shadows each word that the two sides touch with its latest accesses, and asks the clocks about each new
+// one.
 #include "runtime-verify/trace/races.h"
 
 #include "runtime-verify/trace/clocks.h"
@@ -67,7 +68,8 @@ static void touch_word(RaceSearch *search, uint64_t word, unsigned sides)
     if (!shadow && search->words.count >= WORD_LIMIT)
         return;
     if (!shadow)
-        map_put(search->arena, &search->words, key, sizeof key, shadow = ARENA_NEW(search->arena, WordShadow));
+        map_put(search->arena, &search->words, key, sizeof key,
+                shadow = ARENA_NEW(search->arena, WordShadow));
     for (unsigned side = 0; side < 2; side++)
         for (WordUse use = 0; sides >> side & 1 && use < USE_KINDS; use++)
             if (use != search->use || use == USE_WRITE)
@@ -87,10 +89,13 @@ TracedRace trace_find_race(const Records *records, const unsigned char *sides)
         if (!search.block || !sides[event->site])
             continue;
         const Site *site = &records->sites.items[event->site];
-        search.use = site->action == TRACE_READ ? USE_READ : site->action == TRACE_ATOMIC ? USE_ATOMIC : USE_WRITE;
+        search.use = site->action == TRACE_READ     ? USE_READ
+                     : site->action == TRACE_ATOMIC ? USE_ATOMIC
+                                                    : USE_WRITE;
         search.race.accesses[0] += (sides[event->site] & RACE_FIRST_SIDE) != 0;
         search.race.accesses[1] += (sides[event->site] & RACE_SECOND_SIDE) != 0;
-        for (uint64_t word = event->address / WORD_BYTES; word * WORD_BYTES < event->address + site->size; word++)
+        for (uint64_t word = event->address / WORD_BYTES; word * WORD_BYTES < event->address + site->size;
+             word++)
             touch_word(&search, word, sides[event->site]);
     }
     arena_destroy(search.arena);

@@ -1,5 +1,5 @@
-// Keeps every piece that a kept piece names. Going by names takes in overloads, specializations, and what only
-// an instantiation or a macro would reach.
+// Keeps every piece that a kept piece names. Going by names takes in overloads, specializations, and what
+// only an instantiation or a macro would reach.
 //
 // A piece that rests on something invented is left out: either it was not needed, or nvcc says that it is.
 #include "frontend/cut_out/closure.h"
@@ -21,7 +21,7 @@ typedef struct {
     CXCursor function;
     bool is_for_device;
     Map wanted, judged;
-    StringList names; // those wanted, in order
+    StringList names;        // those wanted, in order
     PieceList kept, waiting; // the latter for their class
     json_t *invented;
     // Of the piece being read:
@@ -49,14 +49,16 @@ static char *text_of(const Closure *closure, const Piece *piece)
     char *text = text_copy_bytes(closure->arena, piece->active + piece->start, piece->end - piece->start);
     size_t length = strlen(text);
     FOR_EACH (method, piece->methods)
-        for (size_t i = (*method)->start - piece->start; !is_kept(closure, *method) && i < (*method)->end - piece->start && i < length; i++)
+        for (size_t i = (*method)->start - piece->start;
+             !is_kept(closure, *method) && i < (*method)->end - piece->start && i < length; i++)
             text[i] = text[i] == '\n' ? '\n' : ' ';
     return text;
 }
 
 static const Invention *invented_macro(const Closure *closure, const char *name)
 {
-    const Invention *invention = inventions_find(closure->arena, &closure->pieces->unit->repair.inventions, "", name);
+    const Invention *invention =
+        inventions_find(closure->arena, &closure->pieces->unit->repair.inventions, "", name);
     return invention && invention->kind >= INVENTED_MACRO ? invention : NULL;
 }
 
@@ -65,7 +67,8 @@ static bool is_only_qualifiers(Arena *arena, const Invention *macro)
 {
     Tokens tokens = tokens_read(arena, macro->text, strlen(macro->text));
     FOR_EACH (token, tokens.code)
-        if (token->kind != TOKEN_END && !token_is_any(token, "__host__ __device__ __global__ __forceinline__ inline static"))
+        if (token->kind != TOKEN_END &&
+            !token_is_any(token, "__host__ __device__ __global__ __forceinline__ inline static"))
             return false;
     return macro->kind == INVENTED_MACRO;
 }
@@ -93,12 +96,14 @@ static enum CXChildVisitResult mention_references(CXCursor cursor, CXCursor pare
     Closure *closure = data;
     if (closure->piece->methods.count && piece_cursor_is_function(cursor))
         return CXChildVisit_Continue;
-    if (!clang_isReference(cursor.kind) && cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_MemberRefExpr)
+    if (!clang_isReference(cursor.kind) && cursor.kind != CXCursor_DeclRefExpr &&
+        cursor.kind != CXCursor_MemberRefExpr)
         return CXChildVisit_Recurse;
     CXCursor named = clang_getCursorReferenced(cursor);
     const char *name = clang_text(closure->arena, clang_getCursorSpelling(named));
     VECTOR_PUSH(closure->arena, closure->mentioned, name);
-    if (!closure->invention && named.kind != CXCursor_Namespace && parsed_is_invented(closure->pieces->unit, named))
+    if (!closure->invention && named.kind != CXCursor_Namespace &&
+        parsed_is_invented(closure->pieces->unit, named))
         closure->invention = name;
     return CXChildVisit_Recurse;
 }
@@ -113,7 +118,8 @@ static CXCursor primary_of(CXCursor function)
 static bool is_rival(const Closure *closure, const Piece *piece, const char *name)
 {
     CXCursor cursor = piece->cursors.count ? piece->cursors.items[0] : clang_getNullCursor();
-    return closure->is_for_device && piece != closure->entry && piece_cursor_has_attribute(cursor, CXCursor_CUDAGlobalAttr) &&
+    return closure->is_for_device && piece != closure->entry &&
+           piece_cursor_has_attribute(cursor, CXCursor_CUDAGlobalAttr) &&
            text_equal(name, clang_text(closure->arena, clang_getCursorSpelling(closure->function))) &&
            !clang_equalCursors(primary_of(cursor), primary_of(closure->function));
 }
@@ -141,12 +147,14 @@ static void keep(Closure *closure, Piece *piece, const char *name)
 
 static bool has_class(const Closure *closure, const Piece *piece)
 {
-    return piece->owner ? is_kept(closure, piece->owner) : !piece->class_name || map_get_text(&closure->wanted, piece->class_name);
+    return piece->owner ? is_kept(closure, piece->owner)
+                        : !piece->class_name || map_get_text(&closure->wanted, piece->class_name);
 }
 
 static void consider(Closure *closure, Piece *piece, const char *name)
 {
-    if (map_get_pair(&closure->judged, piece, NULL) || (closure->is_for_device && !piece->serves_device) || is_rival(closure, piece, name))
+    if (map_get_pair(&closure->judged, piece, NULL) || (closure->is_for_device && !piece->serves_device) ||
+        is_rival(closure, piece, name))
         return;
     if (has_class(closure, piece))
         keep(closure, piece, name);
@@ -173,7 +181,8 @@ static void close_over_names(Closure *closure)
 static int compare_places(const void *left, const void *right)
 {
     CXSourceLocation first = (*(Piece *const *)left)->place, second = (*(Piece *const *)right)->place;
-    return (int)clang_isBeforeInTranslationUnit(second, first) - (int)clang_isBeforeInTranslationUnit(first, second);
+    return (int)clang_isBeforeInTranslationUnit(second, first) -
+           (int)clang_isBeforeInTranslationUnit(first, second);
 }
 
 static void append_trimmed(Text *text, const char *code)
@@ -194,7 +203,8 @@ static void declare_used_namespace(Text *text, const Piece *piece)
     CXCursor used = clang_getCursorDefinition(piece->cursors.items[0]);
     const char *declaration = "";
     for (; used.kind == CXCursor_Namespace; used = clang_getCursorSemanticParent(used))
-        declaration = text_format(text->arena, "namespace %s { %s} ", clang_text(text->arena, clang_getCursorSpelling(used)), declaration);
+        declaration = text_format(text->arena, "namespace %s { %s} ",
+                                  clang_text(text->arena, clang_getCursorSpelling(used)), declaration);
     text_append(text, "%s", declaration);
 }
 
@@ -209,14 +219,20 @@ static json_t *describe_piece(const Closure *closure, const Piece *piece)
     for (size_t i = 0; i < piece->namespaces.count; i++)
         text_append(&text, " }");
     return json_pack("{sssiss}", "file", utf8_repair(closure->arena, piece->source->path), "line",
-                     (int)piece_line(piece, piece->start), "text", utf8_repair(closure->arena, text_string(&text)));
+                     (int)piece_line(piece, piece->start), "text",
+                     utf8_repair(closure->arena, text_string(&text)));
 }
 
-void closure_write(Pieces *pieces, Piece *entry, CXCursor function, const StringList *texts, bool is_for_device, json_t *source)
+void closure_write(Pieces *pieces, Piece *entry, CXCursor function, const StringList *texts,
+                   bool is_for_device, json_t *source)
 {
     Arena *arena = arena_create();
-    Closure closure = {.arena = arena, .pieces = pieces, .entry = entry, .function = function,
-                       .is_for_device = is_for_device, .invented = json_object()};
+    Closure closure = {.arena = arena,
+                       .pieces = pieces,
+                       .entry = entry,
+                       .function = function,
+                       .is_for_device = is_for_device,
+                       .invented = json_object()};
     want(&closure, EVERY_NAME);
     FOR_EACH (text, *texts)
         mention_words(&closure, *text);
@@ -231,7 +247,8 @@ void closure_write(Pieces *pieces, Piece *entry, CXCursor function, const String
     FOR_EACH (name, closure.names) {
         const Invention *macro = invented_macro(&closure, *name);
         if (macro && is_only_qualifiers(arena, macro))
-            json_array_append_new(list, json_pack("{ss}", "text", text_format(arena, "#define %s%s", *name, macro->text)));
+            json_array_append_new(
+                list, json_pack("{ss}", "text", text_format(arena, "#define %s%s", *name, macro->text)));
     }
     size_t bytes = 0;
     FOR_EACH (piece, closure.kept) {

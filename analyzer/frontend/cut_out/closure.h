@@ -7,7 +7,7 @@
 #include "frontend/cut_out/pieces.h"
 
 // Adds `includes`, `pieces` and `invented` to the object. The texts are further code whose names are needed.
-void closure_write(Pieces *pieces, Piece *entry, CXCursor function, const StringList *texts, bool is_for_device,
-                   json_t *source);
+void closure_write(Pieces *pieces, Piece *entry, CXCursor function, const StringList *texts,
+                   bool is_for_device, json_t *source);
 
 #endif

@@ -12,15 +12,49 @@ enum { MOST_INSTANCES = 4, MOST_POINTERS = 64 };
 
 struct Cutter {
     Arena *arena;
+    ParseRequest request;
     ParsedUnit *unit;
+    bool owns_unit;
+    Cutter *next; // for a file that defines a function which this unit only imports
     Pieces pieces;
     PieceCursors instances;
     bool has_pieces, has_instances;
 };
 
-Cutter *cutter_create(Arena *arena, ParsedUnit *unit)
+Cutter *cutter_create(Arena *arena, const ParseRequest *request, ParsedUnit *unit)
 {
-    return arena_copy(arena, &(Cutter){.arena = arena, .unit = unit}, sizeof(Cutter));
+    return arena_copy(arena, &(Cutter){.arena = arena, .request = *request, .unit = unit}, sizeof(Cutter));
+}
+
+void cutter_release(Cutter *cutter)
+{
+    for (; cutter; cutter = cutter->next)
+        if (cutter->owns_unit && cutter->unit)
+            parse_release(cutter->unit);
+}
+
+static void find_pieces(Cutter *cutter)
+{
+    const char *error = NULL;
+    if (cutter->has_pieces)
+        return;
+    cutter->has_pieces = true;
+    cutter->owns_unit = !cutter->unit;
+    if (cutter->owns_unit)
+        cutter->unit = parse_unit(cutter->arena, &cutter->request, &error);
+    if (cutter->unit)
+        cutter->pieces = pieces_find(cutter->arena, cutter->unit);
+}
+
+static Cutter *cutter_for_file(Cutter *cutter, const char *path)
+{
+    for (; !text_equal(cutter->request.path, path); cutter = cutter->next) {
+        if (!cutter->next) {
+            cutter->next = cutter_create(cutter->arena, &cutter->request, NULL);
+            cutter->next->request.path = text_copy(cutter->arena, path);
+        }
+    }
+    return cutter;
 }
 
 static bool holds_line(CXCursor cursor, unsigned line)
@@ -34,12 +68,15 @@ static bool holds_line(CXCursor cursor, unsigned line)
 // One line or one macro may define several, so a name decides where there is one.
 static Piece *find_function(Cutter *cutter, Location place, const char *name, CXCursor *function)
 {
+    find_pieces(cutter);
     FOR_EACH (piece, cutter->pieces.list) {
         if (!text_equal((*piece)->source->path, place.path))
             continue;
         FOR_EACH (cursor, (*piece)->cursors) {
-            if (piece_cursor_is_function(*cursor) && clang_isCursorDefinition(*cursor) && holds_line(*cursor, place.line) &&
-                (!name || text_ends_with(name, clang_text(cutter->arena, clang_getCursorSpelling(*cursor))))) {
+            if (piece_cursor_is_function(*cursor) && clang_isCursorDefinition(*cursor) &&
+                holds_line(*cursor, place.line) &&
+                (!name ||
+                 text_ends_with(name, clang_text(cutter->arena, clang_getCursorSpelling(*cursor))))) {
                 *function = *cursor;
                 return *piece;
             }
@@ -56,7 +93,8 @@ static PieceCursors find_instances(Cutter *cutter, CXCursor written, const char 
     cutter->has_instances = true;
     PieceCursors found = {0};
     FOR_EACH (instance, cutter->instances)
-        if (found.count < MOST_INSTANCES && clang_equalLocations(clang_getCursorLocation(*instance), clang_getCursorLocation(written)) &&
+        if (found.count < MOST_INSTANCES &&
+            clang_equalLocations(clang_getCursorLocation(*instance), clang_getCursorLocation(written)) &&
             (!symbol || text_equal(symbol, clang_text(cutter->arena, clang_Cursor_getMangling(*instance)))))
             VECTOR_PUSH(cutter->arena, found, *instance);
     return found;
@@ -88,7 +126,8 @@ static void find_pointers(CXType type, long long offset, json_t *offsets)
     else if (type.kind == CXType_Record)
         clang_Type_visitFields(type, find_in_field, &(PointerSearch){offsets, offset});
     CXType element = clang_getArrayElementType(type);
-    for (long long i = 0, before = -1; i < clang_getArraySize(type) && before < (long long)json_array_size(offsets); i++) {
+    for (long long i = 0, before = -1;
+         i < clang_getArraySize(type) && before < (long long)json_array_size(offsets); i++) {
         before = (long long)json_array_size(offsets);
         find_pointers(element, offset + i * clang_Type_getSizeOf(element), offsets);
     }
@@ -127,11 +166,14 @@ static void describe_elements(CXCursor kernel, const json_t *arguments)
         const json_t *fields = json_object_get(json_array_get(arguments, i), "fields");
         for (size_t j = 0; j < json_array_size(fields); j++) {
             json_t *field = json_array_get(fields, j), *offsets = json_array();
-            CXType element = pointee_at(clang_getArgType(clang_getCursorType(kernel), i), json_integer_value(json_object_get(field, "offset")));
+            CXType element = pointee_at(clang_getArgType(clang_getCursorType(kernel), i),
+                                        json_integer_value(json_object_get(field, "offset")));
             if (element.kind == CXType_Record && clang_Type_getSizeOf(element) > 0)
                 find_pointers(element, 0, offsets);
             if (json_array_size(offsets))
-                json_object_set_new(field, "element", json_pack("{sIsO}", "size", clang_Type_getSizeOf(element), "pointers", offsets));
+                json_object_set_new(
+                    field, "element",
+                    json_pack("{sIsO}", "size", clang_Type_getSizeOf(element), "pointers", offsets));
             json_decref(offsets);
         }
     }
@@ -140,13 +182,15 @@ static void describe_elements(CXCursor kernel, const json_t *arguments)
 static json_t *describe_namespaces(Arena *arena, CXCursor function)
 {
     json_t *names = json_array();
-    for (CXCursor scope = function; clang_isDeclaration(scope.kind); scope = clang_getCursorSemanticParent(scope))
+    for (CXCursor scope = function; clang_isDeclaration(scope.kind);
+         scope = clang_getCursorSemanticParent(scope))
         if (scope.kind == CXCursor_Namespace && !clang_Cursor_isAnonymous(scope))
             json_array_insert_new(names, 0, json_string(clang_text(arena, clang_getCursorSpelling(scope))));
     return names;
 }
 
-static json_t *describe_function(Cutter *cutter, Piece *piece, CXCursor function, const char *kind, const json_t *replay)
+static json_t *describe_function(Cutter *cutter, Piece *piece, CXCursor function, const char *kind,
+                                 const json_t *replay)
 {
     Arena *arena = cutter->arena;
     const char *symbol = json_string_value(json_object_get(json_object_get(replay, "kernel"), "symbol"));
@@ -161,13 +205,16 @@ static json_t *describe_function(Cutter *cutter, Piece *piece, CXCursor function
         VECTOR_PUSH(arena, names, instance_name(arena, *instance));
     if (!instances.count)
         names = instance_guesses(arena, function, json_object_get(replay, "constants"));
-    json_t *source = json_pack("{sssos[]}", "kind", kind, "namespaces", describe_namespaces(arena, function), "names");
+    json_t *source =
+        json_pack("{sssos[]}", "kind", kind, "namespaces", describe_namespaces(arena, function), "names");
     FOR_EACH (name, names)
         json_array_append_new(json_object_get(source, "names"), json_string(*name));
     if (!instances.count)
         json_object_set_new(source, "open", json_true());
     else
-        json_object_set_new(source, "type", json_string(instance_type_text(arena, clang_getCursorType(VECTOR_LAST(instances)))));
+        json_object_set_new(
+            source, "type",
+            json_string(instance_type_text(arena, clang_getCursorType(VECTOR_LAST(instances)))));
     if (is_kernel && instances.count)
         describe_elements(instances.items[0], json_object_get(replay, "arguments"));
     closure_write(&cutter->pieces, piece, function, &names, is_kernel || text_equal(kind, "device"), source);
@@ -185,16 +232,18 @@ static const char *kind_of(Arena *arena, CXCursor function, bool is_on_device)
 
 const char *cutter_extend_replay(Cutter *cutter, const char *replay, Location entry)
 {
-    if (!cutter->has_pieces)
-        cutter->pieces = pieces_find(cutter->arena, cutter->unit);
-    cutter->has_pieces = true;
     json_t *object = json_loads(replay, 0, NULL);
     const json_t *kernel = json_object_get(object, "kernel");
     if (kernel)
         entry = (Location){.path = json_string_value(json_object_get(kernel, "file")),
                            .line = (unsigned)json_integer_value(json_object_get(kernel, "line"))};
     CXCursor function = clang_getNullCursor();
-    Piece *piece = find_function(cutter, entry, json_string_value(json_object_get(kernel, "name")), &function);
+    const char *name = json_string_value(json_object_get(kernel, "name"));
+    Piece *piece = find_function(cutter, entry, name, &function);
+    if (!piece && entry.path && !(cutter->unit && map_get_text(&cutter->unit->sources.by_path, entry.path))) {
+        cutter = cutter_for_file(cutter, entry.path);
+        piece = find_function(cutter, entry, name, &function);
+    }
     const char *kind = piece ? kind_of(cutter->arena, function, kernel != NULL) : NULL;
     if (kind && object)
         json_object_set_new(object, "source", describe_function(cutter, piece, function, kind, object));

@@ -24,7 +24,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/github-action" setup'
     - name: Restore tpcheck
       id: restore
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/tpcheck
         key: ${{ steps.setup.outputs.cache-key }}
@@ -35,7 +35,7 @@ runs:
     # Saved here and not after the job, which findings would fail.
     - name: Save tpcheck
       if: steps.restore.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/tpcheck
         key: ${{ steps.setup.outputs.cache-key }}

@@ -184,7 +184,7 @@ void add_wait_fixes(Arena *arena, Finding *finding, const Step *work, const Fram
     bool is_driver = host_call_is_runtime(work->name) && !text_starts_with(work->name, "cuda") &&
                      !text_starts_with(work->name, "hip");
     const char *stream = !work->stream || value_is_constant(work->stream, NULL) ? default_stream_text(work)
-                         : work->effect->frame == frame                         ? stream_text(arena, work)
+                         : (work->passed ? work->passed : work)->effect->frame == frame                         ? stream_text(arena, work)
                                                                                 : NULL;
     // An index in the stream's name may be out of scope by then, or name another stream.
     if (stream && !work->is_stream_unknown && !(strchr(stream, '[') && is_repeated(work)))

@@ -119,7 +119,7 @@ static const char *stream_source(Arena *arena, const Step *step, const Frame *fr
     const char *source = stream_text(arena, step);
     bool is_short = source && strlen(source) <= LONGEST_NAME && !strchr(source, '\n');
     const char *first = step->stream->variable;
-    return first && (!is_short || frame != step->effect->frame) ? first : is_short ? source : NULL;
+    return first && (!is_short || frame != (step->passed ? step->passed : step)->effect->frame) ? first : is_short ? source : NULL;
 }
 
 const char *stream_name(Arena *arena, const Step *step, const Frame *frame)

@@ -113,10 +113,15 @@ const LinearForm *load_form(FormContext context, const Value *value, const Linea
     return form_operation(forms_of(context), atom);
 }
 
+bool is_exception_test(const Value *condition)
+{
+    return condition->operation == OP_SYMBOL && text_starts_with(condition->name, "<no exception");
+}
+
 static const LinearForm *symbol_form(FormContext context, const Value *value)
 {
     // A handler is reached only by a `throw` in sight.
-    if (text_starts_with(value->name, "<no exception"))
+    if (is_exception_test(value))
         return form_constant(forms_of(context), 1);
     // The status constants of a CUDA library whose header is missing.
     bool is_library = text_starts_with(value->name, "CU") || text_starts_with(value->name, "NPP_") ||

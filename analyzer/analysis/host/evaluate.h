@@ -51,6 +51,9 @@ const History *current_trip(const History *history, const Loop *loop);
 // PyTorch's current stream, as it is when the graph's function starts.
 const LinearForm *current_stream_form(HostGraph *host);
 
+// Whether a condition says that a `try` block throws nothing, which is taken to hold.
+bool is_exception_test(const Value *condition);
+
 bool is_default_stream(const LinearForm *stream);
 bool is_legacy_stream(const LinearForm *stream);
 

@@ -54,6 +54,16 @@ static bool *find_doomed(HostGraph *host)
     return doomed;
 }
 
+// A handler is kept for the sake of the copies that start in it. No path from outside enters it.
+static bool starts_copy(const HostGraph *host, const Block *handler)
+{
+    for (size_t id = (size_t)handler->id; id < host->graph->blocks.count && block_dominates(handler, host->graph->blocks.items[id]); id++)
+        FOR_EACH (effect, host->graph->blocks.items[id]->effects)
+            if ((*effect)->kind == EFFECT_CALL && (*effect)->instruction->callee->starts_copy)
+                return true;
+    return false;
+}
+
 static void choose_edges(HostGraph *host, Flow *flow, const bool *doomed)
 {
     const Block *block = flow->block;
@@ -66,6 +76,7 @@ static void choose_edges(HostGraph *host, Flow *flow, const bool *doomed)
     for (int side = 0; side < 2; side++)
         flow->takes[side] =
             condition->count == 0 ? (condition->constant != 0) == (side == 0) : !fails[side] || fails[!side];
+    flow->takes[1] |= is_exception_test(block->condition) && starts_copy(host, block->successors[1]);
 }
 
 static const Flow *common_dominator(const Flow *left, const Flow *right)

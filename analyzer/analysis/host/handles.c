@@ -63,7 +63,7 @@ static void find_stream(Handles *handles, Step *step, const Value *handle)
     if (state->first_use && !always_precedes(host, state->creation, step))
         step->stale_binding = state->first_use;
     else if (latest && latest->action == ACTION_BIND_STREAM)
-        step->stream = latest->stream;
+        step->stream = (step->passed = latest)->stream;
     // A handle from elsewhere may have been bound under another name.
     bool is_fresh = handle->operation == OP_OUTPUT;
     if (!latest && (is_fresh || !string_list_contains(&handles->provenances->bound_libraries,

@@ -43,7 +43,7 @@ typedef struct Step {
     const Value *stream, *event; // a NULL stream is the default one
     bool is_stream_unknown;
     bool is_stream_defaulted;           // the call leaves it to the parameter's default
-    const struct Step *passed;          // shows the stream, where the call is given an object
+    const struct Step *passed;          // shows the stream, where the call is given an object or a handle
     const struct Step *handle_creation; // of a library's handle that has no stream set
     const struct Step *stale_binding;   // sets the handle's stream only when the handle is new
     bool is_per_thread;

@@ -14,7 +14,6 @@ static const Instruction *at(const Function *function, Register position)
 // NULL if the call names no stream.
 static const Instruction *stream_instruction(const Step *step)
 {
-    step = step->passed ? step->passed : step;
     const Effect *effect = step->effect;
     for (int i = effect->kind == EFFECT_LAUNCH ? LAUNCH_STREAM : 0;
          step->stream && i < effect->operand_count && i < effect->instruction->operand_count; i++)
@@ -62,21 +61,27 @@ static const Instruction *source_of(const Function *function, const Instruction 
     return value;
 }
 
+static const Instruction *origin_of(const Step *step)
+{
+    step = step->passed ? step->passed : step;
+    return source_of(step->effect->frame->function, stream_instruction(step), true);
+}
+
 bool is_written_null(const Step *step)
 {
-    const Instruction *source = source_of(step->effect->frame->function, stream_instruction(step), true);
+    const Instruction *source = origin_of(step);
     return !source || (source->opcode == CODE_COMPUTE && source->operation == OP_CONSTANT);
 }
 
 bool is_written_call(const Step *step)
 {
-    const Instruction *source = source_of(step->effect->frame->function, stream_instruction(step), true);
+    const Instruction *source = origin_of(step);
     return source && source->opcode == CODE_CALL;
 }
 
 const char *stream_getter(const Step *step)
 {
-    const Instruction *source = source_of(step->effect->frame->function, stream_instruction(step), true);
+    const Instruction *source = origin_of(step);
     if (!source || source->opcode != CODE_CALL || source->operand_count > 0 || !*source->callee->name ||
         host_call_named(source->callee->name))
         return NULL;
@@ -85,7 +90,7 @@ const char *stream_getter(const Step *step)
 
 bool is_from_elsewhere(const Step *step)
 {
-    const Instruction *source = source_of(step->effect->frame->function, stream_instruction(step), true);
+    const Instruction *source = origin_of(step);
     if (!source || source->opcode != CODE_CALL || source->callee->is_method || source->callee->is_indirect)
         return false;
     for (int i = 0; i < source->operand_count; i++)

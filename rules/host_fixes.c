@@ -162,7 +162,7 @@ void advise_stream(Arena *arena, Finding *finding, const MisplacedWork *work)
     const Frame *frame = work->dropped ? work->dropped->caller : work->step->effect->frame;
     while (frame->function->is_lambda && frame->depth > work->frame->depth)
         frame = frame->caller;
-    bool is_in_scope = frame == work->frame || work->expected.source == STREAM_FROM_UNIT ||
+    bool is_in_scope = (frame == work->frame && work->expected.source != STREAM_FROM_NEIGHBOURS) || work->expected.source == STREAM_FROM_UNIT ||
                        text_equal(text, CURRENT_STREAM_TEXT);
     const char *advice = work->dropped
                              ? text_format(arena, "pass %s to '%s'", stream, work->dropped->function->name)

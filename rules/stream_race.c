@@ -128,7 +128,7 @@ static Finding describe(Arena *arena, const StreamRace *race)
     return finding;
 }
 
-static Finding describe_unforked(Arena *arena, const StreamRace *race)
+static Finding describe_side_stream(Arena *arena, const StreamRace *race)
 {
     const Step *step = race->later;
     const Frame *frame = step->effect->frame;
@@ -138,14 +138,16 @@ static Finding describe_unforked(Arena *arena, const StreamRace *race)
                                                               : text_format(arena, "'%s'", text);
     Finding finding = host_finding(arena, "stream-race", LEVEL_WARNING, step, frame);
     finding.calls = (RemarkList){0};
-    finding.message = text_format(arena, "%s uses the caller's memory on %s, which does not wait for %s",
-                                  call_name(arena, step), side, own);
-    add_remark(arena, &finding, race->earlier->effect->location, false,
-               "the function has its stream from here");
-    VECTOR_PUSH(arena, finding.witness, "what the caller has queued on its stream may not have run yet");
-    finding.help = text_format(
-        arena, "queue it on %s, or record an event there and make %s wait for it with cudaStreamWaitEvent",
-        own, side);
+    add_remark(arena, &finding, race->earlier->effect->location, false, "the function has its stream from here");
+    if (race->kind == RACE_WITH_CALLER) {
+        finding.message = text_format(arena, "%s uses the caller's memory on %s, which does not wait for %s", call_name(arena, step), side, own);
+        VECTOR_PUSH(arena, finding.witness, "what the caller has queued on its stream may not have run yet");
+        finding.help = text_format(arena, "queue it on %s, or record an event there and make %s wait for it with cudaStreamWaitEvent", own, side);
+    } else {
+        finding.message = text_format(arena, "%s is still pending on %s when the function returns, and %s does not wait for it", call_name(arena, step), side, own);
+        VECTOR_PUSH(arena, finding.witness, "the caller has neither that stream nor an event to wait for");
+        finding.help = text_format(arena, "queue it on %s, or record an event on %s afterwards and make %s wait for it with cudaStreamWaitEvent", own, side, own);
+    }
     if (text)
         add_stream_fix(arena, &finding, step, text);
     finding.replay =
@@ -160,6 +162,6 @@ void check_stream_race(RuleContext *context)
     FOR_EACH (race, facts->races)
         if (race->certainty != RACE_POSSIBLE || context->wants_notes)
             add_once_per_place(context, &places,
-                               race->kind == RACE_WITH_CALLER ? describe_unforked(context->arena, race)
+                               race->kind >= RACE_WITH_CALLER ? describe_side_stream(context->arena, race)
                                                               : describe(context->arena, race));
 }

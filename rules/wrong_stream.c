@@ -13,6 +13,8 @@ static const char *expected_name(Arena *arena, const ExpectedStream *expected)
         return "PyTorch's current stream";
     if (expected->text)
         return text_format(arena, "'%s'", expected->text);
+    if (expected->source == STREAM_FROM_NEIGHBOURS)
+        return "a stream of the caller's";
     return expected->source == STREAM_FROM_UNIT ? "the streams of the other work" : "the function's stream";
 }
 
@@ -25,7 +27,7 @@ static const char *message_for(Arena *arena, const MisplacedWork *work)
     if (work->dropped)
         return text_format(arena, "this call of '%s' does not pass on %s", work->dropped->function->name,
                            expected);
-    if (step->is_stream_defaulted && !work->is_on_default)
+    if (!work->is_on_default)
         return text_format(arena, "this call of %s does not pass on %s", call, expected);
     return text_format(arena, "%s runs on the default stream, not on %s", call, expected);
 }
@@ -45,6 +47,8 @@ static const char *describe_source(const MisplacedWork *work)
         return "the function has the stream from here";
     case STREAM_FROM_PYTORCH:
         return "this makes the function a PyTorch operator, which works on the current stream";
+    case STREAM_FROM_NEIGHBOURS:
+        return "the other functions of this file launch on a stream that they are given, as here";
     case STREAM_FROM_USE:
         return "the function's other work is queued on it here";
     default:
@@ -83,7 +87,7 @@ static void remark_on_calls(Arena *arena, Finding *finding, const MisplacedWork 
     if (work->dropped)
         add_remark(arena, finding, step->effect->location, false,
                    text_format(arena, "so %s runs on %s", call_name(arena, step),
-                               work->is_on_default ? "the default stream" : "the parameter's default"));
+                               work->is_on_default ? "the default stream" : "another stream"));
     if (frame->depth > work->frame->depth && !step->stale_binding)
         add_remark(arena, finding, location_in(step, work->frame), false,
                    text_format(arena, "'%s' reaches it through this call", work->frame->function->name));

@@ -145,6 +145,7 @@ extern const HostCall cuda_calls[], thrust_calls[], cublas_calls[], aten_calls[]
 #define TENSOR_OPERATION "<tensor-operation>"
 #define DROPPED_TENSOR "<dropped-tensor>"
 #define KEPT_TENSOR "<kept-tensor>"
+#define CUTLASS_RUN "cutlass::device::run"
 #define UNKNOWN_MACRO "<unknown-macro>"
 #define CURRENT_STREAM "<current stream>"
 #define CURRENT_STREAM_TEXT "at::cuda::getCurrentCUDAStream()"

@@ -170,6 +170,11 @@ static const Behaviour stream_creation = {
     .detail = "Creates a stream, which is a blocking one by default.",
 };
 
+static const Behaviour pool_stream = {
+    .evidence = EVIDENCE_PRESUMED,
+    .detail = "Gives a stream other than the handle's own.",
+};
+
 static const Behaviour stream_ordered = {
     .evidence = EVIDENCE_SOURCE,
     .detail = "Takes effect in stream order.",
@@ -181,6 +186,7 @@ const HostCall rapids_calls[] = {
     {"rmm::cuda_stream{,_view}::{synchronize,synchronize_no_throw,sync} cuda::stream_ref::{wait,sync}",
      ACTION_WAIT, "q", .behaviour = &stream_wait},
     {"rmm::cuda_stream::cuda_stream", ACTION_CREATE_STREAM, "", .behaviour = &stream_creation},
+    {"{.,raft::resource::,raft::handle_t::}get_stream_from_stream_pool", ACTION_CREATE_STREAM, "", .behaviour = &pool_stream},
     {"cuda::stream_ref::{ready,is_done}", ACTION_QUERY, "q", .behaviour = &torch_query},
     {"{.,raft::resource::,raft::handle_t::,raft::device_resources::,raft::comms::comms_t::}sync_stream{,_pool} "
      "raft::interruptible::synchronize .synchronize", ACTION_WAIT, "Q", .behaviour = &handle_wait},

@@ -205,6 +205,7 @@ const HostCall cublas_calls[] = {
      "cusolverDn{S,D,C,Z,X}{potrf,potrs,potri,getrf,getrs,geqrf,orgqr,ormqr,gesvd,gesvdj,syevd,syevj,heevd} "
      "cusolverDn{S,D,C,Z}{potrf,potrs,gesvdj,syevj}Batched",
      ACTION_HANDLE_WORK, "h", .behaviour = &routine},
+    {CUTLASS_RUN, ACTION_WORK, "Q", .behaviour = &queued},
     {"cublasLtMat{mul,rixTransform} nccl{AllReduce,AllGather,Reduce,ReduceScatter,Broadcast,Bcast,Send,Recv} "
      "nccl{AlltoAll,Gather,Scatter} cutensor{Contract,Contraction,Reduce,Reduction,Permute,Permutation}",
      ACTION_WORK, "Q", .behaviour = &queued},

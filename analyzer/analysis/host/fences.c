@@ -108,7 +108,7 @@ static bool precedes_later_work(const FunctionStreams *streams, const Step *step
 bool is_fenced(const FunctionStreams *streams, const FrameStreams *frame, const ExpectedStream *expected,
                const Step *step)
 {
-    bool is_shared = expected->source == STREAM_FROM_UNIT;
+    bool is_shared = expected->source <= STREAM_FROM_UNIT;
     bool has_caller =
         !text_equal((is_shared ? streams->host->graph->function : frame->frame->function)->name, "main");
     // What is left of a blocking upload is a short transfer, which is set-up unless the stream is the
@@ -117,21 +117,43 @@ bool is_fenced(const FunctionStreams *streams, const FrameStreams *frame, const 
         is_staged_upload(step) && expected->kind != STREAM_NON_BLOCKING &&
         (expected->source < STREAM_FROM_PYTORCH || streams_of_frame(streams, step->effect->frame) != frame);
     bool is_complete = (step->is_promised && !is_staged_upload(step)) || is_set_up;
-    return follows_earlier_work(streams, frame, step, is_shared ? 0 : frame->first_effect, has_caller) &&
+    // With no stream to name, a wait afterwards is the best that the function can do.
+    return (expected->source == STREAM_FROM_NEIGHBOURS && precedes_later_work(streams, step, INT32_MAX, has_caller)) ||
+           (follows_earlier_work(streams, frame, step, is_shared ? 0 : frame->first_effect, has_caller) &&
            (is_complete ||
-            precedes_later_work(streams, step, is_shared ? INT32_MAX : frame->last_effect, has_caller));
+            precedes_later_work(streams, step, is_shared ? INT32_MAX : frame->last_effect, has_caller)));
+}
+
+static bool may_order(const HostGraph *host, int after, int before, HostAction action)
+{
+    size_t index = steps_after(&host->ordering, after);
+    for (int i = 0; index < host->ordering.count && host->ordering.items[index]->effect->id < before; i++) {
+        const Step *step = host->ordering.items[index++];
+        if (i == LONGEST_SCAN || step->is_promised || step->action == action || step->action == ACTION_QUERY ||
+            step->action == ACTION_BEGIN_CAPTURE || step->action == ACTION_END_CAPTURE ||
+            (step->kind == STEP_UNKNOWN_CALL && (step->stream || argument_of_kind(step, HOST_TYPE_EVENT))))
+            return true;
+    }
+    return false;
 }
 
 bool may_follow_caller(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)
 {
-    const StepList *ordering = &streams->host->ordering;
-    size_t index = steps_after(ordering, frame->first_effect - 1);
-    for (int i = 0; index < ordering->count && ordering->items[index]->effect->id < step->effect->id; i++) {
-        const Step *earlier = ordering->items[index++];
-        if (i == LONGEST_SCAN || earlier->is_promised || earlier->action == ACTION_ORDER ||
-            earlier->action == ACTION_QUERY || earlier->action == ACTION_BEGIN_CAPTURE ||
-            (earlier->kind == STEP_UNKNOWN_CALL &&
-             (earlier->stream || argument_of_kind(earlier, HOST_TYPE_EVENT))))
+    return may_order(streams->host, frame->first_effect - 1, step->effect->id, ACTION_ORDER);
+}
+
+bool may_be_joined(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)
+{
+    return may_order(streams->host, step->effect->id - 1, frame->last_effect + 1, ACTION_RECORD);
+}
+
+bool orders_streams(const FunctionStreams *streams, const FrameStreams *frame)
+{
+    const StepList *timeline = &streams->timeline;
+    size_t index = steps_after(timeline, frame->first_effect - 1);
+    for (int i = 0; index < timeline->count && timeline->items[index]->effect->id <= frame->last_effect; i++) {
+        const Step *step = timeline->items[index++];
+        if (i == LONGEST_SCAN || step->action == ACTION_ORDER || step->is_promised)
             return true;
     }
     return false;

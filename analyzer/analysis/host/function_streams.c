@@ -97,7 +97,7 @@ static void add_stream(FunctionStreams *streams, FrameStreams *frame, ExpectedSt
     frame->streams.items[at] = stream;
 }
 
-static bool is_named(const Step *step, const LinearForm *stream)
+bool names_stream(const Step *step, const LinearForm *stream)
 {
     return stream && !is_legacy_stream(stream) && !(is_default_stream(stream) && step->is_per_thread);
 }
@@ -106,7 +106,7 @@ static void note_use(FunctionStreams *streams, const Frame *user, const Step *st
 {
     const LinearForm *stream = static_stream(streams->host, step);
     FrameStreams *frame = entry_for(streams, owner_of(streams, user));
-    if (is_named(step, stream) && !is_own_stream(streams, frame->frame, stream))
+    if (names_stream(step, stream) && !is_own_stream(streams, frame->frame, stream))
         add_stream(streams, frame, (ExpectedStream){STREAM_FROM_USE, step, text, stream, STREAM_UNKNOWN});
 }
 
@@ -120,7 +120,7 @@ static void note_offer(FunctionStreams *streams, const Step *step)
     // A field that is not set yet is about to be.
     if (step->stream->operation == OP_UNDEFINED)
         return;
-    if (!is_named(step, stream))
+    if (!names_stream(step, stream))
         frame->null_offer = step;
     else if (source != STREAM_FROM_MEMBER || !is_own_stream(streams, frame->frame, stream))
         add_stream(streams, frame,
@@ -128,81 +128,6 @@ static void note_offer(FunctionStreams *streams, const Step *step)
                                     stream, STREAM_UNKNOWN});
     if (source == STREAM_FROM_PARAMETER && own->caller)
         note_use(streams, own->caller, step, NULL);
-}
-
-static void add_path(Arena *arena, StringList *paths, const char *path)
-{
-    if (path && !string_list_contains(paths, path))
-        VECTOR_PUSH(arena, *paths, path);
-}
-
-static bool describe_shared(FunctionStreams *streams, const Step *step, SharedStream *shared)
-{
-    const LinearForm *stream = static_stream(streams->host, step);
-    const Atom *atom = form_atom(stream);
-    const Atom *holder = atom && atom->operation == OP_LOAD ? form_root(atom->operands[0]) : NULL;
-    const Variable *global =
-        holder && holder->operation == OP_ADDRESS ? holder->value->object->variable : NULL;
-    *shared = (SharedStream){.stream = {STREAM_FROM_UNIT, step, NULL, stream, STREAM_BLOCKING},
-                             .is_getter = stream_getter(step) != NULL,
-                             .is_per_thread = is_default_stream(stream)};
-    if (shared->is_getter)
-        shared->stream.text = text_format(streams->host->arena, "%s()", stream_getter(step));
-    else if (shared->is_per_thread)
-        shared->stream.text = "cudaStreamPerThread";
-    else if (global && global->storage == STORAGE_STATIC)
-        shared->stream.text = global->name;
-    if (!shared->is_per_thread)
-        shared->stream.kind = provenance_of(streams->provenances, streams->host, stream).stream;
-    shared->is_element = !shared->is_getter && global && !global->is_scalar;
-    return shared->stream.text != NULL;
-}
-
-static void note_shared(FunctionStreams *streams, UnitStreams *unit, const Step *step)
-{
-    const LinearForm *stream = static_stream(streams->host, step);
-    void **is_counted = map_pair_slot(unit->arena, &unit->counted, step->effect->instruction, NULL);
-    bool is_launch = step->effect->kind == EFFECT_LAUNCH && !*is_counted;
-    SharedStream found;
-    if (!is_named(step, stream)) {
-        unit->default_launches += is_launch && stream && is_written_null(step);
-        *is_counted = is_written_null(step) ? unit : *is_counted;
-    } else if (!describe_shared(streams, step, &found)) {
-        add_path(unit->arena, &unit->other_paths, step->effect->location.path);
-    } else {
-        size_t at = 0;
-        while (at < unit->shared.count && !text_equal(unit->shared.items[at].stream.text, found.stream.text))
-            at++;
-        if (at == unit->shared.count)
-            VECTOR_PUSH(unit->arena, unit->shared, found);
-        unit->shared.items[at].launches += is_launch;
-        add_path(unit->arena, &unit->shared.items[at].paths, step->effect->location.path);
-        *is_counted = unit;
-    }
-}
-
-// A global is the unit's stream only if most launches go there. The thread's own stream is the file's if the
-// file uses no other.
-static bool is_meant_for(const UnitStreams *unit, const SharedStream *shared, const Step *step)
-{
-    const char *path = step->effect->location.path;
-    if (shared->is_per_thread)
-        return string_list_contains(&shared->paths, path) && !string_list_contains(&unit->other_paths, path);
-    if (shared->is_getter)
-        return shared->launches >= unit->default_launches || string_list_contains(&shared->paths, path);
-    return shared->launches > unit->default_launches &&
-           (!shared->is_element || shared->stream.kind == STREAM_NON_BLOCKING);
-}
-
-ExpectedStream unit_stream_for(const UnitStreams *unit, const Step *step)
-{
-    const SharedStream *best = NULL;
-    FOR_EACH (shared, unit->shared)
-        if (is_meant_for(unit, shared, step) && (!best || shared->launches > best->launches))
-            best = shared;
-    ExpectedStream stream = best ? best->stream : (ExpectedStream){0};
-    stream.text = best && best->is_element ? NULL : stream.text;
-    return stream;
 }
 
 static void note_extent(FunctionStreams *streams, const Step *step)
@@ -233,7 +158,7 @@ const FunctionStreams *find_function_streams(HostGraph *host, ProvenanceTable *p
                    step->action != ACTION_HANDLE_WORK && step->action != ACTION_FREE_IN_ORDER) {
             if (step->stream && !step->is_stream_defaulted)
                 note_use(streams, frame, step, stream_text(host->arena, step));
-            note_shared(streams, unit, step);
+            note_unit_work(unit, streams, step);
         }
         if (feeds_stream(step) || step->waits != WAITS_FOR_NOTHING || step->action == ACTION_RECORD ||
             step->action == ACTION_ORDER)

@@ -24,16 +24,26 @@ typedef struct {
 // A stream that any function can name: a global, the result of a getter, or the thread's own.
 typedef struct {
     ExpectedStream stream;
+    const char *name; // tells it from the others
     bool is_getter, is_per_thread, is_element;
     int launches; // places that launch kernels on it
     StringList paths;
 } SharedStream;
 
+// How the launches of one file choose their stream.
+typedef struct {
+    int default_launches;
+    VECTOR(const Function *) launchers; // functions that launch on some stream other than a shared one
+    int named_launches;
+    const Step *example;
+    bool has_other_streams; // for any work
+} FileStreams;
+
 typedef struct {
     Arena *arena;
     VECTOR(SharedStream) shared;
     int default_launches;
-    StringList other_paths; // the files that queue work on any other stream
+    Map files;              // FileStreams by path
     Map counted;            // instructions
     Map calls;              // for call_of_frame
 } UnitStreams;
@@ -46,11 +56,15 @@ const FunctionStreams *find_function_streams(HostGraph *host, ProvenanceTable *p
 const FrameStreams *streams_of_frame(const FunctionStreams *streams, const Frame *frame);
 
 bool is_within_frame(const Frame *outer, const Frame *inner);
+bool names_stream(const Step *step, const LinearForm *stream); // other than the default one
 bool is_in_operator(const FunctionStreams *streams, const Step *step);
+
+// unit_streams.c
+void note_unit_work(UnitStreams *unit, const FunctionStreams *streams, const Step *step);
 
 // The stream that the unit's other functions use, if that is meant for this work too. Its source is
 // STREAM_FROM_NOWHERE if not.
-ExpectedStream unit_stream_for(const UnitStreams *unit, const Step *step);
+ExpectedStream unit_stream_for(UnitStreams *unit, const Step *step);
 
 // fences.c
 // Whether waits or events keep default-stream work between the earlier and the later work of the frame's
@@ -63,6 +77,12 @@ bool uses_new_memory(const FunctionStreams *streams, const FrameStreams *frame, 
 
 // Whether anything between the frame's start and the step could order the step's stream after another.
 bool may_follow_caller(const FunctionStreams *streams, const FrameStreams *frame, const Step *step);
+
+// The same for another stream after the step, up to the frame's end.
+bool may_be_joined(const FunctionStreams *streams, const FrameStreams *frame, const Step *step);
+
+// Whether the frame has any wait, by the host or for an event.
+bool orders_streams(const FunctionStreams *streams, const FrameStreams *frame);
 
 // misplaced_work.c. Steps that are part of the races from `first_race` on, that break a capture, or that
 // stall a pipeline, are left to those findings.

@@ -99,6 +99,7 @@ typedef enum {
     RACE_WITH_FREE,
     RACE_WITH_TENSOR_END,
     RACE_WITH_CALLER, // the earlier work is whatever the caller has queued on the function's stream
+    RACE_AFTER_RETURN, // the later work is the caller's, and it has no way to wait for the earlier
 } StreamRaceKind;
 
 typedef enum { RACE_POSSIBLE, RACE_LIKELY, RACE_CERTAIN } RaceCertainty;
@@ -108,10 +109,10 @@ typedef struct {
     StreamRaceKind kind;
     RaceCertainty certainty;
     const Step *earlier, *later;
-    const DeviceAccess *memory; // the earlier step's; NULL for RACE_WITH_CALLER
+    const DeviceAccess *memory; // the earlier step's; NULL where the other party is the caller
     bool earlier_writes, later_writes;
     const Step *skipped;     // an order that a test leads past, or NULL
-    ExpectedStream expected; // of RACE_WITH_CALLER
+    ExpectedStream expected; // where the other party is the caller
 } StreamRace;
 
 typedef struct HostFacts {

@@ -219,33 +219,39 @@ static bool is_expected(const FrameStreams *frame, const LinearForm *stream, Str
 
 static bool leaves_stream_out(const Instruction *call)
 {
-    for (int i = 0; call && i < call->operand_count; i++)
+    for (int i = 0; i < call->operand_count; i++)
         if (call->callee->passing[i].kind == HOST_TYPE_DEFAULTED_STREAM)
             return true;
     return false;
 }
 
-// A parameter's default need not be null to miss the caller's stream. Returns whether the step's does.
+// A parameter's default, or a getter's stream, need not be null to miss the caller's. Returns whether the step's
+// does.
 static bool check_default_argument(WorkSearch *search, const Step *step)
 {
     const LinearForm *stream = static_stream(search->streams->host, step);
     const Frame *dropped = NULL, *caller = step->effect->frame;
-    if (!step->is_stream_defaulted) {
+    bool is_direct = step->is_stream_defaulted || (step->kind == STEP_UNKNOWN_CALL && stream_getter(step));
+    if (!is_direct) {
         while (caller->caller && !dropped) {
             const FrameStreams *frame = streams_of_frame(search->streams, caller);
             if (!is_expected(frame, stream, STREAM_FROM_PARAMETER))
                 return false;
-            dropped = leaves_stream_out(call_of_frame(search->unit->arena, &search->unit->calls, caller))
+            dropped = passes_other_stream(caller->caller->function, call_of_frame(search->unit->arena, &search->unit->calls, caller))
                           ? caller
                           : NULL;
             caller = caller->caller;
         }
     }
     const FrameStreams *frame = streams_of_frame(search->streams, caller);
-    if ((!dropped && !step->is_stream_defaulted) || !has_stream(frame) || frame->null_offer ||
+    if ((!dropped && !is_direct) || !has_stream(frame) || frame->null_offer ||
         frame->streams.items[0].source < STREAM_FROM_MEMBER ||
         is_expected(frame, stream, STREAM_FROM_MEMBER) ||
         (stream == current_stream_form(search->streams->host) && frame->is_operator))
+        return false;
+    // A getter's stream may be the object's own, or a side stream that the function has forked.
+    bool is_left_out = step->is_stream_defaulted || (dropped && leaves_stream_out(call_of_frame(search->unit->arena, &search->unit->calls, dropped)));
+    if (!is_left_out && (frame->streams.items[0].source != STREAM_FROM_PARAMETER || orders_streams(search->streams, frame)))
         return false;
     VECTOR_PUSH(search->unit->arena, search->facts->misplaced,
                 (MisplacedWork){step, frame->frame, dropped, .expected = frame->streams.items[0]});
@@ -270,6 +276,28 @@ static bool is_side_stream(const WorkSearch *search, const FrameStreams *frame, 
     return frame->streams.items[0].source == STREAM_FROM_PARAMETER && is_from_elsewhere(step);
 }
 
+// The caller cannot wait for a stream that the function destroys, or takes from a pool and keeps nowhere.
+static bool is_out_of_reach(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)
+{
+    HostGraph *host = streams->host;
+    const LinearForm *stream = static_stream(host, step);
+    const Step *creation = provenance_of(streams->provenances, host, stream).step;
+    if (!creation || step->action == ACTION_ALLOCATE || step->action == ACTION_FREE_IN_ORDER ||
+        !is_within_frame(frame->frame, creation->effect->frame))
+        return false;
+    StepList all = {(const Step **)host->steps.items, host->steps.count, 0};
+    for (size_t i = steps_after(&all, creation->effect->id); i < all.count && all.items[i]->effect->id <= frame->last_effect; i++) {
+        const Step *later = all.items[i];
+        const Variable *holder = later->effect->kind == EFFECT_STORE ? value_variable(later->effect->operands[0]) : NULL;
+        if (later->action == ACTION_DESTROY_STREAM && static_stream(host, later) == stream)
+            return true;
+        if (later->effect->kind == EFFECT_STORE && later->effect->operands[1] == step->stream &&
+            (!holder || (holder->storage != STORAGE_LOCAL && !text_equal(holder->name, CURRENT_STREAM))))
+            return false;
+    }
+    return creation->call->is_non_blocking;
+}
+
 static void check_side_stream(WorkSearch *search, const Step *step)
 {
     const FrameStreams *frame = streams_of_frame(search->streams, step->effect->frame);
@@ -278,16 +306,17 @@ static void check_side_stream(WorkSearch *search, const Step *step)
     bool reads_device = step->direction != HOST_TO_DEVICE && step->action != ACTION_ALLOCATE &&
                         step->action != ACTION_CALLBACK &&
                         (step->action != ACTION_TENSOR || step->device_accesses.count > 1);
-    if ((source != STREAM_FROM_PARAMETER && source != STREAM_FROM_PYTORCH) || !step->queues_work ||
-        !reads_device || frame->null_offer || !is_side_stream(search, frame, step) ||
-        uses_new_memory(search->streams, frame, step) || may_follow_caller(search->streams, frame, step) ||
+    if ((source != STREAM_FROM_PARAMETER && source != STREAM_FROM_PYTORCH) || !step->queues_work || frame->null_offer ||
+        !is_side_stream(search, frame, step) || frame->streams.items[0].form == static_stream(search->streams->host, step) ||
         is_tested_null(search->streams->host, frame, step))
         return;
     ExpectedStream expected = frame->streams.items[0];
-    if (expected.form == static_stream(search->streams->host, step))
-        return;
-    VECTOR_PUSH(search->unit->arena, search->facts->races,
-                (StreamRace){RACE_WITH_CALLER, RACE_LIKELY, expected.step, step, .expected = expected});
+    if (reads_device && !uses_new_memory(search->streams, frame, step) && !may_follow_caller(search->streams, frame, step))
+        VECTOR_PUSH(search->unit->arena, search->facts->races,
+                    (StreamRace){RACE_WITH_CALLER, RACE_LIKELY, expected.step, step, .expected = expected});
+    else if (is_out_of_reach(search->streams, frame, step) && !may_be_joined(search->streams, frame, step))
+        VECTOR_PUSH(search->unit->arena, search->facts->races,
+                    (StreamRace){RACE_AFTER_RETURN, RACE_LIKELY, expected.step, step, .expected = expected});
 }
 
 void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit,

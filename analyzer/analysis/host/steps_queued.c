@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/host/evaluate.h"
+#include "support/text.h"
 
 enum { LONG_FORM = 5, FEW_SEGMENTS = 300 };
 
@@ -60,6 +61,9 @@ void decode_cub(HostGraph *host, Step *step)
 bool may_end_with_stream(const Step *step)
 {
     int last = step->effect->operand_count - 1;
+    // A CUTLASS operator takes its arguments, a workspace and then the stream.
+    if (text_equal(step->name, CUTLASS_RUN))
+        return last > 2;
     return step->action != ACTION_CUB || last < 1 ||
            (argument_kind(step, last - 1) != HOST_TYPE_POINTER &&
             argument_kind(step, last - 1) != HOST_TYPE_TEXT);

@@ -2,6 +2,8 @@
 // shows whether a null came from a literal or from a caller.
 #include "analysis/host/written.h"
 
+#include <string.h>
+
 #include "support/text.h"
 
 enum { LONGEST_CHAIN = 8, FURTHEST_STORE = 4096 };
@@ -31,16 +33,27 @@ static const Variable *loaded_variable(const Function *function, const Instructi
     return load->opcode == CODE_LOAD ? at(function, load->operands[0])->variable : NULL;
 }
 
-// The latest store before a load from a local, as the code is written.
-static const Instruction *stored_before(const Function *function, const Instruction *load)
+// The variable that a call builds its result in, or NULL.
+static const Variable *builds_result(const Function *function, const Instruction *call)
 {
-    const Variable *variable = loaded_variable(function, load);
-    const Instruction *store = load;
+    int last = call->operand_count - 1;
+    return last >= 0 && call->type.kind == SCALAR_VOID && call->callee->passing[last].is_written &&
+                   call->callee->passing[last].kind == HOST_TYPE_OTHER
+               ? at(function, call->operands[last])->variable
+               : NULL;
+}
+
+// What a local was last given before an instruction, as the code is written.
+static const Instruction *stored_in(const Function *function, const Variable *variable, const Instruction *before)
+{
+    const Instruction *store = before;
     for (int i = 0; variable && variable->storage == STORAGE_LOCAL && i < FURTHEST_STORE &&
                     store-- > function->instructions.items;
          i++)
         if (store->opcode == CODE_STORE && at(function, store->operands[0])->variable == variable)
             return at(function, store->operands[1]);
+        else if (store->opcode == CODE_CALL && builds_result(function, store) == variable)
+            return store;
     return NULL;
 }
 
@@ -53,7 +66,7 @@ static const Instruction *source_of(const Function *function, const Instruction 
         if (value->opcode == CODE_COMPUTE && value->operation == OP_CONVERT)
             earlier = at(function, value->operands[0]);
         else if (variable && (passes_names || !variable->name))
-            earlier = stored_before(function, value);
+            earlier = stored_in(function, variable, value);
         if (!earlier)
             break;
         value = earlier;
@@ -79,24 +92,62 @@ bool is_written_call(const Step *step)
     return source && source->opcode == CODE_CALL;
 }
 
+// The call that an expression starts from, if all that it is given are constants, and such calls.
+static const Instruction *root_call(const Function *function, const Instruction *value, bool takes_numbers, int depth)
+{
+    value = source_of(function, value, true);
+    if (!value || depth == 0)
+        return NULL;
+    if (value->opcode == CODE_LOAD || (value->opcode == CODE_COMPUTE && value->operation == OP_ADD))
+        return root_call(function, at(function, value->operands[0]), takes_numbers, depth - 1);
+    if (value->opcode != CODE_CALL || !*value->callee->name || host_call_named(value->callee->name))
+        return NULL;
+    const Instruction *root = value;
+    for (int i = 0; root && i < value->operand_count - (builds_result(function, value) != NULL); i++) {
+        const Passing *passing = &value->callee->passing[i];
+        if (i == 0 && value->callee->is_method)
+            root = root_call(function, at(function, value->operands[0]), takes_numbers, depth - 1);
+        else if (passing->kind != HOST_TYPE_DEFAULTED && (!takes_numbers || passing->is_address || passing->kind != HOST_TYPE_OTHER))
+            root = NULL;
+    }
+    return root;
+}
+
 const char *stream_getter(const Step *step)
 {
+    const Function *function = (step->passed ? step->passed : step)->effect->frame->function;
+    const Instruction *root = root_call(function, origin_of(step), false, LONGEST_CHAIN);
+    return root ? root->callee->name : NULL;
+}
+
+const char *getter_text(Arena *arena, const Step *step)
+{
     const Instruction *source = origin_of(step);
-    if (!source || source->opcode != CODE_CALL || source->operand_count > 0 || !*source->callee->name ||
-        host_call_named(source->callee->name))
-        return NULL;
-    return source->callee->name;
+    if (source->opcode == CODE_CALL && !source->callee->is_method)
+        return text_format(arena, "%s()", source->callee->name);
+    const char *text = stream_text(arena, step);
+    return text && strchr(text, '(') ? text : NULL;
 }
 
 bool is_from_elsewhere(const Step *step)
 {
-    const Instruction *source = origin_of(step);
-    if (!source || source->opcode != CODE_CALL || source->callee->is_method || source->callee->is_indirect)
-        return false;
-    for (int i = 0; i < source->operand_count; i++)
-        if (source->callee->passing[i].is_address || source->callee->passing[i].kind != HOST_TYPE_OTHER)
-            return false;
-    return true;
+    const Function *function = (step->passed ? step->passed : step)->effect->frame->function;
+    return root_call(function, origin_of(step), true, LONGEST_CHAIN) != NULL;
+}
+
+// An object that is passed by value is built in a temporary.
+bool passes_other_stream(const Function *caller, const Instruction *call)
+{
+    for (int i = 0; call && i < call->operand_count; i++) {
+        HostType kind = call->callee->passing[i].kind;
+        const Instruction *value = at(caller, call->operands[i]);
+        if (kind == HOST_TYPE_STREAM_OBJECT && value->variable)
+            value = stored_in(caller, value->variable, call);
+        if (kind == HOST_TYPE_DEFAULTED_STREAM ||
+            ((kind == HOST_TYPE_STREAM || kind == HOST_TYPE_STREAM_OBJECT) && root_call(caller, value, false, LONGEST_CHAIN)))
+            return true;
+    }
+    return false;
 }
 
 const char *stream_text(Arena *arena, const Step *step)
@@ -108,8 +159,8 @@ const char *stream_text(Arena *arena, const Step *step)
     const Variable *variable = source ? loaded_variable(function, source) : NULL;
     if (variable && variable->name)
         return text_equal(variable->name, CURRENT_STREAM) ? CURRENT_STREAM_TEXT : variable->name;
-    if (stream_getter(step))
-        return text_format(arena, "%s()", stream_getter(step));
+    if (source && source->opcode == CODE_CALL && !source->callee->is_method && stream_getter(step))
+        return text_format(arena, "%s()", source->callee->name);
     if (effect->kind == EFFECT_LAUNCH)
         return effect->instruction->name;
     for (int i = effect->operand_count; step->stream && i-- > 0;)

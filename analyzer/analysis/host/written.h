@@ -9,8 +9,15 @@ bool is_written_null(const Step *step);
 
 bool is_written_call(const Step *step);
 
-// The project's function without arguments that the stream comes from, or NULL.
+// The project's function without arguments that the stream comes from, or that gives the object which holds
+// it; or NULL.
 const char *stream_getter(const Step *step);
+
+// For such a stream, source text that names it in any function, or NULL.
+const char *getter_text(Arena *arena, const Step *step);
+
+// Whether a call leaves a stream to its parameter's default, or passes one from such a function.
+bool passes_other_stream(const Function *caller, const Instruction *call);
 
 // Whether it comes from a function that is given nothing that could hold a stream.
 bool is_from_elsewhere(const Step *step);

@@ -198,10 +198,26 @@ static bool lower_stream_getter(ModelCall *use)
     return yield_address(use, stream);
 }
 
+// With the headers missing, a device-level operator is known by its namespace. `run(x)` is left alone where x
+// is of an unknown type, since it may be the stream.
+static void name_cutlass_run(ModelCall *use)
+{
+    const Call *call = use->call;
+    const Layout *object = call->has_object ? call->arguments.items[0].layout : NULL;
+    if (!object || !object->is_unknown || !is_method(use, "run operator()") ||
+        (call->arguments.count == 2 && is_method(use, "run") && call->arguments.items[1].layout->is_unknown))
+        return;
+    CXCursor declaration = clang_getTypeDeclaration(object->type);
+    const char *name = clang_isDeclaration(declaration.kind) ? cursor_qualified_name(use->lowering, declaration) : "";
+    if (text_starts_with(name, "cutlass::gemm::device::") || text_starts_with(name, "cutlass::conv::device::"))
+        use->call->name = CUTLASS_RUN;
+}
+
 bool lower_stream_function(ModelCall *use)
 {
     Lowering *lowering = use->lowering;
     Call *call = use->call;
+    name_cutlass_run(use);
     if (call->has_object && text_ends_with(call->arguments.items[0].layout->name, "::cuda::CUDAEvent"))
         return lower_event_call(use);
     // A value of an unknown type that turns into a stream is that stream.

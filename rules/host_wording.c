@@ -44,9 +44,12 @@ void add_once_per_place(RuleContext *context, Map *places, Finding finding)
     Location at = finding.location, cause = finding.remarks.count > 0 && finding.remarks.items[0].is_cause
                                                 ? finding.remarks.items[0].location
                                                 : at;
-    const char *key =
-        text_format(context->arena, "%s:%u:%u %s:%u", at.path, at.line, at.column, cause.path, cause.line);
+    const char *place = text_format(context->arena, "%s:%u:%u", at.path, at.line, at.column);
+    const char *key = text_format(context->arena, "%s %s:%u", place, cause.path, cause.line);
     void **slot = map_slot(context->arena, places, key, strlen(key));
+    void **first = map_slot(context->arena, places, key, strlen(place));
+    finding.is_follow_up = *first && *first != slot;
+    *first = *first ? *first : slot;
     if (!*slot) {
         *slot = arena_copy(context->arena, &context->findings.count, sizeof(size_t));
         VECTOR_PUSH(context->arena, context->findings, finding);

@@ -183,9 +183,8 @@ static void add_witness(Arena *arena, Finding *finding, const AsyncCopy *copy, c
                                 call_name(arena, hazard->step)));
 }
 
-static Finding describe(Arena *arena, const AsyncCopy *copy)
+static Finding describe(Arena *arena, const AsyncCopy *copy, const Hazard *hazard)
 {
-    const Hazard *hazard = &copy->hazards.items[0];
     const Frame *frame = common_frame(copy->step, hazard->step);
     Finding finding = host_finding(arena, "unsynced-async-copy", level_of(copy, hazard), hazard->step, frame);
     finding.message =
@@ -194,7 +193,11 @@ static Finding describe(Arena *arena, const AsyncCopy *copy)
                     copy->step->direction == DEVICE_TO_HOST ? "writing" : "reading");
     remark_on_copy(arena, &finding, copy->step, frame);
     remark_on_waits(arena, &finding, copy, hazard, frame);
-    remark_on_uses(arena, &finding, copy, true);
+    finding.is_follow_up = hazard != copy->hazards.items;
+    if (finding.is_follow_up)
+        remark_on_use(arena, &finding, hazard->step, frame, text_format(arena, "it %s here", what_happens(arena, hazard)));
+    else
+        remark_on_uses(arena, &finding, copy, true);
     if (copy->start != copy->step)
         add_remark(arena, &finding, copy->start->effect->location, true,
                    "it was captured, and runs when the graph is launched here");
@@ -218,7 +221,7 @@ void check_unsynced_async_copy(RuleContext *context)
         const AsyncCopy *copy = *each;
         if (copy->hazards.count == 0)
             continue;
-        Finding finding = describe(arena, copy);
+        Finding finding = describe(arena, copy, copy->hazards.items);
         void **slot = map_pair_slot(arena, &by_site, copy->step->site, NULL);
         // Instantiations of one template can use the buffer at different columns of a line.
         Location at = copy->step->effect->location;
@@ -235,5 +238,8 @@ void check_unsynced_async_copy(RuleContext *context)
             *slot = *twin = arena_copy(arena, &context->findings.count, sizeof(size_t));
             VECTOR_PUSH(arena, context->findings, finding);
         }
+        // These are shown if a comment hides the first use.
+        for (size_t i = 1; !earlier && i < copy->hazards.count; i++)
+            VECTOR_PUSH(arena, context->findings, describe(arena, copy, &copy->hazards.items[i]));
     }
 }

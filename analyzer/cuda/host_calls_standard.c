@@ -35,6 +35,7 @@ const HostCall standard_calls[] = {
     {PASSED_STREAM, ACTION_PASS_STREAM, "q", .behaviour = &plain},
     {TENSOR_OPERATION, ACTION_TENSOR, "Q", .behaviour = &plain},
     {DROPPED_TENSOR, ACTION_DROP_TENSOR, "b", .behaviour = &plain},
+    {CPU_TENSOR, ACTION_ASK_FOR_CPU, "b", .behaviour = &plain},
     {KEPT_TENSOR, ACTION_KEEP_TENSOR, "b", .behaviour = &plain},
 
     USES("{,__builtin_}{memcpy,memmove,strncpy}", "wrn"),

@@ -2,6 +2,7 @@
 // that has found itself to be under capture.
 #include "analysis/host/host_facts.h"
 #include "analysis/host/paths.h"
+#include "support/text.h"
 
 enum { LARGEST_ELEMENT = 16 };
 
@@ -33,12 +34,25 @@ static bool queues_other_work(const HostGraph *host, int first_effect, int last_
     return false;
 }
 
+static bool has_other_work(const HostGraph *host)
+{
+    FOR_EACH (step, host->work)
+        if ((*step)->action != ACTION_TENSOR && (*step)->action != ACTION_TENSOR_MOVE)
+            return true;
+    return false;
+}
+
 bool reads_elements(HostGraph *host, const Step *step)
 {
     const DeviceAccess *access = element_read(host, step);
     if (!access)
         return false;
     const Value *address = access->range.address;
+    // Outside CUDA's own files, a tensor that nothing in sight put on the GPU is as likely to be on the CPU.
+    const char *path = step->effect->location.path ? step->effect->location.path : "";
+    bool is_cuda = text_ends_with(path, ".cu") || text_ends_with(path, ".cuh") || has_other_work(host);
+    if (!family_of(host, address) || (step->action == ACTION_TENSOR && (family_of(host, address)->may_be_on_cpu || !is_cuda)))
+        return false;
     const Atom *root = form_root(static_form(host, address));
     const Loop *loop = step->effect->block->loop;
     if (!loop || !root || form_atom(static_form(host, address)) || !host->depends_on_path[address->id] ||

@@ -75,7 +75,7 @@ static bool follows_earlier_work(const FunctionStreams *streams, const FrameStre
         const Flow *guard = flow_of(streams, earlier)->guard;
         bool is_swept = earlier->effect->block->loop &&
                         !loop_contains(earlier->effect->block->loop, step->effect->block->loop);
-        if (orders && (!guard || is_swept || flow_dominates(guard, flow_of(streams, step))))
+        if (orders && (!guard || is_swept || !is_within_frame(frame->frame, earlier->effect->frame) || flow_dominates(guard, flow_of(streams, step))))
             return true;
         // New memory can only have been used since it was allocated.
         if (is_other_work(streams, earlier) && !(is_private && step->direction != DEVICE_TO_HOST))
@@ -108,20 +108,21 @@ static bool precedes_later_work(const FunctionStreams *streams, const Step *step
 bool is_fenced(const FunctionStreams *streams, const FrameStreams *frame, const ExpectedStream *expected,
                const Step *step)
 {
+    // A stream that is handed over comes with the caller's work on it. One that is kept is used in sight.
+    bool is_handed = expected->source == STREAM_FROM_PARAMETER || expected->source == STREAM_FROM_PYTORCH;
     bool is_shared = expected->source <= STREAM_FROM_UNIT;
-    bool has_caller =
-        !text_equal((is_shared ? streams->host->graph->function : frame->frame->function)->name, "main");
-    // What is left of a blocking upload is a short transfer, which is set-up unless the stream is the
-    // caller's.
-    bool is_set_up =
-        is_staged_upload(step) && expected->kind != STREAM_NON_BLOCKING &&
-        (expected->source < STREAM_FROM_PYTORCH || streams_of_frame(streams, step->effect->frame) != frame);
-    bool is_complete = (step->is_promised && !is_staged_upload(step)) || is_set_up;
+    bool has_caller = !text_equal((is_handed ? frame->frame->function : streams->host->graph->function)->name, "main");
+    bool is_awaited = precedes_later_work(streams, step, is_shared ? INT32_MAX : frame->last_effect, has_caller || !is_shared);
     // With no stream to name, a wait afterwards is the best that the function can do.
-    return (expected->source == STREAM_FROM_NEIGHBOURS && precedes_later_work(streams, step, INT32_MAX, has_caller)) ||
-           (follows_earlier_work(streams, frame, step, is_shared ? 0 : frame->first_effect, has_caller) &&
-           (is_complete ||
-            precedes_later_work(streams, step, is_shared ? INT32_MAX : frame->last_effect, has_caller)));
+    if (is_awaited && expected->source == STREAM_FROM_NEIGHBOURS)
+        return true;
+    bool is_set_up = is_awaited && !is_handed && (step->action == ACTION_FILL || step->direction == HOST_TO_DEVICE) &&
+                     expected->source != STREAM_FROM_USE;
+    // What is left of a blocking upload is a short transfer, which only the function's own work can overtake.
+    bool is_short = is_staged_upload(step) && expected->kind != STREAM_NON_BLOCKING &&
+                    (expected->source < STREAM_FROM_PYTORCH || streams_of_frame(streams, step->effect->frame) != frame);
+    return (is_awaited || is_short || (step->is_promised && !is_staged_upload(step))) &&
+           follows_earlier_work(streams, frame, step, is_handed ? frame->first_effect : 0, has_caller && !is_set_up);
 }
 
 static bool may_order(const HostGraph *host, int after, int before, HostAction action)

@@ -5,7 +5,7 @@
 #include "analysis/kernel/accesses.h"
 #include "analysis/unit_graphs.h"
 
-enum { MOST_FOOTPRINTS = 8, MOST_ACCESSES = 64, MOST_TESTS = 16, MOST_VALUES = 256 };
+enum { MOST_FOOTPRINTS = 8, MOST_ACCESSES = 64, MOST_TESTS = 16, MOST_VALUES = 256, DEEPEST_TEST = 4 };
 
 typedef struct {
     const Value *condition;
@@ -21,6 +21,8 @@ typedef struct {
     bool is_used[MOST_TESTS];
     int test_count, values_left;
     bool is_scattered;
+    Operator probed;     // the index along x whose least value is taken to be 1
+    bool spans_blocks;   // the blocks along x continue where the one before them ends
 } IndexBounds;
 
 static const Value *argument_for(const Effect *launch, const Function *kernel, const Value *parameter)
@@ -153,7 +155,12 @@ static const LinearForm *computed_bound(IndexBounds *bounds, const Value *value,
         const LinearForm *size = launch_form(
             bounds, bounds->launch->operands[(is_grid ? LAUNCH_GRID : LAUNCH_BLOCK) + value->number]);
         bool is_index = value->operation == OP_THREAD_INDEX || value->operation == OP_BLOCK_INDEX;
-        return !is_index ? size : is_upper ? form_plus(forms, size, -1) : zero;
+        if (!is_index)
+            return size;
+        // Only a run without gaps is certain to overlap what its bounds do, so the first row stands for the rest.
+        if (value->number > 0 || (is_upper && is_grid && !bounds->spans_blocks))
+            return zero;
+        return is_upper ? form_plus(forms, size, -1) : bounds->probed == value->operation ? one : zero;
     }
     case OP_ADD:
     case OP_MULTIPLY:
@@ -170,8 +177,9 @@ static const LinearForm *computed_bound(IndexBounds *bounds, const Value *value,
     case OP_REMAINDER:
     case OP_AND: {
         // Only an index that starts at zero is known to come round to it.
-        if (bound_of(bounds, operands[0], false) != zero)
-            return NULL;
+        const LinearForm *least = bound_of(bounds, operands[0], false);
+        if (least != zero)
+            return bounds->probed && least == one ? one : NULL;
         const LinearForm *limit = bound_of(bounds, operands[1], true);
         return !is_upper
                    ? zero
@@ -236,38 +244,51 @@ static void collect_tests(IndexBounds *bounds, const Block *block)
     }
 }
 
-// A test that bounded nothing may still choose between the launches, by an argument. `i < n` on some other
-// index, and a test on the thread's index alone, let some thread through.
-static Truth passes_other_tests(IndexBounds *bounds)
+static bool names_parameter(const Value *value, int depth)
+{
+    for (int i = 0; depth > 0 && value->operation != OP_LOAD && value->operation != OP_PHI && i < value->operand_count; i++)
+        if (names_parameter(value->operands[i], depth - 1))
+            return true;
+    return value->operation == OP_PARAMETER;
+}
+
+// Whether a test holds where every index is least.
+static Truth holds_at_start(IndexBounds *bounds, KernelTest test)
+{
+    const Value *condition = test.condition;
+    bool is_comparison = condition->operation == OP_LESS || condition->operation == OP_EQUAL;
+    bounds->values_left = MOST_VALUES;
+    bounds->is_scattered = false;
+    const LinearForm *number = is_comparison ? combine(forms_of(bounds), OP_SUBTRACT, bound_of(bounds, condition->operands[0], false),
+                                                       bound_of(bounds, condition->operands[1], false))
+                                             : bound_of(bounds, condition, false);
+    if (!number || number->count > 0 || bounds->is_scattered)
+        return TRUTH_MAYBE;
+    bool is_true = condition->operation == OP_LESS ? number->constant < 0 : (number->constant == 0) == is_comparison;
+    return is_true == test.holds ? TRUTH_YES : TRUTH_NO;
+}
+
+// A test that bounded nothing may still share the work out between launches, by an argument. `i < n` does not,
+// and one that names no argument lets some thread through.
+static Truth passes_other_tests(IndexBounds *bounds, bool *has_gaps)
 {
     Truth truth = TRUTH_YES;
     int count = bounds->test_count;
     bounds->test_count = 0;
     for (int i = 0; i < count; i++) {
-        const Value *condition = bounds->tests[i].condition;
-        bool holds = bounds->tests[i].holds;
+        KernelTest test = bounds->tests[i];
         if (bounds->is_used[i])
             continue;
-        bool is_comparison = condition->operation == OP_LESS || condition->operation == OP_EQUAL;
-        bounds->values_left = MOST_VALUES;
-        const LinearForm *low = is_comparison ? combine(forms_of(bounds), OP_SUBTRACT,
-                                                        bound_of(bounds, condition->operands[0], false),
-                                                        bound_of(bounds, condition->operands[1], true))
-                                              : bound_of(bounds, condition, false);
-        const LinearForm *high = is_comparison ? combine(forms_of(bounds), OP_SUBTRACT,
-                                                         bound_of(bounds, condition->operands[0], true),
-                                                         bound_of(bounds, condition->operands[1], false))
-                                               : bound_of(bounds, condition, true);
-        if (low && low == high && low->count == 0) {
-            bool is_true =
-                condition->operation == OP_LESS ? low->constant < 0 : (low->constant == 0) == is_comparison;
-            if (is_true != holds)
-                return TRUTH_NO;
-        } else if (condition->operation == OP_EQUAL && holds && low != high && (!low || !high)) {
+        Truth at_start = holds_at_start(bounds, test);
+        const Value *left = test.condition->operand_count > 0 ? test.condition->operands[0] : test.condition;
+        bool is_limit = test.condition->operation == OP_LESS && test.holds && left->operation != OP_PARAMETER;
+        bool is_flag = left->operation == OP_PARAMETER &&
+                       (test.condition->operand_count < 2 || value_is_constant(test.condition->operands[1], NULL));
+        bool chooses = names_parameter(test.condition, DEEPEST_TEST) && !is_limit;
+        if (chooses && (at_start == TRUTH_NO || (at_start == TRUTH_MAYBE && !is_flag && !bounds->is_scattered)))
             return TRUTH_NO;
-        } else {
-            truth = TRUTH_MAYBE;
-        }
+        *has_gaps |= chooses && !is_flag;
+        truth = at_start == TRUTH_YES ? truth : TRUTH_MAYBE;
     }
     return truth;
 }
@@ -298,21 +319,34 @@ static const LinearForm *offset_bound(IndexBounds *bounds, const Value *address,
                    bound_of(bounds, address->operands[!side], is_upper));
 }
 
+// How far the address moves from one thread, or block, to the next; or NULL.
+static const LinearForm *step_of(IndexBounds bounds, Operator index, const Value *address, const Value *base)
+{
+    const LinearForm *first = offset_bound(&bounds, address, base, false);
+    bounds.probed = index;
+    bounds.values_left = MOST_VALUES;
+    return combine(forms_of(&bounds), OP_SUBTRACT, offset_bound(&bounds, address, base, false), first);
+}
+
 static bool find_footprint(IndexBounds *bounds, const Access *access, const Value *base, Footprint *footprint)
 {
     Forms *forms = forms_of(bounds);
+    int64_t size = access->size > 0 ? access->size : 1;
+    const LinearForm *thread_step = step_of(*bounds, OP_THREAD_INDEX, access->address, base);
+    const LinearForm *block_size = launch_form(bounds, bounds->launch->operands[LAUNCH_BLOCK]);
+    bool is_run = thread_step && thread_step->count == 0 && thread_step->constant >= 0 && thread_step->constant <= size;
+    bounds->spans_blocks = is_run && step_of(*bounds, OP_BLOCK_INDEX, access->address, base) == form_multiply(forms, thread_step, block_size);
     collect_tests(bounds, access->effect->block);
     const LinearForm *low = offset_bound(bounds, access->address, base, false);
     footprint->is_scattered = bounds->is_scattered;
     bounds->values_left = MOST_VALUES;
-    const LinearForm *high = low ? offset_bound(bounds, access->address, base, true) : NULL;
-    Truth runs = passes_other_tests(bounds);
+    const LinearForm *high = low && is_run ? offset_bound(bounds, access->address, base, true) : NULL;
+    bool has_gaps = false;
+    Truth runs = passes_other_tests(bounds, &has_gaps);
     if (!low || runs == TRUTH_NO)
         return false;
-    int64_t size = access->size > 0 ? access->size : 1;
     footprint->span.start = form_add(forms, footprint->span.start, 1, low);
-    footprint->span.size =
-        high ? form_plus(forms, form_subtract(forms, high, low), size) : form_constant(forms, size);
+    footprint->span.size = high && !has_gaps ? form_plus(forms, form_subtract(forms, high, low), size) : form_constant(forms, size);
     footprint->writes = access->writes;
     footprint->is_atomic = access->kind == ACCESS_ATOMIC || access->effect->instruction->is_volatile;
     footprint->is_certain = runs == TRUTH_YES && !footprint->is_scattered;

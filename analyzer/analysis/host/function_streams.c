@@ -130,6 +130,24 @@ static void note_offer(FunctionStreams *streams, const Step *step)
         note_use(streams, own->caller, step, NULL);
 }
 
+// A stream that a function is given only to fill in or to destroy is not for its work.
+static void note_ownership(FunctionStreams *streams, const Step *step)
+{
+    FrameStreams *frame = entry_for(streams, owner_of(streams, step->effect->frame));
+    const Value *place = step_argument(step, ROLE_CREATED);
+    if (step->action == ACTION_CREATE_STREAM && !place)
+        return;
+    frame->owns_streams = true;
+    size_t kept = 0;
+    FOR_EACH (stream, frame->streams) {
+        const Atom *atom = form_atom(stream->form);
+        if (place ? !atom || atom->operation != OP_LOAD || atom->operands[0] != static_form(streams->host, place)
+                  : stream->form != static_stream(streams->host, step))
+            frame->streams.items[kept++] = *stream;
+    }
+    frame->streams.count = kept;
+}
+
 static void note_extent(FunctionStreams *streams, const Step *step)
 {
     for (const Frame *frame = step->effect->frame; frame; frame = frame->caller) {
@@ -153,7 +171,7 @@ const FunctionStreams *find_function_streams(HostGraph *host, ProvenanceTable *p
         if (step->action == ACTION_OFFER_STREAM) {
             note_offer(streams, step);
         } else if (step->action == ACTION_CREATE_STREAM || step->action == ACTION_DESTROY_STREAM) {
-            entry_for(streams, owner_of(streams, frame))->owns_streams |= !step->call->is_non_blocking;
+            note_ownership(streams, step);
         } else if ((feeds_stream(step) || step->action == ACTION_BIND_STREAM) && !is_tensor &&
                    step->action != ACTION_HANDLE_WORK && step->action != ACTION_FREE_IN_ORDER) {
             if (step->stream && !step->is_stream_defaulted)

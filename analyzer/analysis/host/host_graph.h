@@ -95,6 +95,7 @@ typedef struct Family {
     StepList queued[USE_COUNT];      // by copies and host functions on a stream
     const LinearForm *stream;        // of one of those
     bool has_several_streams;
+    bool may_be_on_cpu;  // a tensor
     bool is_partitioned; // copies use different parts of the object
 } Family;
 

@@ -40,8 +40,10 @@ static bool is_tested_null(HostGraph *host, const FrameStreams *frame, const Ste
         if (!path_start(&walk, step, ANY_TRIP, way, &path))
             continue;
         bool has_null = false;
-        FOR_EACH (stream, frame->streams)
-            has_null |= stream->form->count > 0 && is_default_stream(path_stream(&walk, &path, stream->step));
+        FOR_EACH (stream, frame->streams) {
+            Range range = form_range(&host->forms, path.known, evaluate(&walk.evaluator, path.history, stream->step->stream));
+            has_null |= stream->form->count > 0 && range.low >= 0 && range.high <= NAMED_DEFAULT_STREAM;
+        }
         is_reached = true;
         is_null &= has_null;
     }

@@ -247,6 +247,10 @@ static void note_binding(ProvenanceTable *provenances, const Step *step)
 // A plan is a number, so it has no root of its own.
 const Step *handle_creation(ProvenanceTable *provenances, HostGraph *host, const Value *handle)
 {
+    // One that is made on first use.
+    for (int i = 0; handle->operation == OP_PHI && i < handle->operand_count; i++)
+        if (handle->operands[i]->operation == OP_OUTPUT)
+            handle = handle->operands[i];
     const Atom *atom = form_atom(static_form(host, handle));
     const Provenance *created =
         handle->operation == OP_OUTPUT ? map_get_pair(&provenances->created, handle->effect, NULL) : NULL;

@@ -95,6 +95,8 @@ void index_steps(HostGraph *host)
         const Step *step = *each;
         FOR_EACH (access, step->accesses)
             index_access(host, step, access);
+        if (step->action == ACTION_ASK_FOR_CPU && family_of(host, step->effect->operands[0]))
+            family_of(host, step->effect->operands[0])->may_be_on_cpu = true;
         if (step->action == ACTION_CAPTURE_QUERY)
             VECTOR_PUSH(host->arena, host->capture_queries, step);
         if (affects_order(step))

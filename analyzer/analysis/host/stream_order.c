@@ -154,7 +154,7 @@ const Follower *first_follower(PathPoint point, const Step *step)
 const Follower *followers_after(PathPoint point, const Follower *followers, const Step *step)
 {
     bool has_event = step->event && (step->action == ACTION_RECORD || step->action == ACTION_ORDER);
-    if (!step->queues_work && !has_event)
+    if (!feeds_stream(step) && !has_event)
         return followers;
     Follower stream = handle_of(point, step, false);
     // Work on the legacy stream follows every blocking stream, and theirs follows it.

@@ -188,7 +188,8 @@ static bool ends_search(PathPoint point, const RaceState *state, const Step *ste
         return step->action == ACTION_THREAD || reaches_follower(point, state->followers, step);
     if (step->action == ACTION_END_CAPTURE)
         return search->captures.recorded[search->step->effect->id] != NULL;
-    return step->waits == WAITS_FOR_DEVICE ||
+    // What is left of a blocking upload takes less time than any wait.
+    return step->waits == WAITS_FOR_DEVICE || (search->step->is_promised && step->action == ACTION_WAIT) ||
            (step->waits != WAITS_FOR_NOTHING && reaches_follower(point, state->followers, step));
 }
 

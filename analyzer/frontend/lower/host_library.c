@@ -326,6 +326,13 @@ static bool lower_conversion(ModelCall *use)
         return yield_address(use, call_value(lowering, call, 1, 0));
     if (is_method(use, "operator()") && model_of(lowering, call->result) == MODEL_POLICY)
         return yield_address(use, emit_constant(lowering, POINTER_SCALAR, 0));
+    // In an open template nothing else says what this gives.
+    static const Layout device_pointer = {.kind = LAYOUT_RECORD, .size = 8, .name = "thrust::device_ptr", .is_library = true};
+    if (text_equal(call->name, "thrust::device_pointer_cast") && call->result->is_unknown) {
+        Layout *result = arena_copy(lowering->arena, &device_pointer, sizeof device_pointer);
+        host_library_adjust_layout(lowering, result);
+        use->call->result = result;
+    }
     if (!call->has_object && call->arguments.count > 0 &&
         is_method(use, "raw_pointer_cast device_pointer_cast make_cudaPitchedPtr"))
         return yield_address(use, pointer_within(lowering, call->arguments.items[0], call->location));

@@ -98,22 +98,26 @@ static Holder holder_for(Lowering *lowering, const Layout *layout, Register addr
                     text ? text_format(lowering->arena, "%s->", text) : NULL, false};
 }
 
-static bool offer_context(Lowering *lowering, Holder holder, const Location *location)
+// Repair makes a number of a class that nothing uses, so the type is read as it is written. With no location,
+// this only answers whether it is a context.
+static bool offer_context(Lowering *lowering, CXType type, const char *object, const Location *location)
 {
-    CXCursor declaration =
-        holder.layout->scope ? holder.layout->declaration : clang_getTypeDeclaration(holder.layout->type);
-    const char *name =
-        clang_isDeclaration(declaration.kind) ? cursor_qualified_name(lowering, declaration) : "";
-    for (size_t i = 0; i < COUNT_OF(contexts); i++) {
-        if (!is_one_of(name, contexts[i].names))
-            continue;
-        const char *text = NULL;
-        if (holder.reach)
-            text = contexts[i].after ? text_format(lowering->arena, "%s%s", holder.reach, contexts[i].after)
-                                     : text_format(lowering->arena, "%s%s)", contexts[i].before, holder.text);
-        if (location)
-            offer_stream(lowering, NO_REGISTER, STREAM_FROM_MEMBER, text, location);
-        return true;
+    type = clang_getNonReferenceType(type);
+    bool is_pointer = clang_getPointeeType(type).kind != CXType_Invalid;
+    CXCursor declaration = clang_getTypeDeclaration(is_pointer ? clang_getPointeeType(type) : type);
+    while (clang_isDeclaration(declaration.kind)) {
+        const char *name = cursor_qualified_name(lowering, declaration);
+        for (size_t i = 0; i < COUNT_OF(contexts); i++) {
+            if (!is_one_of(name, contexts[i].names))
+                continue;
+            const char *text = !object             ? NULL
+                               : contexts[i].after ? text_format(lowering->arena, "%s%s%s", object, is_pointer ? "->" : ".", contexts[i].after)
+                                                   : text_format(lowering->arena, "%s%s%s)", contexts[i].before, is_pointer ? "*" : "", object);
+            if (location)
+                offer_stream(lowering, NO_REGISTER, STREAM_FROM_MEMBER, text, location);
+            return true;
+        }
+        declaration = clang_getTypeDeclaration(clang_getTypedefDeclUnderlyingType(declaration));
     }
     return false;
 }
@@ -167,8 +171,6 @@ static bool offer_own_members(Lowering *lowering, Holder holder, CursorList memb
 // With no location, it only answers whether there is a stream.
 static bool offer_members(Lowering *lowering, Holder holder, int depth, const Location *location)
 {
-    if (offer_context(lowering, holder, location))
-        return true;
     if (holder.layout->is_library || !*holder.layout->name || holder.layout->is_closure)
         return false;
     CursorList members = members_of(lowering, holder.layout);
@@ -178,6 +180,8 @@ static bool offer_members(Lowering *lowering, Holder holder, int depth, const Lo
         bool is_base = member->kind == CXCursor_CXXBaseSpecifier;
         if (!is_base && (member->kind != CXCursor_FieldDecl || depth == 1))
             continue;
+        if (!is_base && offer_context(lowering, clang_getCursorType(*member), member_text(lowering, holder, *member, ""), location))
+            return true;
         const Layout *layout = layout_member_type(lowering, holder.layout, *member);
         if (!holds_stream(lowering, holder_for(lowering, layout, NO_REGISTER, NULL).layout, depth - !is_base))
             continue;
@@ -206,7 +210,8 @@ static void offer_parameter(Lowering *lowering, CXCursor parameter)
         offer_stream(lowering,
                      emit_load(lowering, POINTER_SCALAR, binding_place(lowering, binding).reg, NULL),
                      STREAM_FROM_PARAMETER, name, location);
-    else if (holds_stream(lowering, holder_for(lowering, binding->layout, NO_REGISTER, NULL).layout,
+    else if (!offer_context(lowering, clang_getCursorType(parameter), name, location) &&
+             holds_stream(lowering, holder_for(lowering, binding->layout, NO_REGISTER, NULL).layout,
                           DEEPEST_HOLDER))
         offer_members(lowering,
                       holder_for(lowering, binding->layout, binding_place(lowering, binding).reg, name),

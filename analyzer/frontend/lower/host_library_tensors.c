@@ -60,17 +60,22 @@ static bool lower_place(ModelCall *use)
 static void **wrapped_in(Lowering *lowering, Register wrapper)
 {
     const Variable *variable = lowering->body.function->instructions.items[wrapper].variable;
-    return variable ? map_pair_slot(lowering->arena, &lowering->declarations, variable, same_memory) : NULL;
+    return variable ? map_pair_slot(lowering->arena, &lowering->declarations, variable, lowering->body.function) : NULL;
+}
+
+// Keeps what the call's result was made from.
+static void remember_argument(const ModelCall *use)
+{
+    void **slot = wrapped_in(use->lowering, use->result.reg);
+    if (slot && use->call->arguments.count == 1)
+        *slot = arena_copy(use->lowering->arena, &use->call->arguments.items[0], sizeof(Operand));
 }
 
 // The stand-in headers take most arguments through one class, which hides their types.
 static bool lower_wrapper(ModelCall *use)
 {
-    const Call *call = use->call;
     use->result = call_destination(use->lowering, use->call);
-    void **slot = wrapped_in(use->lowering, use->result.reg);
-    if (slot && call->arguments.count == 1)
-        *slot = arena_copy(use->lowering->arena, &call->arguments.items[0], sizeof(Operand));
+    remember_argument(use);
     return true;
 }
 
@@ -182,8 +187,18 @@ bool lower_tensor_call(ModelCall *use)
         return false;
     if (call->is_constructor && text_equal(call->result->name, "at::__operand"))
         return lower_wrapper(use);
-    if (model_of(lowering, call->result) == MODEL_PLACE)
-        return lower_place(use);
+    if (model_of(lowering, call->result) == MODEL_PLACE) {
+        lower_place(use);
+        remember_argument(use);
+        return true;
+    }
+    if (is_method(use, "is_cpu") && call->has_object) {
+        Operand asked = call->arguments.items[0];
+        void **slot = wrapped_in(lowering, asked.reg);
+        asked = slot && *slot ? *(Operand *)*slot : asked;
+        if (model_of(lowering, asked.layout) == MODEL_TENSOR)
+            mark_tensor(lowering, CPU_TENSOR, asked, call->location);
+    }
     bool takes_tensor =
         call->arguments.count > 0 && model_of(lowering, call->arguments.items[0].layout) == MODEL_TENSOR;
     if (call->is_constructor || is_method(use, "operator="))

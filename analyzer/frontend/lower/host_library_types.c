@@ -114,7 +114,7 @@ HostType host_type_of(Lowering *lowering, const Layout *layout)
     static const char key = 0;
     layout = layout_referred(lowering, layout);
     // Layouts that lowering makes up have no type, and may not outlast the function.
-    if (layout->type.kind == CXType_Invalid && !layout->scope)
+    if (layout->type.kind == CXType_Invalid && !layout->scope && !layout->is_library)
         return layout->is_unknown ? HOST_TYPE_UNKNOWN : HOST_TYPE_OTHER;
     void **slot = map_pair_slot(lowering->arena, &lowering->declarations, layout, &key);
     if (!*slot)

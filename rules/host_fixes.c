@@ -165,7 +165,7 @@ void advise_stream(Arena *arena, Finding *finding, const MisplacedWork *work)
     bool is_in_scope = (frame == work->frame && work->expected.source != STREAM_FROM_NEIGHBOURS) || work->expected.source == STREAM_FROM_UNIT ||
                        text_equal(text, CURRENT_STREAM_TEXT);
     const char *advice = work->dropped
-                             ? text_format(arena, "pass %s to '%s'", stream, work->dropped->function->name)
+                             ? text_format(arena, "give '%s' the stream argument %s", work->dropped->function->name, stream)
                              : how_to_queue(arena, work->step, stream);
     finding->help = is_in_scope ? advice
                                 : text_format(arena, "give '%s' the stream as a parameter, and %s",
@@ -179,6 +179,12 @@ void advise_stream(Arena *arena, Finding *finding, const MisplacedWork *work)
         add_stream_fix(arena, finding, work->step, text);
 }
 
+bool has_several_streams(Arena *arena, const Step *work)
+{
+    const char *text = work->stream ? stream_text(arena, work) : NULL;
+    return text && strchr(text, '[') && is_repeated(work);
+}
+
 void add_wait_fixes(Arena *arena, Finding *finding, const Step *work, const Frame *frame, Location before)
 {
     bool is_driver = host_call_is_runtime(work->name) && !text_starts_with(work->name, "cuda") &&
@@ -186,8 +192,7 @@ void add_wait_fixes(Arena *arena, Finding *finding, const Step *work, const Fram
     const char *stream = !work->stream || value_is_constant(work->stream, NULL) ? default_stream_text(work)
                          : (work->passed ? work->passed : work)->effect->frame == frame                         ? stream_text(arena, work)
                                                                                 : NULL;
-    // An index in the stream's name may be out of scope by then, or name another stream.
-    if (stream && !work->is_stream_unknown && !(strchr(stream, '[') && is_repeated(work)))
+    if (stream && !work->is_stream_unknown && !has_several_streams(arena, work))
         add_fix(arena, finding, text_format(arena, "wait for %s first", stream_name(arena, work, frame)),
                 (Edit){EDIT_BEFORE_STATEMENT, before,
                        text_format(arena, "%sStreamSynchronize(%s);", is_driver ? "cu" : "cuda", stream), 0});

@@ -121,7 +121,10 @@ static const char *stream_source(Arena *arena, const Step *step, const Frame *fr
         return NULL;
     const char *source = stream_text(arena, step);
     bool is_short = source && strlen(source) <= LONGEST_NAME && !strchr(source, '\n');
-    const char *first = step->stream->variable;
+    // A stream that was created in a field is named after the whole object.
+    const Value *stream = step->stream;
+    const Variable *holder = stream->operation == OP_OUTPUT ? value_variable(stream->effect->operands[stream->number]) : NULL;
+    const char *first = holder && !holder->is_scalar && is_short ? NULL : stream->variable;
     return first && (!is_short || frame != (step->passed ? step->passed : step)->effect->frame) ? first : is_short ? source : NULL;
 }
 

@@ -66,7 +66,7 @@ static const char *witness_for(const StreamRace *race)
 static const char *advice(Arena *arena, RaceWords words)
 {
     const StreamRace *race = words.race;
-    const char *wait = synchronize_call(arena, race->earlier, words.frame);
+    const char *wait = has_several_streams(arena, race->earlier) ? "cudaDeviceSynchronize()" : synchronize_call(arena, race->earlier, words.frame);
     unsigned line = location_in(race->later, words.frame).line,
              first = location_in(race->earlier, words.frame).line;
     if (race->kind == RACE_WITH_TENSOR_END)

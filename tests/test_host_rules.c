@@ -34,6 +34,39 @@ START_TEST(says_why_and_what_to_do)
 }
 END_TEST
 
+static const char *const worded_streams[] = {
+    "cached_plan_keeps_first_stream", "cub_omits_member_stream",   "default_argument_drops_stream",
+    "engine_reads_on_own_stream",     "last_launch_drops_parameter", "managed_read_under_kernel",
+    "pageable_upload_not_landed",     "scratch_freed_before_join", "thrust_ignores_context_stream",
+    "torch_op_names_no_stream",       "torch_temporary_dies_on_side_stream", "workers_not_joined",
+};
+
+static const char *put_stream_cases(void)
+{
+    Text names = {.arena = test_arena()};
+    for (size_t i = 0; i < COUNT_OF(worded_streams); i++) {
+        const char *name = text_format(test_arena(), "%s.cu", worded_streams[i]);
+        put_file(name, get_file(text_format(test_arena(), SOURCE_DIRECTORY "/fixtures/streams/cases/%s", name)));
+        text_append(&names, " %s", name);
+    }
+    return text_string(&names);
+}
+
+START_TEST(names_the_streams_and_what_would_order_them)
+{
+    Run run = run_tpcheck(text_format(test_arena(), "--no-toolkit%s", put_stream_cases()));
+    ASSERT_STATUS(run, 1);
+    assert_snapshot("host-streams.txt", run.out);
+}
+END_TEST
+
+START_TEST(fixes_pass_the_stream_or_wait)
+{
+    const char *names = put_stream_cases();
+    assert_snapshot("host-stream-fixes.txt", run_tpcheck(text_format(test_arena(), "--no-toolkit --diff%s", names)).out);
+}
+END_TEST
+
 static const char waits[] = "void f(float *d, float *h, cudaStream_t s, cudaEvent_t e) {\n"
                             "  cudaMemcpy(h, d, 4, cudaMemcpyDeviceToHost);\n"
                             "  cudaMemcpy(d, d + 1, 4, cudaMemcpyDeviceToDevice);\n"
@@ -179,6 +212,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, survives_calls_with_the_wrong_arguments);
     tcase_add_test(tests, says_why_and_what_to_do);
+    tcase_add_test(tests, names_the_streams_and_what_would_order_them);
+    tcase_add_test(tests, fixes_pass_the_stream_or_wait);
     tcase_add_test(tests, sync_debug_mode_lists_every_wait);
     tcase_add_test(tests, the_per_thread_flag_changes_what_waits);
     tcase_add_test(tests, a_project_can_declare_waits_and_allocators);

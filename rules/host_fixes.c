@@ -162,11 +162,11 @@ void advise_stream(Arena *arena, Finding *finding, const MisplacedWork *work)
     const Frame *frame = work->dropped ? work->dropped->caller : work->step->effect->frame;
     while (frame->function->is_lambda && frame->depth > work->frame->depth)
         frame = frame->caller;
-    bool is_in_scope = (frame == work->frame && work->expected.source != STREAM_FROM_NEIGHBOURS) || work->expected.source == STREAM_FROM_UNIT ||
-                       text_equal(text, CURRENT_STREAM_TEXT);
-    const char *advice = work->dropped
-                             ? text_format(arena, "give '%s' the stream argument %s", work->dropped->function->name, stream)
-                             : how_to_queue(arena, work->step, stream);
+    bool is_in_scope = (frame == work->frame && work->expected.source != STREAM_FROM_NEIGHBOURS) ||
+                       work->expected.source == STREAM_FROM_UNIT || text_equal(text, CURRENT_STREAM_TEXT);
+    const char *advice = work->dropped ? text_format(arena, "give '%s' the stream argument %s",
+                                                     work->dropped->function->name, stream)
+                                       : how_to_queue(arena, work->step, stream);
     finding->help = is_in_scope ? advice
                                 : text_format(arena, "give '%s' the stream as a parameter, and %s",
                                               frame->function->name, advice);
@@ -190,8 +190,9 @@ void add_wait_fixes(Arena *arena, Finding *finding, const Step *work, const Fram
     bool is_driver = host_call_is_runtime(work->name) && !text_starts_with(work->name, "cuda") &&
                      !text_starts_with(work->name, "hip");
     const char *stream = !work->stream || value_is_constant(work->stream, NULL) ? default_stream_text(work)
-                         : (work->passed ? work->passed : work)->effect->frame == frame                         ? stream_text(arena, work)
-                                                                                : NULL;
+                         : (work->passed ? work->passed : work)->effect->frame == frame
+                             ? stream_text(arena, work)
+                             : NULL;
     if (stream && !work->is_stream_unknown && !has_several_streams(arena, work))
         add_fix(arena, finding, text_format(arena, "wait for %s first", stream_name(arena, work, frame)),
                 (Edit){EDIT_BEFORE_STATEMENT, before,

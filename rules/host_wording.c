@@ -106,6 +106,13 @@ const char *buffer_name(Arena *arena, const Step *copy, const Frame *frame)
     const char *written = source ? leading_object(arena, source) : NULL, *first = variable_name(address);
     bool is_element = written && first && text_starts_with(written, first) && written[strlen(first)] == '[' &&
                       *source == '&';
+    // A helper's own name for a member, such as `this->data_`, means nothing in its caller.
+    if (!first && frame != copy->effect->frame) {
+        const char *holder =
+            address->base->operation == OP_LOAD ? variable_name(address->base->operands[0]) : NULL;
+        return holder && !text_equal(holder, "this") ? text_format(arena, "the buffer in '%s'", holder)
+                                                     : "the buffer";
+    }
     const char *name = first && (!written || is_element || frame != copy->effect->frame) ? first : written;
     return name ? text_format(arena, "'%s'", name) : "the buffer";
 }
@@ -123,9 +130,12 @@ static const char *stream_source(Arena *arena, const Step *step, const Frame *fr
     bool is_short = source && strlen(source) <= LONGEST_NAME && !strchr(source, '\n');
     // A stream that was created in a field is named after the whole object.
     const Value *stream = step->stream;
-    const Variable *holder = stream->operation == OP_OUTPUT ? value_variable(stream->effect->operands[stream->number]) : NULL;
+    const Variable *holder =
+        stream->operation == OP_OUTPUT ? value_variable(stream->effect->operands[stream->number]) : NULL;
     const char *first = holder && !holder->is_scalar && is_short ? NULL : stream->variable;
-    return first && (!is_short || frame != (step->passed ? step->passed : step)->effect->frame) ? first : is_short ? source : NULL;
+    return first && (!is_short || frame != (step->passed ? step->passed : step)->effect->frame) ? first
+           : is_short                                                                           ? source
+                                                                                                : NULL;
 }
 
 const char *stream_name(Arena *arena, const Step *step, const Frame *frame)

@@ -66,7 +66,9 @@ static const char *witness_for(const StreamRace *race)
 static const char *advice(Arena *arena, RaceWords words)
 {
     const StreamRace *race = words.race;
-    const char *wait = has_several_streams(arena, race->earlier) ? "cudaDeviceSynchronize()" : synchronize_call(arena, race->earlier, words.frame);
+    const char *wait = has_several_streams(arena, race->earlier)
+                           ? "cudaDeviceSynchronize()"
+                           : synchronize_call(arena, race->earlier, words.frame);
     unsigned line = location_in(race->later, words.frame).line,
              first = location_in(race->earlier, words.frame).line;
     if (race->kind == RACE_WITH_TENSOR_END)
@@ -138,15 +140,25 @@ static Finding describe_side_stream(Arena *arena, const StreamRace *race)
                                                               : text_format(arena, "'%s'", text);
     Finding finding = host_finding(arena, "stream-race", LEVEL_WARNING, step, frame);
     finding.calls = (RemarkList){0};
-    add_remark(arena, &finding, race->earlier->effect->location, false, "the function has its stream from here");
+    add_remark(arena, &finding, race->earlier->effect->location, false,
+               "the function has its stream from here");
     if (race->kind == RACE_WITH_CALLER) {
-        finding.message = text_format(arena, "%s uses the caller's memory on %s, which does not wait for %s", call_name(arena, step), side, own);
+        finding.message = text_format(arena, "%s uses the caller's memory on %s, which does not wait for %s",
+                                      call_name(arena, step), side, own);
         VECTOR_PUSH(arena, finding.witness, "what the caller has queued on its stream may not have run yet");
-        finding.help = text_format(arena, "queue it on %s, or record an event there and make %s wait for it with cudaStreamWaitEvent", own, side);
+        finding.help = text_format(
+            arena,
+            "queue it on %s, or record an event there and make %s wait for it with cudaStreamWaitEvent", own,
+            side);
     } else {
-        finding.message = text_format(arena, "%s is still pending on %s when the function returns, and %s does not wait for it", call_name(arena, step), side, own);
+        finding.message = text_format(
+            arena, "%s is still pending on %s when the function returns, and %s does not wait for it",
+            call_name(arena, step), side, own);
         VECTOR_PUSH(arena, finding.witness, "the caller has neither that stream nor an event to wait for");
-        finding.help = text_format(arena, "queue it on %s, or record an event on %s afterwards and make %s wait for it with cudaStreamWaitEvent", own, side, own);
+        finding.help = text_format(arena,
+                                   "queue it on %s, or record an event on %s afterwards and make %s wait for "
+                                   "it with cudaStreamWaitEvent",
+                                   own, side, own);
     }
     if (text)
         add_stream_fix(arena, &finding, step, text);

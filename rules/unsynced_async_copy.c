@@ -195,7 +195,8 @@ static Finding describe(Arena *arena, const AsyncCopy *copy, const Hazard *hazar
     remark_on_waits(arena, &finding, copy, hazard, frame);
     finding.is_follow_up = hazard != copy->hazards.items;
     if (finding.is_follow_up)
-        remark_on_use(arena, &finding, hazard->step, frame, text_format(arena, "it %s here", what_happens(arena, hazard)));
+        remark_on_use(arena, &finding, hazard->step, frame,
+                      text_format(arena, "it %s here", what_happens(arena, hazard)));
     else
         remark_on_uses(arena, &finding, copy, true);
     if (copy->start != copy->step)

@@ -35,10 +35,12 @@ START_TEST(says_why_and_what_to_do)
 END_TEST
 
 static const char *const worded_streams[] = {
-    "cached_plan_keeps_first_stream", "cub_omits_member_stream",   "default_argument_drops_stream",
-    "engine_reads_on_own_stream",     "last_launch_drops_parameter", "managed_read_under_kernel",
-    "pageable_upload_not_landed",     "scratch_freed_before_join", "thrust_ignores_context_stream",
-    "torch_op_names_no_stream",       "torch_temporary_dies_on_side_stream", "workers_not_joined",
+    "cached_plan_keeps_first_stream",      "cub_omits_member_stream",
+    "default_argument_drops_stream",       "engine_reads_on_own_stream",
+    "last_launch_drops_parameter",         "managed_read_under_kernel",
+    "pageable_upload_not_landed",          "scratch_freed_before_join",
+    "thrust_ignores_context_stream",       "torch_op_names_no_stream",
+    "torch_temporary_dies_on_side_stream", "workers_not_joined",
 };
 
 static const char *put_stream_cases(void)
@@ -46,7 +48,8 @@ static const char *put_stream_cases(void)
     Text names = {.arena = test_arena()};
     for (size_t i = 0; i < COUNT_OF(worded_streams); i++) {
         const char *name = text_format(test_arena(), "%s.cu", worded_streams[i]);
-        put_file(name, get_file(text_format(test_arena(), SOURCE_DIRECTORY "/fixtures/streams/cases/%s", name)));
+        put_file(name,
+                 get_file(text_format(test_arena(), SOURCE_DIRECTORY "/fixtures/streams/cases/%s", name)));
         text_append(&names, " %s", name);
     }
     return text_string(&names);
@@ -63,7 +66,8 @@ END_TEST
 START_TEST(fixes_pass_the_stream_or_wait)
 {
     const char *names = put_stream_cases();
-    assert_snapshot("host-stream-fixes.txt", run_tpcheck(text_format(test_arena(), "--no-toolkit --diff%s", names)).out);
+    assert_snapshot("host-stream-fixes.txt",
+                    run_tpcheck(text_format(test_arena(), "--no-toolkit --diff%s", names)).out);
 }
 END_TEST
 

@@ -52,7 +52,7 @@ typedef enum {
     ACTION_TENSOR_MOVE,  // the same, and waits only if it crosses between the CPU and the GPU
     ACTION_DROP_TENSOR,  // one of its references ends
     ACTION_KEEP_TENSOR,  // its memory may outlive the references in sight
-    ACTION_ASK_FOR_CPU, // the code asks whether a tensor is there, so it may well be
+    ACTION_ASK_FOR_CPU,  // the code asks whether a tensor is there, so it may well be
     ACTION_OFFER_STREAM, // shows a stream that the function has; the flags are its StreamSource
     ACTION_PASS_STREAM,  // shows the stream within an object that the call before it was given
     ACTION_THREAD,       // hands work to, or waits for, another host thread

@@ -28,10 +28,10 @@ typedef enum {
 typedef enum {
     STREAM_FROM_NOWHERE,
     STREAM_FROM_NEIGHBOURS, // it has none, but nearly every other launcher of its file is given one
-    STREAM_FROM_UNIT,    // the other functions of the file work on it, or the file includes PyTorch
-    STREAM_FROM_USE,     // the function's other work is queued on it
-    STREAM_FROM_PYTORCH, // the current stream, in a function that hands on a tensor's data or asks for it
-    STREAM_FROM_MEMBER,  // of `this` or of a parameter
+    STREAM_FROM_UNIT,       // the other functions of the file work on it, or the file includes PyTorch
+    STREAM_FROM_USE,        // the function's other work is queued on it
+    STREAM_FROM_PYTORCH,    // the current stream, in a function that hands on a tensor's data or asks for it
+    STREAM_FROM_MEMBER,     // of `this` or of a parameter
     STREAM_FROM_PARAMETER,
 } StreamSource;
 

@@ -51,7 +51,8 @@ bool reads_elements(HostGraph *host, const Step *step)
     // Outside CUDA's own files, a tensor that nothing in sight put on the GPU is as likely to be on the CPU.
     const char *path = step->effect->location.path ? step->effect->location.path : "";
     bool is_cuda = text_ends_with(path, ".cu") || text_ends_with(path, ".cuh") || has_other_work(host);
-    if (!family_of(host, address) || (step->action == ACTION_TENSOR && (family_of(host, address)->may_be_on_cpu || !is_cuda)))
+    if (!family_of(host, address) ||
+        (step->action == ACTION_TENSOR && (family_of(host, address)->may_be_on_cpu || !is_cuda)))
         return false;
     const Atom *root = form_root(static_form(host, address));
     const Loop *loop = step->effect->block->loop;

@@ -75,7 +75,8 @@ static bool follows_earlier_work(const FunctionStreams *streams, const FrameStre
         const Flow *guard = flow_of(streams, earlier)->guard;
         bool is_swept = earlier->effect->block->loop &&
                         !loop_contains(earlier->effect->block->loop, step->effect->block->loop);
-        if (orders && (!guard || is_swept || !is_within_frame(frame->frame, earlier->effect->frame) || flow_dominates(guard, flow_of(streams, step))))
+        if (orders && (!guard || is_swept || !is_within_frame(frame->frame, earlier->effect->frame) ||
+                       flow_dominates(guard, flow_of(streams, step))))
             return true;
         // New memory can only have been used since it was allocated.
         if (is_other_work(streams, earlier) && !(is_private && step->direction != DEVICE_TO_HOST))
@@ -111,18 +112,23 @@ bool is_fenced(const FunctionStreams *streams, const FrameStreams *frame, const 
     // A stream that is handed over comes with the caller's work on it. One that is kept is used in sight.
     bool is_handed = expected->source == STREAM_FROM_PARAMETER || expected->source == STREAM_FROM_PYTORCH;
     bool is_shared = expected->source <= STREAM_FROM_UNIT;
-    bool has_caller = !text_equal((is_handed ? frame->frame->function : streams->host->graph->function)->name, "main");
-    bool is_awaited = precedes_later_work(streams, step, is_shared ? INT32_MAX : frame->last_effect, has_caller || !is_shared);
+    bool has_caller =
+        !text_equal((is_handed ? frame->frame->function : streams->host->graph->function)->name, "main");
+    bool is_awaited = precedes_later_work(streams, step, is_shared ? INT32_MAX : frame->last_effect,
+                                          has_caller || !is_shared);
     // With no stream to name, a wait afterwards is the best that the function can do.
     if (is_awaited && expected->source == STREAM_FROM_NEIGHBOURS)
         return true;
-    bool is_set_up = is_awaited && !is_handed && (step->action == ACTION_FILL || step->direction == HOST_TO_DEVICE) &&
+    bool is_set_up = is_awaited && !is_handed &&
+                     (step->action == ACTION_FILL || step->direction == HOST_TO_DEVICE) &&
                      expected->source != STREAM_FROM_USE;
     // What is left of a blocking upload is a short transfer, which only the function's own work can overtake.
-    bool is_short = is_staged_upload(step) && expected->kind != STREAM_NON_BLOCKING &&
-                    (expected->source < STREAM_FROM_PYTORCH || streams_of_frame(streams, step->effect->frame) != frame);
+    bool is_short =
+        is_staged_upload(step) && expected->kind != STREAM_NON_BLOCKING &&
+        (expected->source < STREAM_FROM_PYTORCH || streams_of_frame(streams, step->effect->frame) != frame);
     return (is_awaited || is_short || (step->is_promised && !is_staged_upload(step))) &&
-           follows_earlier_work(streams, frame, step, is_handed ? frame->first_effect : 0, has_caller && !is_set_up);
+           follows_earlier_work(streams, frame, step, is_handed ? frame->first_effect : 0,
+                                has_caller && !is_set_up);
 }
 
 static bool may_order(const HostGraph *host, int after, int before, HostAction action)
@@ -130,8 +136,9 @@ static bool may_order(const HostGraph *host, int after, int before, HostAction a
     size_t index = steps_after(&host->ordering, after);
     for (int i = 0; index < host->ordering.count && host->ordering.items[index]->effect->id < before; i++) {
         const Step *step = host->ordering.items[index++];
-        if (i == LONGEST_SCAN || step->is_promised || step->action == action || step->action == ACTION_QUERY ||
-            step->action == ACTION_BEGIN_CAPTURE || step->action == ACTION_END_CAPTURE ||
+        if (i == LONGEST_SCAN || step->is_promised || step->action == action ||
+            step->action == ACTION_QUERY || step->action == ACTION_BEGIN_CAPTURE ||
+            step->action == ACTION_END_CAPTURE ||
             (step->kind == STEP_UNKNOWN_CALL && (step->stream || argument_of_kind(step, HOST_TYPE_EVENT))))
             return true;
     }
@@ -152,7 +159,8 @@ bool orders_streams(const FunctionStreams *streams, const FrameStreams *frame)
 {
     const StepList *timeline = &streams->timeline;
     size_t index = steps_after(timeline, frame->first_effect - 1);
-    for (int i = 0; index < timeline->count && timeline->items[index]->effect->id <= frame->last_effect; i++) {
+    for (int i = 0; index < timeline->count && timeline->items[index]->effect->id <= frame->last_effect;
+         i++) {
         const Step *step = timeline->items[index++];
         if (i == LONGEST_SCAN || step->action == ACTION_ORDER || step->is_promised)
             return true;

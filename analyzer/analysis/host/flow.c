@@ -57,7 +57,8 @@ static bool *find_doomed(HostGraph *host)
 // A handler is kept for the sake of the copies that start in it. No path from outside enters it.
 static bool starts_copy(const HostGraph *host, const Block *handler)
 {
-    for (size_t id = (size_t)handler->id; id < host->graph->blocks.count && block_dominates(handler, host->graph->blocks.items[id]); id++)
+    for (size_t id = (size_t)handler->id;
+         id < host->graph->blocks.count && block_dominates(handler, host->graph->blocks.items[id]); id++)
         FOR_EACH (effect, host->graph->blocks.items[id]->effects)
             if ((*effect)->kind == EFFECT_CALL && (*effect)->instruction->callee->starts_copy)
                 return true;

@@ -21,8 +21,8 @@ typedef struct {
     bool is_used[MOST_TESTS];
     int test_count, values_left;
     bool is_scattered;
-    Operator probed;     // the index along x whose least value is taken to be 1
-    bool spans_blocks;   // the blocks along x continue where the one before them ends
+    Operator probed;   // the index along x whose least value is taken to be 1
+    bool spans_blocks; // the blocks along x continue where the one before them ends
 } IndexBounds;
 
 static const Value *argument_for(const Effect *launch, const Function *kernel, const Value *parameter)
@@ -157,7 +157,8 @@ static const LinearForm *computed_bound(IndexBounds *bounds, const Value *value,
         bool is_index = value->operation == OP_THREAD_INDEX || value->operation == OP_BLOCK_INDEX;
         if (!is_index)
             return size;
-        // Only a run without gaps is certain to overlap what its bounds do, so the first row stands for the rest.
+        // Only a run without gaps is certain to overlap what its bounds do, so the first row stands for the
+        // rest.
         if (value->number > 0 || (is_upper && is_grid && !bounds->spans_blocks))
             return zero;
         return is_upper ? form_plus(forms, size, -1) : bounds->probed == value->operation ? one : zero;
@@ -246,7 +247,9 @@ static void collect_tests(IndexBounds *bounds, const Block *block)
 
 static bool names_parameter(const Value *value, int depth)
 {
-    for (int i = 0; depth > 0 && value->operation != OP_LOAD && value->operation != OP_PHI && i < value->operand_count; i++)
+    for (int i = 0;
+         depth > 0 && value->operation != OP_LOAD && value->operation != OP_PHI && i < value->operand_count;
+         i++)
         if (names_parameter(value->operands[i], depth - 1))
             return true;
     return value->operation == OP_PARAMETER;
@@ -259,17 +262,19 @@ static Truth holds_at_start(IndexBounds *bounds, KernelTest test)
     bool is_comparison = condition->operation == OP_LESS || condition->operation == OP_EQUAL;
     bounds->values_left = MOST_VALUES;
     bounds->is_scattered = false;
-    const LinearForm *number = is_comparison ? combine(forms_of(bounds), OP_SUBTRACT, bound_of(bounds, condition->operands[0], false),
+    const LinearForm *number = is_comparison ? combine(forms_of(bounds), OP_SUBTRACT,
+                                                       bound_of(bounds, condition->operands[0], false),
                                                        bound_of(bounds, condition->operands[1], false))
                                              : bound_of(bounds, condition, false);
     if (!number || number->count > 0 || bounds->is_scattered)
         return TRUTH_MAYBE;
-    bool is_true = condition->operation == OP_LESS ? number->constant < 0 : (number->constant == 0) == is_comparison;
+    bool is_true =
+        condition->operation == OP_LESS ? number->constant < 0 : (number->constant == 0) == is_comparison;
     return is_true == test.holds ? TRUTH_YES : TRUTH_NO;
 }
 
-// A test that bounded nothing may still share the work out between launches, by an argument. `i < n` does not,
-// and one that names no argument lets some thread through.
+// A test that bounded nothing may still share the work out between launches, by an argument. `i < n` does
+// not, and one that names no argument lets some thread through.
 static Truth passes_other_tests(IndexBounds *bounds, bool *has_gaps)
 {
     Truth truth = TRUTH_YES;
@@ -282,10 +287,12 @@ static Truth passes_other_tests(IndexBounds *bounds, bool *has_gaps)
         Truth at_start = holds_at_start(bounds, test);
         const Value *left = test.condition->operand_count > 0 ? test.condition->operands[0] : test.condition;
         bool is_limit = test.condition->operation == OP_LESS && test.holds && left->operation != OP_PARAMETER;
-        bool is_flag = left->operation == OP_PARAMETER &&
-                       (test.condition->operand_count < 2 || value_is_constant(test.condition->operands[1], NULL));
+        bool is_flag =
+            left->operation == OP_PARAMETER &&
+            (test.condition->operand_count < 2 || value_is_constant(test.condition->operands[1], NULL));
         bool chooses = names_parameter(test.condition, DEEPEST_TEST) && !is_limit;
-        if (chooses && (at_start == TRUTH_NO || (at_start == TRUTH_MAYBE && !is_flag && !bounds->is_scattered)))
+        if (chooses &&
+            (at_start == TRUTH_NO || (at_start == TRUTH_MAYBE && !is_flag && !bounds->is_scattered)))
             return TRUTH_NO;
         *has_gaps |= chooses && !is_flag;
         truth = at_start == TRUTH_YES ? truth : TRUTH_MAYBE;
@@ -334,8 +341,10 @@ static bool find_footprint(IndexBounds *bounds, const Access *access, const Valu
     int64_t size = access->size > 0 ? access->size : 1;
     const LinearForm *thread_step = step_of(*bounds, OP_THREAD_INDEX, access->address, base);
     const LinearForm *block_size = launch_form(bounds, bounds->launch->operands[LAUNCH_BLOCK]);
-    bool is_run = thread_step && thread_step->count == 0 && thread_step->constant >= 0 && thread_step->constant <= size;
-    bounds->spans_blocks = is_run && step_of(*bounds, OP_BLOCK_INDEX, access->address, base) == form_multiply(forms, thread_step, block_size);
+    bool is_run =
+        thread_step && thread_step->count == 0 && thread_step->constant >= 0 && thread_step->constant <= size;
+    bounds->spans_blocks = is_run && step_of(*bounds, OP_BLOCK_INDEX, access->address, base) ==
+                                         form_multiply(forms, thread_step, block_size);
     collect_tests(bounds, access->effect->block);
     const LinearForm *low = offset_bound(bounds, access->address, base, false);
     footprint->is_scattered = bounds->is_scattered;
@@ -346,7 +355,8 @@ static bool find_footprint(IndexBounds *bounds, const Access *access, const Valu
     if (!low || runs == TRUTH_NO)
         return false;
     footprint->span.start = form_add(forms, footprint->span.start, 1, low);
-    footprint->span.size = high && !has_gaps ? form_plus(forms, form_subtract(forms, high, low), size) : form_constant(forms, size);
+    footprint->span.size = high && !has_gaps ? form_plus(forms, form_subtract(forms, high, low), size)
+                                             : form_constant(forms, size);
     footprint->writes = access->writes;
     footprint->is_atomic = access->kind == ACCESS_ATOMIC || access->effect->instruction->is_volatile;
     footprint->is_certain = runs == TRUTH_YES && !footprint->is_scattered;

@@ -141,7 +141,8 @@ static void note_ownership(FunctionStreams *streams, const Step *step)
     size_t kept = 0;
     FOR_EACH (stream, frame->streams) {
         const Atom *atom = form_atom(stream->form);
-        if (place ? !atom || atom->operation != OP_LOAD || atom->operands[0] != static_form(streams->host, place)
+        if (place ? !atom || atom->operation != OP_LOAD ||
+                        atom->operands[0] != static_form(streams->host, place)
                   : stream->form != static_stream(streams->host, step))
             frame->streams.items[kept++] = *stream;
     }

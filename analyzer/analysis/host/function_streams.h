@@ -43,9 +43,9 @@ typedef struct {
     Arena *arena;
     VECTOR(SharedStream) shared;
     int default_launches;
-    Map files;              // FileStreams by path
-    Map counted;            // instructions
-    Map calls;              // for call_of_frame
+    Map files;   // FileStreams by path
+    Map counted; // instructions
+    Map calls;   // for call_of_frame
 } UnitStreams;
 
 // function_streams.c. Call for every graph before looking for misplaced work in any.

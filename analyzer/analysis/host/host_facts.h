@@ -98,7 +98,7 @@ typedef enum {
     RACE_WITH_HOST,
     RACE_WITH_FREE,
     RACE_WITH_TENSOR_END,
-    RACE_WITH_CALLER, // the earlier work is whatever the caller has queued on the function's stream
+    RACE_WITH_CALLER,  // the earlier work is whatever the caller has queued on the function's stream
     RACE_AFTER_RETURN, // the later work is the caller's, and it has no way to wait for the earlier
 } StreamRaceKind;
 

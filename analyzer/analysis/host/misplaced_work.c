@@ -41,7 +41,8 @@ static bool is_tested_null(HostGraph *host, const FrameStreams *frame, const Ste
             continue;
         bool has_null = false;
         FOR_EACH (stream, frame->streams) {
-            Range range = form_range(&host->forms, path.known, evaluate(&walk.evaluator, path.history, stream->step->stream));
+            Range range = form_range(&host->forms, path.known,
+                                     evaluate(&walk.evaluator, path.history, stream->step->stream));
             has_null |= stream->form->count > 0 && range.low >= 0 && range.high <= NAMED_DEFAULT_STREAM;
         }
         is_reached = true;
@@ -227,8 +228,8 @@ static bool leaves_stream_out(const Instruction *call)
     return false;
 }
 
-// A parameter's default, or a getter's stream, need not be null to miss the caller's. Returns whether the step's
-// does.
+// A parameter's default, or a getter's stream, need not be null to miss the caller's. Returns whether the
+// step's does.
 static bool check_default_argument(WorkSearch *search, const Step *step)
 {
     const LinearForm *stream = static_stream(search->streams->host, step);
@@ -239,7 +240,8 @@ static bool check_default_argument(WorkSearch *search, const Step *step)
             const FrameStreams *frame = streams_of_frame(search->streams, caller);
             if (!is_expected(frame, stream, STREAM_FROM_PARAMETER))
                 return false;
-            dropped = passes_other_stream(caller->caller->function, call_of_frame(search->unit->arena, &search->unit->calls, caller))
+            dropped = passes_other_stream(caller->caller->function,
+                                          call_of_frame(search->unit->arena, &search->unit->calls, caller))
                           ? caller
                           : NULL;
             caller = caller->caller;
@@ -252,8 +254,11 @@ static bool check_default_argument(WorkSearch *search, const Step *step)
         (stream == current_stream_form(search->streams->host) && frame->is_operator))
         return false;
     // A getter's stream may be the object's own, or a side stream that the function has forked.
-    bool is_left_out = step->is_stream_defaulted || (dropped && leaves_stream_out(call_of_frame(search->unit->arena, &search->unit->calls, dropped)));
-    if (!is_left_out && (frame->streams.items[0].source != STREAM_FROM_PARAMETER || orders_streams(search->streams, frame)))
+    bool is_left_out =
+        step->is_stream_defaulted ||
+        (dropped && leaves_stream_out(call_of_frame(search->unit->arena, &search->unit->calls, dropped)));
+    if (!is_left_out &&
+        (frame->streams.items[0].source != STREAM_FROM_PARAMETER || orders_streams(search->streams, frame)))
         return false;
     VECTOR_PUSH(search->unit->arena, search->facts->misplaced,
                 (MisplacedWork){step, frame->frame, dropped, .expected = frame->streams.items[0]});
@@ -288,9 +293,11 @@ static bool is_out_of_reach(const FunctionStreams *streams, const FrameStreams *
         !is_within_frame(frame->frame, creation->effect->frame))
         return false;
     StepList all = {(const Step **)host->steps.items, host->steps.count, 0};
-    for (size_t i = steps_after(&all, creation->effect->id); i < all.count && all.items[i]->effect->id <= frame->last_effect; i++) {
+    for (size_t i = steps_after(&all, creation->effect->id);
+         i < all.count && all.items[i]->effect->id <= frame->last_effect; i++) {
         const Step *later = all.items[i];
-        const Variable *holder = later->effect->kind == EFFECT_STORE ? value_variable(later->effect->operands[0]) : NULL;
+        const Variable *holder =
+            later->effect->kind == EFFECT_STORE ? value_variable(later->effect->operands[0]) : NULL;
         if (later->action == ACTION_DESTROY_STREAM && static_stream(host, later) == stream)
             return true;
         if (later->effect->kind == EFFECT_STORE && later->effect->operands[1] == step->stream &&
@@ -308,12 +315,14 @@ static void check_side_stream(WorkSearch *search, const Step *step)
     bool reads_device = step->direction != HOST_TO_DEVICE && step->action != ACTION_ALLOCATE &&
                         step->action != ACTION_CALLBACK &&
                         (step->action != ACTION_TENSOR || step->device_accesses.count > 1);
-    if ((source != STREAM_FROM_PARAMETER && source != STREAM_FROM_PYTORCH) || !step->queues_work || frame->null_offer ||
-        !is_side_stream(search, frame, step) || frame->streams.items[0].form == static_stream(search->streams->host, step) ||
+    if ((source != STREAM_FROM_PARAMETER && source != STREAM_FROM_PYTORCH) || !step->queues_work ||
+        frame->null_offer || !is_side_stream(search, frame, step) ||
+        frame->streams.items[0].form == static_stream(search->streams->host, step) ||
         is_tested_null(search->streams->host, frame, step))
         return;
     ExpectedStream expected = frame->streams.items[0];
-    if (reads_device && !uses_new_memory(search->streams, frame, step) && !may_follow_caller(search->streams, frame, step))
+    if (reads_device && !uses_new_memory(search->streams, frame, step) &&
+        !may_follow_caller(search->streams, frame, step))
         VECTOR_PUSH(search->unit->arena, search->facts->races,
                     (StreamRace){RACE_WITH_CALLER, RACE_LIKELY, expected.step, step, .expected = expected});
     else if (is_out_of_reach(search->streams, frame, step) && !may_be_joined(search->streams, frame, step))

@@ -179,7 +179,8 @@ static bool ends_search(PathPoint point, const RaceState *state, const Step *ste
 {
     const RaceSearch *search = point.walk->context;
     // Work that is handed the same stream is there to use the new memory, not to wait for it.
-    if (step->kind == STEP_UNKNOWN_CALL && search->step->action == ACTION_ALLOCATE && step->stream && step->device_accesses.count > 0)
+    if (step->kind == STEP_UNKNOWN_CALL && search->step->action == ACTION_ALLOCATE && step->stream &&
+        step->device_accesses.count > 0)
         return argument_of_kind(step, HOST_TYPE_EVENT) != NULL;
     if (step->kind == STEP_UNKNOWN_CALL)
         return !step->effect->instruction->callee->is_library &&

@@ -19,7 +19,8 @@ static bool describe_shared(const FunctionStreams *streams, const Step *step, Sh
     const LinearForm *stream = static_stream(streams->host, step);
     const Atom *atom = form_atom(stream);
     const Atom *holder = atom && atom->operation == OP_LOAD ? form_root(atom->operands[0]) : NULL;
-    const Variable *global = holder && holder->operation == OP_ADDRESS ? holder->value->object->variable : NULL;
+    const Variable *global =
+        holder && holder->operation == OP_ADDRESS ? holder->value->object->variable : NULL;
     *shared = (SharedStream){.stream = {STREAM_FROM_UNIT, step, NULL, stream, STREAM_BLOCKING},
                              .name = stream_getter(step),
                              .is_getter = stream_getter(step) != NULL,
@@ -113,5 +114,6 @@ ExpectedStream unit_stream_for(UnitStreams *unit, const Step *step)
     const FileStreams *file = file_of(unit, step);
     bool stands_out = step->effect->kind == EFFECT_LAUNCH && file->launchers.count >= FEWEST_LAUNCHERS &&
                       file->named_launches >= NAMED_PER_DEFAULT * file->default_launches;
-    return stands_out ? (ExpectedStream){STREAM_FROM_NEIGHBOURS, file->example, NULL, NULL, STREAM_UNKNOWN} : (ExpectedStream){0};
+    return stands_out ? (ExpectedStream){STREAM_FROM_NEIGHBOURS, file->example, NULL, NULL, STREAM_UNKNOWN}
+                      : (ExpectedStream){0};
 }

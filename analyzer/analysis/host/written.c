@@ -44,7 +44,8 @@ static const Variable *builds_result(const Function *function, const Instruction
 }
 
 // What a local was last given before an instruction, as the code is written.
-static const Instruction *stored_in(const Function *function, const Variable *variable, const Instruction *before)
+static const Instruction *stored_in(const Function *function, const Variable *variable,
+                                    const Instruction *before)
 {
     const Instruction *store = before;
     for (int i = 0; variable && variable->storage == STORAGE_LOCAL && i < FURTHEST_STORE &&
@@ -93,7 +94,8 @@ bool is_written_call(const Step *step)
 }
 
 // The call that an expression starts from, if all that it is given are constants, and such calls.
-static const Instruction *root_call(const Function *function, const Instruction *value, bool takes_numbers, int depth)
+static const Instruction *root_call(const Function *function, const Instruction *value, bool takes_numbers,
+                                    int depth)
 {
     value = source_of(function, value, true);
     if (!value || depth == 0)
@@ -107,7 +109,8 @@ static const Instruction *root_call(const Function *function, const Instruction 
         const Passing *passing = &value->callee->passing[i];
         if (i == 0 && value->callee->is_method)
             root = root_call(function, at(function, value->operands[0]), takes_numbers, depth - 1);
-        else if (passing->kind != HOST_TYPE_DEFAULTED && (!takes_numbers || passing->is_address || passing->kind != HOST_TYPE_OTHER))
+        else if (passing->kind != HOST_TYPE_DEFAULTED &&
+                 (!takes_numbers || passing->is_address || passing->kind != HOST_TYPE_OTHER))
             root = NULL;
     }
     return root;
@@ -144,7 +147,8 @@ bool passes_other_stream(const Function *caller, const Instruction *call)
         if (kind == HOST_TYPE_STREAM_OBJECT && value->variable)
             value = stored_in(caller, value->variable, call);
         if (kind == HOST_TYPE_DEFAULTED_STREAM ||
-            ((kind == HOST_TYPE_STREAM || kind == HOST_TYPE_STREAM_OBJECT) && root_call(caller, value, false, LONGEST_CHAIN)))
+            ((kind == HOST_TYPE_STREAM || kind == HOST_TYPE_STREAM_OBJECT) &&
+             root_call(caller, value, false, LONGEST_CHAIN)))
             return true;
     }
     return false;

@@ -330,7 +330,11 @@ static bool lower_conversion(ModelCall *use)
     if (is_method(use, "operator()") && model_of(lowering, call->result) == MODEL_POLICY)
         return yield_address(use, emit_constant(lowering, POINTER_SCALAR, 0));
     // In an open template nothing else says what this gives.
-    static const Layout device_pointer = {.kind = LAYOUT_RECORD, .scalar = {SCALAR_INTEGER, 4, false}, .size = 8, .name = "thrust::device_ptr", .is_library = true};
+    static const Layout device_pointer = {.kind = LAYOUT_RECORD,
+                                          .scalar = {SCALAR_INTEGER, 4, false},
+                                          .size = 8,
+                                          .name = "thrust::device_ptr",
+                                          .is_library = true};
     if (text_equal(call->name, "thrust::device_pointer_cast") && call->result->is_unknown) {
         Layout *result = arena_copy(lowering->arena, &device_pointer, sizeof device_pointer);
         host_library_adjust_layout(lowering, result);

@@ -110,9 +110,12 @@ static bool offer_context(Lowering *lowering, CXType type, const char *object, c
         for (size_t i = 0; i < COUNT_OF(contexts); i++) {
             if (!is_one_of(name, contexts[i].names))
                 continue;
-            const char *text = !object             ? NULL
-                               : contexts[i].after ? text_format(lowering->arena, "%s%s%s", object, is_pointer ? "->" : ".", contexts[i].after)
-                                                   : text_format(lowering->arena, "%s%s%s)", contexts[i].before, is_pointer ? "*" : "", object);
+            const char *text = !object ? NULL
+                               : contexts[i].after
+                                   ? text_format(lowering->arena, "%s%s%s", object, is_pointer ? "->" : ".",
+                                                 contexts[i].after)
+                                   : text_format(lowering->arena, "%s%s%s)", contexts[i].before,
+                                                 is_pointer ? "*" : "", object);
             if (location)
                 offer_stream(lowering, NO_REGISTER, STREAM_FROM_MEMBER, text, location);
             return true;
@@ -180,7 +183,8 @@ static bool offer_members(Lowering *lowering, Holder holder, int depth, const Lo
         bool is_base = member->kind == CXCursor_CXXBaseSpecifier;
         if (!is_base && (member->kind != CXCursor_FieldDecl || depth == 1))
             continue;
-        if (!is_base && offer_context(lowering, clang_getCursorType(*member), member_text(lowering, holder, *member, ""), location))
+        if (!is_base && offer_context(lowering, clang_getCursorType(*member),
+                                      member_text(lowering, holder, *member, ""), location))
             return true;
         const Layout *layout = layout_member_type(lowering, holder.layout, *member);
         if (!holds_stream(lowering, holder_for(lowering, layout, NO_REGISTER, NULL).layout, depth - !is_base))

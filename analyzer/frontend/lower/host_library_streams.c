@@ -208,8 +208,10 @@ static void name_cutlass_run(ModelCall *use)
         (call->arguments.count == 2 && is_method(use, "run") && call->arguments.items[1].layout->is_unknown))
         return;
     CXCursor declaration = clang_getTypeDeclaration(object->type);
-    const char *name = clang_isDeclaration(declaration.kind) ? cursor_qualified_name(use->lowering, declaration) : "";
-    if (text_starts_with(name, "cutlass::gemm::device::") || text_starts_with(name, "cutlass::conv::device::"))
+    const char *name =
+        clang_isDeclaration(declaration.kind) ? cursor_qualified_name(use->lowering, declaration) : "";
+    if (text_starts_with(name, "cutlass::gemm::device::") ||
+        text_starts_with(name, "cutlass::conv::device::"))
         use->call->name = CUTLASS_RUN;
 }
 

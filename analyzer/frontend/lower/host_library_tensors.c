@@ -60,7 +60,9 @@ static bool lower_place(ModelCall *use)
 static void **wrapped_in(Lowering *lowering, Register wrapper)
 {
     const Variable *variable = lowering->body.function->instructions.items[wrapper].variable;
-    return variable ? map_pair_slot(lowering->arena, &lowering->declarations, variable, lowering->body.function) : NULL;
+    return variable
+               ? map_pair_slot(lowering->arena, &lowering->declarations, variable, lowering->body.function)
+               : NULL;
 }
 
 // Keeps what the call's result was made from.

@@ -13,33 +13,33 @@ typedef struct {
     const char *path;
     yaml_document_t document;
     Config *config;
-} Reader;
+} ConfigReader;
 
 typedef struct {
     const char *name;
-    void (*read)(Reader *reader, const char *key, yaml_node_t *value);
-} Key;
+    void (*read)(ConfigReader *reader, const char *key, yaml_node_t *value);
+} ConfigKey;
 
-static void complain(Reader *reader, yaml_mark_t mark, const char *message)
+static void complain(ConfigReader *reader, yaml_mark_t mark, const char *message)
 {
     report_notice(reader->report, NOTICE_BAD_INPUT,
                   (Location){.path = reader->path, .line = (unsigned)mark.line + 1}, message);
 }
 
 // NULL unless the node is a scalar.
-static const char *text_of(Reader *reader, const yaml_node_t *node)
+static const char *text_of(ConfigReader *reader, const yaml_node_t *node)
 {
     return node->type == YAML_SCALAR_NODE ? text_copy(reader->report->arena, (char *)node->data.scalar.value)
                                           : NULL;
 }
 
-static bool is_empty(Reader *reader, const yaml_node_t *node)
+static bool is_empty(ConfigReader *reader, const yaml_node_t *node)
 {
     const char *text = text_of(reader, node);
     return text && (!*text || text_equal(text, "~") || text_equal(text, "null"));
 }
 
-static void expect(Reader *reader, const char *key, const yaml_node_t *value, const char *wanted)
+static void expect(ConfigReader *reader, const char *key, const yaml_node_t *value, const char *wanted)
 {
     const char *text = text_of(reader, value);
     Arena *arena = reader->report->arena;
@@ -49,7 +49,7 @@ static void expect(Reader *reader, const char *key, const yaml_node_t *value, co
 }
 
 // One item may stand for a list of it.
-static StringList read_list(Reader *reader, const char *key, yaml_node_t *value)
+static StringList read_list(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     StringList items = {0};
     if (value->type == YAML_SCALAR_NODE) {
@@ -69,7 +69,7 @@ static StringList read_list(Reader *reader, const char *key, yaml_node_t *value)
     return items;
 }
 
-static void read_choice(Reader *reader, const char *key, yaml_node_t *value, const char *const *names,
+static void read_choice(ConfigReader *reader, const char *key, yaml_node_t *value, const char *const *names,
                         Choice *choice)
 {
     const char *text = text_of(reader, value);
@@ -78,7 +78,7 @@ static void read_choice(Reader *reader, const char *key, yaml_node_t *value, con
 }
 
 // YAML has many words for true and false.
-static bool read_truth(Reader *reader, const yaml_node_t *value, bool *truth)
+static bool read_truth(ConfigReader *reader, const yaml_node_t *value, bool *truth)
 {
     static const char *const words[] = {"false", "true", "off", "on", "no", "yes"};
     const char *text = text_of(reader, value);
@@ -91,7 +91,7 @@ static bool read_truth(Reader *reader, const yaml_node_t *value, bool *truth)
 }
 
 // The keys end with a NULL name.
-static void read_mapping(Reader *reader, const char *owner, yaml_node_t *node, const Key *keys)
+static void read_mapping(ConfigReader *reader, const char *owner, yaml_node_t *node, const ConfigKey *keys)
 {
     Arena *arena = reader->report->arena;
     if (node->type != YAML_MAPPING_NODE) {
@@ -99,14 +99,14 @@ static void read_mapping(Reader *reader, const char *owner, yaml_node_t *node, c
         return;
     }
     StringList names = {0}, seen = {0};
-    for (const Key *key = keys; key->name; key++)
+    for (const ConfigKey *key = keys; key->name; key++)
         VECTOR_PUSH(arena, names, key->name);
     for (yaml_node_pair_t *pair = node->data.mapping.pairs.start; pair < node->data.mapping.pairs.top;
          pair++) {
         yaml_node_t *name_node = yaml_document_get_node(&reader->document, pair->key);
         yaml_node_t *value = yaml_document_get_node(&reader->document, pair->value);
         const char *name = name_node->type == YAML_SCALAR_NODE ? text_of(reader, name_node) : "";
-        const Key *key = keys;
+        const ConfigKey *key = keys;
         while (key->name && !text_equal(key->name, name))
             key++;
         if (!key->name) {
@@ -123,13 +123,13 @@ static void read_mapping(Reader *reader, const char *owner, yaml_node_t *node, c
     }
 }
 
-static void read_version(Reader *reader, const char *key, yaml_node_t *value)
+static void read_version(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     if (!text_equal(text_of(reader, value), "1"))
         expect(reader, key, value, "1 in this version of tpcheck");
 }
 
-static void read_rule(Reader *reader, const char *key, yaml_node_t *value)
+static void read_rule(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     static const char *const settings[] = {"note", "warning", "error", "on", "off", NULL};
     Choice choice = {0};
@@ -142,22 +142,22 @@ static void read_rule(Reader *reader, const char *key, yaml_node_t *value)
         VECTOR_PUSH(reader->report->arena, reader->config->rules, (ConfiguredRule){key, choice.value});
 }
 
-static void read_rules(Reader *reader, const char *key, yaml_node_t *value)
+static void read_rules(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
-    VECTOR(Key) keys = {0};
+    VECTOR(ConfigKey) keys = {0};
     for (const Rule *rule = rules; rule->id; rule++)
-        VECTOR_PUSH(reader->report->arena, keys, (Key){rule->id, read_rule});
-    VECTOR_PUSH(reader->report->arena, keys, (Key){0});
+        VECTOR_PUSH(reader->report->arena, keys, (ConfigKey){rule->id, read_rule});
+    VECTOR_PUSH(reader->report->arena, keys, (ConfigKey){0});
     read_mapping(reader, key, value, keys.items);
 }
 
-static void read_excluded(Reader *reader, const char *key, yaml_node_t *value)
+static void read_excluded(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     reader->config->excluded = read_list(reader, key, value);
 }
 
 // A string is split as a shell would. An item of a list is one flag, or an option and its value.
-static void read_flags(Reader *reader, const char *key, yaml_node_t *value)
+static void read_flags(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     Arena *arena = reader->report->arena;
     StringList items = read_list(reader, key, value), words = {0};
@@ -183,7 +183,7 @@ static void read_flags(Reader *reader, const char *key, yaml_node_t *value)
     reader->config->flags = flags.flags;
 }
 
-static void read_function_list(Reader *reader, const char *key, yaml_node_t *value)
+static void read_function_list(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     StringList names = read_list(reader, key, value);
     FOR_EACH (name, names) {
@@ -199,16 +199,16 @@ static void read_function_list(Reader *reader, const char *key, yaml_node_t *val
         calls->pinned_allocators = names;
 }
 
-static void read_functions(Reader *reader, const char *key, yaml_node_t *value)
+static void read_functions(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
-    static const Key keys[] = {{"barriers", read_function_list},
-                               {"waits", read_function_list},
-                               {"pinned-allocators", read_function_list},
-                               {0}};
+    static const ConfigKey keys[] = {{"barriers", read_function_list},
+                                     {"waits", read_function_list},
+                                     {"pinned-allocators", read_function_list},
+                                     {0}};
     read_mapping(reader, key, value, keys);
 }
 
-static void read_notes(Reader *reader, const char *key, yaml_node_t *value)
+static void read_notes(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     bool is_on = false;
     if (read_truth(reader, value, &is_on))
@@ -217,17 +217,17 @@ static void read_notes(Reader *reader, const char *key, yaml_node_t *value)
         expect(reader, key, value, "true or false");
 }
 
-static void read_fail_on(Reader *reader, const char *key, yaml_node_t *value)
+static void read_fail_on(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     read_choice(reader, key, value, fail_on_names, &reader->config->fail_on);
 }
 
-static void read_sync_debug_mode(Reader *reader, const char *key, yaml_node_t *value)
+static void read_sync_debug_mode(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     read_choice(reader, key, value, sync_debug_names, &reader->config->sync_debug_mode);
 }
 
-static void read_baseline(Reader *reader, const char *key, yaml_node_t *value)
+static void read_baseline(ConfigReader *reader, const char *key, yaml_node_t *value)
 {
     const char *name = text_of(reader, value);
     if (name)
@@ -238,14 +238,14 @@ static void read_baseline(Reader *reader, const char *key, yaml_node_t *value)
 
 Config *config_parse(Report *report, const char *path, const char *bytes, size_t size)
 {
-    static const Key keys[] = {
+    static const ConfigKey keys[] = {
         {"rules", read_rules},       {"exclude", read_excluded},
         {"flags", read_flags},       {"functions", read_functions},
         {"notes", read_notes},       {"fail-on", read_fail_on},
         {"baseline", read_baseline}, {"sync-debug-mode", read_sync_debug_mode},
         {"version", read_version},   {0},
     };
-    Reader reader = {.report = report, .path = path, .config = ARENA_NEW(report->arena, Config)};
+    ConfigReader reader = {.report = report, .path = path, .config = ARENA_NEW(report->arena, Config)};
     reader.config->folder = path_folder(report->arena, path);
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);

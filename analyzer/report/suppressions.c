@@ -7,19 +7,19 @@
 
 #include "support/text.h"
 
-typedef enum { FORM_SAME_LINE, FORM_NEXT_LINE, FORM_BEGIN, FORM_END, FORM_COUNT } Form;
+typedef enum { FORM_SAME_LINE, FORM_NEXT_LINE, FORM_BEGIN, FORM_END, FORM_COUNT } NolintForm;
 static const char *const form_names[FORM_COUNT] = {"NOLINT", "NOLINTNEXTLINE", "NOLINTBEGIN", "NOLINTEND"};
 
 typedef struct {
-    Form form;
+    NolintForm form;
     Location location;
     const char *list; // what stands in the parentheses, without blanks; NULL for none
     StringList patterns;
     bool is_paired;
     Location partner;      // a NOLINTBEGIN's NOLINTEND
     StringList used_rules; // those whose findings it has covered
-} Directive;
-typedef VECTOR(Directive) DirectiveList;
+} Nolint;
+typedef VECTOR(Nolint) NolintList;
 
 // A list that clang-tidy reads too can say whose rule it names.
 static const char *without_prefix(const char *pattern)
@@ -27,7 +27,7 @@ static const char *without_prefix(const char *pattern)
     return text_starts_with(pattern, "tpcheck-") ? pattern + strlen("tpcheck-") : pattern;
 }
 
-static bool names_rule(const Directive *directive, const char *rule)
+static bool names_rule(const Nolint *directive, const char *rule)
 {
     bool is_named = !directive->list;
     FOR_EACH (pattern, directive->patterns) {
@@ -38,7 +38,7 @@ static bool names_rule(const Directive *directive, const char *rule)
     return is_named;
 }
 
-static bool names_any_rule(const Report *report, const Directive *directive)
+static bool names_any_rule(const Report *report, const Nolint *directive)
 {
     FOR_EACH (rule, report->rules)
         if (names_rule(directive, rule->id))
@@ -47,7 +47,7 @@ static bool names_any_rule(const Report *report, const Directive *directive)
 }
 
 // Returns where the list ends. As in clang-tidy, one that is not closed on its line is no list.
-static const char *read_list(Arena *arena, Directive *directive, const char *open, const char *end)
+static const char *read_list(Arena *arena, Nolint *directive, const char *open, const char *end)
 {
     Text list = {.arena = arena};
     const char *at = open + 1;
@@ -66,7 +66,7 @@ static const char *read_list(Arena *arena, Directive *directive, const char *ope
 }
 
 static void read_comment(Arena *arena, const SourceFile *source, const char *path, const Token *comment,
-                         DirectiveList *directives)
+                         NolintList *directives)
 {
     const char *at = comment->text, *end = at + comment->length, *mark = form_names[FORM_SAME_LINE];
     while ((at = memmem(at, (size_t)(end - at), mark, strlen(mark)))) {
@@ -74,7 +74,7 @@ static void read_comment(Arena *arena, const SourceFile *source, const char *pat
         while (at < end && isalpha((unsigned char)*at))
             at++;
         const char *word = text_copy_bytes(arena, start, (size_t)(at - start));
-        Directive directive = {0};
+        Nolint directive = {0};
         while (directive.form < FORM_COUNT && !text_equal(word, form_names[directive.form]))
             directive.form++;
         if (directive.form == FORM_COUNT)
@@ -87,9 +87,9 @@ static void read_comment(Arena *arena, const SourceFile *source, const char *pat
 }
 
 // Each NOLINTEND closes the latest open NOLINTBEGIN with the same list.
-static void pair_ranges(Arena *arena, DirectiveList *directives)
+static void pair_ranges(Arena *arena, NolintList *directives)
 {
-    typedef VECTOR(Directive *) Stack;
+    typedef VECTOR(Nolint *) NolintStack;
     Map stacks = {0};
     FOR_EACH (directive, *directives) {
         if (directive->form < FORM_BEGIN)
@@ -97,19 +97,19 @@ static void pair_ranges(Arena *arena, DirectiveList *directives)
         const char *list = directive->list ? directive->list : "*";
         void **slot = map_slot(arena, &stacks, list, strlen(list));
         if (!*slot)
-            *slot = ARENA_NEW(arena, Stack);
-        Stack *open = *slot;
+            *slot = ARENA_NEW(arena, NolintStack);
+        NolintStack *open = *slot;
         if (directive->form == FORM_BEGIN) {
             VECTOR_PUSH(arena, *open, directive);
         } else if (open->count) {
-            Directive *begin = open->items[--open->count];
+            Nolint *begin = open->items[--open->count];
             begin->is_paired = directive->is_paired = true;
             begin->partner = directive->location;
         }
     }
 }
 
-static void report_mistakes(Report *report, const Directive *directive)
+static void report_mistakes(Report *report, const Nolint *directive)
 {
     enum { TYPING_ERRORS = 2 };
     Arena *arena = report->arena;
@@ -129,13 +129,13 @@ static void report_mistakes(Report *report, const Directive *directive)
         }
 }
 
-static DirectiveList *directives_in(Suppressions *suppressions, const char *path)
+static NolintList *directives_in(Suppressions *suppressions, const char *path)
 {
     Report *report = suppressions->report;
     void **slot = map_slot(report->arena, &suppressions->files, path, strlen(path));
     if (*slot)
         return *slot;
-    DirectiveList *directives = *slot = ARENA_NEW(report->arena, DirectiveList);
+    NolintList *directives = *slot = ARENA_NEW(report->arena, NolintList);
     SourceFile *source = sources_get(&report->sources, path);
     FOR_EACH (comment, source_tokens(report->arena, source)->comments)
         read_comment(report->arena, source, path, comment, directives);
@@ -145,7 +145,7 @@ static DirectiveList *directives_in(Suppressions *suppressions, const char *path
     return directives;
 }
 
-static bool reaches(const Directive *directive, Location location)
+static bool reaches(const Nolint *directive, Location location)
 {
     unsigned line = directive->location.line;
     switch (directive->form) {
@@ -167,7 +167,7 @@ static bool cover_location(Suppressions *suppressions, Location location, const 
     if (!location.path)
         return false;
     bool is_covered = false;
-    DirectiveList *directives = directives_in(suppressions, location.path);
+    NolintList *directives = directives_in(suppressions, location.path);
     FOR_EACH (directive, *directives)
         if (reaches(directive, location) && names_rule(directive, rule)) {
             is_covered = true;
@@ -189,7 +189,7 @@ bool suppressions_cover(Suppressions *suppressions, const Finding *finding)
 }
 
 // A bare NOLINT or NOLINT(*) may be there for clang-tidy, so it is never stale.
-static bool is_stale(const Directive *directive, const char *pattern, const StringList *rules)
+static bool is_stale(const Nolint *directive, const char *pattern, const StringList *rules)
 {
     if (text_equal(pattern, "*"))
         return false;
@@ -204,7 +204,7 @@ static bool is_stale(const Directive *directive, const char *pattern, const Stri
 }
 
 // In another configuration, such a site may have a finding.
-static bool reaches_unchecked_site(const Report *report, const Directive *directive)
+static bool reaches_unchecked_site(const Report *report, const Nolint *directive)
 {
     FOR_EACH (site, report->coverage.sites)
         if (site->outcome != OUTCOME_CHECKED && text_equal(site->location.path, directive->location.path) &&
@@ -216,7 +216,7 @@ static bool reaches_unchecked_site(const Report *report, const Directive *direct
 void suppressions_report_stale(Suppressions *suppressions, const char *path, const StringList *rules)
 {
     Report *report = suppressions->report;
-    DirectiveList *directives = directives_in(suppressions, path);
+    NolintList *directives = directives_in(suppressions, path);
     FOR_EACH (directive, *directives) {
         if (directive->form == FORM_END || (directive->form == FORM_BEGIN && !directive->is_paired))
             continue;

@@ -14,10 +14,10 @@ typedef struct {
     Report *report;
     Text text;
     bool in_color;
-} Writer;
+} TextWriter;
 
 // All that may come from the user's files passes through here.
-static void put(Writer *writer, const char *color, const char *string)
+static void put(TextWriter *writer, const char *color, const char *string)
 {
     string = utf8_visible(writer->text.arena, string);
     if (color && writer->in_color)
@@ -26,7 +26,7 @@ static void put(Writer *writer, const char *color, const char *string)
         text_append(&writer->text, "%s", string);
 }
 
-static void put_heading(Writer *writer, Location location, Level level)
+static void put_heading(TextWriter *writer, Location location, Level level)
 {
     Report *report = writer->report;
     Text place = {.arena = report->arena};
@@ -78,7 +78,7 @@ static Snippet cut_snippet(Arena *arena, Span line, size_t start, size_t end)
     return snippet;
 }
 
-static void put_snippet(Writer *writer, Location location)
+static void put_snippet(TextWriter *writer, Location location)
 {
     Arena *arena = writer->text.arena;
     const SourceFile *source = sources_get(&writer->report->sources, location.path);
@@ -100,7 +100,7 @@ static void put_snippet(Writer *writer, Location location)
     text_append(&writer->text, "\n");
 }
 
-static void put_line(Writer *writer, const char *color, const char *label, const char *string)
+static void put_line(TextWriter *writer, const char *color, const char *label, const char *string)
 {
     put(writer, NULL, "   ");
     if (label) {
@@ -111,7 +111,7 @@ static void put_line(Writer *writer, const char *color, const char *label, const
     text_append(&writer->text, "\n");
 }
 
-static void put_remarks(Writer *writer, const RemarkList *remarks)
+static void put_remarks(TextWriter *writer, const RemarkList *remarks)
 {
     size_t shown = remarks->count > MOST_REMARKS + 1 ? MOST_REMARKS : remarks->count;
     for (size_t i = 0; i < shown; i++) {
@@ -161,7 +161,7 @@ StringList result_details(Arena *arena, const Result *result)
     return lines;
 }
 
-static void put_result(Writer *writer, const Result *result)
+static void put_result(TextWriter *writer, const Result *result)
 {
     Arena *arena = writer->text.arena;
     const Finding *finding = &result->finding;
@@ -184,7 +184,7 @@ static void put_result(Writer *writer, const Result *result)
 
 const char *write_notice(Report *report, const Notice *notice, bool in_color)
 {
-    Writer writer = {report, {.arena = report->arena}, in_color};
+    TextWriter writer = {report, {.arena = report->arena}, in_color};
     put_heading(&writer, notice->location, notice_level(notice->kind));
     put(&writer, NULL, notice->message);
     text_append(&writer.text, "\n");
@@ -193,7 +193,7 @@ const char *write_notice(Report *report, const Notice *notice, bool in_color)
 
 const char *write_text(Report *report, bool in_color)
 {
-    Writer writer = {report, {.arena = report->arena}, in_color};
+    TextWriter writer = {report, {.arena = report->arena}, in_color};
     FOR_EACH (result, report->results) {
         put_result(&writer, result);
         text_append(&writer.text, "\n");

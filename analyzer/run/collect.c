@@ -10,28 +10,28 @@ typedef struct {
     Sights sights;
     Map counted;
     Map said; // the notices so far, since many units read the same header
-} Collector;
+} ResultCollector;
 
-static bool is_new(Collector *collector, Map *seen, const char *key)
+static bool is_new(ResultCollector *collector, Map *seen, const char *key)
 {
     bool was_seen = map_get_text(seen, key);
     map_put_text(collector->report->arena, seen, key, collector);
     return !was_seen;
 }
 
-static bool is_wanted(Collector *collector, Location location)
+static bool is_wanted(ResultCollector *collector, Location location)
 {
     return location.path && !project_excludes(collector->project, location.path);
 }
 
-static void say_once(Collector *collector, NoticeKind kind, Location location, const char *message)
+static void say_once(ResultCollector *collector, NoticeKind kind, Location location, const char *message)
 {
     if (is_new(collector, &collector->said,
                text_format(collector->report->arena, "%s:%u:%s", location.path, location.line, message)))
         report_notice(collector->report, kind, location, message);
 }
 
-static void collect_state(Collector *collector, const Job *job)
+static void collect_state(ResultCollector *collector, const Job *job)
 {
     Tally *tally = &collector->tally;
     Arena *arena = collector->report->arena;
@@ -50,7 +50,7 @@ static void collect_state(Collector *collector, const Job *job)
             statistics_add(arena, &tally->statistics, *statistic);
 }
 
-static void collect_extent(Collector *collector, const Job *job)
+static void collect_extent(ResultCollector *collector, const Job *job)
 {
     Report *report = collector->report;
     FOR_EACH (problem, job->result.problems)
@@ -79,7 +79,7 @@ static void collect_extent(Collector *collector, const Job *job)
 Tally collect_results(Project *project, const Plan *plan)
 {
     Report *report = project->report;
-    Collector collector = {.project = project, .report = report};
+    ResultCollector collector = {.project = project, .report = report};
     FOR_EACH (job, plan->jobs) {
         collect_state(&collector, job);
         collect_extent(&collector, job);

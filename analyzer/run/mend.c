@@ -26,7 +26,7 @@ typedef struct {
     FindingKeyList goals;   // the findings to mend, where they now are
     FindingKeyList allowed; // what the files had before the fix that is being tried
     CheckRun run;           // its project is NULL until it is checked
-} Draft;
+} MendDraft;
 
 typedef struct {
     Arena *arena; // for one finding
@@ -50,7 +50,7 @@ static bool is_same(FindingKey left, FindingKey right)
            location_compare(left.cause, right.cause) == 0;
 }
 
-static const Result *find_result(const Draft *draft, FindingKey key)
+static const Result *find_result(const MendDraft *draft, FindingKey key)
 {
     FOR_EACH (result, draft->run.project->report->results)
         if (is_same(key_of(&result->finding), key) && result->finding.level > LEVEL_NOTE)
@@ -58,7 +58,7 @@ static const Result *find_result(const Draft *draft, FindingKey key)
     return NULL;
 }
 
-static const Result *find_gain(const Draft *draft)
+static const Result *find_gain(const MendDraft *draft)
 {
     FOR_EACH (result, draft->run.project->report->results) {
         FindingKey key = key_of(&result->finding);
@@ -95,7 +95,7 @@ static bool shows_less(const CheckRun *now, const CheckRun *before)
            count_guessed_names(now) > count_guessed_names(before);
 }
 
-static void check_draft(Mender *mender, Draft *draft)
+static void check_draft(Mender *mender, MendDraft *draft)
 {
     Arena *arena = mender->arena;
     FileSource *files = ARENA_NEW(arena, FileSource);
@@ -118,11 +118,11 @@ static FindingKeyList follow_keys(Report *report, const TextFix *fix, FindingKey
     return moved;
 }
 
-static Draft apply(Arena *arena, const Draft *draft, const TextFix *fix)
+static MendDraft apply(Arena *arena, const MendDraft *draft, const TextFix *fix)
 {
     Report *report = draft->run.project->report;
-    Draft next = {.goals = follow_keys(report, fix, draft->goals),
-                  .allowed = follow_keys(report, fix, draft->allowed)};
+    MendDraft next = {.goals = follow_keys(report, fix, draft->goals),
+                      .allowed = follow_keys(report, fix, draft->allowed)};
     FOR_EACH (description, draft->descriptions)
         VECTOR_PUSH(arena, next.descriptions, *description);
     VECTOR_PUSH(arena, next.descriptions, fix->description);
@@ -144,7 +144,7 @@ static Draft apply(Arena *arena, const Draft *draft, const TextFix *fix)
 }
 
 // Replaces the draft with one in which the result is mended, if there is one.
-static bool mend(Mender *mender, Draft *draft, const Result *result, int chain)
+static bool mend(Mender *mender, MendDraft *draft, const Result *result, int chain)
 {
     Project *project = draft->run.project;
     FOR_EACH (fix, result->finding.fixes) {
@@ -155,7 +155,7 @@ static bool mend(Mender *mender, Draft *draft, const Result *result, int chain)
                 break;
             if (mender->checks_left <= 0 || interrupts_pending())
                 return false;
-            Draft next = apply(mender->arena, draft, &placed);
+            MendDraft next = apply(mender->arena, draft, &placed);
             check_draft(mender, &next);
             FindingKey key = key_of(&result->finding);
             key = follow_keys(project->report, &placed, (FindingKeyList){&key, 1, 1}).items[0];
@@ -211,7 +211,7 @@ static Span copy_span(Arena *arena, Span span)
 }
 
 // Takes what is needed of a draft out of its finding's arena.
-static void keep(Arena *arena, const Draft *draft, Draft *kept)
+static void keep(Arena *arena, const MendDraft *draft, MendDraft *kept)
 {
     for (size_t i = 0; i < draft->files.count; i++) {
         const MendedFile *file = &draft->files.items[i];
@@ -228,9 +228,9 @@ static void keep(Arena *arena, const Draft *draft, Draft *kept)
 }
 
 // Returns whether the goal's finding is gone, by a fix of its own or by an earlier one.
-static bool pursue(Arena *arena, Mender *mender, Draft *kept)
+static bool pursue(Arena *arena, Mender *mender, MendDraft *kept)
 {
-    Draft draft = *kept;
+    MendDraft draft = *kept;
     check_draft(mender, &draft);
     if (!draft.run.plan || report_has_failed(draft.run.project->report))
         return false;
@@ -256,7 +256,7 @@ Mending mend_results(Arena *arena, const CheckRun *run, const Result *results, s
         mender.settings.no_cache = false;
         mender.settings.cache_directory = temporary;
     }
-    Draft kept = {0};
+    MendDraft kept = {0};
     for (size_t i = 0; i < count; i++)
         VECTOR_PUSH(arena, kept.goals, key_of(&results[i].finding));
     size_t gone = 0;

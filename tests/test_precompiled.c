@@ -155,16 +155,6 @@ START_TEST(remembered_repairs_give_way_to_an_edit)
 }
 END_TEST
 
-START_TEST(opens_an_entry_of_version_1)
-{
-    Record reader;
-    ck_assert(cache_entry_read(test_arena(), SOURCE_DIRECTORY "/tests/samples/headers-entry-v1", &reader));
-    const char *text = NULL;
-    record_string(&reader, &text);
-    ck_assert_str_eq(text, "sample");
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, files_share_headers_whatever_their_order_and_route);
@@ -174,6 +164,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_cache_that_cannot_be_written_only_costs_time);
     tcase_add_test(tests, processes_build_one_header_between_them);
     tcase_add_test(tests, an_edit_costs_one_parse);
-    tcase_add_test(tests, opens_an_entry_of_version_1);
     tcase_add_loop_test(tests, remembered_repairs_give_way_to_an_edit, 0, COUNT_OF(edits));
 }

@@ -5,7 +5,6 @@
 #include "cli/options.h"
 #include "project/config.h"
 #include "project/patterns.h"
-#include "project/source_scan.h"
 #include "tests/harness/program.h"
 #include "tests/harness/samples.h"
 
@@ -215,30 +214,12 @@ START_TEST(patterns_match_as_gitignore_does)
 }
 END_TEST
 
-static SourceScan scan(const char *text)
-{
-    return source_scan_text(test_arena(), (Span){text, strlen(text)});
-}
-
-START_TEST(a_scan_tells_cuda_from_talk_of_it)
-{
-    ck_assert(scan("cudaMemcpyAsync (a, b);").mentions_cuda && scan("cuMemAlloc(&p, 4);").mentions_cuda);
-    ck_assert(scan("k<<<1, 2>>>();").mentions_cuda && scan("thrust::sort(a, b);").mentions_cuda);
-    ck_assert(
-        !scan("// cudaMalloc(p)\nint current(void); int use_cuda; barracudaSwim(\"<<<<\");").mentions_cuda);
-    SourceScan program = scan("#include <a.h>\n# include \"b/c.cu\"\n/* #include \"d.h\" */ int main() {}");
-    ck_assert_str_eq(shown(program.includes), "a.h|b/c.cu");
-    ck_assert(program.has_main);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, flags_go_back_to_nvcc_in_its_spelling);
     tcase_add_test(tests, bad_option_files_are_named);
     tcase_add_test(tests, options_take_each_spelling);
     tcase_add_test(tests, a_config_of_version_1_is_read);
-    tcase_add_test(tests, a_scan_tells_cuda_from_talk_of_it);
     tcase_add_loop_test(tests, commands_are_translated, 0, COUNT_OF(commands));
     tcase_add_loop_test(tests, a_bad_option_gets_its_cause, 0, COUNT_OF(bad_options));
     tcase_add_loop_test(tests, a_bad_config_gets_its_line, 0, COUNT_OF(bad_configs));

@@ -165,8 +165,8 @@ static bool starts_with_any(const char *name, const char *const *prefixes, size_
 // and leaving them out lets more files share one precompiled header.
 static bool is_worth_precompiling(const char *name, HeaderKind kind)
 {
-    static const char *const libraries[] = {"torch/", "ATen/",  "c10/",     "pybind11/",
-                                            "boost/", "Eigen/", "opencv2/", "gtest/"};
+    static const char *const libraries[] = {"torch/", "ATen/",    "c10/",   "pybind11/", "boost/",
+                                            "Eigen/", "opencv2/", "gtest/", "rmm/"};
     static const char *const in_prelude[] = {"cuda_runtime", "cuda.h",       "device_",  "vector_",
                                              "driver_",      "builtin_",     "host_def", "math_",
                                              "crt/",         "cuda_profiler"};
@@ -379,20 +379,70 @@ bool includes_find_missing(Includes *includes, const char *includer, const char 
     return path;
 }
 
-const char *includes_library_text(Includes *includes)
+typedef struct {
+    const char *wanted_by; // the starts of the names that are worth the layer
+    const char *headers;
+    const char *covered; // other names that those include, in every version
+} SharedLayer;
+
+static const SharedLayer shared_layers[] = {
+    {"thrust/ cub/cub.cuh cub/device/ rmm/", "cub/cub.cuh thrust/device_vector.h thrust/execution_policy.h",
+     "cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/block/block_load.cuh cub/block/block_store.cuh "
+     "cub/warp/warp_reduce.cuh cub/device/device_reduce.cuh cub/device/device_scan.cuh "
+     "cub/device/device_select.cuh cub/device/device_radix_sort.cuh thrust/device_ptr.h limits type_traits "
+     "utility stdexcept string"},
+    {"ATen/ torch/ c10/cuda/", "ATen/ATen.h ATen/cuda/CUDAContext.h",
+     "cuda_fp16.h limits type_traits utility vector string"},
+};
+
+static bool is_listed(const char *name, const char *words, bool as_start)
 {
-    StringList *headers = &includes->library_headers;
-    if (!headers->count)
-        return "";
-    words_sort(headers);
+    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' '))
+        if (strncmp(name, words, length) == 0 && (as_start || !name[length]))
+            return true;
+    return false;
+}
+
+static const char *layer_text(Includes *includes, StringList headers)
+{
     Text text = {.arena = includes->arena}, restore = {.arena = includes->arena};
     FOR_EACH (macro, includes->library_macros) {
         int length = (int)strcspn(*macro, " \t\\/");
         text_append(&text, "#pragma push_macro(\"%.*s\")\n#define %s\n", length, *macro, *macro);
         text_append(&restore, "#pragma pop_macro(\"%.*s\")\n", length, *macro);
     }
-    FOR_EACH (name, *headers)
+    FOR_EACH (name, headers)
         text_append(&text, "#include <%s>\n", *name);
     text_append(&text, "%s", text_string(&restore));
     return text_string(&text);
+}
+
+// Thrust includes most of CUB whichever header is named, and so takes seconds for each set of names.
+StringList includes_library_layers(Includes *includes)
+{
+    Arena *arena = includes->arena;
+    StringList layers = {0}, rest = includes->library_headers;
+    words_sort(&rest);
+    for (size_t i = 0; includes->settings->toolkit_includes && i < COUNT_OF(shared_layers); i++) {
+        const SharedLayer *layer = &shared_layers[i];
+        StringList headers = {0}, others = {0};
+        bool is_wanted = false;
+        FOR_EACH (name, rest) {
+            is_wanted |= is_listed(*name, layer->wanted_by, true);
+            if (!is_listed(*name, layer->headers, false) && !is_listed(*name, layer->covered, false))
+                VECTOR_PUSH(arena, others, *name);
+        }
+        words_split(arena, layer->headers, &headers);
+        // A project's own copy of the library must not meet the toolkit's.
+        FOR_EACH (name, headers)
+            is_wanted = is_wanted && locate(includes, *name, false).kind != HEADER_USERS &&
+                        !map_get_text(&includes->forwarded, *name);
+        if (is_wanted) {
+            VECTOR_PUSH(arena, layers, layer_text(includes, headers));
+            rest = others;
+        }
+    }
+    if (rest.count)
+        VECTOR_PUSH(arena, layers, layer_text(includes, rest));
+    return layers;
 }

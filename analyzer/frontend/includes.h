@@ -38,7 +38,8 @@ void includes_follow(Includes *includes, const MemoryFiles *built_in, Source *ma
 // For an include that clang did not find. Returns whether the next parse will.
 bool includes_find_missing(Includes *includes, const char *includer, const char *name);
 
-// Source text that includes the library headers, the same for any order of them; "" when there are none.
-const char *includes_library_text(Includes *includes);
+// Source text that includes the library headers, the same for any order of them, in layers. The first are
+// those that many files share, and the last has what this file adds to them.
+StringList includes_library_layers(Includes *includes);
 
 #endif

@@ -23,6 +23,11 @@ static void add_problem(ParsedUnit *unit, const char *message)
     VECTOR_PUSH(unit->arena, unit->report.problems, (ParseProblem){PROBLEM_ERROR, {0}, message});
 }
 
+static void end_stage(ParsedUnit *unit, const char *stage)
+{
+    unit->clock = statistics_time(unit->arena, &unit->report.statistics, stage, unit->clock);
+}
+
 static const char *base_text(ParsedUnit *unit)
 {
     Text text = {.arena = unit->arena};
@@ -37,23 +42,32 @@ static const char *base_text(ParsedUnit *unit)
     return text_string(&text);
 }
 
-// All files share the base, and each set of library headers extends it.
+// All files share the base, and each layer of library headers extends the one before.
 static void precompile(ParsedUnit *unit)
 {
     Arena *arena = unit->arena;
-    const char *base = base_text(unit), *libraries = includes_library_text(&unit->includes);
+    StringList layers = {0}, libraries = includes_library_layers(&unit->includes);
+    VECTOR_PUSH(arena, layers, base_text(unit));
+    FOR_EACH (layer, libraries)
+        VECTOR_PUSH(arena, layers, *layer);
     PrecompiledStore store = {unit->header_folder, settings_system_arguments(arena, &unit->settings),
                               &unit->built_in, .skips_bodies = unit->settings.toolkit_includes != NULL};
-    const Precompiled *first = store.folder ? precompiled_obtain(arena, &store, NULL, base) : NULL;
-    const Precompiled *second = first && *libraries && !first->missing_name
-                                    ? precompiled_obtain(arena, &store, first, libraries)
-                                    : NULL;
-    unit->precompiled = second ? second : first;
+    size_t count = 0;
+    unit->precompiled = NULL;
+    for (; store.folder && count < layers.count && !(unit->precompiled && unit->precompiled->missing_name);
+         count++) {
+        const Precompiled *next = precompiled_obtain(arena, &store, unit->precompiled, layers.items[count]);
+        if (!next)
+            break;
+        unit->precompiled = next;
+    }
 
     // Only the user's code may take clang for nvcc: the toolkit's headers would use nvcc's built-ins.
     Text preface = {.arena = arena};
-    text_append(&preface, "#pragma clang system_header\n%s%s%s", first ? "" : base, second ? "" : libraries,
-                settings_nvcc_macros(arena, &unit->settings));
+    text_append(&preface, "#pragma clang system_header\n");
+    for (; count < layers.count; count++)
+        text_append(&preface, "%s", layers.items[count]);
+    text_append(&preface, "%s", settings_nvcc_macros(arena, &unit->settings));
     text_append(&preface, "%s", settings_architecture_macros(arena, &unit->settings));
     if (text_equal(path_extension(unit->main_source->path), ".c"))
         text_append(&preface, "#define restrict __restrict__\n#define _Bool bool\n");
@@ -76,7 +90,9 @@ static void prepare(ParsedUnit *unit)
         unit->settings.standard = 20;
     unit->repair = (Repair){
         .arena = unit->arena, .usage = {.sources = &unit->sources}, .macros = &unit->includes.macros};
+    end_stage(unit, "read");
     precompile(unit);
+    end_stage(unit, "precompile");
 }
 
 static StringList arguments_for(ParsedUnit *unit)
@@ -151,7 +167,7 @@ static bool parse_once(ParsedUnit *unit, bool instantiates)
                     memory_file(INCLUDER, text_format(unit->arena, "#include \"%s\"\n", path)));
         path = INCLUDER;
     }
-    unit->report.parse_count++;
+    end_stage(unit, "repair");
     unit->user_paths = (Map){0};
     unit->clang = libclang_parse(unit->index, path, &arguments, &files,
                                  instantiates ? CXTranslationUnit_DetailedPreprocessingRecord
@@ -164,6 +180,7 @@ static bool parse_once(ParsedUnit *unit, bool instantiates)
     unit->errors = diagnostics_read(unit->arena, unit->clang);
     FOR_EACH (error, unit->errors)
         error->token = parsed_token_at(unit, error->location, 0);
+    end_stage(unit, unit->report.parse_count++ ? "reparse" : "parse");
     return true;
 }
 
@@ -288,6 +305,7 @@ ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **e
     ParsedUnit *unit = ARENA_NEW(arena, ParsedUnit);
     *unit = (ParsedUnit){
         .arena = arena, .request = *request, .sources = {.arena = arena, .files = request->files}};
+    unit->clock = statistics_clock();
     unit->main_source = sources_load(&unit->sources, path_resolve(arena, "/", request->path), error);
     if (!unit->main_source)
         return NULL;
@@ -308,6 +326,7 @@ ParsedUnit *parse_unit(Arena *arena, const ParseRequest *request, const char **e
         return NULL;
     }
     unit_write_report(unit);
+    end_stage(unit, "repair");
     return unit;
 }
 

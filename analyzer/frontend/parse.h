@@ -4,6 +4,7 @@
 
 #include "support/file_source.h"
 #include "support/location.h"
+#include "support/statistics.h"
 #include "support/vector.h"
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
     StringList searched_names;     // or if a file whose path ends so is added to the repository or leaves it
     StringList include_folders;    // found in the repository: what a compiler would need as -I
     int parse_count;               // more than one when the file needed repair
+    StatisticList statistics;      // where the time went
 } ParseReport;
 
 const ParseReport *parse_report(const ParsedUnit *unit);

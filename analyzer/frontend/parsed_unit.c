@@ -78,6 +78,11 @@ Source *unit_source(ParsedUnit *unit, CXFile file)
     return path ? sources_load(&unit->sources, path, &error) : NULL;
 }
 
+bool parsed_has_inventions(const ParsedUnit *unit)
+{
+    return unit->invented_file;
+}
+
 bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration)
 {
     if (!unit->invented_file)
@@ -104,6 +109,12 @@ const Token *parsed_token_at(ParsedUnit *unit, CXSourceLocation place, int byte_
 const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name)
 {
     return macro_definition(&unit->includes.macros, name);
+}
+
+bool parsed_defines(const ParsedUnit *unit, const char *macro)
+{
+    return parsed_macro_definition(
+        unit, &(Token){.text = macro, .length = (uint32_t)strlen(macro), .kind = TOKEN_NAME});
 }
 
 bool parsed_has_per_thread_default_stream(const ParsedUnit *unit)

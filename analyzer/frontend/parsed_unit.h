@@ -21,6 +21,7 @@ bool parsed_is_patched(const ParsedUnit *unit, const Token *token);
 
 // Whether the declaration was made up by repair, so that its type and value mean nothing.
 bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration);
+bool parsed_has_inventions(const ParsedUnit *unit);
 
 const Source *parsed_main_source(const ParsedUnit *unit);
 
@@ -30,6 +31,7 @@ const Token *parsed_token_at(ParsedUnit *unit, CXSourceLocation place, int byte_
 // The #define of the user's macro that the token names, or NULL.
 const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name);
 
+bool parsed_defines(const ParsedUnit *unit, const char *macro); // by a flag or in the user's files
 bool parsed_has_per_thread_default_stream(const ParsedUnit *unit);
 
 #endif

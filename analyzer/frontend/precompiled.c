@@ -132,7 +132,8 @@ static bool save(Entry *entry, CXTranslationUnit unit)
 static bool build(Entry *entry, const PrecompiledStore *store, const Precompiled *base, const char *text)
 {
     Arena *arena = entry->arena;
-    const char *path = base ? BUILT_IN_ROOT "/precompiled-libraries.h" : BUILT_IN_ROOT "/precompiled-base.h";
+    const char *path =
+        text_format(arena, BUILT_IN_ROOT "/precompiled-%s.h", cache_hash(arena, text, strlen(text)));
     MemoryFiles files = {0};
     FOR_EACH (file, *store->built_in)
         VECTOR_PUSH(arena, files, *file);

@@ -28,6 +28,7 @@ struct ParsedUnit {
     Map user_paths;
 
     ParseReport report;
+    uint64_t clock; // when the current stage began
 };
 
 // The user's file that the handle stands for, or NULL.

@@ -316,14 +316,14 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
     }
     if (!function) {
         cursor_record_site(lowering, cursor);
-        if (lower_device_call(lowering, &call, &result) || lower_launch_call(lowering, &call, &result) ||
-            lower_standard_call(lowering, &call, &result) ||
+        if (lower_local_copy(lowering, &call, &result) || lower_device_call(lowering, &call, &result) ||
+            lower_launch_call(lowering, &call, &result) || lower_standard_call(lowering, &call, &result) ||
             (call.is_library && host_library_call(lowering, &call, &result)) ||
             lower_plain_copy(lowering, &call, &result))
             return result;
     }
     function = function && is_placeholder(lowering, call.declaration) ? NULL : function;
-    if (call.target == NO_REGISTER && !function)
+    if (call.target == NO_REGISTER)
         call.target = load_override(lowering, &call);
     result = emit_call(lowering, &call, function);
     if (call.is_constructor)

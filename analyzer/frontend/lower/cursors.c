@@ -306,8 +306,6 @@ typedef struct {
     bool found;
 } InventionSearch;
 
-static bool mentions_invention(Lowering *lowering, CXCursor cursor);
-
 static enum CXChildVisitResult find_invention(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
@@ -328,16 +326,18 @@ static enum CXChildVisitResult find_invention(CXCursor cursor, CXCursor parent, 
         bool has_invented_type =
             type.kind == CXType_Record && parsed_is_invented(lowering->unit, clang_getTypeDeclaration(type));
         if (has_invented_type || parsed_is_invented(lowering->unit, target) ||
-            (follows && !cursor_is_library(lowering, target) && mentions_invention(lowering, target)))
+            (follows && !cursor_is_library(lowering, target) && cursor_mentions_invention(lowering, target)))
             *known = lowering;
     }
     search->found |= *known == lowering;
     return search->found ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
-static bool mentions_invention(Lowering *lowering, CXCursor cursor)
+bool cursor_mentions_invention(Lowering *lowering, CXCursor cursor)
 {
     InventionSearch search = {.lowering = lowering};
+    if (!parsed_has_inventions(lowering->unit))
+        return false;
     if (find_invention(cursor, cursor, &search) == CXChildVisit_Recurse)
         clang_visitChildren(cursor, find_invention, &search);
     return search.found;
@@ -353,5 +353,5 @@ bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value)
         *value = clang_EvalResult_getAsLongLong(result);
     clang_EvalResult_dispose(result);
     // A value that repair made up says nothing about the real one.
-    return is_integer && !mentions_invention(lowering, expression);
+    return is_integer && !cursor_mentions_invention(lowering, expression);
 }

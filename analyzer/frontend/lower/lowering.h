@@ -126,6 +126,7 @@ typedef struct {
     int instance_count;
     CXCursor example;                   // one of clang's instantiations
     const TemplateScope *example_scope; // or one of lowering's own
+    const Function *example_function;
 } PendingFunction;
 
 typedef struct {
@@ -188,6 +189,7 @@ bool cursor_is_library(Lowering *lowering, CXCursor declaration); // known by it
 bool cursor_holds(CXCursor cursor, enum CXCursorKind kind);       // is or contains one
 bool cursor_is_broken(Lowering *lowering, CXCursor expression);   // what clang kept of one with an error
 bool cursor_is_function(CXCursor cursor);
+bool cursor_mentions_invention(Lowering *lowering, CXCursor cursor);
 bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value);
 const char *take_string(Lowering *lowering, CXString string);
 
@@ -318,6 +320,7 @@ bool lower_tuple_call(Lowering *lowering, Call *call, Operand *result);
 void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand whole);
 
 // standard_calls.c
+bool lower_local_copy(Lowering *lowering, Call *call, Operand *result);
 bool lower_standard_call(Lowering *lowering, Call *call, Operand *result);
 bool lower_unknown_container(Lowering *lowering, Operand object, const char *method, const Operand *index,
                              Operand *result);

@@ -1,6 +1,7 @@
 // Lowering the built-in operators, and conditions as control flow.
 #include <string.h>
 
+#include "cuda/host_calls.h"
 #include "frontend/lower/templates/templates.h"
 
 static bool is_pointer(Operand operand)
@@ -296,6 +297,26 @@ bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *res
     return false;
 }
 
+static enum CXChildVisitResult find_cuda_name(CXCursor cursor, CXCursor parent, CXClientData lowering)
+{
+    (void)parent;
+    CXCursor target =
+        cursor.kind == CXCursor_CallExpr ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
+    bool may_wait = cursor_is_function(target) &&
+                    (host_call_uses_cuda(cursor_qualified_name(lowering, target)) ||
+                     (target.kind == CXCursor_FunctionDecl && !cursor_is_library(lowering, target)));
+    return may_wait ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+// Under NDEBUG an assertion still says what holds, but the calls in it are not made.
+static bool is_dropped_assertion(Lowering *lowering, CXCursor cursor, CXCursor failure)
+{
+    return !lowering->body.function->runs_on_device && failure.kind == CXCursor_CallExpr &&
+           parsed_defines(lowering->unit, "NDEBUG") &&
+           text_equal(cursor_spelling(lowering, failure), "__assert_fail") &&
+           clang_visitChildren(cursor, find_cuda_name, lowering);
+}
+
 // The type is that of an arm: one that is a pointer, if there is one.
 static const Layout *choose_in_template(Lowering *lowering, Operand result, CXCursor choice,
                                         const Layout *layout)
@@ -316,6 +337,8 @@ Operand lower_conditional(Lowering *lowering, CXCursor cursor)
     CursorList operands = cursor_operands(lowering, cursor);
     if (operands.count != 3)
         return lower_unknown(lowering, cursor);
+    if (is_dropped_assertion(lowering, cursor, operands.items[2]))
+        return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
     const Layout *layout = layout_of_value(lowering, cursor);
     bool is_record = layout->kind == LAYOUT_RECORD;
     bool by_address = is_record && layout->is_library && !clang_isPODType(layout->type) &&

@@ -191,6 +191,8 @@ Function *request_function_in(Lowering *lowering, CXCursor declaration, const Te
     pattern->example_scope = pattern->example_scope ? pattern->example_scope : scope;
     Function *function = *slot = add_definition(lowering, pattern->cursor, scope);
     function->pattern = open;
+    pattern = &lowering->pending.items[open->index];
+    pattern->example_function = pattern->example_function ? pattern->example_function : function;
     return want(lowering, function);
 }
 
@@ -206,6 +208,7 @@ static void link_to_template(Lowering *lowering, Function *function, CXCursor de
         return;
     function->pattern = open;
     lowering->pending.items[open->index].example = definition;
+    lowering->pending.items[open->index].example_function = function;
 }
 
 Function *request_function(Lowering *lowering, CXCursor declaration)
@@ -272,6 +275,7 @@ void request_untaken_arms(Lowering *lowering, int index)
     Function *variant = want(lowering, add_definition(lowering, pattern.cursor, scope));
     // At the template's own place, its findings would give way to the instantiations', which lack the arm.
     variant->location = *cursor_location(lowering, condition);
+    variant->variant_of = variant->is_kernel ? pattern.example_function : NULL;
 }
 
 static enum CXChildVisitResult request_definitions(CXCursor cursor, CXCursor parent, CXClientData data)

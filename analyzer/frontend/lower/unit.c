@@ -25,6 +25,15 @@ static void lower_wanted(Lowering *lowering, size_t *done)
     }
 }
 
+// A launch gives one value for each field of each parameter.
+static bool have_same_fields(const Function *left, const Function *right)
+{
+    bool are_same = left->parameters.count == right->parameters.count;
+    for (size_t i = 0; are_same && i < left->parameters.count; i++)
+        are_same = left->parameters.items[i].fields.count == right->parameters.items[i].fields.count;
+    return are_same;
+}
+
 Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_calls)
 {
     static const ProjectCalls none = {0};
@@ -53,6 +62,9 @@ Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_c
         request_untaken_arms(&lowering, (int)i - 1);
         lower_wanted(&lowering, &done);
     }
+    FOR_EACH (function, lowering.module->functions)
+        if ((*function)->variant_of && !have_same_fields(*function, (*function)->variant_of))
+            (*function)->variant_of = NULL;
     arena_destroy(lowering.scratch);
     return lowering.module;
 }

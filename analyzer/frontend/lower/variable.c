@@ -250,6 +250,20 @@ static const Binding *bind_deduced(Lowering *lowering, CXCursor declaration, con
     return binding;
 }
 
+// Clang has kept the value of a constexpr variable for its uses, but would work its initializer out anew.
+static bool is_left_to_uses(Lowering *lowering, CXCursor declaration, CXCursor initializer,
+                            const Layout *layout)
+{
+    if (lowering->body.scope || lowering->body.function->is_pattern || !layout->is_const ||
+        layout->kind != LAYOUT_SCALAR || layout->is_unknown || layout->is_group ||
+        (layout->scalar.kind != SCALAR_INTEGER && layout->scalar.kind != SCALAR_BOOL) ||
+        clang_isInvalidDeclaration(declaration) || clang_Cursor_isNull(initializer))
+        return false;
+    const Token *first = cursor_first_token(lowering, declaration);
+    return first && token_is(first + token_is(first, "static"), "constexpr") &&
+           !cursor_mentions_invention(lowering, initializer);
+}
+
 // The value is not kept, since other calls find whatever an earlier one left.
 void lower_static_initializer(Lowering *lowering, CXCursor variable)
 {
@@ -284,7 +298,8 @@ void lower_declaration(Lowering *lowering, CXCursor declaration)
         return;
     const Layout *layout = layout_of(lowering, clang_getCursorType(declaration));
     CXCursor initializer = cursor_initializer(lowering, declaration);
-    if (bind_constant(lowering, declaration, initializer, layout))
+    if (is_left_to_uses(lowering, declaration, initializer, layout) ||
+        bind_constant(lowering, declaration, initializer, layout))
         return;
     Storage storage = storage_of(lowering, declaration);
     if (storage == STORAGE_SHARED || (storage != STORAGE_LOCAL && !layout->is_const)) {

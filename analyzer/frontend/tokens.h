@@ -1,2 +1,0 @@
-// The lexer has moved; this goes once nothing includes it.
-#include "support/tokens.h"

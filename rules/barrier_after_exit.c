@@ -30,13 +30,14 @@ void check_barrier_after_exit(RuleContext *context)
 {
     Arena *arena = context->arena;
     FOR_EACH (divergence, kernel_facts(context)->divergences) {
-        if (divergence->scope != SCOPE_BLOCK || divergence->fate != FATE_RETURNS)
+        if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID || divergence->fate != FATE_RETURNS)
             continue;
         Level level = divergence->collective || divergence->skipped_store ? LEVEL_WARNING : LEVEL_NOTE;
         Finding finding = divergence_finding(arena, "barrier-after-exit", level, divergence, "threads");
         if (!location_same_line(divergence->elsewhere->location, finding.remarks.items[0].location))
             add_remark(arena, &finding, divergence->elsewhere->location, true, "they return here");
         word_harm(arena, &finding, divergence);
+        apply_guess(arena, &finding, &divergence->witness);
         finding.replay = divergence_replay(arena, "barrier", "barrier", divergence);
         VECTOR_PUSH(arena, context->findings, finding);
     }

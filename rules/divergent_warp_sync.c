@@ -1,6 +1,8 @@
 // The rule divergent-warp-sync: a warp intrinsic's mask does not match the lanes that call it.
 #include <inttypes.h>
+#include <string.h>
 
+#include "analysis/kernel/checks/absent_source.h"
 #include "rules/kernel_replay.h"
 #include "rules/kernel_wording.h"
 
@@ -10,7 +12,7 @@ static Finding word_absent_lanes(Arena *arena, const Divergence *divergence)
 {
     Finding finding = divergence_finding(arena, RULE, LEVEL_WARNING, divergence, "lanes");
     const char *name = operation_name(arena, divergence->site);
-    bool has_mask = text_starts_with(divergence->site->instruction->name, "__");
+    bool has_mask = !strstr(divergence->site->instruction->name, "::");
     if (divergence->reads_absent_lane) {
         finding.message = text_format(arena, "%s reads a lane that has left", name);
         VECTOR_PUSH(arena, finding.witness,
@@ -34,6 +36,7 @@ static Finding word_absent_lanes(Arena *arena, const Divergence *divergence)
                        "mask from __ballot_sync before the branch"
                      : "call it from every lane of the group, with a neutral value for those with no work";
     }
+    apply_guess(arena, &finding, &divergence->witness);
     finding.replay = divergence_replay(arena, "warp", "warp", divergence);
     return finding;
 }
@@ -58,7 +61,27 @@ static Finding word_absent_caller(Arena *arena, const SiteProblem *problem)
                             witness_rank(&problem->witness, THREAD_FIRST) % WARP_SIZE));
     finding.help = "make the call only under the condition that the mask stands for, or widen the mask to "
                    "every lane that calls";
+    apply_guess(arena, &finding, &problem->witness);
     finding.replay = site_replay(arena, "warp", "warp", problem);
+    return finding;
+}
+
+static Finding word_absent_source(Arena *arena, const AbsentSource *problem)
+{
+    Finding finding = kernel_finding(arena, RULE, LEVEL_WARNING, problem->site, problem->witness.launch);
+    finding.message = text_format(arena, "%s reads a lane that %s", operation_name(arena, problem->site),
+                                  problem->is_beyond_block ? "the block's last warp does not have" : "its mask does not name");
+    remark_on_effect(arena, &finding, problem->use, problem->site, "the undefined value ends up here");
+    if (problem->is_beyond_block)
+        remark_on_launch(arena, &finding, problem->witness.launch, "the block is not a whole number of warps");
+    VECTOR_PUSH(arena, finding.witness, describe_setting(arena, &problem->witness, false));
+    VECTOR_PUSH(arena, finding.witness,
+                text_format(arena, "in warp %" PRId64 ", lane %d reads lane %d, and gets an undefined value",
+                            witness_rank(&problem->witness, THREAD_FIRST) / WARP_SIZE, problem->reader, problem->source));
+    finding.help = problem->is_beyond_block
+                       ? "round the block up to whole warps, giving the extra threads a neutral value; or use the result only where its source lane exists"
+                       : "let every lane take part, with a neutral value for those with no work; or use the result only where its source lane is in the mask";
+    apply_guess(arena, &finding, &problem->witness);
     return finding;
 }
 
@@ -68,6 +91,8 @@ void check_divergent_warp_sync(RuleContext *context)
     const KernelFacts *facts = kernel_facts(context);
     FOR_EACH (problem, facts->callers_outside_mask)
         VECTOR_PUSH(arena, context->findings, word_absent_caller(arena, problem));
+    FOR_EACH (problem, facts->absent_sources)
+        VECTOR_PUSH(arena, context->findings, word_absent_source(arena, problem));
     FOR_EACH (divergence, facts->divergences)
         if (divergence->scope == SCOPE_WARP)
             VECTOR_PUSH(arena, context->findings, word_absent_lanes(arena, divergence));

@@ -5,48 +5,9 @@
 #include <string.h>
 
 #include "ir/print.h"
-#include "rules/kernel_replay.h"
 #include "rules/picture.h"
 
 enum { MOST_NAMED_VARIABLES = 4, MOST_NAMED_ARGUMENTS = 4 };
-
-static Sight sight_of(const Launch *launch)
-{
-    const Function *function = launch->graph->function;
-    if (function->is_pattern)
-        return SIGHT_TEMPLATE;
-    return !function->is_kernel ? SIGHT_FUNCTION : launch->effect ? SIGHT_LAUNCH : SIGHT_KERNEL;
-}
-
-static bool is_wanted(const RuleContext *context, const char *rule)
-{
-    return !string_list_contains(&context->skipped, rule);
-}
-
-const KernelFacts *kernel_facts(RuleContext *context)
-{
-    if (context->kernel_facts)
-        return context->kernel_facts;
-    KernelQuestions questions = {.masks = is_wanted(context, "divergent-warp-sync"),
-                                 .conflicts = is_wanted(context, "grid-sync-assumption"),
-                                 .grid_barriers = is_wanted(context, "unsafe-grid-barrier"),
-                                 .races = is_wanted(context, "missing-barrier") ||
-                                          is_wanted(context, "unsynced-device-copy"),
-                                 .harmless_returns = context->wants_notes,
-                                 .launches = context->wants_launches};
-    questions.divergences = questions.masks || questions.grid_barriers ||
-                            is_wanted(context, "divergent-barrier") ||
-                            is_wanted(context, "barrier-after-exit");
-    KernelFacts *facts = context->kernel_facts = kernel_facts_find(context->arena, context->unit, questions);
-    FOR_EACH (kernel, facts->kernels)
-        FOR_EACH (function, kernel->graph->inlined)
-            VECTOR_PUSH(context->arena, context->checked_functions,
-                        (CheckedFunction){(*function)->location, sight_of(kernel->launches.items)});
-    FOR_EACH (witness, facts->launches)
-        VECTOR_PUSH(context->arena, context->launches,
-                    kernel_replay(context->arena, "launch", witness, (ReplaySiteList){0}));
-    return facts;
-}
 
 Finding kernel_finding(Arena *arena, const char *rule, Level level, const Effect *site, const Launch *launch)
 {
@@ -58,6 +19,42 @@ Finding kernel_finding(Arena *arena, const char *rule, Level level, const Effect
     finding.subject = launch->graph->function->location;
     add_calls(arena, &finding, site->frame);
     return finding;
+}
+
+// Repair marks its guesses with a '?', and hangs unknown members on a class of its own.
+static const char *plain_name(const char *name)
+{
+    const char *member = strstr(name, "__tpcheck_opaque::");
+    return member ? member + strlen("__tpcheck_opaque::") : name + strspn(name, "?.");
+}
+
+static const char *describe_guess(Arena *arena, const Witness *witness)
+{
+    const char *name = witness->guess.name ? plain_name(witness->guess.name) : NULL;
+    bool is_nameable = name && *name && !strpbrk(name, " %$\n") && !strstr(name, "__tpcheck");
+    switch (witness->guess.kind) {
+    case GUESS_BLOCK_SHAPE:
+        return witness->launch->effect ? "this assumes such a block; the launch leaves its size open"
+                                       : "this assumes such a block; no launch is in sight";
+    case GUESS_CONSTANT:
+        return is_nameable ? text_format(arena, "this assumes a value for '%s', which is not known here", name)
+                           : "this assumes a value for a constant that is not known here";
+    case GUESS_VALUE:
+        return is_nameable ? text_format(arena, "this assumes a value for '%s', whose computation was not followed", name)
+                           : "this assumes a value whose computation was not followed";
+    default:
+        return is_nameable ? text_format(arena, "this assumes that '%s' can return anything for such arguments", name)
+                           : "this assumes that code which was not followed can give any result";
+    }
+}
+
+void apply_guess(Arena *arena, Finding *finding, const Witness *witness)
+{
+    if (!witness->guess.kind)
+        return;
+    Level highest = witness->guess.kind == GUESS_OPEN_METHOD ? LEVEL_NOTE : LEVEL_WARNING;
+    finding->level = finding->level < highest ? finding->level : highest;
+    VECTOR_PUSH(arena, finding->witness, describe_guess(arena, witness));
 }
 
 void remark_on_effect(Arena *arena, Finding *finding, const Effect *effect, const Effect *seen_from,
@@ -76,11 +73,9 @@ void remark_on_launch(Arena *arena, Finding *finding, const Launch *launch, cons
 const char *operation_name(Arena *arena, const Effect *effect)
 {
     const char *name = effect->instruction->name;
-    if (text_equal(name, "asm") || strchr(name, ' '))
-        return "this instruction";
     if (text_starts_with(name, "cooperative_groups::"))
         name = strrchr(name, ':') + 1;
-    return text_format(arena, "'%s'", name);
+    return text_format(arena, "'%s'", plain_name(name));
 }
 
 const char *tested_variable(const Divergence *divergence)
@@ -233,6 +228,7 @@ Finding divergence_finding(Arena *arena, const char *rule, Level level, const Di
     FOR_EACH (other, divergence->affected)
         if (*other != divergence->elsewhere)
             add_remark(arena, &finding, (*other)->location, false, "they miss this one too");
+    finding.is_follow_up = divergence->is_fallback;
     add_witness(arena, &finding, divergence, members);
     return finding;
 }

@@ -2,14 +2,15 @@
 #ifndef TPCHECK_RULES_KERNEL_WORDING_H
 #define TPCHECK_RULES_KERNEL_WORDING_H
 
-#include "analysis/kernel/facts.h"
+#include "rules/kernel_facts.h"
 #include "rules/wording.h"
 #include "support/text.h"
 
-const KernelFacts *kernel_facts(RuleContext *context);
-
 // A finding at an effect, with the calls that lead there.
 Finding kernel_finding(Arena *arena, const char *rule, Level level, const Effect *site, const Launch *launch);
+
+// Lowers the level of a finding whose witness rests on a guess, and says what was assumed. Call it last.
+void apply_guess(Arena *arena, Finding *finding, const Witness *witness);
 
 // The same for a divergence, with its cause, the other operations behind it, and its witness.
 // `members` is "threads" or "lanes".

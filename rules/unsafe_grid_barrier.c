@@ -13,6 +13,7 @@ static Finding word_ordinary_launch(Arena *arena, const SiteProblem *problem)
                "the launch is an ordinary one, so the barrier aborts the kernel");
     finding.help = "launch with cudaLaunchCooperativeKernel, and no more blocks than fit on the GPU at once; "
                    "or split the kernel in two at the barrier";
+    apply_guess(arena, &finding, &problem->witness);
     finding.replay = site_replay(arena, "grid-launch", "grid", problem);
     return finding;
 }
@@ -26,6 +27,7 @@ static Finding word_skipped(Arena *arena, const Divergence *divergence)
     VECTOR_PUSH(arena, finding.witness,
                 "the barrier waits for every block, even one that has ended, so the kernel can hang");
     finding.help = "let every thread of every block reach the barrier, and guard only the work";
+    apply_guess(arena, &finding, &divergence->witness);
     finding.replay = divergence_replay(arena, "grid-divergence", "grid", divergence);
     return finding;
 }

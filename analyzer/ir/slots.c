@@ -167,7 +167,7 @@ void store_in_slot(Flattener *flattener, Value *address, Scalar type, Value *val
 
 Value *blend(Flattener *flattener, ValueList parts, Scalar type, int64_t number)
 {
-    Value prototype = {.operation = OP_OPAQUE, .type = type, .name = "<memory>", .number = number};
+    Value prototype = {.operation = OP_OPAQUE, .type = type, .name = LOCAL_BLEND, .number = number};
     return value_shared(&flattener->values, prototype, parts.items, parts.count);
 }
 

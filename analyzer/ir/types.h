@@ -69,6 +69,8 @@ typedef enum {
 
 // The name of the OP_OPAQUE that leads from a shared address to its twin in the block with some rank.
 #define PEER_DISTANCE "<peer>"
+// The name of the one that stands for what a local holds after a store at an unknown place.
+#define LOCAL_BLEND "<memory>"
 // The name of the one that stands for the blocks of a cluster along x, where the kernel does not state them.
 #define CLUSTER_SIZE "<cluster size>"
 

@@ -10,13 +10,46 @@ Encoder *analysis_encoder(LaunchAnalysis *analysis, bool spans_blocks)
     return analysis->encoders[spans_blocks];
 }
 
+const AccessTable *analysis_accesses(LaunchAnalysis *analysis)
+{
+    if (!analysis->accesses)
+        analysis->accesses = accesses_of(analysis->scratch, analysis->launch->graph, analysis->launch);
+    return analysis->accesses;
+}
+
+Ordering *analysis_ordering(LaunchAnalysis *analysis)
+{
+    if (!analysis->ordering)
+        analysis->ordering = ordering_create(analysis->scratch, analysis->launch->graph);
+    return analysis->ordering;
+}
+
+Found analysis_solve(LaunchAnalysis *analysis, Encoder *encoder, const Term *goal, const Effect *site)
+{
+    Found found = encoder_solve(encoder, goal);
+    if (found_doubt(&found))
+        check_log_effect(analysis->log, site, OUTCOME_UNDECIDED, found_doubt(&found));
+    return found;
+}
+
+// Instantiations have the same expression at different columns, as a conversion comes or goes.
+static void append_place(Text *key, const Location *place, bool with_column)
+{
+    text_append(key, " %u:%u %s", place->line, with_column ? place->column : 0, place->path ? place->path : "");
+}
+
 // A launch in sight says more than none, so the two are settled apart.
-int *analysis_mark(LaunchAnalysis *analysis, const char *kind, Location place)
+int *analysis_mark(LaunchAnalysis *analysis, const char *kind, const Effect *effect)
 {
     const Function *function = analysis->launch->graph->function;
-    const char *key = text_format(analysis->scratch, "%s %d%d%d %u:%u %s", kind,
-                                  analysis->launch->effect != NULL, function->is_kernel, function->is_pattern,
-                                  place.line, place.column, place.path ? place.path : "");
+    Text text = {.arena = analysis->scratch};
+    text_append(&text, "%s %d%d", kind, analysis->launch->effect != NULL, function->is_pattern);
+    append_place(&text, &function->location, true);
+    append_place(&text, &effect->location, !effect_is_access(effect));
+    for (const Frame *frame = effect->frame; frame; frame = frame->caller)
+        if (frame->call)
+            append_place(&text, frame->call, true);
+    const char *key = text_string(&text);
     int *mark = map_get_text(&analysis->settled, key);
     if (!mark)
         map_put_text(analysis->arena, &analysis->settled, key, mark = ARENA_NEW(analysis->arena, int));
@@ -24,8 +57,10 @@ int *analysis_mark(LaunchAnalysis *analysis, const char *kind, Location place)
 }
 
 // Any values under which the launch happens, with every argument given one.
-static void describe_launch(LaunchAnalysis *analysis)
+void find_launches(LaunchAnalysis *analysis)
 {
+    if (!analysis->launch->effect)
+        return;
     Encoder *encoder = analysis_encoder(analysis, false);
     const Term *goal = term_boolean(analysis->terms, true);
     FOR_EACH (value, analysis->launch->graph->values)
@@ -41,23 +76,27 @@ static void describe_launch(LaunchAnalysis *analysis)
                     witness_read(analysis->arena, encoder, goal, &found, NULL));
 }
 
+#define CHECK_ROW(name, tag, rules) {find_##name, analysis->questions.name},
+
 static void run_checks(LaunchAnalysis *analysis)
 {
-    KernelQuestions questions = analysis->questions;
-    if (questions.divergences)
-        find_divergences(analysis);
-    if (questions.races)
-        find_races(analysis);
-    if (!analysis->launch->graph->function->is_kernel)
-        return;
-    if (questions.masks)
-        find_callers_outside_mask(analysis);
-    if (questions.conflicts)
-        find_conflicts(analysis);
-    if (questions.grid_barriers)
-        find_grid_barrier_problems(analysis);
-    if (questions.launches && analysis->launch->effect)
-        describe_launch(analysis);
+    const struct {
+        void (*run)(LaunchAnalysis *);
+        bool is_wanted;
+    } checks[] = {KERNEL_CHECKS(CHECK_ROW)};
+    const Launch *launch = analysis->launch;
+    uint64_t time = statistics_clock();
+    // With an edge missing, threads can seem to part for good. The graph's limit says so.
+    size_t count = launch->graph->lacks_edges ? 0 : launch->graph->function->is_kernel ? COUNT_OF(checks) : 1;
+    for (size_t i = 0; i < count; i++)
+        if (checks[i].is_wanted)
+            checks[i].run(analysis);
+    check_log_time(analysis->log, "kernel checks", time);
+    if ((analysis->encoders[0] || analysis->encoders[1]) && launch_block_is_open(launch)) {
+        check_log_presumption(analysis->log, PRESUME_USUAL_BLOCK);
+        if (launch->hints.arrays_set_limit)
+            check_log_presumption(analysis->log, PRESUME_ARRAY_BOUNDS_BLOCK);
+    }
 }
 
 KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions questions)
@@ -66,7 +105,7 @@ KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions q
     facts->kernels = find_kernels(arena, unit);
     Terms terms = {.arena = arena_create()};
     LaunchAnalysis analysis = {
-        .arena = arena, .unit = unit, .questions = questions, .facts = facts, .terms = &terms};
+        .arena = arena, .unit = unit, .log = unit_graphs_log(unit), .questions = questions, .facts = facts, .terms = &terms};
     analysis.solver = solver_create(terms.arena);
     FOR_EACH (kernel, facts->kernels)
         FOR_EACH (launch, kernel->launches) {
@@ -74,9 +113,12 @@ KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions q
             analysis.kernel = kernel;
             analysis.launch = launch;
             analysis.encoders[0] = analysis.encoders[1] = NULL;
+            analysis.accesses = NULL;
+            analysis.ordering = NULL;
             run_checks(&analysis);
             arena_destroy(analysis.scratch);
         }
+    check_log_count(analysis.log, "solver queries", solver_query_count(analysis.solver));
     solver_destroy(analysis.solver);
     arena_destroy(terms.arena);
     return facts;

@@ -2,6 +2,7 @@
 #ifndef TPCHECK_ANALYSIS_KERNEL_FACTS_H
 #define TPCHECK_ANALYSIS_KERNEL_FACTS_H
 
+#include "analysis/kernel/checks.h"
 #include "analysis/kernel/origin.h"
 #include "analysis/kernel/race/race.h"
 #include "analysis/kernel/witness.h"
@@ -16,7 +17,7 @@ typedef enum {
 } SkipKind;
 
 // A branch sends some members of a group to an operation, and others past it.
-typedef struct {
+typedef struct Divergence {
     Scope scope;
     SkipKind fate;
     bool is_undecided; // the solver gave up, so there is no witness
@@ -26,6 +27,7 @@ typedef struct {
     const Effect *site;
     EffectList affected;     // the other operations behind the same branch
     const Effect *elsewhere; // where the others wait, or their return statement
+    bool is_fallback;        // an outer branch already parts the threads at this operation
     bool splits_warp;
     const Effect *skipped_store, *reader; // the harm that an early return does, if any
     const Effect *collective;             // or a collective that needs every thread
@@ -33,34 +35,37 @@ typedef struct {
     Witness witness;
 } Divergence;
 
-typedef struct {
+typedef struct SiteProblem {
     const Effect *site;
     Witness witness;
     EffectList affected; // other operations with the same problem
 } SiteProblem;
 
 // One block writes what another reads, with nothing between them that orders blocks.
-typedef struct {
+typedef struct Conflict {
     const Effect *write, *read;
     EffectList other_reads;
     const Effect *barrier; // NULL only with a ticket
-    const Effect *ticket;  // the atomic that elects the last block, when the fence before it is missing
+    const Effect *ticket;  // the atomic that elects the last block, when too little comes before it
+    bool lacks_barrier;    // the ticket has its fence, but its thread does not wait for the writers
+    bool is_fallback;      // an earlier read of the buffer has a finding that lists this one
     bool read_comes_first;
     const char *buffer; // NULL when it has no name
     Witness witness;    // the first thread writes
 } Conflict;
 
+#define CHECK_QUESTION(name, tag, rules) bool name;
+#define CHECK_RESULTS(name, tag, rules) VECTOR(struct tag) name;
+
+// Which checks to run.
 typedef struct {
-    bool divergences, masks, conflicts, grid_barriers, races, harmless_returns, launches;
+    KERNEL_CHECKS(CHECK_QUESTION)
+    bool harmless_returns;
 } KernelQuestions;
 
 typedef struct KernelFacts {
     KernelList kernels;
-    VECTOR(Divergence) divergences;
-    VECTOR(SiteProblem) callers_outside_mask, ordinary_launches, spin_waits;
-    VECTOR(Conflict) conflicts;
-    VECTOR(Race) races;
-    VECTOR(Witness) launches;
+    KERNEL_CHECKS(CHECK_RESULTS)
 } KernelFacts;
 
 KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions questions);

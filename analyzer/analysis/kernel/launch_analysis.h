@@ -2,12 +2,16 @@
 #ifndef TPCHECK_ANALYSIS_KERNEL_LAUNCH_ANALYSIS_H
 #define TPCHECK_ANALYSIS_KERNEL_LAUNCH_ANALYSIS_H
 
+#include "analysis/kernel/accesses.h"
 #include "analysis/kernel/facts.h"
+#include "analysis/kernel/ordering.h"
+#include "analysis/kernel/presumptions.h"
 
 typedef struct {
     Arena *arena;   // for the facts
     Arena *scratch; // released after the launch
     UnitGraphs *unit;
+    CheckLog *log;
     KernelQuestions questions;
     KernelFacts *facts;
     Terms *terms;
@@ -16,13 +20,24 @@ typedef struct {
     const Kernel *kernel;
     const Launch *launch;
     Encoder *encoders[2];
+    const AccessTable *accesses;
+    Ordering *ordering;
 } LaunchAnalysis;
 
-// Made on first use, since most kernels need none.
-Encoder *analysis_encoder(LaunchAnalysis *analysis, bool spans_blocks);
+#define CHECK_DECLARATION(name, tag, rules) void find_##name(LaunchAnalysis *analysis);
+KERNEL_CHECKS(CHECK_DECLARATION)
 
-// A mark for a kind of problem at a place in the source, which starts as 0.
-int *analysis_mark(LaunchAnalysis *analysis, const char *kind, Location place);
+// These are made on first use, since most kernels need none.
+Encoder *analysis_encoder(LaunchAnalysis *analysis, bool spans_blocks);
+const AccessTable *analysis_accesses(LaunchAnalysis *analysis);
+Ordering *analysis_ordering(LaunchAnalysis *analysis);
+
+// Solves, and logs the site as undecided if there is neither a witness nor a proof.
+Found analysis_solve(LaunchAnalysis *analysis, Encoder *encoder, const Term *goal, const Effect *site);
+
+// A mark for a kind of problem at an effect, which starts as 0. The launches and instantiations of a kernel
+// share it if they come there through the same calls.
+int *analysis_mark(LaunchAnalysis *analysis, const char *kind, const Effect *effect);
 
 // An effect ahead of a branch. If the way there goes round a loop that holds the branch, that loop is named.
 typedef struct {
@@ -41,7 +56,7 @@ typedef struct {
 } Split;
 
 // split.c
-Split split_at(Encoder *encoder, const Block *cause, int side, int64_t group);
+Split split_at(LaunchAnalysis *analysis, Encoder *encoder, const Block *cause, int side, int64_t group);
 // The effects that pass the test, the nearest first. `until_rejoined` stops where the arms meet again.
 ArrivalList arrivals_after(Arena *arena, const Block *cause, int side, bool until_rejoined,
                            bool (*test)(const Effect *), size_t most);
@@ -49,25 +64,18 @@ const Moment *arrival_moment(Encoder *encoder, const Moment *at_cause, Arrival a
 const Term *split_reaches(const Split *split, ThreadName thread, Arrival arrival, const void *sharing);
 const Term *split_only_first_reaches(const Split *split, Arrival arrival);
 
-void find_divergences(LaunchAnalysis *analysis);
-
 // early_return.c: fills in the harm, and narrows the goal and what was found to a case of it.
 bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found);
 
 // warp_mask.c
-void find_callers_outside_mask(LaunchAnalysis *analysis);
+bool has_full_mask(const Effect *sync);
+// In a block whose shape is a guess, holds if the shifts that make the mask stay within its 32 bits.
+const Term *mask_fits(Encoder *encoder, const Moment *moment, const Effect *sync);
+// The lane that the first thread's shuffle names, which may lie outside its segment; NULL when unknown.
+const Term *shuffle_source(Encoder *encoder, const Moment *moment, const Effect *shuffle);
 // Whether the mask, as the moment's thread has it, names a thread. NULL when that cannot be told.
 const Term *mask_names(Encoder *encoder, const Moment *moment, const Value *mask, ThreadName thread);
 // Whether the first thread's shuffle takes the second's value and uses it. NULL for other operations.
 const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const Effect *shuffle);
-
-void find_conflicts(LaunchAnalysis *analysis);
-void find_races(LaunchAnalysis *analysis);
-
-// grid_barrier.c
-void find_grid_barrier_problems(LaunchAnalysis *analysis);
-// The volatile load or atomic on global memory that a loop does nothing but wait on, or NULL.
-const Effect *polled_in(const Graph *graph, const Loop *loop);
-bool is_global_access(const Effect *effect);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "support/map.h"
 
-enum { MOST_THREADS = 1024 };
-
 int64_t sync_group(const Effect *effect)
 {
     int64_t group = 0;
@@ -63,26 +61,20 @@ const Value *launch_buffer(const Launch *launch, const Value *parameter, int64_t
     return value_split_offset((Value *)argument, offset);
 }
 
-// `shared[threadIdx.x]`, outside any branch, shows how large a block the kernel was written for.
-static int64_t implied_thread_limit(const Graph *graph)
+bool launch_block_is_open(const Launch *launch)
 {
-    int64_t limit = graph->function->maximum_threads > 0 ? graph->function->maximum_threads : MOST_THREADS;
-    for (const Block *block = graph->blocks.items[0]; block; block = block->post_dominator)
-        FOR_EACH (effect, block->effects) {
-            const Value *address = (*effect)->kind == EFFECT_STORE ? (*effect)->operands[0] : NULL;
-            const Variable *variable = address ? value_variable(address) : NULL;
-            if (!variable || variable->storage != STORAGE_SHARED || address->operation != OP_ADD ||
-                address->operands[0] != address->base)
-                continue;
-            const Value *index = address->operands[1];
-            int64_t size = 1;
-            if (index->operation == OP_MULTIPLY && value_is_constant(index->operands[1], &size))
-                index = index->operands[0];
-            if (index->operation == OP_THREAD_INDEX && !index->number && size > 0 && variable->size >= size &&
-                variable->size / size < limit)
-                limit = variable->size / size;
-        }
-    return limit;
+    return !launch->block[0] || !launch->block[1] || !launch->block[2];
+}
+
+static void read_cluster(Launch *launch)
+{
+    memcpy(launch->cluster, launch->graph->function->cluster, sizeof launch->cluster);
+    int64_t stated[3] = {0};
+    bool is_stated = launch->effect && !launch->cluster[0];
+    for (int axis = 0; is_stated && axis < 3; axis++)
+        is_stated = value_is_constant(launch->effect->operands[LAUNCH_CLUSTER + axis], &stated[axis]) && stated[axis] > 0;
+    if (is_stated)
+        memcpy(launch->cluster, stated, sizeof stated);
 }
 
 // An axis that the kernel never reads is presumed to be 1, unless the launch sets it.
@@ -96,14 +88,17 @@ static void read_shape(Launch *launch)
     for (int axis = 0; axis < 3; axis++) {
         if (!launch->effect ||
             !value_is_constant(launch->effect->operands[LAUNCH_BLOCK + axis], &launch->block[axis]) ||
-            launch->block[axis] < 1 || launch->block[axis] > MOST_THREADS)
+            launch->block[axis] < 1 || launch->block[axis] > MOST_BLOCK_THREADS)
             launch->block[axis] = thread_axes >> axis & 1 ? 0 : 1;
         if (!launch->effect ||
             !value_is_constant(launch->effect->operands[LAUNCH_GRID + axis], &launch->grid[axis]) ||
             launch->grid[axis] < 1)
             launch->grid[axis] = block_axes >> axis & 1 ? 0 : 1;
     }
-    launch->most_threads = launch->block[0] ? launch->block[0] : implied_thread_limit(launch->graph);
+    read_cluster(launch);
+    if (launch_block_is_open(launch))
+        launch->hints = block_hints_of(launch->graph);
+    launch->most_threads = launch->block[0] ? launch->block[0] : launch->hints.most[0];
 }
 
 // A launch that repeats an earlier one's values under that one's guards adds nothing.
@@ -111,7 +106,6 @@ static bool repeats(const Launch *earlier, const Launch *later)
 {
     const Effect *first = earlier->effect, *second = later->effect;
     return first && second && earlier->host == later->host &&
-           first->instruction->number == second->instruction->number &&
            block_dominates(first->block, second->block) && first->operand_count == second->operand_count &&
            memcmp(first->operands, second->operands, (size_t)first->operand_count * sizeof(Value *)) == 0;
 }

@@ -2,6 +2,7 @@
 #ifndef TPCHECK_ANALYSIS_KERNEL_LAUNCHES_H
 #define TPCHECK_ANALYSIS_KERNEL_LAUNCHES_H
 
+#include "analysis/kernel/block_shapes.h"
 #include "analysis/kernel/uniformity.h"
 #include "analysis/unit_graphs.h"
 
@@ -11,7 +12,9 @@ typedef struct {
     const Graph *host;
     const Effect *effect;
     int64_t block[3], grid[3]; // 0 when unknown
-    int64_t most_threads;      // along x, when the launch leaves that open
+    int64_t cluster[3];        // all 0 when unknown
+    int64_t most_threads;      // along x
+    BlockHints hints;          // where the launch leaves the block open
     const Uniformity *uniformity;
 } Launch;
 
@@ -23,6 +26,8 @@ typedef struct {
 typedef VECTOR(Kernel) KernelList;
 
 KernelList find_kernels(Arena *arena, UnitGraphs *unit);
+
+bool launch_block_is_open(const Launch *launch);
 
 // What the host passes for a field of a parameter, or NULL.
 const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset);

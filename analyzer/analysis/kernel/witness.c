@@ -1,7 +1,10 @@
 // Reading a witness off a model.
 #include "analysis/kernel/witness.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+
+#include "support/text.h"
 
 enum { MOST_EXACT_TRIPS = 16, MOST_RAGGED_SIZES = 3 };
 
@@ -125,6 +128,61 @@ static void prefer_round_sizes(const Search *search, Found *found, TermList unkn
     }
 }
 
+static bool is_result_of_call(const Graph *graph, const Value *value)
+{
+    FOR_EACH (block, graph->blocks)
+        FOR_EACH (effect, (*block)->effects)
+            if ((*effect)->kind == EFFECT_CALL && (*effect)->result == value)
+                return true;
+    return false;
+}
+
+// Floats, and what a collective or an atomic gives each thread, are as free as the data that they come from.
+static WitnessGuess guess_about(const Encoder *encoder, const Value *value, const Witness *witness)
+{
+    const char *name = value->name;
+    if (value->operation == OP_SYMBOL) {
+        bool is_named = value->type.kind != SCALAR_FLOAT && (isalpha((unsigned char)*name) || *name == '_' || *name == '?');
+        return (WitnessGuess){is_named ? GUESS_CONSTANT : GUESS_NONE, name};
+    }
+    if (value->operation == OP_OPAQUE && value->operand_count == 1 && value->operands[0]->operation == OP_OPAQUE && *name == '<')
+        return guess_about(encoder, value->operands[0], witness);
+    if (value->operation == OP_OPAQUE && *name != '<' &&
+        (value->type.kind != SCALAR_FLOAT || is_result_of_call(encoder->launch->graph, value)))
+        return (WitnessGuess){*name == '.' ? GUESS_OPEN_METHOD : GUESS_CALL, name};
+    bool is_bitwise = value->operation >= OP_SHIFT_LEFT && value->operation <= OP_XOR;
+    bool is_late = value->operation == OP_PHI && witness->trip > 2;
+    bool is_blend = value->operation == OP_OPAQUE && text_equal(name, LOCAL_BLEND);
+    bool is_guess = value->type.kind != SCALAR_FLOAT && (is_bitwise || is_late || is_blend) &&
+                    !encoder->launch->uniformity->is_reduced[value->id];
+    return (WitnessGuess){is_guess ? GUESS_VALUE : GUESS_NONE, value->variable};
+}
+
+// A size that the host picks among a few, or keeps within a block's limit, is no guess.
+static bool is_shape_guessed(Encoder *encoder)
+{
+    const Launch *launch = encoder->launch;
+    for (int axis = 0; axis < 3; axis++)
+        if (!launch->block[axis] &&
+            (!launch->effect || encode_host_value(encoder, launch->effect->operands[LAUNCH_BLOCK + axis])->high > MOST_BLOCK_THREADS))
+            return true;
+    return false;
+}
+
+static WitnessGuess find_guess(Encoder *encoder, const Search *search, const Term *goal, TermList unknowns, const Witness *witness)
+{
+    WitnessGuess worst = {0};
+    FOR_EACH (unknown, unknowns) {
+        const int *number = &(*unknown)->symbol.number;
+        const Value *value = map_get(&encoder->stand_ins, number, sizeof *number);
+        WitnessGuess guess = value ? guess_about(encoder, value, witness) : worst;
+        worst = guess.kind > worst.kind ? guess : worst;
+    }
+    if (!worst.kind && is_shape_guessed(encoder) && !search_holds_for_any_shape(search, goal))
+        worst = (WitnessGuess){GUESS_BLOCK_SHAPE, NULL};
+    return worst;
+}
+
 Witness witness_read(Arena *arena, Encoder *encoder, const Term *goal, Found *found, const Moment *moment)
 {
     const Launch *launch = encoder->launch;
@@ -157,6 +215,7 @@ Witness witness_read(Arena *arena, Encoder *encoder, const Term *goal, Found *fo
             &evaluation, encode_host_value(encoder, launch->effect->operands[LAUNCH_SHARED_BYTES]));
         witness.shared_bytes = evaluation.is_guessing ? -1 : bytes;
     }
+    witness.guess = find_guess(encoder, &search, goal, unknowns, &witness);
     witness.needs_data = term_needs_data(goal);
     read_arguments(arena, encoder, found, &used, &witness);
     read_memory(arena, encoder, found, &used, &witness);

@@ -15,7 +15,23 @@ typedef struct {
     int64_t parameter, offset, byte, size, value;
 } MemoryValue;
 
+// What a witness rests on that the source does not show, from the least to the most doubtful.
+typedef enum {
+    GUESS_NONE,
+    GUESS_BLOCK_SHAPE,
+    GUESS_VALUE,       // one that the encoding cannot follow
+    GUESS_CONSTANT,    // a template parameter, or a constant from a missing header
+    GUESS_CALL,        // the result of a function that is not modelled
+    GUESS_OPEN_METHOD, // the result of a method of a type that a template leaves open
+} GuessKind;
+
 typedef struct {
+    GuessKind kind;
+    const char *name; // of the constant, the function or the variable; may be NULL
+} WitnessGuess;
+
+typedef struct Witness {
+    WitnessGuess guess;
     const Launch *launch;
     int64_t block[3], grid[3];
     int64_t thread_index[2][3], block_index[2][3];

@@ -1,88 +1,50 @@
 // Finding global memory that one block writes and another reads with only a block barrier between them.
-#include "analysis/kernel/block_order.h"
 #include "analysis/kernel/encode/address.h"
-#include "support/text.h"
+#include "analysis/kernel/handshakes.h"
+#include "analysis/kernel/launch_analysis.h"
 
-enum { MOST_QUERIES = 2000, MOST_OTHER_READS = 4 };
+enum { MOST_QUERIES = 2000, MOST_PAIRS = 2000000, MOST_OTHER_READS = 4 };
 
 // The fields of one record are one access.
 typedef struct {
     const Effect *effect;
     int64_t size;
-} BufferAccess;
+} MergedAccess;
+typedef VECTOR(MergedAccess) MergedAccessList;
 
 typedef struct {
     const Value *written, *read;
     int64_t written_size, read_size;
-} AccessPair;
-
-typedef struct {
-    const Value *base;
-    VECTOR(BufferAccess) writes, reads;
-} Buffer;
-typedef VECTOR(Buffer *) BufferList;
+} AddressPair;
 
 typedef struct {
     LaunchAnalysis *analysis;
-    BufferList buffers;
-    Map by_identity;
+    Handshakes handshakes;
     Map apart; // pairs of addresses that no two blocks share
-    BlockOrder *order;
-    int queries;
+    int queries, pairs;
 } ConflictSearch;
 
-// Distinct pointers do not alias, unless the launch passes the same one.
-static Buffer *buffer_of(ConflictSearch *search, const Value *base)
-{
-    Arena *arena = search->analysis->scratch;
-    int64_t offset = 0;
-    const Value *passed =
-        base->operation == OP_PARAMETER ? launch_buffer(search->analysis->launch, base, &offset) : NULL;
-    void **known = map_pair_slot(arena, &search->by_identity, passed ? passed : base, NULL);
-    if (!*known)
-        VECTOR_PUSH(arena, search->buffers,
-                    *known = arena_copy(arena, &(Buffer){.base = base}, sizeof(Buffer)));
-    return *known;
-}
-
-static bool extends(BufferAccess *last, const Effect *effect)
+static bool extends(MergedAccess *last, const Effect *effect)
 {
     int64_t start = 0, offset = 0;
-    if (last->effect->block != effect->block ||
-        location_compare(last->effect->location, effect->location) != 0 ||
-        value_split_offset(last->effect->operands[0], &start) !=
-            value_split_offset(effect->operands[0], &offset) ||
+    if (last->effect->block != effect->block || location_compare(last->effect->location, effect->location) != 0 ||
+        value_split_offset(last->effect->operands[0], &start) != value_split_offset(effect->operands[0], &offset) ||
         offset != start + last->size)
         return false;
     last->size += effect->size;
     return true;
 }
 
-// A choice between pointers is an access to each of their buffers.
-static void add_access(ConflictSearch *search, const Effect *effect, const Value *base, Map *seen)
+static MergedAccessList merge_accesses(Arena *arena, const MemoryObject *object, bool writes)
 {
-    Arena *arena = search->analysis->scratch;
-    void **mark = map_pair_slot(arena, seen, base, effect);
-    if (*mark)
-        return;
-    *mark = search;
-    if (base->operation == OP_PHI) {
-        for (int i = 0; i < base->operand_count; i++)
-            add_access(search, effect, base->operands[i]->base, seen);
-        return;
+    MergedAccessList merged = {0};
+    FOR_EACH (each, object->accesses) {
+        const Access *access = *each;
+        if (effect_is_access(access->effect) && (writes ? access->writes : access->reads) &&
+            !(merged.count && extends(&VECTOR_LAST(merged), access->effect)))
+            VECTOR_PUSH(arena, merged, (MergedAccess){access->effect, access->size});
     }
-    const Variable *variable = value_variable(base);
-    bool is_pointer = base->operation == OP_PARAMETER ||
-                      (base->operation == OP_LOAD && !search->analysis->launch->uniformity->values[base->id]);
-    if (variable ? variable->storage != STORAGE_DEVICE && variable->storage != STORAGE_MANAGED : !is_pointer)
-        return;
-    Buffer *buffer = buffer_of(search, base);
-    if (effect->kind != EFFECT_LOAD &&
-        !(buffer->writes.count && extends(&VECTOR_LAST(buffer->writes), effect)))
-        VECTOR_PUSH(arena, buffer->writes, (BufferAccess){effect, effect->size});
-    if (effect->kind != EFFECT_STORE &&
-        !(buffer->reads.count && extends(&VECTOR_LAST(buffer->reads), effect)))
-        VECTOR_PUSH(arena, buffer->reads, (BufferAccess){effect, effect->size});
+    return merged;
 }
 
 static bool is_load(const Value *value)
@@ -90,7 +52,6 @@ static bool is_load(const Value *value)
     return value->operation == OP_LOAD;
 }
 
-// A flag that any block may raise, and that the others glance at to skip work, is racy on purpose.
 static bool is_stop_flag(ConflictSearch *search, const Conflict *conflict)
 {
     const Effect *write = conflict->write;
@@ -103,31 +64,82 @@ static bool is_stop_flag(ConflictSearch *search, const Conflict *conflict)
             find_among_inputs(search->analysis->scratch, branch->condition, is_load));
 }
 
+static bool is_block_wide_barrier(const Effect *effect)
+{
+    return sync_group(effect) == GROUP_BLOCK;
+}
+
+static bool follows_wait(const ConflictSearch *search, const Effect *first, const Effect *second)
+{
+    FOR_EACH (wait, search->handshakes.waits) {
+        const Loop *loop = loop_common(loop_common(first->block->loop, second->block->loop), (*wait)->block->loop);
+        if (loop || (*wait)->id <= first->id || (*wait)->id <= second->id)
+            return true;
+    }
+    return false;
+}
+
+// A block barrier on some path from one access to the other that has nothing stronger on it, or NULL.
+static const Effect *barrier_between(ConflictSearch *search, const Effect *first, const Effect *second)
+{
+    const Effect *barrier = ordering_between(analysis_ordering(search->analysis), first, second, is_block_wide_barrier, may_order_cluster);
+    if (!barrier || !follows_wait(search, first, second))
+        return barrier;
+    check_log_presumption(search->analysis->log, PRESUME_WAIT_ORDERS_BLOCKS);
+    return NULL;
+}
+
+// Whether threads of two warps of one block can get to the two effects.
+static bool are_in_two_warps(LaunchAnalysis *analysis, const Effect *first, const Effect *second)
+{
+    Encoder *encoder = analysis_encoder(analysis, false);
+    Terms *terms = encoder->terms;
+    const Term *goal = term_not(terms, encode_same_group(encoder, WARP_SIZE));
+    for (ThreadName thread = THREAD_FIRST; thread <= THREAD_SECOND; thread++) {
+        const Block *block = (thread == THREAD_FIRST ? first : second)->block;
+        const Term *reaches = encode_reach(encoder, moment_anywhere_in(encoder, encoder->roots[thread], block->loop, NULL), block);
+        goal = term_and(terms, goal, reaches);
+    }
+    return encoder_solve(encoder, goal).answer == ANSWER_YES;
+}
+
+// A ticket speaks for a write if a fence follows the write, and the ticket's thread has waited for the writer.
+static bool ticket_covers(ConflictSearch *search, Conflict *conflict)
+{
+    LaunchAnalysis *analysis = search->analysis;
+    Ordering *ordering = analysis_ordering(analysis);
+    const Effect *write = conflict->write, *ticket = conflict->ticket;
+    if (ticket == write || ticket->id < write->id)
+        return true;
+    if (!publishes_to_grid(ticket) && !ordering_between(ordering, write, ticket, publishes_to_grid, NULL))
+        return false;
+    conflict->lacks_barrier = write->block != ticket->block && !ordering_between(ordering, write, ticket, may_order_block, NULL) &&
+                              are_in_two_warps(analysis, write, ticket) && !are_in_two_warps(analysis, ticket, ticket);
+    return !conflict->lacks_barrier;
+}
+
 // Says what stands between the two accesses. Returns false if that is enough, or nothing was relied on.
 static bool is_unordered(ConflictSearch *search, Conflict *conflict)
 {
     const Effect *write = conflict->write, *read = conflict->read;
-    if (write->kind == EFFECT_ATOMIC && read->kind == EFFECT_ATOMIC)
+    const Effect *const *tickets = search->handshakes.tickets;
+    conflict->ticket = tickets[read->block->id];
+    if ((write->kind == EFFECT_ATOMIC && read->kind == EFFECT_ATOMIC) || tickets[write->block->id] ||
+        (conflict->ticket && ticket_covers(search, conflict)))
         return false;
-    if (!search->order)
-        search->order = block_order_create(search->analysis->scratch, search->analysis->launch->graph);
-    const Effect *ticket = ticket_guarding(search->order, read);
-    if (ticket_guarding(search->order, write) ||
-        (ticket &&
-         (ticket == write || ticket->id < write->id || has_fence_between(search->order, write, ticket))))
-        return false;
-    conflict->ticket = ticket;
-    conflict->barrier = barrier_between(search->order, write, read);
-    if (!conflict->barrier && !ticket && !is_stop_flag(search, conflict)) {
-        conflict->barrier = barrier_between(search->order, read, write);
-        conflict->read_comes_first = true;
-    }
-    return conflict->barrier || ticket;
+    conflict->barrier = barrier_between(search, write, read);
+    if (conflict->barrier || conflict->ticket)
+        return true;
+    conflict->barrier = barrier_between(search, read, write);
+    conflict->read_comes_first = true;
+    if (!conflict->barrier || !is_stop_flag(search, conflict))
+        return conflict->barrier;
+    check_log_presumption(search->analysis->log, PRESUME_STOP_FLAG);
+    return false;
 }
 
-// Sizes for which the blocks' own slices would run into each other are not what the kernel is written for.
-// Where that can happen, a conflict has to show with small sizes.
-static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const Effect *write,
+// Where the blocks' own slices can run into each other, a conflict has to show with small sizes.
+static const Term *keeps_slices_apart(CheckLog *log, Encoder *encoder, Footprint written, const Effect *write,
                                       const Term *goal)
 {
     enum { SMALL_SIZE = 32 };
@@ -151,6 +163,8 @@ static const Term *keeps_slices_apart(Encoder *encoder, Footprint written, const
     FOR_EACH (unknown, unknowns)
         if ((*unknown)->symbol.role == SYMBOL_SIZE)
             small = term_and(terms, small, term_at_most(terms, *unknown, term_constant(terms, SMALL_SIZE)));
+    if (small->kind != TERM_BOOLEAN)
+        check_log_presumption(log, PRESUME_SLICES_APART);
     return small;
 }
 
@@ -170,60 +184,78 @@ static const Term *encode_conflict(ConflictSearch *search, BufferAccess write, B
     // Most pairs are told apart by their addresses alone, which is the cheaper question.
     if (encoder_solve(encoder, goal).answer == ANSWER_NO) {
         *map_slot(encoder->arena, &search->apart,
-                  &(AccessPair){write.effect->operands[0], read.effect->operands[0], write.size, read.size},
-                  sizeof(AccessPair)) = search;
+                  &(AddressPair){write.effect->operands[0], read.effect->operands[0], write.size, read.size},
+                  sizeof(AddressPair)) = search;
         return term_boolean(terms, false);
     }
     goal = term_and(terms, goal,
                     term_and(terms, encode_reach(encoder, writing, write.effect->block),
                              encode_reach(encoder, reading, read.effect->block)));
-    if (encoder_solve(encoder, goal).answer != ANSWER_YES)
+    if (analysis_solve(search->analysis, encoder, goal, barrier).answer != ANSWER_YES)
         return term_boolean(terms, false);
-    return term_and(terms, goal, keeps_slices_apart(encoder, written, write.effect, goal));
+    return term_and(terms, goal, keeps_slices_apart(search->analysis->log, encoder, written, write.effect, goal));
 }
 
-static const char *name_of(const Value *base)
+static bool is_over_limit(const ConflictSearch *search)
 {
-    const Variable *variable = value_variable(base);
-    return variable ? variable->name : base->variable;
+    return search->queries > MOST_QUERIES || search->pairs > MOST_PAIRS;
 }
 
-// One finding for the buffer: the first read that conflicts, with the later ones listed.
-static void examine_buffer(ConflictSearch *search, const Buffer *buffer)
+// Finds a write that conflicts with the read.
+static bool find_write(ConflictSearch *search, MergedAccessList writes, MergedAccess read, Conflict *conflict)
 {
     LaunchAnalysis *analysis = search->analysis;
-    Conflict first = {0};
-    FOR_EACH (read, buffer->reads)
-        FOR_EACH (write, buffer->writes) {
-            Conflict conflict = {
-                .write = write->effect, .read = read->effect, .buffer = name_of(buffer->base)};
-            AccessPair pair = {write->effect->operands[0], read->effect->operands[0], write->size,
-                               read->size};
-            if (map_get(&search->apart, &pair, sizeof pair) || first.other_reads.count == MOST_OTHER_READS ||
-                !is_unordered(search, &conflict) || search->queries++ >= MOST_QUERIES)
-                continue;
-            // Instantiations read the same expression at different columns, as a conversion comes or goes.
-            int *shown = analysis_mark(
-                analysis, conflict.buffer ? conflict.buffer : "conflict",
-                (Location){.path = read->effect->location.path, .line = read->effect->location.line});
-            if (*shown && !first.read)
-                return;
-            const Term *goal = encode_conflict(search, *write, *read);
-            Encoder *encoder = analysis_encoder(analysis, true);
-            Found found = encoder_solve(encoder, goal);
-            if (found.answer != ANSWER_YES)
-                continue;
-            if (first.read) {
-                VECTOR_PUSH(analysis->arena, first.other_reads, read->effect);
-            } else {
-                *shown = 1;
-                first = conflict;
-                first.witness = witness_read(analysis->arena, encoder, goal, &found, NULL);
-            }
-            break;
-        }
-    if (first.read)
-        VECTOR_PUSH(analysis->arena, analysis->facts->conflicts, first);
+    FOR_EACH (write, writes) {
+        *conflict = (Conflict){.write = write->effect, .read = read.effect};
+        AddressPair pair = {write->effect->operands[0], read.effect->operands[0], write->size, read.size};
+        if (is_over_limit(search))
+            return false;
+        search->pairs++;
+        if (map_get(&search->apart, &pair, sizeof pair) || !is_unordered(search, conflict))
+            continue;
+        search->queries++;
+        const Term *goal = encode_conflict(search, *write, read, conflict->barrier ? conflict->barrier : conflict->ticket);
+        Encoder *encoder = analysis_encoder(analysis, true);
+        Found found = encoder_solve(encoder, goal);
+        if (found.answer != ANSWER_YES)
+            continue;
+            conflict->witness = witness_read(analysis->arena, encoder, goal, &found, NULL);
+        return true;
+    }
+    return false;
+}
+
+// The first read that conflicts lists the next few, and each of those is a fallback of its own.
+static void examine_buffer(ConflictSearch *search, const MemoryObject *buffer)
+{
+    LaunchAnalysis *analysis = search->analysis;
+    MergedAccessList writes = merge_accesses(analysis->scratch, buffer, true), reads = merge_accesses(analysis->scratch, buffer, false);
+    size_t first = analysis->facts->conflicts.count;
+    FOR_EACH (read, reads) {
+        size_t count = analysis->facts->conflicts.count - first;
+        int *shown = analysis_mark(analysis, buffer->name ? buffer->name : "conflict", read->effect);
+        Conflict conflict;
+        if ((*shown && !count) || count > MOST_OTHER_READS)
+            return;
+        if (*shown || !find_write(search, writes, *read, &conflict))
+            continue;
+        *shown = 1;
+        conflict.buffer = buffer->name;
+        conflict.is_fallback = count > 0;
+        if (count)
+            VECTOR_PUSH(analysis->arena, analysis->facts->conflicts.items[first].other_reads, read->effect);
+        VECTOR_PUSH(analysis->arena, analysis->facts->conflicts, conflict);
+    }
+}
+
+// A pointer that differs between threads or blocks may lead each to memory of its own.
+static bool is_common_buffer(const Launch *launch, const MemoryObject *object)
+{
+    const Value *base = object->base;
+    const Variable *variable = value_variable(base);
+    if (variable)
+        return variable->storage == STORAGE_DEVICE || variable->storage == STORAGE_MANAGED;
+    return base->operation == OP_PARAMETER || (base->operation == OP_LOAD && !launch->uniformity->values[base->id]);
 }
 
 void find_conflicts(LaunchAnalysis *analysis)
@@ -231,19 +263,18 @@ void find_conflicts(LaunchAnalysis *analysis)
     const Launch *launch = analysis->launch;
     if (launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1)
         return;
-    ConflictSearch search = {.analysis = analysis};
-    Map seen = {0};
+    ConflictSearch search = {.analysis = analysis, .handshakes = handshakes_of(analysis->scratch, launch->graph)};
+    // With no barrier and no ticket, nothing was relied on.
+    bool relies = false;
+    FOR_EACH (sync, analysis->kernel->syncs)
+        relies |= is_block_wide_barrier(*sync);
     FOR_EACH (block, launch->graph->blocks)
-        FOR_EACH (effect, (*block)->effects)
-            if (is_global_access(*effect))
-                add_access(&search, *effect, (*effect)->operands[0]->base, &seen);
-    FOR_EACH (buffer, search.buffers)
-        examine_buffer(&search, *buffer);
-    if (search.queries > MOST_QUERIES)
-        unit_graphs_note_limit(
-            analysis->unit,
-            text_format(
-                analysis->arena,
-                "'%s' has more than %d pairs of accesses to compare across blocks, and the rest were not",
-                launch->graph->function->name, MOST_QUERIES));
+        relies |= search.handshakes.tickets[(*block)->id] != NULL;
+    if (!relies)
+        return;
+    FOR_EACH (object, analysis_accesses(analysis)->objects)
+        if ((*object)->is_read && (*object)->is_written && is_common_buffer(launch, *object))
+            examine_buffer(&search, *object);
+    if (is_over_limit(&search))
+        check_log_graph(analysis->log, launch->graph, OUTCOME_CUT_SHORT, "it has more than 2000 pairs of accesses to compare across blocks");
 }

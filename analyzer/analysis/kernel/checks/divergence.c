@@ -4,7 +4,7 @@
 #include "analysis/kernel/launch_analysis.h"
 #include "support/text.h"
 
-enum { MOST_SITES_TRIED = 24, MOST_PLACES_AHEAD = 8, REPEATS_TRIED = 2 };
+enum { MOST_SITES_TRIED = 24, MOST_CAUSES = 32, MOST_PLACES_AHEAD = 8, REPEATS_TRIED = 2 };
 
 // Orders outcomes, so that an inner branch is only reported when it is worse than the one around it.
 typedef enum {
@@ -16,11 +16,18 @@ typedef enum {
     SEVERITY_WORST,
 } Severity;
 
-static Scope scope_of(const Effect *effect)
-{
-    int64_t group = sync_group(effect);
-    return group == GROUP_GRID ? SCOPE_GRID : group > 0 && group <= WARP_SIZE ? SCOPE_WARP : SCOPE_BLOCK;
-}
+// What is known about one operation so far.
+typedef struct {
+    Severity covered;  // of the worst finding that lists it
+    SiteOutcome doubt; // why it is not decided, if there is a reason
+    const char *reason;
+} SiteState;
+
+typedef struct {
+    LaunchAnalysis *analysis;
+    SiteState *sites; // by Effect.id
+    int cause_count;  // of the branches that were shown to part the threads before a barrier
+} DivergenceSearch;
 
 static bool needs_group(const Effect *effect)
 {
@@ -29,7 +36,7 @@ static bool needs_group(const Effect *effect)
 
 static bool is_large_barrier(const Effect *effect)
 {
-    return needs_group(effect) && scope_of(effect) != SCOPE_WARP;
+    return needs_group(effect) && sync_scope(effect) != SCOPE_WARP;
 }
 
 static bool is_shared_load(const Value *value)
@@ -77,7 +84,7 @@ static SolverAnswer try_goal(Split *split, Found *found, const Term *more)
 // Follows the second thread to the next operation at which it waits.
 static bool find_elsewhere(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
-    bool (*waits)(const Effect *) = divergence->scope == SCOPE_WARP ? needs_group : is_large_barrier;
+    EffectTest *waits = divergence->scope == SCOPE_WARP ? needs_group : is_large_barrier;
     ArrivalList ahead =
         arrivals_after(analysis->scratch, split->cause, !split->side, false, waits, MOST_PLACES_AHEAD);
     FOR_EACH (arrival, ahead) {
@@ -121,7 +128,7 @@ static bool judge_warp(LaunchAnalysis *analysis, Split *split, Arrival arrival, 
         return divergence->fate != FATE_WAITS_IN_OTHER_ARM ||
                divergence->site->instruction->sync.kind != SYNC_BARRIER ||
                divergence->elsewhere->instruction->sync.kind != SYNC_BARRIER ||
-               scope_of(divergence->elsewhere) != SCOPE_WARP;
+               sync_scope(divergence->elsewhere) != SCOPE_WARP;
     }
     const Moment *moment = arrival_moment(split->encoder, split->first, arrival, NULL);
     divergence->reads_absent_lane =
@@ -131,21 +138,41 @@ static bool judge_warp(LaunchAnalysis *analysis, Split *split, Arrival arrival, 
     return divergence->reads_absent_lane;
 }
 
+// Barriers that are not aligned pair up by their id, wherever they stand, and a cluster's do between warps.
+static bool pairs_up(Split *split, const Divergence *divergence, Found *found)
+{
+    const Effect *site = divergence->site, *other = divergence->elsewhere;
+    bool are_alike = other != site && sync_group(site) == sync_group(other) && !site->instruction->sync.is_collective &&
+                     site->operands[SYNC_OBJECT] == other->operands[SYNC_OBJECT];
+    bool may_differ = (!site->instruction->sync.is_aligned && !other->instruction->sync.is_aligned) ||
+                      (divergence->scope == SCOPE_CLUSTER && !divergence->splits_warp);
+    return are_alike && may_differ &&
+           try_goal(split, found, split_reaches(split, THREAD_FIRST, (Arrival){other, NULL}, divergence)) == ANSWER_NO;
+}
+
 static bool judge_block(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
-    if (divergence->scope == SCOPE_BLOCK && find_elsewhere(analysis, split, divergence, found)) {
-        divergence->splits_warp =
-            try_goal(split, found, encode_same_group(split->encoder, WARP_SIZE)) == ANSWER_YES;
-        return true;
+    if (divergence->scope != SCOPE_GRID && find_elsewhere(analysis, split, divergence, found)) {
+        const Term *same_warp = term_and(analysis->terms, encode_same_group(split->encoder, WARP_SIZE), encode_same_block(split->encoder));
+        divergence->splits_warp = try_goal(split, found, same_warp) == ANSWER_YES;
+        return !pairs_up(split, divergence, found);
     }
     find_return(analysis, split, divergence, found);
     return divergence->scope == SCOPE_GRID || divergence->fate != FATE_RETURNS ||
            find_harm_of_return(analysis, split, divergence, found) || analysis->questions.harmless_returns;
 }
 
-// Returns false when the two threads cannot part here in a way that matters to the site.
-static bool examine(LaunchAnalysis *analysis, Split split, Arrival arrival, Divergence *divergence)
+static void note_doubt(DivergenceSearch *search, const Effect *site, SiteOutcome outcome, const char *reason)
 {
+    SiteState *state = &search->sites[site->id];
+    if (reason && outcome > state->doubt)
+        *state = (SiteState){state->covered, outcome, reason};
+}
+
+// Returns false when the two threads cannot part here in a way that matters to the site.
+static bool examine(DivergenceSearch *search, Split split, Arrival arrival, Divergence *divergence)
+{
+    LaunchAnalysis *analysis = search->analysis;
     Encoder *encoder = split.encoder;
     const Effect *site = arrival.effect;
     const Moment *moment = arrival_moment(encoder, split.first, arrival, NULL);
@@ -155,10 +182,11 @@ static bool examine(LaunchAnalysis *analysis, Split split, Arrival arrival, Dive
         const Term *is_named = mask_names(encoder, moment, site->operands[SYNC_MASK], thread);
         if (!is_named)
             return false;
-        split.goal = term_and(encoder->terms, split.goal, is_named);
+        split.goal = term_and(encoder->terms, split.goal, term_and(encoder->terms, is_named, mask_fits(encoder, moment, site)));
     }
     Found found = encoder_solve(encoder, split.goal);
     divergence->witness.launch = analysis->launch;
+    note_doubt(search, site, OUTCOME_UNDECIDED, found_doubt(&found));
     if (found.answer != ANSWER_YES)
         return found.answer == ANSWER_UNDECIDED && divergence->scope == SCOPE_BLOCK;
     const Term *divergent = split.goal;
@@ -176,7 +204,7 @@ static Severity severity(const Divergence *divergence)
 {
     if (divergence->fate == FATE_UNDECIDED)
         return SEVERITY_UNDECIDED;
-    if (divergence->scope != SCOPE_BLOCK || divergence->fate == FATE_WAITS_ELSEWHERE ||
+    if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID || divergence->fate == FATE_WAITS_ELSEWHERE ||
         divergence->splits_warp)
         return SEVERITY_WORST;
     if (divergence->fate != FATE_RETURNS)
@@ -193,85 +221,121 @@ static int compare_arrivals(const void *left, const void *right)
     return one->effect->id - other->effect->id;
 }
 
-static void record(LaunchAnalysis *analysis, Divergence divergence, ArrivalList sites, Severity *covered)
+static void cover(DivergenceSearch *search, ArrivalList sites, Scope scope, Severity level)
 {
-    const Launch *launch = analysis->launch;
-    Dependence bits = launch->uniformity->values[divergence.cause->condition->id] &
-                      group_dependence(sync_group(divergence.site));
-    divergence.origin = trace_origin(analysis->arena, launch->graph, launch->uniformity,
-                                     divergence.cause->condition, bits & ON_THREAD ? bits & ON_THREAD : bits);
     FOR_EACH (site, sites) {
-        if (scope_of(site->effect) != divergence.scope)
-            continue;
-        if (site->effect != divergence.site && (!site->around || site->effect->id < divergence.site->id ||
-                                                site->effect->block == divergence.cause))
-            VECTOR_PUSH(analysis->arena, divergence.affected, site->effect);
-        if (severity(&divergence) == SEVERITY_WORST)
-            *analysis_mark(analysis, "divergence", site->effect->location) = SEVERITY_WORST;
-        if (covered[site->effect->id] < severity(&divergence))
-            covered[site->effect->id] = severity(&divergence);
+        Severity *covered = &search->sites[site->effect->id].covered;
+        *covered = sync_scope(site->effect) == scope && *covered < level ? level : *covered;
     }
-    if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
-        covered[divergence.elsewhere->id] = severity(&divergence);
+}
+
+static void record(DivergenceSearch *search, Divergence divergence, ArrivalList sites)
+{
+    LaunchAnalysis *analysis = search->analysis;
+    const Launch *launch = analysis->launch;
+    Dependence bits = launch->uniformity->values[divergence.cause->condition->id] & group_dependence(sync_group(divergence.site));
+    divergence.origin = trace_origin(analysis->arena, launch->graph, launch->uniformity, divergence.cause->condition,
+                                     bits & ON_THREAD ? bits & ON_THREAD : bits);
     divergence.is_undecided = divergence.fate == FATE_UNDECIDED;
+    divergence.is_fallback = severity(&divergence) <= search->sites[divergence.site->id].covered;
+    FOR_EACH (site, sites)
+        if (sync_scope(site->effect) == divergence.scope && site->effect != divergence.site &&
+            (!site->around || site->effect->id < divergence.site->id || site->effect->block == divergence.cause))
+            VECTOR_PUSH(analysis->arena, divergence.affected, site->effect);
+    cover(search, sites, divergence.scope, severity(&divergence));
+    if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
+        search->sites[divergence.elsewhere->id].covered = severity(&divergence);
     VECTOR_PUSH(analysis->arena, analysis->facts->divergences, divergence);
+}
+
+// A barrier with no count also meets those that name its id and give one.
+static bool has_named_partner(const LaunchAnalysis *analysis, const Effect *site)
+{
+    FOR_EACH (other, analysis->kernel->syncs)
+        if ((*other)->instruction->sync.kind == SYNC_NAMED && (*other)->operands[SYNC_OBJECT] == site->operands[SYNC_OBJECT])
+            return true;
+    return false;
 }
 
 static bool may_split(LaunchAnalysis *analysis, const Block *cause, const Effect *site)
 {
-    Dependence dependence =
-        analysis->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
-    // A flag that each block copies to shared memory may well be the same in all of them.
-    return dependence & ON_THREAD ||
-           (dependence && !find_among_inputs(analysis->scratch, cause->condition, is_shared_load));
+    Dependence dependence = analysis->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
+    if (!dependence || (sync_group(site) == GROUP_BLOCK && has_named_partner(analysis, site)))
+        return false;
+    if (dependence & ON_THREAD || !find_among_inputs(analysis->scratch, cause->condition, is_shared_load))
+        return true;
+    check_log_presumption(analysis->log, PRESUME_SAME_SHARED_FLAG);
+    return false;
 }
 
-static const char *cause_key(LaunchAnalysis *analysis, const Block *cause)
+// What earlier launches and instantiations showed of one branch and one operation.
+typedef struct {
+    int *findings, *severity;
+} CauseMarks;
+
+static CauseMarks marks_of(LaunchAnalysis *analysis, const Block *cause, const Effect *site)
 {
     Location at = cause->location ? *cause->location : (Location){0};
-    return text_format(analysis->scratch, "cause %u:%u", at.line, at.column);
+    const char *place = text_format(analysis->scratch, "%u %s", at.line, at.path ? at.path : "");
+    return (CauseMarks){analysis_mark(analysis, text_format(analysis->scratch, "findings %u %s", at.column, place), site),
+                        analysis_mark(analysis, text_format(analysis->scratch, "severity %s", place), site)};
 }
 
-static bool examine_side(LaunchAnalysis *analysis, const Block *cause, int side, Scope scope,
-                         ArrivalList sites, Severity *covered)
+static void doubt_rest(DivergenceSearch *search, ArrivalList sites, const Arrival *first, SiteOutcome outcome, const char *reason)
 {
+    for (const Arrival *site = first; site < sites.items + sites.count; site++)
+        if (sync_scope(site->effect) == sync_scope(first->effect))
+            note_doubt(search, site->effect, outcome, reason);
+}
+
+// Returns whether the branch is settled for this scope, so that its other side need not be looked at.
+static bool examine_side(DivergenceSearch *search, const Block *cause, int side, Scope scope, ArrivalList sites)
+{
+    LaunchAnalysis *analysis = search->analysis;
     const Effect *previous = NULL;
     int tried = 0;
     FOR_EACH (arrival, sites) {
         const Effect *site = arrival->effect;
-        bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP &&
-                        sync_group(previous) == sync_group(site);
-        if (scope_of(site) != scope || is_alike || covered[site->id] == SEVERITY_WORST ||
-            !may_split(analysis, cause, site))
+        bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP && sync_group(previous) == sync_group(site);
+        if (sync_scope(site) != scope || is_alike || !may_split(analysis, cause, site))
             continue;
         previous = site;
-        int *shown = analysis_mark(analysis, "divergence", site->location);
-        if (*shown == SEVERITY_WORST) {
-            covered[site->id] = SEVERITY_WORST;
-            continue;
-        }
         // A few instantiations or launches are enough to show what this branch does to this barrier.
-        if (*analysis_mark(analysis, cause_key(analysis, cause), site->location) > REPEATS_TRIED)
+        CauseMarks marks = marks_of(analysis, cause, site);
+        if (*marks.severity == SEVERITY_WORST || *marks.findings > REPEATS_TRIED) {
+            cover(search, sites, scope, *marks.severity);
             return true;
-        Split split =
-            split_at(analysis_encoder(analysis, scope == SCOPE_GRID), cause, side, sync_group(site));
-        if (encoder_solve(split.encoder, split.goal).answer == ANSWER_NO || tried++ == MOST_SITES_TRIED)
-            return false;
-        Divergence divergence = {
-            .scope = scope, .cause = cause, .site = site, .leaves_loop = leaves_loop(cause)};
-        if (!examine(analysis, split, *arrival, &divergence)) {
-            // Threads that return harmlessly miss every later barrier just as harmlessly.
-            if (scope == SCOPE_BLOCK && divergence.fate == FATE_RETURNS)
-                return false;
-            continue;
         }
-        if (severity(&divergence) <= covered[site->id])
+        if (search->cause_count >= MOST_CAUSES) {
+            doubt_rest(search, sites, arrival, OUTCOME_CUT_SHORT, "the threads part at more than 32 branches before it");
             return true;
-
-        record(analysis, divergence, sites, covered);
-        *analysis_mark(analysis, cause_key(analysis, cause), site->location) +=
-            severity(&divergence) >= SEVERITY_HARMFUL_RETURN;
-        return true;
+        }
+        Split split = split_at(analysis, analysis_encoder(analysis, scope > SCOPE_BLOCK), cause, side, sync_group(site));
+        Found parts = encoder_solve(split.encoder, split.goal);
+        if (parts.answer == ANSWER_NO) {
+            doubt_rest(search, sites, arrival, OUTCOME_UNDECIDED, found_doubt(&parts));
+            return false;
+        }
+        if (term_is_false(split_only_first_reaches(&split, *arrival)))
+            continue;
+        if (tried++ == MOST_SITES_TRIED) {
+            doubt_rest(search, sites, arrival, scope == SCOPE_WARP ? OUTCOME_UNDECIDED : OUTCOME_CUT_SHORT,
+                       "more than 24 others lie behind the same branch");
+            return false;
+        }
+        Divergence divergence = {.scope = scope, .cause = cause, .site = site, .leaves_loop = leaves_loop(cause)};
+        bool matters = examine(search, split, *arrival, &divergence);
+        // Threads that return harmlessly miss every later barrier just as harmlessly.
+        bool returns = scope != SCOPE_WARP && scope != SCOPE_GRID && divergence.fate == FATE_RETURNS;
+        search->cause_count += matters || returns;
+        if (!matters && !returns)
+            continue;
+        Severity level = matters ? severity(&divergence) : SEVERITY_NONE;
+        if (level > search->sites[site->id].covered || (level >= SEVERITY_HARMFUL_RETURN && (int)level > *marks.severity))
+            record(search, divergence, sites);
+        *marks.findings += level >= SEVERITY_HARMFUL_RETURN;
+        *marks.severity = (int)level > *marks.severity ? (int)level : *marks.severity;
+        return matters;
     }
     return false;
 }
@@ -282,22 +346,26 @@ void find_divergences(LaunchAnalysis *analysis)
     Dependence relevant = 0;
     FOR_EACH (sync, analysis->kernel->syncs)
         relevant |= needs_group(*sync) ? group_dependence(sync_group(*sync)) : 0;
-    // By Effect.id, the severity of the finding that already lists the operation.
-    Severity *covered = ARENA_ARRAY(analysis->scratch, Severity, (size_t)graph->effect_count);
+    DivergenceSearch search = {analysis, ARENA_ARRAY(analysis->scratch, SiteState, (size_t)graph->effect_count), 0};
     FOR_EACH (each, graph->blocks) {
         const Block *cause = *each;
-        if (cause->ending != END_BRANCH ||
-            !(analysis->launch->uniformity->values[cause->condition->id] & relevant))
+        if (cause->ending != END_BRANCH || !(analysis->launch->uniformity->values[cause->condition->id] & relevant))
             continue;
+        Arena *scratch = arena_create();
         ArrivalList sites[2];
         for (int side = 0; side < 2; side++) {
-            sites[side] = arrivals_after(analysis->scratch, cause, side, true, needs_group, SIZE_MAX);
+            sites[side] = arrivals_after(scratch, cause, side, true, needs_group, SIZE_MAX);
             if (sites[side].count)
                 qsort(sites[side].items, sites[side].count, sizeof(Arrival), compare_arrivals);
         }
         for (Scope scope = SCOPE_WARP; scope <= SCOPE_GRID; scope++)
-            for (int side = 0; side < 2 && !examine_side(analysis, cause, side, scope, sites[side], covered);
-                 side++)
+            for (int side = 0; side < 2 && !examine_side(&search, cause, side, scope, sites[side]); side++)
                 continue;
+        arena_destroy(scratch);
+    }
+    FOR_EACH (sync, analysis->kernel->syncs) {
+        const SiteState *state = &search.sites[(*sync)->id];
+        if (state->reason && state->covered < SEVERITY_HARMFUL_RETURN)
+            check_log_effect(analysis->log, *sync, state->doubt, state->reason);
     }
 }

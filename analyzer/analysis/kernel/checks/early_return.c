@@ -5,7 +5,7 @@ enum { MOST_PAIRS = 32 };
 
 static const Variable *shared_variable(const Effect *effect)
 {
-    const Variable *variable = effect->kind <= EFFECT_ATOMIC ? value_variable(effect->operands[0]) : NULL;
+    const Variable *variable = effect_is_access(effect) ? value_variable(effect->operands[0]) : NULL;
     return variable && variable->storage == STORAGE_SHARED ? variable : NULL;
 }
 
@@ -34,18 +34,6 @@ static bool *find_leaving_blocks(Arena *arena, const Graph *graph)
     return is_leaving;
 }
 
-static bool has_barrier_between(ArrivalList ahead, const Effect *store, const Effect *reader)
-{
-    FOR_EACH (arrival, ahead) {
-        const Effect *barrier = arrival->effect;
-        const Loop *loop = loop_common(store->block->loop, reader->block->loop);
-        if (is_block_barrier(barrier) && ((store->id < barrier->id && barrier->id < reader->id) ||
-                                          (loop && loop_contains(loop, barrier->block->loop))))
-            return true;
-    }
-    return false;
-}
-
 // Holds unless the returning thread had already written the place.
 static const Term *is_unwritten(LaunchAnalysis *analysis, const Split *split, const Effect *store,
                                 const Term *address)
@@ -53,19 +41,21 @@ static const Term *is_unwritten(LaunchAnalysis *analysis, const Split *split, co
     Encoder *encoder = split->encoder;
     Terms *terms = encoder->terms;
     const Term *unwritten = term_boolean(terms, true);
-    for (int id = 0; id <= split->cause->id; id++)
-        FOR_EACH (each, analysis->launch->graph->blocks.items[id]->effects) {
-            const Effect *earlier = *each;
-            if (earlier->kind != EFFECT_STORE || shared_variable(earlier) != shared_variable(store))
-                continue;
-            // A loop that fills the array beforehand is presumed to fill all of it.
-            if (!loop_contains(earlier->block->loop, split->cause->loop))
-                return term_boolean(terms, false);
-            const Term *writes = term_and(
-                terms, encode_reach(encoder, split->second, earlier->block),
-                term_equal(terms, encode_integer(encoder, split->second, earlier->operands[0]), address));
-            unwritten = term_and(terms, unwritten, term_not(terms, writes));
+    const MemoryObject *array = analysis_accesses(analysis)->object_of[store->operands[0]->base->id];
+    FOR_EACH (access, array->accesses) {
+        const Effect *earlier = (*access)->effect;
+        if (earlier->block->id > split->cause->id)
+            break;
+        if (earlier->kind != EFFECT_STORE)
+            continue;
+        if (!loop_contains(earlier->block->loop, split->cause->loop)) {
+            check_log_presumption(analysis->log, PRESUME_LOOP_FILLS_ARRAY);
+            return term_boolean(terms, false);
         }
+        const Term *writes = term_and(terms, encode_reach(encoder, split->second, earlier->block),
+                                      term_equal(terms, encode_integer(encoder, split->second, earlier->operands[0]), address));
+        unwritten = term_and(terms, unwritten, term_not(terms, writes));
+    }
     return unwritten;
 }
 
@@ -108,7 +98,7 @@ bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *div
     Encoder *encoder = split->encoder;
     ArrivalList ahead = arrivals_after(analysis->scratch, split->cause, split->side, true, matters, SIZE_MAX);
     FOR_EACH (arrival, ahead)
-        if (arrival->effect->instruction->sync.is_collective) {
+        if (arrival->effect->kind == EFFECT_SYNC && arrival->effect->instruction->sync.is_collective) {
             divergence->collective = arrival->effect;
             return true;
         }
@@ -121,13 +111,16 @@ bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *div
         FOR_EACH (reader, ahead) {
             if (reader->effect->kind == EFFECT_STORE ||
                 shared_variable(reader->effect) != shared_variable(store->effect) ||
-                is_repeat(ahead, reader) || !has_barrier_between(ahead, store->effect, reader->effect))
+                is_repeat(ahead, reader) || !ordering_between(analysis_ordering(analysis), store->effect, reader->effect, is_block_barrier, NULL))
                 continue;
             const Term *harm = reads_skipped_store(analysis, split, *store, *reader);
-            if (!term_is_false(harm) && pairs++ == MOST_PAIRS)
+            if (!term_is_false(harm) && pairs++ == MOST_PAIRS) {
+                check_log_effect(analysis->log, divergence->site, OUTCOME_UNDECIDED,
+                                 "threads return before it, and only the first of many stores that they skip were compared with the reads");
                 return false;
+            }
             const Term *goal = term_and(encoder->terms, split->goal, harm);
-            Found harmful = encoder_solve(encoder, goal);
+            Found harmful = analysis_solve(analysis, encoder, goal, divergence->site);
             if (harmful.answer == ANSWER_YES) {
                 divergence->skipped_store = store->effect;
                 divergence->reader = reader->effect;

@@ -1,8 +1,7 @@
 // Two threads that part at a branch: what lies ahead of each, and on which trip they get there.
 #include "analysis/kernel/launch_analysis.h"
 
-// A constant that the source leaves open is presumed to be a whole number of warps, as WARP_SIZE would be.
-static const Term *presume_whole_warps(Encoder *encoder, const Term *condition)
+static const Term *presume_whole_warps(LaunchAnalysis *analysis, Encoder *encoder, const Term *condition)
 {
     Terms *terms = encoder->terms;
     const Term *presumed = term_boolean(terms, true);
@@ -13,10 +12,12 @@ static const Term *presume_whole_warps(Encoder *encoder, const Term *condition)
             presumed = term_and(
                 terms, presumed,
                 term_equals(terms, term_modulo(terms, *constant, term_constant(terms, WARP_SIZE)), 0));
+    if (presumed->kind != TERM_BOOLEAN)
+        check_log_presumption(analysis->log, PRESUME_WHOLE_WARP_CONSTANT);
     return presumed;
 }
 
-Split split_at(Encoder *encoder, const Block *cause, int side, int64_t group)
+Split split_at(LaunchAnalysis *analysis, Encoder *encoder, const Block *cause, int side, int64_t group)
 {
     Terms *terms = encoder->terms;
     Split split = {.encoder = encoder, .cause = cause, .side = side};
@@ -32,7 +33,7 @@ Split split_at(Encoder *encoder, const Block *cause, int side, int64_t group)
                                     encode_reach(encoder, split.second, cause));
     split.goal = term_and(terms, term_and(terms, split.goal, together), encode_same_group(encoder, group));
     if (group > 0 && group <= WARP_SIZE)
-        split.goal = term_and(terms, split.goal, presume_whole_warps(encoder, takes_first));
+        split.goal = term_and(terms, split.goal, presume_whole_warps(analysis, encoder, takes_first));
     return split;
 }
 

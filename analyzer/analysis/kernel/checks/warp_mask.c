@@ -107,30 +107,51 @@ static const Term *is_used(Encoder *encoder, const Moment *moment, const Value *
     return used;
 }
 
-const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const Effect *shuffle)
+const Term *shuffle_source(Encoder *encoder, const Moment *moment, const Effect *shuffle)
 {
     Terms *terms = encoder->terms;
-    int64_t kind = shuffle->instruction->sync.kind, width = 0;
-    if (kind < SYNC_SHUFFLE || kind > SYNC_SHUFFLE_XOR ||
-        !value_is_constant(shuffle->operands[SYNC_WIDTH], &width) || width < 1)
+    SyncKind kind = shuffle->instruction->sync.kind;
+    int64_t width = 0;
+    if (!sync_is_shuffle(kind) || !value_is_constant(shuffle->operands[SYNC_WIDTH], &width) || width < 1)
         return NULL;
-    const Term *own = encode_lane(encoder, THREAD_FIRST), *other = encode_lane(encoder, THREAD_SECOND);
-    const Term *operand = encode_integer(encoder, moment, shuffle->operands[SYNC_LANE]),
-               *size = term_constant(terms, width), *source = NULL;
+    const Term *own = encode_lane(encoder, THREAD_FIRST), *size = term_constant(terms, width);
+    const Term *operand = encode_integer(encoder, moment, shuffle->operands[SYNC_LANE]);
     if (term_needs_data(operand))
         return NULL;
     if (kind == SYNC_SHUFFLE)
-        source = term_add(terms, term_subtract(terms, own, term_modulo(terms, own, size)),
-                          term_modulo(terms, operand, size));
-    else if (kind == SYNC_SHUFFLE_XOR)
-        source = encode_operator(terms, &(Value){.operation = OP_XOR, .type = INT_SCALAR}, own, operand);
-    else
-        source = (kind == SYNC_SHUFFLE_DOWN ? term_add : term_subtract)(terms, own, operand);
+        return term_add(terms, term_subtract(terms, own, term_modulo(terms, own, size)), term_modulo(terms, operand, size));
+    if (kind == SYNC_SHUFFLE_XOR)
+        return encode_operator(terms, &(Value){.operation = OP_XOR, .type = INT_SCALAR}, own, operand);
+    return (kind == SYNC_SHUFFLE_DOWN ? term_add : term_subtract)(terms, own, operand);
+}
+
+const Term *shuffle_reads_second(Encoder *encoder, const Moment *moment, const Effect *shuffle)
+{
+    Terms *terms = encoder->terms;
+    const Term *source = shuffle_source(encoder, moment, shuffle);
     if (!source)
         return NULL;
-    return term_and(terms,
-                    term_and(terms, term_equal(terms, source, other), encode_same_group(encoder, width)),
-                    is_used(encoder, moment, shuffle->result));
+    const Term *reads = term_and(terms, term_equal(terms, source, encode_lane(encoder, THREAD_SECOND)),
+                                 encode_same_group(encoder, shuffle->operands[SYNC_WIDTH]->number));
+    return term_and(terms, reads, is_used(encoder, moment, shuffle->result));
+}
+
+bool has_full_mask(const Effect *sync)
+{
+    int64_t bits = 0;
+    return value_is_constant(sync->operands[SYNC_MASK], &bits) && (uint32_t)bits == UINT32_MAX;
+}
+
+static bool is_left_shift(const Value *value)
+{
+    return value->operation == OP_SHIFT_LEFT;
+}
+
+const Term *mask_fits(Encoder *encoder, const Moment *moment, const Effect *sync)
+{
+    const Value *shift = launch_block_is_open(encoder->launch) ? find_among_inputs(encoder->arena, sync->operands[SYNC_MASK], is_left_shift) : NULL;
+    return shift ? term_less(encoder->terms, encode_integer(encoder, moment, shift->operands[1]), term_constant(encoder->terms, WARP_SIZE))
+                 : term_boolean(encoder->terms, true);
 }
 
 // Later operations with the same mask, under the same conditions, share the finding.
@@ -143,7 +164,7 @@ static void add_affected(LaunchAnalysis *analysis, SiteProblem *problem)
             other->operands[SYNC_MASK] != site->operands[SYNC_MASK])
             continue;
         VECTOR_PUSH(analysis->arena, problem->affected, other);
-        *analysis_mark(analysis, "mask", other->location) = 1;
+        *analysis_mark(analysis, "mask", other) = 1;
     }
 }
 
@@ -151,11 +172,9 @@ void find_callers_outside_mask(LaunchAnalysis *analysis)
 {
     FOR_EACH (each, analysis->kernel->syncs) {
         const Effect *site = *each;
-        int64_t bits = 0;
-        if (sync_group(site) != WARP_SIZE ||
-            (value_is_constant(site->operands[SYNC_MASK], &bits) && (uint32_t)bits == UINT32_MAX))
+        if (sync_group(site) != WARP_SIZE || has_full_mask(site))
             continue;
-        int *shown = analysis_mark(analysis, "mask", site->location);
+        int *shown = analysis_mark(analysis, "mask", site);
         Encoder *encoder = analysis_encoder(analysis, false);
         const Moment *moment =
             moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);
@@ -165,7 +184,8 @@ void find_callers_outside_mask(LaunchAnalysis *analysis)
             continue;
         const Term *goal = term_and(encoder->terms, encode_reach(encoder, moment, site->block),
                                     term_not(encoder->terms, is_named));
-        Found found = encoder_solve(encoder, goal);
+        goal = term_and(encoder->terms, goal, mask_fits(encoder, moment, site));
+        Found found = analysis_solve(analysis, encoder, goal, site);
         if (found.answer != ANSWER_YES)
             continue;
         *shown = 1;

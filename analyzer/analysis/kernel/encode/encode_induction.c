@@ -2,7 +2,7 @@
 // one where the variable feeds only on itself, and otherwise an unknown after the first trips.
 #include "analysis/kernel/encode/encoder.h"
 
-enum { MOST_LISTED_TRIPS = 33, LISTED_TRIPS = 12, EXACT_TRIPS = 2, MOST_DEPTH = 8 };
+enum { MOST_LISTED_TRIPS = 33, LISTED_TRIPS = 12, STATE_TRIPS = 6, EXACT_TRIPS = 2, MOST_DEPTH = 8 };
 
 static bool changes_in(const Value *value, const Loop *loop)
 {
@@ -40,6 +40,30 @@ static bool feeds_on_itself(const Value *phi, const Value *value, int depth)
            feeds_on_itself(phi, value->operands[1], depth + 1);
 }
 
+typedef enum { STATE_KEPT = 1, STATE_STEPPED = 2, STATE_SET = 4, STATE_OTHER = 8 } StateChange;
+
+static unsigned find_changes(const Value *phi, const Value *value, int depth)
+{
+    int64_t offset = 0;
+    const Value *rest = value_split_offset((Value *)value, &offset);
+    if (rest == phi || value_is_constant(value, NULL))
+        return rest != phi ? STATE_SET : offset ? STATE_STEPPED : STATE_KEPT;
+    if (value->operation != OP_PHI || value->loop != phi->loop || value->block == phi->block || depth == MOST_DEPTH / 2)
+        return STATE_OTHER;
+    unsigned changes = 0;
+    for (int i = 0; i < value->operand_count; i++)
+        changes |= find_changes(phi, value->operands[i], depth + 1);
+    return changes;
+}
+
+// The stage of a state machine: it starts at a constant, and each trip steps it or sets it to another.
+static bool is_stage(const Value *phi)
+{
+    unsigned changes = find_changes(phi, phi->operands[1], 0);
+    return phi->type.kind == SCALAR_INTEGER && value_is_constant(phi->operands[0], NULL) && changes & STATE_SET &&
+           !(changes & STATE_OTHER);
+}
+
 static const Term *on_trip(Encoder *encoder, const Moment *moment, int64_t trip, const Value *value)
 {
     return encode_integer(
@@ -63,6 +87,9 @@ const Term *encode_loop_phi(Encoder *encoder, const Moment *moment, const Value 
             number = 0;
     if (!is_listed && moment->thread == THREAD_HOST)
         return encode_setting(encoder, moment, phi);
+    bool has_stages = !is_listed && !moment->loop->parent && is_stage(phi);
+    if (has_stages)
+        count = STATE_TRIPS;
     if (is_listed && term_is_constant(first, NULL))
         count = MOST_LISTED_TRIPS;
     if (term_is_constant(trip, &number)) {
@@ -85,6 +112,8 @@ const Term *encode_loop_phi(Encoder *encoder, const Moment *moment, const Value 
     const Term *result = is_listed ? last : encode_opaque(encoder, moment, phi);
     if (is_listed && moment->trip)
         VECTOR_PUSH(encoder->arena, encoder->facts, term_at_most(terms, trip, term_constant(terms, count)));
+    if (has_stages && moment->trip)
+        VECTOR_PUSH(encoder->arena, encoder->facts, term_less(terms, trip, term_constant(terms, count)));
     for (int64_t i = count - 1; i >= 0; i--)
         result = term_choice(terms, term_equals(terms, trip, i), on_trip(encoder, moment, i, phi), result);
     return result;

@@ -2,9 +2,12 @@
 #include <string.h>
 
 #include "analysis/kernel/encode/encoder.h"
+#include "support/text.h"
 
 // Where blocks are compared, each buffer gets a place of its own, further from the next than any index goes.
 #define BUFFER_SPACING ((int64_t)1 << 48)
+
+enum { HEAVIEST_OPAQUE_OPERANDS = 60 };
 
 static Dependence dependence_of(const Encoder *encoder, const Moment *moment, const Value *value)
 {
@@ -51,10 +54,21 @@ static Symbol typed_symbol(Encoder *encoder, SymbolKind role, const void *first,
                           high);
 }
 
+static Symbol standing_in(Encoder *encoder, Symbol symbol, const Value *value)
+{
+    *map_slot(encoder->arena, &encoder->stand_ins, &symbol.number, sizeof symbol.number) = (void *)value;
+    return symbol;
+}
+
+static Symbol opaque_symbol(Encoder *encoder, const Value *value, bool is_signed)
+{
+    return standing_in(encoder, typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, is_signed), value);
+}
+
 const Term *encode_opaque(Encoder *encoder, const Moment *moment, const Value *value)
 {
     return encode_unknown(encoder, moment,
-                          typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, true),
+                          opaque_symbol(encoder, value, true),
                           dependence_of(encoder, moment, value));
 }
 
@@ -95,6 +109,8 @@ const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *
         may_be_negative(encoder, moment->thread == THREAD_HOST ? launch->host : launch->graph, value);
     const Term *setting = term_unknown(
         encoder->terms, typed_symbol(encoder, SYMBOL_SIZE, key, NULL, value->type, is_signed), NULL, 0);
+    if (setting->kind == TERM_UNKNOWN && (value->operation == OP_SYMBOL || moment->thread != THREAD_HOST))
+        standing_in(encoder, setting->symbol, value);
     if (value->operation == OP_SYMBOL && value->type.kind == SCALAR_INTEGER)
         VECTOR_PUSH(encoder->arena, encoder->open_constants, setting);
     return setting;
@@ -137,6 +153,8 @@ static const Term *encode_load(Encoder *encoder, const Moment *moment, const Val
         term_unknown(encoder->terms, typed_symbol(encoder, SYMBOL_DATA, version, region, load->type, true),
                      operands.items, operands.count);
     VECTOR_PUSH(encoder->arena, encoder->loads, (EncodedLoad){load, place, content});
+    if (variable && variable->storage == STORAGE_SHARED)
+        encode_broadcast(encoder, moment, load, content);
     return content;
 }
 
@@ -145,13 +163,15 @@ static const Term *encode_function(Encoder *encoder, const Moment *moment, const
 {
     if (moment->thread == THREAD_HOST)
         return encode_setting(encoder, moment, value);
+    if (text_equal(value->name, CLUSTER_SIZE))
+        return encode_cluster_size(encoder, 0);
     if (!dependence_of(encoder, moment, value) && !value->loop)
         return encode_setting(encoder, moment, value);
     TermList operands = {0};
     for (int i = 0; i < value->operand_count; i++)
         if (dependence_of(encoder, moment, value->operands[i]) || value->operands[i]->loop)
             VECTOR_PUSH(encoder->arena, operands, encode_integer(encoder, moment, value->operands[i]));
-    return term_unknown(encoder->terms, typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, true),
+    return term_unknown(encoder->terms, opaque_symbol(encoder, value, true),
                         operands.items, operands.count);
 }
 
@@ -201,8 +221,10 @@ static const Term *encode_arithmetic(Encoder *encoder, const Moment *moment, con
     const Term *result = encode_operator(encoder->terms, value, left, right);
     if (result)
         return result;
-    Symbol symbol =
-        typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, left->low < 0 && right->low < 0);
+    // The rounds of a hash would pile up without telling the solver anything.
+    if (left->roles & 1U << SYMBOL_OPAQUE && left->weight + right->weight > HEAVIEST_OPAQUE_OPERANDS)
+        return encode_opaque(encoder, moment, value);
+    Symbol symbol = opaque_symbol(encoder, value, left->low < 0 && right->low < 0);
     return term_unknown(encoder->terms, symbol, (const Term *[]){left, right}, 2);
 }
 

@@ -1,7 +1,7 @@
 // Setting up the encoding of a launch: its shape, its two threads, and the facts that guard a query.
 #include "analysis/kernel/encode/encoder.h"
 
-enum { MOST_THREADS = 1024, MOST_BLOCKS = 1 << 20, MOST_HOST_GUARDS = 300, FIXED_SYMBOLS = 8 };
+enum { MOST_CLUSTER_BLOCKS = 8, MOST_BLOCKS = 1 << 20, MOST_HOST_GUARDS = 300, FIXED_SYMBOLS = 8 };
 
 // Symbols are numbered in the order of their first use, so that instantiations which differ only in their
 // types ask the very same query.
@@ -42,7 +42,7 @@ static void encode_axis(Encoder *encoder, int axis)
     Terms *terms = encoder->terms;
     const Launch *launch = encoder->launch;
     int64_t threads = launch->block[axis], blocks = launch->grid[axis];
-    int64_t most_threads = threads ? threads : axis ? MOST_THREADS : launch->most_threads;
+    int64_t most_threads = threads ? threads : launch->hints.most[axis];
     const Term *block_size = encoder->block_size[axis] =
         variable(encoder, SYMBOL_BLOCK_SIZE, axis, threads ? threads : 1, most_threads);
     const Term *grid_size = encoder->grid_size[axis] =
@@ -65,6 +65,20 @@ static void encode_axis(Encoder *encoder, int axis)
                            encode_host_value(encoder, launch->effect->operands[LAUNCH_GRID + axis])));
 }
 
+const Term *encode_block_threads(Encoder *encoder)
+{
+    Terms *terms = encoder->terms;
+    return term_multiply(terms, encoder->block_size[0], term_multiply(terms, encoder->block_size[1], encoder->block_size[2]));
+}
+
+const Term *encode_cluster_size(Encoder *encoder, int axis)
+{
+    int64_t size = encoder->launch->cluster[axis];
+    if (size || axis)
+        return term_constant(encoder->terms, size ? size : 1);
+    return term_unknown(encoder->terms, encoder_symbol(encoder, SYMBOL_GRID_SIZE, encoder, NULL, 2, MOST_CLUSTER_BLOCKS), NULL, 0);
+}
+
 Encoder *encoder_create(Arena *arena, Terms *terms, Solver *solver, const Launch *launch, bool spans_blocks)
 {
     Encoder *encoder = ARENA_NEW(arena, Encoder);
@@ -75,12 +89,11 @@ Encoder *encoder_create(Arena *arena, Terms *terms, Solver *solver, const Launch
         encoder->roots[thread] = arena_copy(arena, &(Moment){.thread = thread}, sizeof(Moment));
     for (int axis = 0; axis < 3; axis++)
         encode_axis(encoder, axis);
-    const Term *threads = term_multiply(terms, encoder->block_size[0],
-                                        term_multiply(terms, encoder->block_size[1], encoder->block_size[2]));
+    const Term *threads = encode_block_threads(encoder);
     int64_t bound = launch->graph->function->maximum_threads;
     if (!term_is_constant(threads, NULL))
         require(encoder,
-                term_at_most(terms, threads, term_constant(terms, bound > 0 ? bound : MOST_THREADS)));
+                term_at_most(terms, threads, term_constant(terms, bound > 0 ? bound : MOST_BLOCK_THREADS)));
     return encoder;
 }
 
@@ -112,8 +125,14 @@ const Term *encode_same_block(Encoder *encoder)
 const Term *encode_same_group(Encoder *encoder, int64_t group)
 {
     Terms *terms = encoder->terms;
+    const Term *same = term_boolean(terms, true);
+    for (int axis = 0; group == GROUP_CLUSTER && axis < 3; axis++) {
+        const Term *blocks = encode_cluster_size(encoder, axis);
+        same = term_and(terms, same, term_equal(terms, term_divide(terms, encoder->block_index[0][axis], blocks),
+                                                term_divide(terms, encoder->block_index[1][axis], blocks)));
+    }
     if (group <= 0)
-        return term_boolean(terms, true);
+        return same;
     const Term *size = term_constant(terms, group);
     return term_equal(terms, term_divide(terms, encode_rank(encoder, THREAD_FIRST), size),
                       term_divide(terms, encode_rank(encoder, THREAD_SECOND), size));
@@ -187,7 +206,13 @@ Search encoder_search(Encoder *encoder, const Term *goal)
 {
     if (!encoder->has_guards)
         add_guards(encoder);
-    Search search = {encoder->terms, encoder->solver, encoder->arena, {0}, encoder->shape, false};
+    const BlockHints *hints = &encoder->launch->hints;
+    Search search = {.terms = encoder->terms,
+                     .solver = encoder->solver,
+                     .arena = encoder->arena,
+                     .guards = encoder->shape,
+                     .suggested = hints->suggested,
+                     .suggested_count = hints->suggested_count};
     for (int axis = 0; axis < 3; axis++)
         search.block[axis] = encoder->block_size[axis];
     search.uses_rows = search.block[1]->high > 1 || search.block[2]->high > 1;

@@ -44,6 +44,8 @@ typedef struct {
     TermList open_constants; // template parameters, and constants from missing headers
     const Moment *roots[THREAD_COUNT];
     Map moments, values, steps, reaches, symbols, names, properties;
+    Map stand_ins; // by the number of a symbol: the device value that it stands in for
+    Map *shared_accesses;
     int symbol_count;
     bool *is_leaving; // by Block.id, for THREAD_STAYING: only an early return lies ahead
 } Encoder;
@@ -54,6 +56,8 @@ Symbol encoder_symbol(Encoder *encoder, SymbolKind role, const void *first, cons
                       int64_t high);
 const Term *encode_host_value(Encoder *encoder, const Value *value); // as it is at the launch
 TermList encode_host_guards(Encoder *encoder);                       // what holds on the way to the launch
+const Term *encode_block_threads(Encoder *encoder);
+const Term *encode_cluster_size(Encoder *encoder, int axis);
 const Term *encode_rank(Encoder *encoder, ThreadName thread);
 const Term *encode_lane(Encoder *encoder, ThreadName thread);
 const Term *encode_same_group(Encoder *encoder, int64_t group);
@@ -88,6 +92,9 @@ const Term *encode_opaque(Encoder *encoder, const Moment *moment, const Value *v
 
 // encode_operator.c: NULL when the operator has no linear form for these operands.
 const Term *encode_operator(Terms *terms, const Value *value, const Term *left, const Term *right);
+
+// encode_broadcast.c: adds a fact about a load from shared memory, if it has one.
+void encode_broadcast(Encoder *encoder, const Moment *moment, const Value *load, const Term *content);
 
 // encode_induction.c
 const Term *encode_loop_phi(Encoder *encoder, const Moment *moment, const Value *phi);

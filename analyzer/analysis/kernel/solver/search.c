@@ -1,6 +1,8 @@
 // Making queries linear by trying ordinary values for their unknown factors.
 #include "analysis/kernel/solver/search.h"
 
+#include <string.h>
+
 enum { ATTEMPTS = 5, MOST_GUIDED_STEPS = 8, USUAL_SHAPES = 3 };
 
 typedef struct {
@@ -193,6 +195,7 @@ static Found solve_for_shape(const Search *search, Attempt attempt)
         is_undecided |= found.answer == ANSWER_UNDECIDED;
     }
     found.answer = is_undecided ? ANSWER_UNDECIDED : ANSWER_NO;
+    found.is_exhausted = !is_undecided;
     return found;
 }
 
@@ -214,46 +217,79 @@ static const int64_t row_shapes[][3] = {{32, 8, 1}, {32, 2, 2},  {64, 2, 1}, {32
 // For a launch that gives one unknown size to several axes, where the solver would settle for one thread.
 static const int64_t square_shapes[][3] = {{16, 16, 1}, {32, 32, 1}, {8, 8, 8}};
 
-static bool propose_shape(const Search *search, size_t index, int allowed, int64_t shape[3])
+typedef struct {
+    size_t next;
+    int allowed_count; // of the shapes so far that the guards allow
+    Map tried;
+    int64_t shape[3];
+} ShapeCursor;
+
+// The usual shapes, those that the kernel suggests, and if none of them will do, whatever the guards allow.
+static bool propose_shape(const Search *search, ShapeCursor *cursor)
 {
     size_t rows = search->uses_rows ? COUNT_OF(row_shapes) : 0, usual = rows + COUNT_OF(flat_shapes);
-    size_t listed = usual + COUNT_OF(square_shapes);
-    if (index > listed || (index >= usual && allowed))
+    size_t suggested = usual + (size_t)search->suggested_count, listed = suggested + COUNT_OF(square_shapes);
+    if (cursor->next < usual && cursor->allowed_count == USUAL_SHAPES)
+        cursor->next = usual;
+    size_t index = cursor->next++;
+    if (index > listed || (index >= suggested && cursor->allowed_count))
         return false;
-    Solution solution = index == listed ? solver_check(search->solver, search->guards) : (Solution){0};
-    if (index == listed && solution.answer != ANSWER_YES)
-        return false;
-    for (int axis = 0; axis < 3; axis++)
-        if (index == listed)
-            shape[axis] = model_evaluate(&(Evaluation){.arena = search->arena, .model = solution.model},
-                                         search->block[axis]);
-        else if (index >= usual)
-            shape[axis] = square_shapes[index - usual][axis];
-        else
-            shape[axis] = index < rows ? row_shapes[index][axis] : flat_shapes[index - rows][axis];
-    return true;
+    if (index < listed) {
+        memcpy(cursor->shape,
+               index < rows        ? row_shapes[index]
+               : index < usual     ? flat_shapes[index - rows]
+               : index < suggested ? search->suggested[index - usual]
+                                   : square_shapes[index - suggested],
+               sizeof cursor->shape);
+        return true;
+    }
+    Solution solution = solver_check(search->solver, search->guards);
+    for (int axis = 0; solution.answer == ANSWER_YES && axis < 3; axis++)
+        cursor->shape[axis] = model_evaluate(&(Evaluation){.arena = search->arena, .model = solution.model}, search->block[axis]);
+    return solution.answer == ANSWER_YES;
+}
+
+static bool next_shape(const Search *search, ShapeCursor *cursor)
+{
+    while (propose_shape(search, cursor)) {
+        Attempt guards = with_shape(search, search->guards, cursor->shape);
+        void **is_tried = map_pair_slot(search->arena, &cursor->tried, guards.record, NULL);
+        if (*is_tried || (guards.fixes.count && solve_for_shape(search, guards).answer == ANSWER_NO))
+            continue;
+        *is_tried = cursor;
+        cursor->allowed_count++;
+        return true;
+    }
+    return false;
 }
 
 Found search_solve(const Search *search, const Term *goal)
 {
     const Term *formula = term_and(search->terms, search->guards, goal);
     Found result = {.answer = ANSWER_NO};
-    Map tried = {0};
-    int64_t shape[3];
-    int allowed = 0;
-    for (size_t i = 0;
-         !term_is_false(formula) && allowed < USUAL_SHAPES && propose_shape(search, i, allowed, shape); i++) {
-        Attempt guards = with_shape(search, search->guards, shape);
-        void **is_tried = map_pair_slot(search->arena, &tried, guards.record, NULL);
-        if (*is_tried || (guards.fixes.count && solve_for_shape(search, guards).answer == ANSWER_NO))
-            continue;
-        *is_tried = &tried;
-        allowed++;
-        Found found = solve_for_shape(search, with_shape(search, formula, shape));
+    for (ShapeCursor cursor = {0}; !term_is_false(formula) && next_shape(search, &cursor);) {
+        Found found = solve_for_shape(search, with_shape(search, formula, cursor.shape));
         if (found.answer != ANSWER_NO)
             return found;
+        result.is_exhausted |= found.is_exhausted;
     }
     return result;
+}
+
+const char *found_doubt(const Found *found)
+{
+    if (found->answer == ANSWER_UNDECIDED)
+        return "the solver gave up";
+    return found->answer == ANSWER_NO && found->is_exhausted ? "it depends on a product of unknowns, for which only ordinary values were tried" : NULL;
+}
+
+bool search_holds_for_any_shape(const Search *search, const Term *goal)
+{
+    const Term *formula = term_and(search->terms, search->guards, goal);
+    for (ShapeCursor cursor = {0}; next_shape(search, &cursor);)
+        if (solve_for_shape(search, with_shape(search, formula, cursor.shape)).answer != ANSWER_YES)
+            return false;
+    return true;
 }
 
 bool search_narrow(const Search *search, Found *found, const Term *condition)

@@ -12,6 +12,7 @@ struct Solver {
     Z3_sort integer;
     Z3_solver engine;
     Map answers;
+    size_t query_count;
 };
 
 // One formula's translation. Z3 releases its terms when the query's scope is popped.
@@ -34,6 +35,11 @@ void solver_destroy(Solver *solver)
     Z3_solver_dec_ref(solver->context, solver->engine);
     Z3_del_context(solver->context);
     solver->context = NULL;
+}
+
+size_t solver_query_count(const Solver *solver)
+{
+    return solver->query_count;
 }
 
 static void start(Solver *solver)
@@ -153,6 +159,7 @@ static Solution ask(Solver *solver, const Term *formula)
     if (!solver->context)
         start(solver);
     Z3_context context = solver->context;
+    solver->query_count++;
     Query query = {.solver = solver, .arena = arena_create()};
     Z3_solver_push(context, solver->engine);
     Z3_solver_assert(context, solver->engine, translate(&query, formula));

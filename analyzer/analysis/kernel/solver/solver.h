@@ -17,6 +17,9 @@ typedef struct Solver Solver;
 Solver *solver_create(Arena *arena);
 void solver_destroy(Solver *solver);
 
+// The formulas that reached Z3.
+size_t solver_query_count(const Solver *solver);
+
 // Only linear arithmetic reaches Z3: a product or quotient of unknowns is an unknown function of them, so
 // for such a formula a no is certain and a yes is not. Answers are remembered.
 Solution solver_check(Solver *solver, const Term *formula);

@@ -59,7 +59,8 @@ void check_divergent_barrier(RuleContext *context)
 {
     Arena *arena = context->arena;
     FOR_EACH (divergence, kernel_facts(context)->divergences) {
-        if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID || divergence->fate == FATE_RETURNS)
+        if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID ||
+            divergence->fate == FATE_RETURNS)
             continue;
         Finding finding =
             divergence_finding(arena, "divergent-barrier", level_of(divergence), divergence, "threads");
@@ -75,7 +76,10 @@ void check_divergent_barrier(RuleContext *context)
                 text_format(arena, "some warps reach %s, and the others a barrier in the opposite arm", what);
         else
             finding.message = text_format(arena, "only some threads of a %s reach %s",
-                                          divergence->scope == SCOPE_CLUSTER ? "cluster" : sync_group(divergence->site) > 0 ? "tile" : "block", what);
+                                          divergence->scope == SCOPE_CLUSTER ? "cluster"
+                                          : sync_group(divergence->site) > 0 ? "tile"
+                                                                             : "block",
+                                          what);
         add_consequence(arena, &finding, divergence);
         finding.help = fix_for(arena, divergence);
         apply_guess(arena, &finding, &divergence->witness);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/kernel/checks/absent_source.h"
 #include "rules/kernel_replay.h"
 #include "rules/kernel_wording.h"
 
@@ -70,17 +69,22 @@ static Finding word_absent_source(Arena *arena, const AbsentSource *problem)
 {
     Finding finding = kernel_finding(arena, RULE, LEVEL_WARNING, problem->site, problem->witness.launch);
     finding.message = text_format(arena, "%s reads a lane that %s", operation_name(arena, problem->site),
-                                  problem->is_beyond_block ? "the block's last warp does not have" : "its mask does not name");
+                                  problem->is_beyond_block ? "the block's last warp does not have"
+                                                           : "its mask does not name");
     remark_on_effect(arena, &finding, problem->use, problem->site, "the undefined value ends up here");
     if (problem->is_beyond_block)
-        remark_on_launch(arena, &finding, problem->witness.launch, "the block is not a whole number of warps");
+        remark_on_launch(arena, &finding, problem->witness.launch,
+                         "the block is not a whole number of warps");
     VECTOR_PUSH(arena, finding.witness, describe_setting(arena, &problem->witness, false));
     VECTOR_PUSH(arena, finding.witness,
                 text_format(arena, "in warp %" PRId64 ", lane %d reads lane %d, and gets an undefined value",
-                            witness_rank(&problem->witness, THREAD_FIRST) / WARP_SIZE, problem->reader, problem->source));
+                            witness_rank(&problem->witness, THREAD_FIRST) / WARP_SIZE, problem->reader,
+                            problem->source));
     finding.help = problem->is_beyond_block
-                       ? "round the block up to whole warps, giving the extra threads a neutral value; or use the result only where its source lane exists"
-                       : "let every lane take part, with a neutral value for those with no work; or use the result only where its source lane is in the mask";
+                       ? "round the block up to whole warps, giving the extra threads a neutral value; or "
+                         "use the result only where its source lane exists"
+                       : "let every lane take part, with a neutral value for those with no work; or use the "
+                         "result only where its source lane is in the mask";
     apply_guess(arena, &finding, &problem->witness);
     return finding;
 }

@@ -17,9 +17,13 @@ static void word_missing_fence(Arena *arena, Finding *finding, const Conflict *c
 
 static void word_missing_barrier(Arena *arena, Finding *finding, const Conflict *conflict, const char *buffer)
 {
-    finding->message = text_format(arena, "the last block reads %s from the other blocks, but no barrier comes before the ticket", buffer);
-    add_remark(arena, finding, conflict->ticket->location, true, "one thread takes this ticket while other warps of its block may still be writing");
-    finding->help = "call __syncthreads() after the writes and their __threadfence(), before the ticket is taken";
+    finding->message = text_format(
+        arena, "the last block reads %s from the other blocks, but no barrier comes before the ticket",
+        buffer);
+    add_remark(arena, finding, conflict->ticket->location, true,
+               "one thread takes this ticket while other warps of its block may still be writing");
+    finding->help =
+        "call __syncthreads() after the writes and their __threadfence(), before the ticket is taken";
 }
 
 // "gridDim.x == 1 && gridDim.z == 1", for the axes that the kernel reads.
@@ -48,8 +52,8 @@ static void word_missing_order(Arena *arena, Finding *finding, const Conflict *c
         finding->help =
             "split the kernel in two at the barrier, or use grid.sync() with a cooperative launch";
     if (!conflict->witness.launch->effect)
-        finding->help = text_format(
-            arena, "%s; if it only ever runs as one block, assert(%s) says so", finding->help, one_block_condition(arena, conflict->witness.launch));
+        finding->help = text_format(arena, "%s; if it only ever runs as one block, assert(%s) says so",
+                                    finding->help, one_block_condition(arena, conflict->witness.launch));
 }
 
 // The read and the write are named as the message shows them: a helper that only loads serves other buffers
@@ -86,7 +90,9 @@ void check_grid_sync_assumption(RuleContext *context)
         Location write =
             location_in_frame(conflict->write, frame_in_common(conflict->write->frame, read.frame));
         add_remark(arena, &finding, write, true, "the write is here");
-        (conflict->lacks_barrier ? word_missing_barrier : conflict->ticket ? word_missing_fence : word_missing_order)(arena, &finding, conflict, buffer);
+        (conflict->lacks_barrier ? word_missing_barrier
+         : conflict->ticket      ? word_missing_fence
+                                 : word_missing_order)(arena, &finding, conflict, buffer);
         FOR_EACH (other, conflict->other_reads)
             remark_on_effect(arena, &finding, *other, conflict->read, "this read has the same problem");
         VECTOR_PUSH(arena, finding.witness, describe_setting(arena, witness, true));

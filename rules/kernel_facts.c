@@ -22,7 +22,7 @@ static bool is_wanted(const RuleContext *context, const char *rule_ids)
     return false;
 }
 
-#define CHECK_IS_WANTED(name, tag, rule_ids) .name = is_wanted(context, rule_ids),
+#define CHECK_IS_WANTED(name, type, subjects, rule_ids) .name = is_wanted(context, rule_ids),
 
 const KernelFacts *kernel_facts(RuleContext *context)
 {
@@ -40,4 +40,3 @@ const KernelFacts *kernel_facts(RuleContext *context)
                     kernel_replay(context->arena, "launch", witness, (ReplaySiteList){0}));
     return facts;
 }
-

@@ -37,14 +37,18 @@ static const char *describe_guess(Arena *arena, const Witness *witness)
         return witness->launch->effect ? "this assumes such a block; the launch leaves its size open"
                                        : "this assumes such a block; no launch is in sight";
     case GUESS_CONSTANT:
-        return is_nameable ? text_format(arena, "this assumes a value for '%s', which is not known here", name)
-                           : "this assumes a value for a constant that is not known here";
+        return is_nameable
+                   ? text_format(arena, "this assumes a value for '%s', which is not known here", name)
+                   : "this assumes a value for a constant that is not known here";
     case GUESS_VALUE:
-        return is_nameable ? text_format(arena, "this assumes a value for '%s', whose computation was not followed", name)
-                           : "this assumes a value whose computation was not followed";
+        return is_nameable
+                   ? text_format(arena, "this assumes a value for '%s', whose computation was not followed",
+                                 name)
+                   : "this assumes a value whose computation was not followed";
     default:
-        return is_nameable ? text_format(arena, "this assumes that '%s' can return anything for such arguments", name)
-                           : "this assumes that code which was not followed can give any result";
+        return is_nameable
+                   ? text_format(arena, "this assumes that '%s' can return anything for such arguments", name)
+                   : "this assumes that code which was not followed can give any result";
     }
 }
 

@@ -20,7 +20,8 @@ static bool find_strides(const Value *value, int64_t factor, int depth, int64_t 
         return find_strides(value->operands[0], factor, depth + 1, strides) &&
                find_strides(value->operands[1], factor, depth + 1, strides);
     if (value->operation == OP_MULTIPLY && value_is_constant(value->operands[1], &number))
-        return number > 0 && number <= LARGEST_FACTOR && find_strides(value->operands[0], factor * number, depth + 1, strides);
+        return number > 0 && number <= LARGEST_FACTOR &&
+               find_strides(value->operands[0], factor * number, depth + 1, strides);
     return value->operation == OP_CONSTANT || value->operation == OP_ADDRESS;
 }
 
@@ -49,7 +50,7 @@ static void read_store(BlockHints *hints, const Value *address)
 static void suggest(BlockHints *hints, int64_t columns, int64_t rows)
 {
     int64_t shape[3] = {columns, rows, 1};
-    bool is_new = columns <= hints->most[0] && rows <= hints->most[1] && columns * rows <= MOST_BLOCK_THREADS;
+    bool is_new = columns <= hints->most[0] && rows <= hints->most[1] && columns * rows <= LARGEST_BLOCK;
     for (int i = 0; i < hints->suggested_count; i++)
         is_new &= memcmp(hints->suggested[i], shape, sizeof shape) != 0;
     if (is_new && hints->suggested_count < MOST_SUGGESTED_SHAPES)
@@ -65,7 +66,7 @@ static int64_t power_of_two_at_most(int64_t number)
 static void read_comparison(BlockHints *hints, const Value *index, int64_t bound)
 {
     int64_t number = 0;
-    if (bound < 1 || bound >= MOST_BLOCK_THREADS)
+    if (bound < 1 || bound >= LARGEST_BLOCK)
         return;
     if ((index->operation == OP_DIVIDE || index->operation == OP_SHIFT_RIGHT) &&
         value_is_constant(index->operands[1], &number) && number > 0 && number <= WARP_SIZE) {
@@ -83,16 +84,17 @@ static void read_comparison(BlockHints *hints, const Value *index, int64_t bound
 
 BlockHints block_hints_of(const Graph *graph)
 {
-    int64_t bound = graph->function->maximum_threads > 0 ? graph->function->maximum_threads : MOST_BLOCK_THREADS;
-    BlockHints hints = {.most = {bound, MOST_BLOCK_THREADS, MOST_BLOCK_THREADS}};
+    int64_t bound = graph->function->maximum_threads > 0 ? graph->function->maximum_threads : LARGEST_BLOCK;
+    BlockHints hints = {.most = {bound, LARGEST_BLOCK, LARGEST_BLOCK}};
     for (const Block *block = graph->blocks.items[0]; block; block = block->post_dominator)
         FOR_EACH (effect, block->effects)
             if ((*effect)->kind == EFFECT_STORE)
                 read_store(&hints, (*effect)->operands[0]);
     // Rows are often padded, or have a halo.
-    if (hints.most[1] < MOST_BLOCK_THREADS && hints.most[0] < bound)
+    if (hints.most[1] < LARGEST_BLOCK && hints.most[0] < bound)
         suggest(&hints, power_of_two_at_most(hints.most[0]), power_of_two_at_most(hints.most[1]));
-    else if (hints.most[0] % WARP_SIZE == 0 && (hints.most[0] < MOST_BLOCK_THREADS || graph->function->maximum_threads > 0))
+    else if (hints.most[0] % WARP_SIZE == 0 &&
+             (hints.most[0] < LARGEST_BLOCK || graph->function->maximum_threads > 0))
         suggest(&hints, hints.most[0], 1);
     FOR_EACH (each, graph->values) {
         const Value *test = *each;

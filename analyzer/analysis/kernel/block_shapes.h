@@ -4,7 +4,7 @@
 
 #include "ir/graph.h"
 
-enum { MOST_BLOCK_THREADS = 1024, MOST_SUGGESTED_SHAPES = 4 };
+enum { LARGEST_BLOCK = 1024, MOST_SUGGESTED_SHAPES = 4 };
 
 typedef struct {
     int64_t most[3];       // threads along each axis

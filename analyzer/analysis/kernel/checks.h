@@ -2,17 +2,21 @@
 #ifndef TPCHECK_ANALYSIS_KERNEL_CHECKS_H
 #define TPCHECK_ANALYSIS_KERNEL_CHECKS_H
 
-// A row gives the name of the list in KernelFacts that find_NAME() fills, the tag of its items, and the rules
-// that need it. Only the first check also looks at device functions that no kernel reaches.
+typedef enum { KERNELS_ONLY, FUNCTIONS_TOO } CheckSubjects; // the functions are those that no kernel reaches
+
+// A row gives the name of the list in KernelFacts that find_NAME() fills, the type of its items, what it
+// looks at, and the rules that need it. The types are declared in facts.h, or in a header that it includes.
 // clang-format off
 #define KERNEL_CHECKS(CHECK)                                                                                 \
-    CHECK(divergences, Divergence, "divergent-barrier barrier-after-exit divergent-warp-sync unsafe-grid-barrier") \
-    CHECK(callers_outside_mask, SiteProblem, "divergent-warp-sync")                                          \
-    CHECK(absent_sources, AbsentSource, "divergent-warp-sync")                                               \
-    CHECK(conflicts, Conflict, "grid-sync-assumption")                                                       \
-    CHECK(ordinary_launches, SiteProblem, "unsafe-grid-barrier")                                             \
-    CHECK(spin_waits, SiteProblem, "unsafe-grid-barrier")                                                    \
-    CHECK(launches, Witness, "")
+    CHECK(divergences, Divergence, FUNCTIONS_TOO,                                                            \
+          "divergent-barrier barrier-after-exit divergent-warp-sync unsafe-grid-barrier")                    \
+    CHECK(callers_outside_mask, SiteProblem, KERNELS_ONLY, "divergent-warp-sync")                            \
+    CHECK(absent_sources, AbsentSource, KERNELS_ONLY, "divergent-warp-sync")                                 \
+    CHECK(conflicts, Conflict, KERNELS_ONLY, "grid-sync-assumption")                                         \
+    CHECK(ordinary_launches, SiteProblem, KERNELS_ONLY, "unsafe-grid-barrier")                               \
+    CHECK(spin_waits, SiteProblem, KERNELS_ONLY, "unsafe-grid-barrier")                                      \
+    CHECK(races, Race, FUNCTIONS_TOO, "missing-barrier unsynced-device-copy")                                \
+    CHECK(launches, Witness, KERNELS_ONLY, "")
 // clang-format on
 
 #endif

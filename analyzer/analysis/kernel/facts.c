@@ -32,28 +32,31 @@ Found analysis_solve(LaunchAnalysis *analysis, Encoder *encoder, const Term *goa
     return found;
 }
 
-// Instantiations have the same expression at different columns, as a conversion comes or goes.
-static void append_place(Text *key, const Location *place, bool with_column)
-{
-    text_append(key, " %u:%u %s", place->line, with_column ? place->column : 0, place->path ? place->path : "");
-}
-
 // A launch in sight says more than none, so the two are settled apart.
-int *analysis_mark(LaunchAnalysis *analysis, const char *kind, const Effect *effect)
+int *analysis_mark(LaunchAnalysis *analysis, const char *kind, Location place)
 {
     const Function *function = analysis->launch->graph->function;
-    Text text = {.arena = analysis->scratch};
-    text_append(&text, "%s %d%d", kind, analysis->launch->effect != NULL, function->is_pattern);
-    append_place(&text, &function->location, true);
-    append_place(&text, &effect->location, !effect_is_access(effect));
-    for (const Frame *frame = effect->frame; frame; frame = frame->caller)
-        if (frame->call)
-            append_place(&text, frame->call, true);
-    const char *key = text_string(&text);
+    const char *key = text_format(analysis->scratch, "%s %d%d%d %u:%u %s", kind,
+                                  analysis->launch->effect != NULL, function->is_kernel, function->is_pattern,
+                                  place.line, place.column, place.path ? place.path : "");
     int *mark = map_get_text(&analysis->settled, key);
     if (!mark)
         map_put_text(analysis->arena, &analysis->settled, key, mark = ARENA_NEW(analysis->arena, int));
     return mark;
+}
+
+int *analysis_effect_mark(LaunchAnalysis *analysis, const char *kind, const Effect *effect)
+{
+    Text callers = {.arena = analysis->scratch};
+    text_append(&callers, "%s", kind);
+    for (const Frame *frame = effect->frame; frame; frame = frame->caller) {
+        const Location *place = frame->call ? frame->call : &frame->function->location;
+        text_append(&callers, " %u:%u %s", place->line, place->column, place->path ? place->path : "");
+    }
+    // Instantiations have the same access at different columns, as a conversion comes or goes.
+    Location place = effect->location;
+    place.column = effect_is_access(effect) ? 0 : place.column;
+    return analysis_mark(analysis, text_string(&callers), place);
 }
 
 // Any values under which the launch happens, with every argument given one.
@@ -76,22 +79,26 @@ void find_launches(LaunchAnalysis *analysis)
                     witness_read(analysis->arena, encoder, goal, &found, NULL));
 }
 
-#define CHECK_ROW(name, tag, rules) {find_##name, analysis->questions.name},
+#define CHECK_ROW(name, type, subjects, rules)                                                               \
+    {find_##name, analysis->questions.name && (is_kernel || (subjects) == FUNCTIONS_TOO)},
 
 static void run_checks(LaunchAnalysis *analysis)
 {
+    const Launch *launch = analysis->launch;
+    bool is_kernel = launch->graph->function->is_kernel;
     const struct {
         void (*run)(LaunchAnalysis *);
         bool is_wanted;
     } checks[] = {KERNEL_CHECKS(CHECK_ROW)};
-    const Launch *launch = analysis->launch;
-    uint64_t time = statistics_clock();
     // With an edge missing, threads can seem to part for good. The graph's limit says so.
-    size_t count = launch->graph->lacks_edges ? 0 : launch->graph->function->is_kernel ? COUNT_OF(checks) : 1;
-    for (size_t i = 0; i < count; i++)
-        if (checks[i].is_wanted)
-            checks[i].run(analysis);
-    check_log_time(analysis->log, "kernel checks", time);
+    for (size_t i = 0; i < COUNT_OF(checks) && !launch->graph->lacks_edges; i++) {
+        uint64_t start = statistics_clock();
+        if (!checks[i].is_wanted)
+            continue;
+        checks[i].run(analysis);
+        if (checks[i].run != find_races) // which keeps its own time
+            check_log_time(analysis->log, "other kernel checks", start);
+    }
     if ((analysis->encoders[0] || analysis->encoders[1]) && launch_block_is_open(launch)) {
         check_log_presumption(analysis->log, PRESUME_USUAL_BLOCK);
         if (launch->hints.arrays_set_limit)
@@ -104,8 +111,12 @@ KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions q
     KernelFacts *facts = ARENA_NEW(arena, KernelFacts);
     facts->kernels = find_kernels(arena, unit);
     Terms terms = {.arena = arena_create()};
-    LaunchAnalysis analysis = {
-        .arena = arena, .unit = unit, .log = unit_graphs_log(unit), .questions = questions, .facts = facts, .terms = &terms};
+    LaunchAnalysis analysis = {.arena = arena,
+                               .unit = unit,
+                               .log = unit_graphs_log(unit),
+                               .questions = questions,
+                               .facts = facts,
+                               .terms = &terms};
     analysis.solver = solver_create(terms.arena);
     FOR_EACH (kernel, facts->kernels)
         FOR_EACH (launch, kernel->launches) {

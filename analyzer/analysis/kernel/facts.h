@@ -3,6 +3,7 @@
 #define TPCHECK_ANALYSIS_KERNEL_FACTS_H
 
 #include "analysis/kernel/checks.h"
+#include "analysis/kernel/checks/absent_source.h"
 #include "analysis/kernel/origin.h"
 #include "analysis/kernel/race/race.h"
 #include "analysis/kernel/witness.h"
@@ -17,7 +18,7 @@ typedef enum {
 } SkipKind;
 
 // A branch sends some members of a group to an operation, and others past it.
-typedef struct Divergence {
+typedef struct {
     Scope scope;
     SkipKind fate;
     bool is_undecided; // the solver gave up, so there is no witness
@@ -35,14 +36,14 @@ typedef struct Divergence {
     Witness witness;
 } Divergence;
 
-typedef struct SiteProblem {
+typedef struct {
     const Effect *site;
     Witness witness;
     EffectList affected; // other operations with the same problem
 } SiteProblem;
 
 // One block writes what another reads, with nothing between them that orders blocks.
-typedef struct Conflict {
+typedef struct {
     const Effect *write, *read;
     EffectList other_reads;
     const Effect *barrier; // NULL only with a ticket
@@ -54,8 +55,8 @@ typedef struct Conflict {
     Witness witness;    // the first thread writes
 } Conflict;
 
-#define CHECK_QUESTION(name, tag, rules) bool name;
-#define CHECK_RESULTS(name, tag, rules) VECTOR(struct tag) name;
+#define CHECK_QUESTION(name, type, subjects, rules) bool name;
+#define CHECK_RESULTS(name, type, subjects, rules) VECTOR(type) name;
 
 // Which checks to run.
 typedef struct {

@@ -84,7 +84,8 @@ typedef struct {
 // A variable that holds a ticket later on may hold something else at this branch.
 static const Effect *ticket_before(const Effect *ticket, const Block *branch)
 {
-    bool is_earlier = ticket && (ticket->block->id <= branch->id || loop_common(ticket->block->loop, branch->loop));
+    bool is_earlier =
+        ticket && (ticket->block->id <= branch->id || loop_common(ticket->block->loop, branch->loop));
     return is_earlier ? ticket : NULL;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     Ordering *ordering;
 } LaunchAnalysis;
 
-#define CHECK_DECLARATION(name, tag, rules) void find_##name(LaunchAnalysis *analysis);
+#define CHECK_DECLARATION(name, type, subjects, rules) void find_##name(LaunchAnalysis *analysis);
 KERNEL_CHECKS(CHECK_DECLARATION)
 
 // These are made on first use, since most kernels need none.
@@ -35,9 +35,10 @@ Ordering *analysis_ordering(LaunchAnalysis *analysis);
 // Solves, and logs the site as undecided if there is neither a witness nor a proof.
 Found analysis_solve(LaunchAnalysis *analysis, Encoder *encoder, const Term *goal, const Effect *site);
 
-// A mark for a kind of problem at an effect, which starts as 0. The launches and instantiations of a kernel
-// share it if they come there through the same calls.
-int *analysis_mark(LaunchAnalysis *analysis, const char *kind, const Effect *effect);
+// A mark for a kind of problem at a place in the source, which starts as 0.
+int *analysis_mark(LaunchAnalysis *analysis, const char *kind, Location place);
+// The same at an effect. Only launches and instantiations that come there through the same calls share it.
+int *analysis_effect_mark(LaunchAnalysis *analysis, const char *kind, const Effect *effect);
 
 // An effect ahead of a branch. If the way there goes round a loop that holds the branch, that loop is named.
 typedef struct {

@@ -72,7 +72,8 @@ static void read_cluster(Launch *launch)
     int64_t stated[3] = {0};
     bool is_stated = launch->effect && !launch->cluster[0];
     for (int axis = 0; is_stated && axis < 3; axis++)
-        is_stated = value_is_constant(launch->effect->operands[LAUNCH_CLUSTER + axis], &stated[axis]) && stated[axis] > 0;
+        is_stated = value_is_constant(launch->effect->operands[LAUNCH_CLUSTER + axis], &stated[axis]) &&
+                    stated[axis] > 0;
     if (is_stated)
         memcpy(launch->cluster, stated, sizeof stated);
 }
@@ -88,7 +89,7 @@ static void read_shape(Launch *launch)
     for (int axis = 0; axis < 3; axis++) {
         if (!launch->effect ||
             !value_is_constant(launch->effect->operands[LAUNCH_BLOCK + axis], &launch->block[axis]) ||
-            launch->block[axis] < 1 || launch->block[axis] > MOST_BLOCK_THREADS)
+            launch->block[axis] < 1 || launch->block[axis] > LARGEST_BLOCK)
             launch->block[axis] = thread_axes >> axis & 1 ? 0 : 1;
         if (!launch->effect ||
             !value_is_constant(launch->effect->operands[LAUNCH_GRID + axis], &launch->grid[axis]) ||
@@ -105,8 +106,8 @@ static void read_shape(Launch *launch)
 static bool repeats(const Launch *earlier, const Launch *later)
 {
     const Effect *first = earlier->effect, *second = later->effect;
-    return first && second && earlier->host == later->host &&
-           block_dominates(first->block, second->block) && first->operand_count == second->operand_count &&
+    return first && second && earlier->host == later->host && block_dominates(first->block, second->block) &&
+           first->operand_count == second->operand_count &&
            memcmp(first->operands, second->operands, (size_t)first->operand_count * sizeof(Value *)) == 0;
 }
 

@@ -19,14 +19,15 @@ Ordering *ordering_create(Arena *arena, const Graph *graph)
 }
 
 // The first effect of the block that passes the test and lies strictly between the two, which may be NULL.
-static const Effect *first_match(Ordering *ordering, EffectTest *test, const Block *block, const Effect *after,
-                                 const Effect *before)
+static const Effect *first_match(Ordering *ordering, EffectTest *test, const Block *block,
+                                 const Effect *after, const Effect *before)
 {
     if (!test || !block->effects.count || after == VECTOR_LAST(block->effects))
         return NULL;
     void **known = map_slot(ordering->arena, &ordering->matches, &test, sizeof test);
     if (!*known) {
-        const Effect **next = *known = ARENA_ARRAY(ordering->arena, const Effect *, (size_t)ordering->graph->effect_count);
+        const Effect **next = *known =
+            ARENA_ARRAY(ordering->arena, const Effect *, (size_t)ordering->graph->effect_count);
         FOR_EACH (each, ordering->graph->blocks) {
             const Effect *match = NULL;
             for (size_t i = (*each)->effects.count; i > 0; i--) {
@@ -50,7 +51,8 @@ static const Effect *pass_through(Ordering *ordering, const PathQuestion *questi
 {
     if (!passed || first_match(ordering, question->avoided, block, after, before))
         return NULL;
-    const Effect *wanted = passed == &NOTHING_WANTED ? first_match(ordering, question->wanted, block, after, before) : NULL;
+    const Effect *wanted =
+        passed == &NOTHING_WANTED ? first_match(ordering, question->wanted, block, after, before) : NULL;
     return wanted ? wanted : passed;
 }
 
@@ -84,14 +86,16 @@ static const Effect **trace(Ordering *ordering, const PathQuestion *question)
     }
 }
 
-static const Effect *arrive_in(Ordering *ordering, const PathQuestion *question, const Block *block, const Effect *to)
+static const Effect *arrive_in(Ordering *ordering, const PathQuestion *question, const Block *block,
+                               const Effect *to)
 {
     const Effect *from = question->from, *direct = NULL;
     if (from ? from->block == block && (!to || from->id < to->id) : block->id == 0)
         direct = pass_through(ordering, question, &NOTHING_WANTED, block, from, to);
     if (direct && (direct != &NOTHING_WANTED || !question->wanted))
         return direct;
-    const Effect *round = pass_through(ordering, question, trace(ordering, question)[block->id], block, NULL, to);
+    const Effect *round =
+        pass_through(ordering, question, trace(ordering, question)[block->id], block, NULL, to);
     return says_more(round, direct) ? round : direct;
 }
 
@@ -101,7 +105,8 @@ static const Effect *follow(Ordering *ordering, PathQuestion question, const Eff
         return arrive_in(ordering, &question, to->block, to);
     const Effect *best = NULL;
     FOR_EACH (block, ordering->graph->blocks) {
-        const Effect *passed = (*block)->ending == END_RETURN ? arrive_in(ordering, &question, *block, NULL) : NULL;
+        const Effect *passed =
+            (*block)->ending == END_RETURN ? arrive_in(ordering, &question, *block, NULL) : NULL;
         best = says_more(passed, best) ? passed : best;
     }
     return best;
@@ -123,7 +128,8 @@ static bool may_order(const Effect *effect, Scope scope)
 {
     if (effect->kind == EFFECT_CALL)
         return effect->instruction->type.kind == SCALAR_VOID || effect->instruction->callee->name[0] == '?';
-    if (effect->kind != EFFECT_SYNC || !effect->instruction->sync.waits || !effect->instruction->sync.orders_memory)
+    if (effect->kind != EFFECT_SYNC || !effect->instruction->sync.waits ||
+        !effect->instruction->sync.orders_memory)
         return false;
     return sync_scope(effect) >= scope;
 }
@@ -144,5 +150,6 @@ bool publishes_to_grid(const Effect *effect)
     if (effect->kind == EFFECT_FENCE)
         return instruction->fence.kind == FENCE_MEMORY && instruction->fence.scope >= SCOPE_GRID &&
                order_releases(instruction->fence.order);
-    return effect->kind == EFFECT_ATOMIC && instruction->access.scope >= SCOPE_GRID && order_releases(instruction->access.order);
+    return effect->kind == EFFECT_ATOMIC && instruction->access.scope >= SCOPE_GRID &&
+           order_releases(instruction->access.order);
 }

@@ -29,7 +29,9 @@ Dependence group_dependence(int64_t group)
 {
     if (group > 0)
         return (Dependence)(group - 1) & ON_THREAD;
-    return group == GROUP_COALESCED ? ON_LANE : group == GROUP_GRID || group == GROUP_CLUSTER ? ON_THREAD | ON_BLOCK : ON_THREAD;
+    return group == GROUP_COALESCED                        ? ON_LANE
+           : group == GROUP_GRID || group == GROUP_CLUSTER ? ON_THREAD | ON_BLOCK
+                                                           : ON_THREAD;
 }
 
 BlockList deciding_branches(Arena *arena, const Block *join)

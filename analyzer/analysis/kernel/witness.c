@@ -142,10 +142,12 @@ static WitnessGuess guess_about(const Encoder *encoder, const Value *value, cons
 {
     const char *name = value->name;
     if (value->operation == OP_SYMBOL) {
-        bool is_named = value->type.kind != SCALAR_FLOAT && (isalpha((unsigned char)*name) || *name == '_' || *name == '?');
+        bool is_named = value->type.kind != SCALAR_FLOAT &&
+                        (isalpha((unsigned char)*name) || *name == '_' || *name == '?');
         return (WitnessGuess){is_named ? GUESS_CONSTANT : GUESS_NONE, name};
     }
-    if (value->operation == OP_OPAQUE && value->operand_count == 1 && value->operands[0]->operation == OP_OPAQUE && *name == '<')
+    if (value->operation == OP_OPAQUE && value->operand_count == 1 &&
+        value->operands[0]->operation == OP_OPAQUE && *name == '<')
         return guess_about(encoder, value->operands[0], witness);
     if (value->operation == OP_OPAQUE && *name != '<' &&
         (value->type.kind != SCALAR_FLOAT || is_result_of_call(encoder->launch->graph, value)))
@@ -164,12 +166,14 @@ static bool is_shape_guessed(Encoder *encoder)
     const Launch *launch = encoder->launch;
     for (int axis = 0; axis < 3; axis++)
         if (!launch->block[axis] &&
-            (!launch->effect || encode_host_value(encoder, launch->effect->operands[LAUNCH_BLOCK + axis])->high > MOST_BLOCK_THREADS))
+            (!launch->effect ||
+             encode_host_value(encoder, launch->effect->operands[LAUNCH_BLOCK + axis])->high > LARGEST_BLOCK))
             return true;
     return false;
 }
 
-static WitnessGuess find_guess(Encoder *encoder, const Search *search, const Term *goal, TermList unknowns, const Witness *witness)
+static WitnessGuess find_guess(Encoder *encoder, const Search *search, const Term *goal, TermList unknowns,
+                               const Witness *witness)
 {
     WitnessGuess worst = {0};
     FOR_EACH (unknown, unknowns) {

@@ -30,7 +30,7 @@ typedef struct {
     const char *name; // of the constant, the function or the variable; may be NULL
 } WitnessGuess;
 
-typedef struct Witness {
+typedef struct {
     WitnessGuess guess;
     const Launch *launch;
     int64_t block[3], grid[3];

@@ -1,7 +1,7 @@
 // Finding shuffles that read a lane outside their mask, or one that a block's last warp lacks.
 //
-// Many correct reductions do that in lanes whose result nobody keeps. So the solver only picks a warp, and the
-// undefined values are then followed through it lane by lane, to see whether one is stored.
+// Many correct reductions do that in lanes whose result nobody keeps. So the solver only picks a warp, and
+// the undefined values are then followed through it lane by lane, to see whether one is stored.
 #include "analysis/kernel/checks/absent_source.h"
 
 #include "analysis/kernel/launch_analysis.h"
@@ -22,7 +22,8 @@ static void assign_thread(const WarpWalk *walk, Evaluation *evaluation, ThreadNa
     int64_t rest = witness_rank(walk->witness, THREAD_FIRST) / WARP_SIZE * WARP_SIZE + lane;
     for (int axis = 0; axis < 3; rest /= walk->witness->block[axis++])
         if (!term_is_constant(walk->encoder->thread_index[thread][axis], NULL))
-            evaluation_assign(evaluation, walk->encoder->thread_index[thread][axis], rest % walk->witness->block[axis]);
+            evaluation_assign(evaluation, walk->encoder->thread_index[thread][axis],
+                              rest % walk->witness->block[axis]);
 }
 
 static LaneSet lanes_where(WarpWalk *walk, const Term *condition, LaneSet among)
@@ -59,20 +60,26 @@ static LaneSet lanes_reading(WarpWalk *walk, const Effect *shuffle, LaneSet sour
 {
     LaneSet readers = 0;
     for (int lane = 0; sources && lane < WARP_SIZE; lane++)
-        readers |= (LaneSet)(walk->existing >> lane & 1 && sources >> source_of(walk, shuffle, lane) & 1) << lane;
+        readers |= (LaneSet)(walk->existing >> lane & 1 && sources >> source_of(walk, shuffle, lane) & 1)
+                   << lane;
     return lanes_at(walk, shuffle->block, readers);
 }
 
 static LaneSet spread(WarpWalk *walk, const Value *value)
 {
     LaneSet *undefined = walk->undefined, lanes = 0;
-    const Effect *sync = value->operation == OP_RESULT && value->effect->kind == EFFECT_SYNC ? value->effect : NULL;
+    const Effect *sync =
+        value->operation == OP_RESULT && value->effect->kind == EFFECT_SYNC ? value->effect : NULL;
     if (sync)
-        return sync_is_shuffle(sync->instruction->sync.kind) ? lanes_reading(walk, sync, undefined[sync->operands[SYNC_VALUE]->id]) : 0;
+        return sync_is_shuffle(sync->instruction->sync.kind)
+                   ? lanes_reading(walk, sync, undefined[sync->operands[SYNC_VALUE]->id])
+                   : 0;
     for (int i = 0; i < value->operand_count; i++) {
         LaneSet operand = undefined[value->operands[i]->id];
         if (operand && value->operation == OP_PHI && !(value->loop && value->loop->header == value->block))
-            operand = lanes_where(walk, encode_entry(walk->encoder, moment_at(walk, value->block), value->block, (size_t)i), operand);
+            operand = lanes_where(
+                walk, encode_entry(walk->encoder, moment_at(walk, value->block), value->block, (size_t)i),
+                operand);
         lanes |= operand;
     }
     return lanes;
@@ -90,7 +97,8 @@ static bool find_use(WarpWalk *walk, AbsentSource *problem)
         FOR_EACH (each, (*block)->effects) {
             const Effect *effect = *each;
             LaneSet lanes = 0;
-            for (int i = 0; effect_is_access(effect) && effect->kind != EFFECT_LOAD && i < effect->operand_count; i++)
+            for (int i = 0;
+                 effect_is_access(effect) && effect->kind != EFFECT_LOAD && i < effect->operand_count; i++)
                 lanes |= walk->undefined[effect->operands[i]->id];
             if (lanes_at(walk, *block, lanes)) {
                 problem->use = effect;
@@ -131,16 +139,24 @@ static const Term *reads_absent_lane(Encoder *encoder, const Moment *moment, con
 {
     Terms *terms = encoder->terms;
     const Value *mask = site->operands[SYNC_MASK];
-    const Term *source = shuffle_source(encoder, moment, site), *names_second = mask_names(encoder, moment, mask, THREAD_SECOND);
+    const Term *source = shuffle_source(encoder, moment, site),
+               *names_second = mask_names(encoder, moment, mask, THREAD_SECOND);
     if (!source || !names_second)
         return term_boolean(terms, false);
-    const Term *lane = encode_lane(encoder, THREAD_FIRST), *width = encode_integer(encoder, moment, site->operands[SYNC_WIDTH]);
-    const Term *source_rank = term_add(terms, term_subtract(terms, encode_rank(encoder, THREAD_FIRST), lane), source);
-    const Term *is_outside_mask = term_and(terms, term_equal(terms, source_rank, encode_rank(encoder, THREAD_SECOND)), term_not(terms, names_second));
-    const Term *is_absent = term_or(terms, is_outside_mask, term_at_most(terms, encode_block_threads(encoder), source_rank));
-    const Term *is_in_segment = term_equal(terms, term_divide(terms, source, width), term_divide(terms, lane, width));
+    const Term *lane = encode_lane(encoder, THREAD_FIRST),
+               *width = encode_integer(encoder, moment, site->operands[SYNC_WIDTH]);
+    const Term *source_rank =
+        term_add(terms, term_subtract(terms, encode_rank(encoder, THREAD_FIRST), lane), source);
+    const Term *is_outside_mask =
+        term_and(terms, term_equal(terms, source_rank, encode_rank(encoder, THREAD_SECOND)),
+                 term_not(terms, names_second));
+    const Term *is_absent =
+        term_or(terms, is_outside_mask, term_at_most(terms, encode_block_threads(encoder), source_rank));
+    const Term *is_in_segment =
+        term_equal(terms, term_divide(terms, source, width), term_divide(terms, lane, width));
     return term_and(terms, term_and(terms, is_absent, is_in_segment),
-                    term_and(terms, encode_reach(encoder, moment, site->block), mask_names(encoder, moment, mask, THREAD_FIRST)));
+                    term_and(terms, encode_reach(encoder, moment, site->block),
+                             mask_names(encoder, moment, mask, THREAD_FIRST)));
 }
 
 void find_absent_sources(LaunchAnalysis *analysis)
@@ -152,22 +168,25 @@ void find_absent_sources(LaunchAnalysis *analysis)
         if (!sync_is_shuffle(site->instruction->sync.kind) || sync_group(site) != WARP_SIZE ||
             (has_full_mask(site) && !has_partial_warp))
             continue;
-        int *shown = analysis_mark(analysis, "source", site);
+        int *shown = analysis_effect_mark(analysis, "source", site);
         if (*shown)
             continue;
         Encoder *encoder = analysis_encoder(analysis, false);
-        const Moment *moment = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);
-        const Term *goal = term_and(encoder->terms, reads_absent_lane(encoder, moment, site), mask_fits(encoder, moment, site));
+        const Moment *moment =
+            moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);
+        const Term *goal = term_and(encoder->terms, reads_absent_lane(encoder, moment, site),
+                                    mask_fits(encoder, moment, site));
         Found found = analysis_solve(analysis, encoder, goal, site);
         if (found.answer != ANSWER_YES)
             continue;
-        AbsentSource problem = {.site = site, .witness = witness_read(analysis->arena, encoder, goal, &found, moment)};
+        AbsentSource problem = {.site = site,
+                                .witness = witness_read(analysis->arena, encoder, goal, &found, moment)};
         if (!walk_warp(encoder, moment, &found, &problem))
             continue;
         // The later steps of one reduction are the same fault.
         FOR_EACH (other, analysis->kernel->syncs)
             if ((*other)->block == site->block && (*other)->operands[SYNC_MASK] == site->operands[SYNC_MASK])
-                *analysis_mark(analysis, "source", *other) = 1;
+                *analysis_effect_mark(analysis, "source", *other) = 1;
         VECTOR_PUSH(analysis->arena, analysis->facts->absent_sources, problem);
     }
 }

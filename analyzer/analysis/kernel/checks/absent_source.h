@@ -4,7 +4,7 @@
 
 #include "analysis/kernel/witness.h"
 
-typedef struct AbsentSource {
+typedef struct {
     const Effect *site;
     int reader, source;   // lanes
     bool is_beyond_block; // the lane does not exist, rather than being outside the mask

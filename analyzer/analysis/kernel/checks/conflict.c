@@ -27,8 +27,10 @@ typedef struct {
 static bool extends(MergedAccess *last, const Effect *effect)
 {
     int64_t start = 0, offset = 0;
-    if (last->effect->block != effect->block || location_compare(last->effect->location, effect->location) != 0 ||
-        value_split_offset(last->effect->operands[0], &start) != value_split_offset(effect->operands[0], &offset) ||
+    if (last->effect->block != effect->block ||
+        location_compare(last->effect->location, effect->location) != 0 ||
+        value_split_offset(last->effect->operands[0], &start) !=
+            value_split_offset(effect->operands[0], &offset) ||
         offset != start + last->size)
         return false;
     last->size += effect->size;
@@ -72,7 +74,8 @@ static bool is_block_wide_barrier(const Effect *effect)
 static bool follows_wait(const ConflictSearch *search, const Effect *first, const Effect *second)
 {
     FOR_EACH (wait, search->handshakes.waits) {
-        const Loop *loop = loop_common(loop_common(first->block->loop, second->block->loop), (*wait)->block->loop);
+        const Loop *loop =
+            loop_common(loop_common(first->block->loop, second->block->loop), (*wait)->block->loop);
         if (loop || (*wait)->id <= first->id || (*wait)->id <= second->id)
             return true;
     }
@@ -82,7 +85,8 @@ static bool follows_wait(const ConflictSearch *search, const Effect *first, cons
 // A block barrier on some path from one access to the other that has nothing stronger on it, or NULL.
 static const Effect *barrier_between(ConflictSearch *search, const Effect *first, const Effect *second)
 {
-    const Effect *barrier = ordering_between(analysis_ordering(search->analysis), first, second, is_block_wide_barrier, may_order_cluster);
+    const Effect *barrier = ordering_between(analysis_ordering(search->analysis), first, second,
+                                             is_block_wide_barrier, may_order_cluster);
     if (!barrier || !follows_wait(search, first, second))
         return barrier;
     check_log_presumption(search->analysis->log, PRESUME_WAIT_ORDERS_BLOCKS);
@@ -97,13 +101,15 @@ static bool are_in_two_warps(LaunchAnalysis *analysis, const Effect *first, cons
     const Term *goal = term_not(terms, encode_same_group(encoder, WARP_SIZE));
     for (ThreadName thread = THREAD_FIRST; thread <= THREAD_SECOND; thread++) {
         const Block *block = (thread == THREAD_FIRST ? first : second)->block;
-        const Term *reaches = encode_reach(encoder, moment_anywhere_in(encoder, encoder->roots[thread], block->loop, NULL), block);
+        const Term *reaches = encode_reach(
+            encoder, moment_anywhere_in(encoder, encoder->roots[thread], block->loop, NULL), block);
         goal = term_and(terms, goal, reaches);
     }
     return encoder_solve(encoder, goal).answer == ANSWER_YES;
 }
 
-// A ticket speaks for a write if a fence follows the write, and the ticket's thread has waited for the writer.
+// A ticket speaks for a write if a fence follows the write, and the ticket's thread has waited for the
+// writer.
 static bool ticket_covers(ConflictSearch *search, Conflict *conflict)
 {
     LaunchAnalysis *analysis = search->analysis;
@@ -113,8 +119,9 @@ static bool ticket_covers(ConflictSearch *search, Conflict *conflict)
         return true;
     if (!publishes_to_grid(ticket) && !ordering_between(ordering, write, ticket, publishes_to_grid, NULL))
         return false;
-    conflict->lacks_barrier = write->block != ticket->block && !ordering_between(ordering, write, ticket, may_order_block, NULL) &&
-                              are_in_two_warps(analysis, write, ticket) && !are_in_two_warps(analysis, ticket, ticket);
+    conflict->lacks_barrier =
+        write->block != ticket->block && !ordering_between(ordering, write, ticket, may_order_block, NULL) &&
+        are_in_two_warps(analysis, write, ticket) && !are_in_two_warps(analysis, ticket, ticket);
     return !conflict->lacks_barrier;
 }
 
@@ -168,7 +175,8 @@ static const Term *keeps_slices_apart(CheckLog *log, Encoder *encoder, Footprint
     return small;
 }
 
-static const Term *encode_conflict(ConflictSearch *search, BufferAccess write, BufferAccess read)
+static const Term *encode_conflict(ConflictSearch *search, MergedAccess write, MergedAccess read,
+                                   const Effect *barrier)
 {
     Encoder *encoder = analysis_encoder(search->analysis, true);
     Terms *terms = encoder->terms;
@@ -193,7 +201,8 @@ static const Term *encode_conflict(ConflictSearch *search, BufferAccess write, B
                              encode_reach(encoder, reading, read.effect->block)));
     if (analysis_solve(search->analysis, encoder, goal, barrier).answer != ANSWER_YES)
         return term_boolean(terms, false);
-    return term_and(terms, goal, keeps_slices_apart(search->analysis->log, encoder, written, write.effect, goal));
+    return term_and(terms, goal,
+                    keeps_slices_apart(search->analysis->log, encoder, written, write.effect, goal));
 }
 
 static bool is_over_limit(const ConflictSearch *search)
@@ -214,12 +223,13 @@ static bool find_write(ConflictSearch *search, MergedAccessList writes, MergedAc
         if (map_get(&search->apart, &pair, sizeof pair) || !is_unordered(search, conflict))
             continue;
         search->queries++;
-        const Term *goal = encode_conflict(search, *write, read, conflict->barrier ? conflict->barrier : conflict->ticket);
+        const Term *goal =
+            encode_conflict(search, *write, read, conflict->barrier ? conflict->barrier : conflict->ticket);
         Encoder *encoder = analysis_encoder(analysis, true);
         Found found = encoder_solve(encoder, goal);
         if (found.answer != ANSWER_YES)
             continue;
-            conflict->witness = witness_read(analysis->arena, encoder, goal, &found, NULL);
+        conflict->witness = witness_read(analysis->arena, encoder, goal, &found, NULL);
         return true;
     }
     return false;
@@ -229,11 +239,12 @@ static bool find_write(ConflictSearch *search, MergedAccessList writes, MergedAc
 static void examine_buffer(ConflictSearch *search, const MemoryObject *buffer)
 {
     LaunchAnalysis *analysis = search->analysis;
-    MergedAccessList writes = merge_accesses(analysis->scratch, buffer, true), reads = merge_accesses(analysis->scratch, buffer, false);
+    MergedAccessList writes = merge_accesses(analysis->scratch, buffer, true),
+                     reads = merge_accesses(analysis->scratch, buffer, false);
     size_t first = analysis->facts->conflicts.count;
     FOR_EACH (read, reads) {
         size_t count = analysis->facts->conflicts.count - first;
-        int *shown = analysis_mark(analysis, buffer->name ? buffer->name : "conflict", read->effect);
+        int *shown = analysis_effect_mark(analysis, buffer->name ? buffer->name : "conflict", read->effect);
         Conflict conflict;
         if ((*shown && !count) || count > MOST_OTHER_READS)
             return;
@@ -255,7 +266,8 @@ static bool is_common_buffer(const Launch *launch, const MemoryObject *object)
     const Variable *variable = value_variable(base);
     if (variable)
         return variable->storage == STORAGE_DEVICE || variable->storage == STORAGE_MANAGED;
-    return base->operation == OP_PARAMETER || (base->operation == OP_LOAD && !launch->uniformity->values[base->id]);
+    return base->operation == OP_PARAMETER ||
+           (base->operation == OP_LOAD && !launch->uniformity->values[base->id]);
 }
 
 void find_conflicts(LaunchAnalysis *analysis)
@@ -263,7 +275,8 @@ void find_conflicts(LaunchAnalysis *analysis)
     const Launch *launch = analysis->launch;
     if (launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1)
         return;
-    ConflictSearch search = {.analysis = analysis, .handshakes = handshakes_of(analysis->scratch, launch->graph)};
+    ConflictSearch search = {.analysis = analysis,
+                             .handshakes = handshakes_of(analysis->scratch, launch->graph)};
     // With no barrier and no ticket, nothing was relied on.
     bool relies = false;
     FOR_EACH (sync, analysis->kernel->syncs)
@@ -276,5 +289,6 @@ void find_conflicts(LaunchAnalysis *analysis)
         if ((*object)->is_read && (*object)->is_written && is_common_buffer(launch, *object))
             examine_buffer(&search, *object);
     if (is_over_limit(&search))
-        check_log_graph(analysis->log, launch->graph, OUTCOME_CUT_SHORT, "it has more than 2000 pairs of accesses to compare across blocks");
+        check_log_graph(analysis->log, launch->graph, OUTCOME_CUT_SHORT,
+                        "it has more than 2000 pairs of accesses to compare across blocks");
 }

@@ -142,18 +142,21 @@ static bool judge_warp(LaunchAnalysis *analysis, Split *split, Arrival arrival, 
 static bool pairs_up(Split *split, const Divergence *divergence, Found *found)
 {
     const Effect *site = divergence->site, *other = divergence->elsewhere;
-    bool are_alike = other != site && sync_group(site) == sync_group(other) && !site->instruction->sync.is_collective &&
+    bool are_alike = other != site && sync_group(site) == sync_group(other) &&
+                     !site->instruction->sync.is_collective &&
                      site->operands[SYNC_OBJECT] == other->operands[SYNC_OBJECT];
     bool may_differ = (!site->instruction->sync.is_aligned && !other->instruction->sync.is_aligned) ||
                       (divergence->scope == SCOPE_CLUSTER && !divergence->splits_warp);
     return are_alike && may_differ &&
-           try_goal(split, found, split_reaches(split, THREAD_FIRST, (Arrival){other, NULL}, divergence)) == ANSWER_NO;
+           try_goal(split, found, split_reaches(split, THREAD_FIRST, (Arrival){other, NULL}, divergence)) ==
+               ANSWER_NO;
 }
 
 static bool judge_block(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
     if (divergence->scope != SCOPE_GRID && find_elsewhere(analysis, split, divergence, found)) {
-        const Term *same_warp = term_and(analysis->terms, encode_same_group(split->encoder, WARP_SIZE), encode_same_block(split->encoder));
+        const Term *same_warp = term_and(analysis->terms, encode_same_group(split->encoder, WARP_SIZE),
+                                         encode_same_block(split->encoder));
         divergence->splits_warp = try_goal(split, found, same_warp) == ANSWER_YES;
         return !pairs_up(split, divergence, found);
     }
@@ -182,7 +185,8 @@ static bool examine(DivergenceSearch *search, Split split, Arrival arrival, Dive
         const Term *is_named = mask_names(encoder, moment, site->operands[SYNC_MASK], thread);
         if (!is_named)
             return false;
-        split.goal = term_and(encoder->terms, split.goal, term_and(encoder->terms, is_named, mask_fits(encoder, moment, site)));
+        split.goal = term_and(encoder->terms, split.goal,
+                              term_and(encoder->terms, is_named, mask_fits(encoder, moment, site)));
     }
     Found found = encoder_solve(encoder, split.goal);
     divergence->witness.launch = analysis->launch;
@@ -204,8 +208,8 @@ static Severity severity(const Divergence *divergence)
 {
     if (divergence->fate == FATE_UNDECIDED)
         return SEVERITY_UNDECIDED;
-    if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID || divergence->fate == FATE_WAITS_ELSEWHERE ||
-        divergence->splits_warp)
+    if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID ||
+        divergence->fate == FATE_WAITS_ELSEWHERE || divergence->splits_warp)
         return SEVERITY_WORST;
     if (divergence->fate != FATE_RETURNS)
         return SEVERITY_UNDEFINED;
@@ -233,14 +237,16 @@ static void record(DivergenceSearch *search, Divergence divergence, ArrivalList 
 {
     LaunchAnalysis *analysis = search->analysis;
     const Launch *launch = analysis->launch;
-    Dependence bits = launch->uniformity->values[divergence.cause->condition->id] & group_dependence(sync_group(divergence.site));
-    divergence.origin = trace_origin(analysis->arena, launch->graph, launch->uniformity, divergence.cause->condition,
-                                     bits & ON_THREAD ? bits & ON_THREAD : bits);
+    Dependence bits = launch->uniformity->values[divergence.cause->condition->id] &
+                      group_dependence(sync_group(divergence.site));
+    divergence.origin = trace_origin(analysis->arena, launch->graph, launch->uniformity,
+                                     divergence.cause->condition, bits & ON_THREAD ? bits & ON_THREAD : bits);
     divergence.is_undecided = divergence.fate == FATE_UNDECIDED;
     divergence.is_fallback = severity(&divergence) <= search->sites[divergence.site->id].covered;
     FOR_EACH (site, sites)
         if (sync_scope(site->effect) == divergence.scope && site->effect != divergence.site &&
-            (!site->around || site->effect->id < divergence.site->id || site->effect->block == divergence.cause))
+            (!site->around || site->effect->id < divergence.site->id ||
+             site->effect->block == divergence.cause))
             VECTOR_PUSH(analysis->arena, divergence.affected, site->effect);
     cover(search, sites, divergence.scope, severity(&divergence));
     if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
@@ -252,14 +258,16 @@ static void record(DivergenceSearch *search, Divergence divergence, ArrivalList 
 static bool has_named_partner(const LaunchAnalysis *analysis, const Effect *site)
 {
     FOR_EACH (other, analysis->kernel->syncs)
-        if ((*other)->instruction->sync.kind == SYNC_NAMED && (*other)->operands[SYNC_OBJECT] == site->operands[SYNC_OBJECT])
+        if ((*other)->instruction->sync.kind == SYNC_NAMED &&
+            (*other)->operands[SYNC_OBJECT] == site->operands[SYNC_OBJECT])
             return true;
     return false;
 }
 
 static bool may_split(LaunchAnalysis *analysis, const Block *cause, const Effect *site)
 {
-    Dependence dependence = analysis->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
+    Dependence dependence =
+        analysis->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
     if (!dependence || (sync_group(site) == GROUP_BLOCK && has_named_partner(analysis, site)))
         return false;
     if (dependence & ON_THREAD || !find_among_inputs(analysis->scratch, cause->condition, is_shared_load))
@@ -277,11 +285,14 @@ static CauseMarks marks_of(LaunchAnalysis *analysis, const Block *cause, const E
 {
     Location at = cause->location ? *cause->location : (Location){0};
     const char *place = text_format(analysis->scratch, "%u %s", at.line, at.path ? at.path : "");
-    return (CauseMarks){analysis_mark(analysis, text_format(analysis->scratch, "findings %u %s", at.column, place), site),
-                        analysis_mark(analysis, text_format(analysis->scratch, "severity %s", place), site)};
+    return (CauseMarks){
+        analysis_effect_mark(analysis, text_format(analysis->scratch, "findings %u %s", at.column, place),
+                             site),
+        analysis_effect_mark(analysis, text_format(analysis->scratch, "severity %s", place), site)};
 }
 
-static void doubt_rest(DivergenceSearch *search, ArrivalList sites, const Arrival *first, SiteOutcome outcome, const char *reason)
+static void doubt_rest(DivergenceSearch *search, ArrivalList sites, const Arrival *first, SiteOutcome outcome,
+                       const char *reason)
 {
     for (const Arrival *site = first; site < sites.items + sites.count; site++)
         if (sync_scope(site->effect) == sync_scope(first->effect))
@@ -289,14 +300,16 @@ static void doubt_rest(DivergenceSearch *search, ArrivalList sites, const Arriva
 }
 
 // Returns whether the branch is settled for this scope, so that its other side need not be looked at.
-static bool examine_side(DivergenceSearch *search, const Block *cause, int side, Scope scope, ArrivalList sites)
+static bool examine_side(DivergenceSearch *search, const Block *cause, int side, Scope scope,
+                         ArrivalList sites)
 {
     LaunchAnalysis *analysis = search->analysis;
     const Effect *previous = NULL;
     int tried = 0;
     FOR_EACH (arrival, sites) {
         const Effect *site = arrival->effect;
-        bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP && sync_group(previous) == sync_group(site);
+        bool is_alike = previous && previous->block == site->block && scope != SCOPE_WARP &&
+                        sync_group(previous) == sync_group(site);
         if (sync_scope(site) != scope || is_alike || !may_split(analysis, cause, site))
             continue;
         previous = site;
@@ -307,10 +320,12 @@ static bool examine_side(DivergenceSearch *search, const Block *cause, int side,
             return true;
         }
         if (search->cause_count >= MOST_CAUSES) {
-            doubt_rest(search, sites, arrival, OUTCOME_CUT_SHORT, "the threads part at more than 32 branches before it");
+            doubt_rest(search, sites, arrival, OUTCOME_CUT_SHORT,
+                       "the threads part at more than 32 branches before it");
             return true;
         }
-        Split split = split_at(analysis, analysis_encoder(analysis, scope > SCOPE_BLOCK), cause, side, sync_group(site));
+        Split split = split_at(analysis, analysis_encoder(analysis, scope > SCOPE_BLOCK), cause, side,
+                               sync_group(site));
         Found parts = encoder_solve(split.encoder, split.goal);
         if (parts.answer == ANSWER_NO) {
             doubt_rest(search, sites, arrival, OUTCOME_UNDECIDED, found_doubt(&parts));
@@ -323,7 +338,8 @@ static bool examine_side(DivergenceSearch *search, const Block *cause, int side,
                        "more than 24 others lie behind the same branch");
             return false;
         }
-        Divergence divergence = {.scope = scope, .cause = cause, .site = site, .leaves_loop = leaves_loop(cause)};
+        Divergence divergence = {
+            .scope = scope, .cause = cause, .site = site, .leaves_loop = leaves_loop(cause)};
         bool matters = examine(search, split, *arrival, &divergence);
         // Threads that return harmlessly miss every later barrier just as harmlessly.
         bool returns = scope != SCOPE_WARP && scope != SCOPE_GRID && divergence.fate == FATE_RETURNS;
@@ -331,7 +347,8 @@ static bool examine_side(DivergenceSearch *search, const Block *cause, int side,
         if (!matters && !returns)
             continue;
         Severity level = matters ? severity(&divergence) : SEVERITY_NONE;
-        if (level > search->sites[site->id].covered || (level >= SEVERITY_HARMFUL_RETURN && (int)level > *marks.severity))
+        if (level > search->sites[site->id].covered ||
+            (level >= SEVERITY_HARMFUL_RETURN && (int)level > *marks.severity))
             record(search, divergence, sites);
         *marks.findings += level >= SEVERITY_HARMFUL_RETURN;
         *marks.severity = (int)level > *marks.severity ? (int)level : *marks.severity;
@@ -346,10 +363,12 @@ void find_divergences(LaunchAnalysis *analysis)
     Dependence relevant = 0;
     FOR_EACH (sync, analysis->kernel->syncs)
         relevant |= needs_group(*sync) ? group_dependence(sync_group(*sync)) : 0;
-    DivergenceSearch search = {analysis, ARENA_ARRAY(analysis->scratch, SiteState, (size_t)graph->effect_count), 0};
+    DivergenceSearch search = {analysis,
+                               ARENA_ARRAY(analysis->scratch, SiteState, (size_t)graph->effect_count), 0};
     FOR_EACH (each, graph->blocks) {
         const Block *cause = *each;
-        if (cause->ending != END_BRANCH || !(analysis->launch->uniformity->values[cause->condition->id] & relevant))
+        if (cause->ending != END_BRANCH ||
+            !(analysis->launch->uniformity->values[cause->condition->id] & relevant))
             continue;
         Arena *scratch = arena_create();
         ArrivalList sites[2];

@@ -52,8 +52,9 @@ static const Term *is_unwritten(LaunchAnalysis *analysis, const Split *split, co
             check_log_presumption(analysis->log, PRESUME_LOOP_FILLS_ARRAY);
             return term_boolean(terms, false);
         }
-        const Term *writes = term_and(terms, encode_reach(encoder, split->second, earlier->block),
-                                      term_equal(terms, encode_integer(encoder, split->second, earlier->operands[0]), address));
+        const Term *writes = term_and(
+            terms, encode_reach(encoder, split->second, earlier->block),
+            term_equal(terms, encode_integer(encoder, split->second, earlier->operands[0]), address));
         unwritten = term_and(terms, unwritten, term_not(terms, writes));
     }
     return unwritten;
@@ -111,12 +112,15 @@ bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *div
         FOR_EACH (reader, ahead) {
             if (reader->effect->kind == EFFECT_STORE ||
                 shared_variable(reader->effect) != shared_variable(store->effect) ||
-                is_repeat(ahead, reader) || !ordering_between(analysis_ordering(analysis), store->effect, reader->effect, is_block_barrier, NULL))
+                is_repeat(ahead, reader) ||
+                !ordering_between(analysis_ordering(analysis), store->effect, reader->effect,
+                                  is_block_barrier, NULL))
                 continue;
             const Term *harm = reads_skipped_store(analysis, split, *store, *reader);
             if (!term_is_false(harm) && pairs++ == MOST_PAIRS) {
                 check_log_effect(analysis->log, divergence->site, OUTCOME_UNDECIDED,
-                                 "threads return before it, and only the first of many stores that they skip were compared with the reads");
+                                 "threads return before it, and only the first of many stores that they skip "
+                                 "were compared with the reads");
                 return false;
             }
             const Term *goal = term_and(encoder->terms, split->goal, harm);

@@ -15,8 +15,7 @@ static bool is_block_index(const Value *value)
 // A counter that every block raises before it waits, or a flag of each block's own.
 static bool announces_arrival(LaunchAnalysis *analysis, const Effect *effect, const Effect *poll)
 {
-    bool is_same_memory =
-        effect_is_access(effect) && effect->operands[0]->base == poll->operands[0]->base;
+    bool is_same_memory = effect_is_access(effect) && effect->operands[0]->base == poll->operands[0]->base;
     const Dependence *dependence = analysis->launch->uniformity->values;
     if (effect->kind == EFFECT_STORE)
         return is_same_memory && dependence[effect->operands[0]->id] & ON_BLOCK &&
@@ -79,7 +78,7 @@ static bool is_reached(LaunchAnalysis *analysis, const Effect *site, bool needs_
     if (needs_two)
         goal = term_and(terms, term_and(terms, goal, term_not(terms, encode_same_block(encoder))),
                         encode_reach(encoder, moment_of_thread(encoder, moment, THREAD_SECOND), site->block));
-    int *shown = analysis_mark(analysis, "grid", site);
+    int *shown = analysis_effect_mark(analysis, "grid", site);
     Found found = *shown ? (Found){.answer = ANSWER_NO} : analysis_solve(analysis, encoder, goal, site);
     if (found.answer != ANSWER_YES)
         return false;
@@ -92,7 +91,9 @@ static bool is_reached(LaunchAnalysis *analysis, const Effect *site, bool needs_
 static bool may_be_cooperative(const Launch *launch)
 {
     int64_t is_cooperative = 0;
-    return launch->effect && (!value_is_constant(launch->effect->operands[LAUNCH_IS_COOPERATIVE], &is_cooperative) || is_cooperative);
+    return launch->effect &&
+           (!value_is_constant(launch->effect->operands[LAUNCH_IS_COOPERATIVE], &is_cooperative) ||
+            is_cooperative);
 }
 
 // Often one block waits for all, and the rest for that one. Then it is their wait that fills the GPU.

@@ -119,7 +119,8 @@ const Term *shuffle_source(Encoder *encoder, const Moment *moment, const Effect 
     if (term_needs_data(operand))
         return NULL;
     if (kind == SYNC_SHUFFLE)
-        return term_add(terms, term_subtract(terms, own, term_modulo(terms, own, size)), term_modulo(terms, operand, size));
+        return term_add(terms, term_subtract(terms, own, term_modulo(terms, own, size)),
+                        term_modulo(terms, operand, size));
     if (kind == SYNC_SHUFFLE_XOR)
         return encode_operator(terms, &(Value){.operation = OP_XOR, .type = INT_SCALAR}, own, operand);
     return (kind == SYNC_SHUFFLE_DOWN ? term_add : term_subtract)(terms, own, operand);
@@ -149,8 +150,11 @@ static bool is_left_shift(const Value *value)
 
 const Term *mask_fits(Encoder *encoder, const Moment *moment, const Effect *sync)
 {
-    const Value *shift = launch_block_is_open(encoder->launch) ? find_among_inputs(encoder->arena, sync->operands[SYNC_MASK], is_left_shift) : NULL;
-    return shift ? term_less(encoder->terms, encode_integer(encoder, moment, shift->operands[1]), term_constant(encoder->terms, WARP_SIZE))
+    const Value *shift = launch_block_is_open(encoder->launch)
+                             ? find_among_inputs(encoder->arena, sync->operands[SYNC_MASK], is_left_shift)
+                             : NULL;
+    return shift ? term_less(encoder->terms, encode_integer(encoder, moment, shift->operands[1]),
+                             term_constant(encoder->terms, WARP_SIZE))
                  : term_boolean(encoder->terms, true);
 }
 
@@ -164,7 +168,7 @@ static void add_affected(LaunchAnalysis *analysis, SiteProblem *problem)
             other->operands[SYNC_MASK] != site->operands[SYNC_MASK])
             continue;
         VECTOR_PUSH(analysis->arena, problem->affected, other);
-        *analysis_mark(analysis, "mask", other) = 1;
+        *analysis_effect_mark(analysis, "mask", other) = 1;
     }
 }
 
@@ -174,7 +178,7 @@ void find_callers_outside_mask(LaunchAnalysis *analysis)
         const Effect *site = *each;
         if (sync_group(site) != WARP_SIZE || has_full_mask(site))
             continue;
-        int *shown = analysis_mark(analysis, "mask", site);
+        int *shown = analysis_effect_mark(analysis, "mask", site);
         Encoder *encoder = analysis_encoder(analysis, false);
         const Moment *moment =
             moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);

@@ -11,7 +11,9 @@ static void scan_accesses(Encoder *encoder)
             if (!effect_is_access(effect) || effect_space(effect) != SPACE_SHARED)
                 continue;
             bool is_load = effect->kind == EFFECT_LOAD;
-            void **known = map_pair_slot(encoder->arena, accesses, is_load ? effect->result : effect->operands[0], is_load ? NULL : encoder);
+            void **known =
+                map_pair_slot(encoder->arena, accesses, is_load ? effect->result : effect->operands[0],
+                              is_load ? NULL : encoder);
             if (!*known)
                 *known = (void *)effect;
             else if (!is_load)

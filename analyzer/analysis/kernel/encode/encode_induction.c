@@ -48,7 +48,8 @@ static unsigned find_changes(const Value *phi, const Value *value, int depth)
     const Value *rest = value_split_offset((Value *)value, &offset);
     if (rest == phi || value_is_constant(value, NULL))
         return rest != phi ? STATE_SET : offset ? STATE_STEPPED : STATE_KEPT;
-    if (value->operation != OP_PHI || value->loop != phi->loop || value->block == phi->block || depth == MOST_DEPTH / 2)
+    if (value->operation != OP_PHI || value->loop != phi->loop || value->block == phi->block ||
+        depth == MOST_DEPTH / 2)
         return STATE_OTHER;
     unsigned changes = 0;
     for (int i = 0; i < value->operand_count; i++)
@@ -60,8 +61,8 @@ static unsigned find_changes(const Value *phi, const Value *value, int depth)
 static bool is_stage(const Value *phi)
 {
     unsigned changes = find_changes(phi, phi->operands[1], 0);
-    return phi->type.kind == SCALAR_INTEGER && value_is_constant(phi->operands[0], NULL) && changes & STATE_SET &&
-           !(changes & STATE_OTHER);
+    return phi->type.kind == SCALAR_INTEGER && value_is_constant(phi->operands[0], NULL) &&
+           changes & STATE_SET && !(changes & STATE_OTHER);
 }
 
 static const Term *on_trip(Encoder *encoder, const Moment *moment, int64_t trip, const Value *value)

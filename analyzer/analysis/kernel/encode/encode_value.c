@@ -62,13 +62,13 @@ static Symbol standing_in(Encoder *encoder, Symbol symbol, const Value *value)
 
 static Symbol opaque_symbol(Encoder *encoder, const Value *value, bool is_signed)
 {
-    return standing_in(encoder, typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, is_signed), value);
+    return standing_in(encoder, typed_symbol(encoder, SYMBOL_OPAQUE, value, NULL, value->type, is_signed),
+                       value);
 }
 
 const Term *encode_opaque(Encoder *encoder, const Moment *moment, const Value *value)
 {
-    return encode_unknown(encoder, moment,
-                          opaque_symbol(encoder, value, true),
+    return encode_unknown(encoder, moment, opaque_symbol(encoder, value, true),
                           dependence_of(encoder, moment, value));
 }
 
@@ -171,8 +171,7 @@ static const Term *encode_function(Encoder *encoder, const Moment *moment, const
     for (int i = 0; i < value->operand_count; i++)
         if (dependence_of(encoder, moment, value->operands[i]) || value->operands[i]->loop)
             VECTOR_PUSH(encoder->arena, operands, encode_integer(encoder, moment, value->operands[i]));
-    return term_unknown(encoder->terms, opaque_symbol(encoder, value, true),
-                        operands.items, operands.count);
+    return term_unknown(encoder->terms, opaque_symbol(encoder, value, true), operands.items, operands.count);
 }
 
 static const Term *encode_join(Encoder *encoder, const Moment *moment, const Value *phi)

@@ -68,7 +68,8 @@ static void encode_axis(Encoder *encoder, int axis)
 const Term *encode_block_threads(Encoder *encoder)
 {
     Terms *terms = encoder->terms;
-    return term_multiply(terms, encoder->block_size[0], term_multiply(terms, encoder->block_size[1], encoder->block_size[2]));
+    return term_multiply(terms, encoder->block_size[0],
+                         term_multiply(terms, encoder->block_size[1], encoder->block_size[2]));
 }
 
 const Term *encode_cluster_size(Encoder *encoder, int axis)
@@ -76,7 +77,9 @@ const Term *encode_cluster_size(Encoder *encoder, int axis)
     int64_t size = encoder->launch->cluster[axis];
     if (size || axis)
         return term_constant(encoder->terms, size ? size : 1);
-    return term_unknown(encoder->terms, encoder_symbol(encoder, SYMBOL_GRID_SIZE, encoder, NULL, 2, MOST_CLUSTER_BLOCKS), NULL, 0);
+    return term_unknown(encoder->terms,
+                        encoder_symbol(encoder, SYMBOL_GRID_SIZE, encoder, NULL, 2, MOST_CLUSTER_BLOCKS),
+                        NULL, 0);
 }
 
 Encoder *encoder_create(Arena *arena, Terms *terms, Solver *solver, const Launch *launch, bool spans_blocks)
@@ -93,7 +96,7 @@ Encoder *encoder_create(Arena *arena, Terms *terms, Solver *solver, const Launch
     int64_t bound = launch->graph->function->maximum_threads;
     if (!term_is_constant(threads, NULL))
         require(encoder,
-                term_at_most(terms, threads, term_constant(terms, bound > 0 ? bound : MOST_BLOCK_THREADS)));
+                term_at_most(terms, threads, term_constant(terms, bound > 0 ? bound : LARGEST_BLOCK)));
     return encoder;
 }
 
@@ -128,8 +131,9 @@ const Term *encode_same_group(Encoder *encoder, int64_t group)
     const Term *same = term_boolean(terms, true);
     for (int axis = 0; group == GROUP_CLUSTER && axis < 3; axis++) {
         const Term *blocks = encode_cluster_size(encoder, axis);
-        same = term_and(terms, same, term_equal(terms, term_divide(terms, encoder->block_index[0][axis], blocks),
-                                                term_divide(terms, encoder->block_index[1][axis], blocks)));
+        same = term_and(terms, same,
+                        term_equal(terms, term_divide(terms, encoder->block_index[0][axis], blocks),
+                                   term_divide(terms, encoder->block_index[1][axis], blocks)));
     }
     if (group <= 0)
         return same;

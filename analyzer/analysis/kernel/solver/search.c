@@ -245,7 +245,8 @@ static bool propose_shape(const Search *search, ShapeCursor *cursor)
     }
     Solution solution = solver_check(search->solver, search->guards);
     for (int axis = 0; solution.answer == ANSWER_YES && axis < 3; axis++)
-        cursor->shape[axis] = model_evaluate(&(Evaluation){.arena = search->arena, .model = solution.model}, search->block[axis]);
+        cursor->shape[axis] = model_evaluate(&(Evaluation){.arena = search->arena, .model = solution.model},
+                                             search->block[axis]);
     return solution.answer == ANSWER_YES;
 }
 
@@ -280,7 +281,9 @@ const char *found_doubt(const Found *found)
 {
     if (found->answer == ANSWER_UNDECIDED)
         return "the solver gave up";
-    return found->answer == ANSWER_NO && found->is_exhausted ? "it depends on a product of unknowns, for which only ordinary values were tried" : NULL;
+    return found->answer == ANSWER_NO && found->is_exhausted
+               ? "it depends on a product of unknowns, for which only ordinary values were tried"
+               : NULL;
 }
 
 bool search_holds_for_any_shape(const Search *search, const Term *goal)

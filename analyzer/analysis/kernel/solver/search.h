@@ -9,9 +9,9 @@ typedef struct {
     Terms *terms;
     Solver *solver;
     Arena *arena;
-    const Term *block[3]; // constants or unknowns
-    const Term *guards;   // what the launch and the assertions guarantee
-    bool uses_rows;       // the kernel reads threadIdx.y or threadIdx.z
+    const Term *block[3];          // constants or unknowns
+    const Term *guards;            // what the launch and the assertions guarantee
+    bool uses_rows;                // the kernel reads threadIdx.y or threadIdx.z
     const int64_t (*suggested)[3]; // block shapes to try after the usual ones
     int suggested_count;
 } Search;

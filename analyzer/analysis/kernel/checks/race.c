@@ -1,8 +1,12 @@
 // Finding two threads of a block that touch the same bytes with nothing to order them.
+#include <inttypes.h>
+
 #include "analysis/kernel/race/grouping.h"
 #include "support/text.h"
 
-enum { MOST_TRIALS = 10 };
+// A template can have thousands of instantiations. Of the launches that have the same statements and block,
+// the first few get a full search, the next few one trial each, and the rest are taken to be like those.
+enum { MOST_TRIALS = 10, FULL_SEARCHES = 2, FULL_SEARCHES_PER_KERNEL = 8, LAUNCHES_TRIED = 10 };
 
 static bool depends_on_thread(const Launch *launch, const Value *value)
 {
@@ -68,6 +72,33 @@ static bool has_several_threads(const Launch *launch)
     return false;
 }
 
+// How many trials the launch gets.
+static int ration_trials(LaunchAnalysis *analysis, const AccessTable *table, const bool *is_watched)
+{
+    const Launch *launch = analysis->launch;
+    uint64_t statements = scramble((uint64_t)launch->block[0], (uint64_t)launch->block[1]);
+    Map seen = {0};
+    FOR_EACH (block, launch->graph->blocks)
+        FOR_EACH (effect, (*block)->effects) {
+            const AccessList *accesses = &table->of_effect[(*effect)->id];
+            bool counts = accesses->count
+                              ? is_watched[accesses->items[0]->index]
+                              : (*effect)->kind == EFFECT_SYNC && (*effect)->instruction->sync.orders_memory;
+            unsigned line = (*effect)->location.line;
+            void **mark = counts ? map_slot(analysis->scratch, &seen, &line, sizeof line) : NULL;
+            statements += mark && !*mark ? scramble(line, 0) : 0;
+            if (mark)
+                *mark = analysis;
+        }
+    Location kernel = launch->graph->function->location;
+    int *alike =
+        analysis_mark(analysis, text_format(analysis->scratch, "launches %" PRIx64, statements), kernel);
+    int *searched = analysis_mark(analysis, "searched for races", kernel);
+    if (++*alike > LAUNCHES_TRIED)
+        return 0;
+    return *alike <= FULL_SEARCHES && ++*searched <= FULL_SEARCHES_PER_KERNEL ? MOST_TRIALS : 1;
+}
+
 static void log_outcome(const RaceSearch *search, TrialList trials, bool has_judged_all)
 {
     const Graph *graph = search->slice->launch->graph;
@@ -93,7 +124,10 @@ static void search_launch(LaunchAnalysis *analysis)
     CheckLog *log = unit_graphs_log(analysis->unit);
     const AccessTable *table = accesses_of(arena, launch->graph, launch);
     const bool *is_watched = has_several_threads(launch) ? choose_watched(analysis, table) : NULL;
-    if (!is_watched) {
+    int most_trials = is_watched ? ration_trials(analysis, table, is_watched) : 0;
+    if (is_watched && !most_trials)
+        check_log_presumption(log, "instantiations-alike");
+    if (!most_trials) {
         check_log_races(log, launch->graph, OUTCOME_CHECKED, NULL);
         return;
     }
@@ -112,10 +146,10 @@ static void search_launch(LaunchAnalysis *analysis)
     // Most kernels show nothing in the first launch that comes to mind, and need no better one. Template
     // parameters that are all alike make too little sense for that.
     bool is_fitted = search->space->has_open_constants, has_judged_all = true;
-    TrialList trials = explore_paths(search, is_fitted ? best_trial(search, first) : first, MOST_TRIALS);
+    TrialList trials = explore_paths(search, is_fitted ? best_trial(search, first) : first, most_trials);
     if (has_new_collision(analysis, search, trials)) {
         Trial *best = is_fitted ? first : best_trial(search, first);
-        trials = best == first ? trials : explore_paths(search, best, MOST_TRIALS);
+        trials = best == first ? trials : explore_paths(search, best, most_trials);
         has_judged_all = add_races(analysis, search, trials);
     }
     log_outcome(search, trials, has_judged_all);

@@ -5,7 +5,13 @@
 
 #include "support/text.h"
 
-enum { MOST_CONFIRMATIONS = 32, MOST_OTHERS = 4 };
+enum { MOST_CONFIRMATIONS = 32, MOST_DISMISSALS = 3, MOST_OTHERS = 4 };
+
+// What the unit has made of a pair of lines so far.
+typedef struct {
+    int *race; // 1 more than its index, or 0
+    int *dismissals;
+} PairHistory;
 
 typedef struct {
     const Collision *collision;
@@ -16,7 +22,6 @@ typedef VECTOR(Reported) ReportedList;
 typedef struct {
     LaunchAnalysis *analysis;
     const RaceSearch *search;
-    Map is_dismissed; // by mark, for this launch
     int confirmations;
 } Grouping;
 
@@ -27,22 +32,34 @@ static Location place_of(const Collision *collision, const CollisionSide *side)
                                                                    collision->later.access->effect->frame));
 }
 
-// Instantiations, launches, callers and unrolled trips all give the same pair of lines. The mark is 1 more
-// than the index of their race.
-static int *mark_of(LaunchAnalysis *analysis, const Collision *collision)
+// Instantiations, launches, callers and unrolled trips all give the same pair of lines.
+static PairHistory history_of(LaunchAnalysis *analysis, const Collision *collision)
 {
     Location one = place_of(collision, &collision->earlier), other = place_of(collision, &collision->later);
-    const char *kind = text_format(analysis->scratch, "race %d %u", collision->kind == RACE_UNORDERED,
-                                   one.line < other.line ? other.line : one.line);
-    return analysis_mark(analysis, kind,
-                         (Location){.path = one.path, .line = one.line < other.line ? one.line : other.line});
+    Location first = {.path = one.path, .line = one.line < other.line ? one.line : other.line};
+    unsigned last = one.line < other.line ? other.line : one.line;
+    const MemoryObject *object = collision->later.access->object;
+    const char *pair = text_format(analysis->scratch, "race %d %u", collision->kind == RACE_UNORDERED, last);
+    const char *dismissed =
+        text_format(analysis->scratch, "no %s %u %s", pair, analysis->launch->graph->function->location.line,
+                    object && object->name ? object->name : "");
+    return (PairHistory){analysis_mark(analysis, pair, first), analysis_mark(analysis, dismissed, first)};
+}
+
+// A race that shows between warps needs more than the __syncwarp() that an earlier example asked for.
+static bool is_news(const LaunchAnalysis *analysis, PairHistory history, const Collision *collision)
+{
+    if (*history.dismissals >= MOST_DISMISSALS)
+        return false;
+    return !*history.race || (collision_spans_warps(collision) &&
+                              analysis->facts->races.items[*history.race - 1].stays_in_warp);
 }
 
 bool has_new_collision(LaunchAnalysis *analysis, const RaceSearch *search, TrialList trials)
 {
     FOR_EACH (trial, trials)
         FOR_EACH (collision, (*trial)->shadow.collisions) {
-            if (*mark_of(analysis, *collision))
+            if (!is_news(analysis, history_of(analysis, *collision), *collision))
                 continue;
             const char *presumption = why_intended(search, *trial, *collision);
             if (!presumption)
@@ -90,32 +107,46 @@ static void add_other(Arena *arena, Race *race, const Effect *effect)
         VECTOR_PUSH(arena, race->others, effect);
 }
 
-static bool stands(Grouping *grouping, const Trial *trial, Collision *collision)
+static bool stands(Grouping *grouping, const Trial *trial, Collision *collision, PairHistory history)
 {
-    const char *presumption = why_intended(grouping->search, trial, collision);
-    if (!presumption && grouping->confirmations++ >= MOST_CONFIRMATIONS)
+    if (why_intended(grouping->search, trial, collision) || grouping->confirmations++ >= MOST_CONFIRMATIONS)
         return false;
-    presumption = presumption ? presumption : why_unconfirmed(grouping->search, trial, collision);
+    const char *presumption = why_unconfirmed(grouping->search, trial, collision);
     if (presumption)
         check_log_presumption(grouping->search->log, presumption);
+    *history.dismissals += presumption != NULL;
     return !presumption;
 }
 
-// A race that shows between warps needs more than the __syncwarp() that the first pair asked for.
-static void add_covered(Grouping *grouping, const Trial *trial, Collision *collision, const Reported *cover)
+static void add_covered(Grouping *grouping, const Trial *trial, Collision *collision, PairHistory history,
+                        size_t cover)
 {
     Arena *arena = grouping->analysis->arena;
-    Race *race = &grouping->analysis->facts->races.items[cover->race];
-    bool widens = race->stays_in_warp && collision_spans_warps(collision);
+    Race *race = &grouping->analysis->facts->races.items[cover];
+    bool widens = race->stays_in_warp && collision_spans_warps(collision) &&
+                  race->witness.launch == grouping->analysis->launch;
     bool has_room = race->others.count < MOST_OTHERS && grouping->confirmations < MOST_CONFIRMATIONS / 2;
-    if ((!widens && !has_room) || !stands(grouping, trial, collision))
-        return;
-    if (widens && race->witness.launch == grouping->analysis->launch) {
-        race->stays_in_warp = false;
-        find_barrier_place(grouping->search, race);
+    if ((widens || has_room) && stands(grouping, trial, collision, history)) {
+        race->stays_in_warp &= !widens;
+        if (widens)
+            find_barrier_place(grouping->search, race);
+        add_other(arena, race, collision->later.access->effect);
+        add_other(arena, race, collision->earlier.access->effect);
     }
-    add_other(arena, race, collision->later.access->effect);
-    add_other(arena, race, collision->earlier.access->effect);
+    *history.race = *history.race ? *history.race : (int)cover + 1;
+}
+
+static void add_race(Grouping *grouping, const Trial *trial, const Collision *collision, PairHistory history)
+{
+    LaunchAnalysis *analysis = grouping->analysis;
+    Race race = describe_race(analysis->arena, grouping->search, trial, collision);
+    if (*history.race) {
+        race.others = analysis->facts->races.items[*history.race - 1].others;
+        analysis->facts->races.items[*history.race - 1] = race;
+        return;
+    }
+    VECTOR_PUSH(analysis->arena, analysis->facts->races, race);
+    *history.race = (int)analysis->facts->races.count;
 }
 
 static void add_races_of(Grouping *grouping, const Trial *trial)
@@ -127,29 +158,15 @@ static void add_races_of(Grouping *grouping, const Trial *trial)
         qsort(collisions.items, collisions.count, sizeof(Collision *), compare_times);
     FOR_EACH (each, collisions) {
         Collision *collision = *each;
-        int *mark = mark_of(analysis, collision);
-        void **is_dismissed =
-            map_pair_slot(analysis->scratch, &grouping->is_dismissed, mark, collision->later.access->object);
+        PairHistory history = history_of(analysis, collision);
         const Reported *cover = covering(reported, collision);
-        if (*is_dismissed)
-            continue;
-        if (cover && (!*mark || (collision_spans_warps(collision) &&
-                                 analysis->facts->races.items[cover->race].stays_in_warp)))
-            add_covered(grouping, trial, collision, cover);
-        if (cover) {
-            *mark = *mark ? *mark : (int)cover->race + 1;
-            continue;
-        }
-        if (!*mark && !stands(grouping, trial, collision)) {
-            *is_dismissed = why_intended(grouping->search, trial, collision) ? NULL : grouping;
-            continue;
-        }
-        if (!*mark) {
-            VECTOR_PUSH(analysis->arena, analysis->facts->races,
-                        describe_race(analysis->arena, grouping->search, trial, collision));
-            *mark = (int)analysis->facts->races.count;
-        }
-        VECTOR_PUSH(analysis->scratch, reported, (Reported){collision, (size_t)*mark - 1});
+        bool is_new = is_news(analysis, history, collision);
+        if (cover && is_new)
+            add_covered(grouping, trial, collision, history, cover->race);
+        else if (is_new && stands(grouping, trial, collision, history))
+            add_race(grouping, trial, collision, history);
+        if (!cover && *history.race)
+            VECTOR_PUSH(analysis->scratch, reported, (Reported){collision, (size_t)*history.race - 1});
     }
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     bool splits_warp;
     const Effect *skipped_store, *reader; // the harm that an early return does, if any
     const Effect *collective;             // or a collective that needs every thread
+    const char *doubt;                    // why harm that was not found is not ruled out, or NULL
     bool reads_absent_lane;
     Witness witness;
 } Divergence;

@@ -152,7 +152,7 @@ static WitnessGuess guess_about(const Encoder *encoder, const Value *value, cons
     if (value->operation == OP_OPAQUE && *name != '<' &&
         (value->type.kind != SCALAR_FLOAT || is_result_of_call(encoder->launch->graph, value)))
         return (WitnessGuess){*name == '.' ? GUESS_OPEN_METHOD : GUESS_CALL, name};
-    bool is_bitwise = value->operation >= OP_SHIFT_LEFT && value->operation <= OP_XOR;
+    bool is_bitwise = value->operation >= OP_REMAINDER && value->operation <= OP_XOR;
     bool is_late = value->operation == OP_PHI && witness->trip > 2;
     bool is_blend = value->operation == OP_OPAQUE && text_equal(name, LOCAL_BLEND);
     bool is_guess = value->type.kind != SCALAR_FLOAT && (is_bitwise || is_late || is_blend) &&

@@ -121,14 +121,16 @@ bool lower_launch_syntax(Lowering *lowering, CXCursor cursor)
     if (configuration.kind != CXCursor_CallExpr || clang_Cursor_getNumArguments(configuration) < 2)
         return false;
     const char *name = cursor_spelling(lowering, configuration);
-    if (!text_equal(name, "__cudaPushCallConfiguration") && !text_equal(name, "cudaConfigureCall"))
+    // Clang takes a launch in a lambda for one from the device, whose configuration follows two nulls.
+    unsigned first = text_equal(name, "cudaLaunchDevice") && lowering->body.function->runs_on_host ? 2 : 0;
+    if (!first && !text_equal(name, "__cudaPushCallConfiguration") && !text_equal(name, "cudaConfigureCall"))
         return false;
     LaunchCall launch = {.kernel = lower_value(lowering, children.items[0])};
-    launch.grid = lower_expression(lowering, clang_Cursor_getArgument(configuration, 0));
-    launch.block = lower_expression(lowering, clang_Cursor_getArgument(configuration, 1));
-    launch.shared_bytes = optional_setting(lowering, configuration, 2);
-    launch.stream = optional_setting(lowering, configuration, 3);
-    CXCursor stream = clang_Cursor_getArgument(configuration, 3);
+    launch.grid = lower_expression(lowering, clang_Cursor_getArgument(configuration, first));
+    launch.block = lower_expression(lowering, clang_Cursor_getArgument(configuration, first + 1));
+    launch.shared_bytes = optional_setting(lowering, configuration, first + 2);
+    launch.stream = optional_setting(lowering, configuration, first + 3);
+    CXCursor stream = clang_Cursor_getArgument(configuration, first + 3);
     if (!clang_Cursor_isNull(stream) && !clang_Range_isNull(clang_getCursorExtent(stream)))
         launch.stream_source = cursor_source(lowering, stream);
     for (size_t i = 2; i < children.count; i++)

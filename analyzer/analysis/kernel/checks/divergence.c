@@ -341,6 +341,7 @@ static bool examine_side(DivergenceSearch *search, const Block *cause, int side,
         Divergence divergence = {
             .scope = scope, .cause = cause, .site = site, .leaves_loop = leaves_loop(cause)};
         bool matters = examine(search, split, *arrival, &divergence);
+        note_doubt(search, site, OUTCOME_UNDECIDED, divergence.doubt);
         // Threads that return harmlessly miss every later barrier just as harmlessly.
         bool returns = scope != SCOPE_WARP && scope != SCOPE_GRID && divergence.fate == FATE_RETURNS;
         search->cause_count += matters || returns;

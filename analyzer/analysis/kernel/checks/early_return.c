@@ -118,13 +118,13 @@ bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *div
                 continue;
             const Term *harm = reads_skipped_store(analysis, split, *store, *reader);
             if (!term_is_false(harm) && pairs++ == MOST_PAIRS) {
-                check_log_effect(analysis->log, divergence->site, OUTCOME_UNDECIDED,
-                                 "threads return before it, and only the first of many stores that they skip "
-                                 "were compared with the reads");
+                divergence->doubt =
+                    "threads return before it, and only some of the stores that they skip were examined";
                 return false;
             }
             const Term *goal = term_and(encoder->terms, split->goal, harm);
-            Found harmful = analysis_solve(analysis, encoder, goal, divergence->site);
+            Found harmful = encoder_solve(encoder, goal);
+            divergence->doubt = divergence->doubt ? divergence->doubt : found_doubt(&harmful);
             if (harmful.answer == ANSWER_YES) {
                 divergence->skipped_store = store->effect;
                 divergence->reader = reader->effect;

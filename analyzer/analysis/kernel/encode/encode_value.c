@@ -7,7 +7,7 @@
 // Where blocks are compared, each buffer gets a place of its own, further from the next than any index goes.
 #define BUFFER_SPACING ((int64_t)1 << 48)
 
-enum { HEAVIEST_OPAQUE_OPERANDS = 60 };
+enum { HEAVIEST_HASH = 200 };
 
 static Dependence dependence_of(const Encoder *encoder, const Moment *moment, const Value *value)
 {
@@ -217,12 +217,14 @@ static const Term *encode_arithmetic(Encoder *encoder, const Moment *moment, con
         return encode_function(encoder, moment, value);
     const Term *left = encode_integer(encoder, moment, value->operands[0]),
                *right = encode_integer(encoder, moment, last);
+    // The rounds of a hash would pile up without telling the solver anything.
+    bool scrambles = value->operation == OP_XOR || value->operation == OP_REMAINDER;
+    if (scrambles && left->kind == TERM_SUM && left->roles & 1U << SYMBOL_OPAQUE &&
+        left->weight > HEAVIEST_HASH)
+        return encode_opaque(encoder, moment, value);
     const Term *result = encode_operator(encoder->terms, value, left, right);
     if (result)
         return result;
-    // The rounds of a hash would pile up without telling the solver anything.
-    if (left->roles & 1U << SYMBOL_OPAQUE && left->weight + right->weight > HEAVIEST_OPAQUE_OPERANDS)
-        return encode_opaque(encoder, moment, value);
     Symbol symbol = opaque_symbol(encoder, value, left->low < 0 && right->low < 0);
     return term_unknown(encoder->terms, symbol, (const Term *[]){left, right}, 2);
 }

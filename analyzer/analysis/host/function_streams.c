@@ -82,7 +82,8 @@ static void add_stream(FunctionStreams *streams, FrameStreams *frame, ExpectedSt
         at++;
     if (at < frame->streams.count && frame->streams.items[at].source >= stream.source) {
         // A local's name is the shorter way to say it.
-        if (stream.text && (!frame->streams.items[at].text || stream.source == STREAM_FROM_USE))
+        if (stream.text && (!frame->streams.items[at].text ||
+                            (stream.source == STREAM_FROM_USE && frame->streams.items[at].source == STREAM_FROM_MEMBER)))
             frame->streams.items[at].text = stream.text;
         return;
     }

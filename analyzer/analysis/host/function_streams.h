@@ -85,7 +85,7 @@ bool may_be_joined(const FunctionStreams *streams, const FrameStreams *frame, co
 bool orders_streams(const FunctionStreams *streams, const FrameStreams *frame);
 
 // misplaced_work.c. Steps that are part of the races from `first_race` on, that break a capture, or that
-// stall a pipeline, are left to those findings.
+// stall a pipeline, are left to those findings. A stall is cleared where the file's own stream explains it.
 void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit,
                          Captures captures, const Step **stalls, size_t first_race);
 

@@ -202,10 +202,12 @@ static void check_default_work(WorkSearch *search, const Step *step, const Step 
                 static_form(search->streams->host, step->stream)->constant == NAMED_DEFAULT_STREAM)) {
         const FrameStreams *frame = streams_of_frame(search->streams, work.frame);
         if (search->stalls[step->effect->id] &&
-            (work.expected.source < STREAM_FROM_PYTORCH ||
+            (work.expected.source == STREAM_FROM_USE ||
              (frame->streams.count > 1 && frame->streams.items[1].source == work.expected.source)))
             return;
         work.excuse = excuse_for(search, &work);
+        if (work.excuse == EXCUSE_NONE && work.expected.source == STREAM_FROM_UNIT)
+            search->stalls[step->effect->id] = NULL;
     } else {
         return;
     }

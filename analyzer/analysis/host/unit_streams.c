@@ -17,10 +17,7 @@ static FileStreams *file_of(UnitStreams *unit, const Step *step)
 static bool describe_shared(const FunctionStreams *streams, const Step *step, SharedStream *shared)
 {
     const LinearForm *stream = static_stream(streams->host, step);
-    const Atom *atom = form_atom(stream);
-    const Atom *holder = atom && atom->operation == OP_LOAD ? form_root(atom->operands[0]) : NULL;
-    const Variable *global =
-        holder && holder->operation == OP_ADDRESS ? holder->value->object->variable : NULL;
+    const Variable *global = stream_global(step);
     *shared = (SharedStream){.stream = {STREAM_FROM_UNIT, step, NULL, stream, STREAM_BLOCKING},
                              .name = stream_getter(step),
                              .is_getter = stream_getter(step) != NULL,
@@ -29,7 +26,7 @@ static bool describe_shared(const FunctionStreams *streams, const Step *step, Sh
         shared->stream.text = getter_text(streams->host->arena, step);
     } else if (shared->is_per_thread) {
         shared->name = shared->stream.text = "cudaStreamPerThread";
-    } else if (global && global->storage == STORAGE_STATIC) {
+    } else if (global) {
         shared->name = global->name;
         shared->is_element = !global->is_scalar;
         shared->stream.text = shared->is_element ? NULL : global->name;

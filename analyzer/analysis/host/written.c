@@ -123,6 +123,19 @@ const char *stream_getter(const Step *step)
     return root ? root->callee->name : NULL;
 }
 
+const Variable *stream_global(const Step *step)
+{
+    const Function *function = (step->passed ? step->passed : step)->effect->frame->function;
+    const Instruction *load = origin_of(step);
+    if (!load || load->opcode != CODE_LOAD)
+        return NULL;
+    const Instruction *address = at(function, load->operands[0]);
+    while (address->opcode == CODE_COMPUTE && address->operation == OP_ADD)
+        address = at(function, address->operands[0]);
+    const Variable *variable = address->variable;
+    return variable && variable->storage == STORAGE_STATIC && variable->location.path ? variable : NULL;
+}
+
 const char *getter_text(Arena *arena, const Step *step)
 {
     const Instruction *source = origin_of(step);

@@ -16,6 +16,9 @@ const char *stream_getter(const Step *step);
 // For such a stream, source text that names it in any function, or NULL.
 const char *getter_text(Arena *arena, const Step *step);
 
+// The project's global that is, or holds, the stream; or NULL.
+const Variable *stream_global(const Step *step);
+
 // Whether a call leaves a stream to its parameter's default, or passes one from such a function.
 bool passes_other_stream(const Function *caller, const Instruction *call);
 

@@ -2,6 +2,7 @@
 // are read in the order of the code, and a wait counts only if no path goes round it.
 #include "analysis/host/evaluate.h"
 #include "analysis/host/function_streams.h"
+#include "analysis/host/paths.h"
 #include "support/text.h"
 
 enum { LONGEST_SCAN = 256 };
@@ -166,4 +167,27 @@ bool orders_streams(const FunctionStreams *streams, const FrameStreams *frame)
             return true;
     }
     return false;
+}
+
+bool is_tested_null(HostGraph *host, const FrameStreams *frame, const Step *step)
+{
+    if (!host->flows[step->effect->block->id].guard)
+        return false;
+    Walk walk = {.evaluator = {.host = host, .arena = arena_create()}};
+    Path path;
+    bool is_reached = false, is_null = true;
+    for (int way = 0; way < MOST_WAYS; way++) {
+        if (!path_start(&walk, step, ANY_TRIP, way, &path))
+            continue;
+        bool has_null = false;
+        FOR_EACH (stream, frame->streams) {
+            Range range = form_range(&host->forms, path.known,
+                                     evaluate(&walk.evaluator, path.history, stream->step->stream));
+            has_null |= stream->form->count > 0 && range.low >= 0 && range.high <= NAMED_DEFAULT_STREAM;
+        }
+        is_reached = true;
+        is_null &= has_null;
+    }
+    arena_destroy(walk.evaluator.arena);
+    return is_null || !is_reached;
 }

@@ -14,6 +14,9 @@ typedef struct {
 } Footprint;
 typedef VECTOR(Footprint) FootprintList;
 
+// kernel_objects.c. What a launch passes for a parameter of its kernel, or NULL.
+const Value *argument_for(const Effect *launch, const Function *kernel, const Value *parameter);
+
 // Gives each launch its device accesses, from the kernel's body.
 void add_kernel_accesses(HostGraph *host);
 
@@ -23,6 +26,7 @@ const void *access_key(const HostGraph *host, const DeviceAccess *access);
 // NULL if it has none.
 const char *device_buffer_name(const DeviceAccess *access);
 
+// footprints.c
 FootprintList footprints_of(Walk *walk, const Path *path, const Step *step, const DeviceAccess *access);
 
 #endif

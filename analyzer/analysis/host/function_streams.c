@@ -49,6 +49,14 @@ const FrameStreams *streams_of_frame(const FunctionStreams *streams, const Frame
     return found ? found : &none;
 }
 
+bool is_expected(const FrameStreams *frame, const LinearForm *stream, StreamSource weakest)
+{
+    FOR_EACH (expected, frame->streams)
+        if (expected->source >= weakest && expected->form == stream)
+            return true;
+    return false;
+}
+
 bool is_in_operator(const FunctionStreams *streams, const Step *step)
 {
     for (const Frame *frame = step->effect->frame; frame; frame = frame->caller)
@@ -82,8 +90,9 @@ static void add_stream(FunctionStreams *streams, FrameStreams *frame, ExpectedSt
         at++;
     if (at < frame->streams.count && frame->streams.items[at].source >= stream.source) {
         // A local's name is the shorter way to say it.
-        if (stream.text && (!frame->streams.items[at].text ||
-                            (stream.source == STREAM_FROM_USE && frame->streams.items[at].source == STREAM_FROM_MEMBER)))
+        if (stream.text &&
+            (!frame->streams.items[at].text ||
+             (stream.source == STREAM_FROM_USE && frame->streams.items[at].source == STREAM_FROM_MEMBER)))
             frame->streams.items[at].text = stream.text;
         return;
     }

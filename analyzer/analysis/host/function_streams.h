@@ -57,6 +57,7 @@ const FrameStreams *streams_of_frame(const FunctionStreams *streams, const Frame
 
 bool is_within_frame(const Frame *outer, const Frame *inner);
 bool names_stream(const Step *step, const LinearForm *stream); // other than the default one
+bool is_expected(const FrameStreams *frame, const LinearForm *stream, StreamSource weakest);
 bool is_in_operator(const FunctionStreams *streams, const Step *step);
 
 // unit_streams.c
@@ -83,6 +84,12 @@ bool may_be_joined(const FunctionStreams *streams, const FrameStreams *frame, co
 
 // Whether the frame has any wait, by the host or for an event.
 bool orders_streams(const FunctionStreams *streams, const FrameStreams *frame);
+
+// Whether every way to the step has found one of the frame's streams to be a default one.
+bool is_tested_null(HostGraph *host, const FrameStreams *frame, const Step *step);
+
+// side_streams.c
+void check_side_stream(HostFacts *facts, const FunctionStreams *streams, const Step *step);
 
 // misplaced_work.c. Steps that are part of the races from `first_race` on, that break a capture, or that
 // stall a pipeline, are left to those findings. A stall is cleared where the file's own stream explains it.

@@ -159,6 +159,12 @@ const Value *created_value(HostGraph *host, const Effect *effect);
 // steps.c
 void find_calls(HostGraph *host);
 void decode_steps(HostGraph *host);
+void add_listed_accesses(HostGraph *host, Step *step, int first);
+
+// step_arguments.c
+void find_typed_stream(Step *step);
+void pass_stream(HostGraph *host, const Step *step); // to the call before it
+void find_untyped_streams(HostGraph *host);
 const Value *step_argument(const Step *step, ArgumentRole role);
 int step_argument_index(const Step *step, ArgumentRole role); // or -1
 bool is_repeated(const Step *step);                           // in a loop, unrolled or not
@@ -168,6 +174,7 @@ StreamSource offered_source(const Step *step);
 bool is_staged_upload(const Step *step);
 
 HostType argument_kind(const Step *step, int argument);
+const Value *argument_of_kind(const Step *step, HostType kind); // the last, or NULL
 
 // A function out of sight that is given a stream most likely queues work on it.
 bool feeds_stream(const Step *step);
@@ -179,8 +186,6 @@ void decode_tensor(HostGraph *host, Step *step);
 bool makes_tensor(const Step *step);
 bool may_end_with_stream(const Step *step);
 void add_device_accesses(HostGraph *host, Step *step);
-void add_listed_accesses(HostGraph *host, Step *step, int first);
-const Value *argument_of_kind(const Step *step, HostType kind); // the last, or NULL
 
 // step_index.c
 void index_steps(HostGraph *host);

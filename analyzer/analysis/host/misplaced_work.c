@@ -1,8 +1,7 @@
-// Finds work that misses the stream of its function: on the default stream, on one that a default argument or
-// a handle's past supplies, or on a side stream that nothing orders after the caller's.
+// Finds work that misses the stream of its function: on the default stream, or on one that a default
+// argument, a getter or a handle's past supplies.
 #include "analysis/host/evaluate.h"
 #include "analysis/host/function_streams.h"
-#include "analysis/host/paths.h"
 #include "analysis/host/written.h"
 #include "support/text.h"
 
@@ -26,30 +25,6 @@ static bool is_default_work(HostGraph *host, const Step *step)
     if (step->action == ACTION_FREE_IN_ORDER && !host_call_is_runtime(step->name))
         return false;
     return is_legacy_stream(stream) || !step->stream || static_form(host, step->stream)->constant == 0;
-}
-
-// Whether the way to the step has found the stream to be a default one.
-static bool is_tested_null(HostGraph *host, const FrameStreams *frame, const Step *step)
-{
-    if (!host->flows[step->effect->block->id].guard)
-        return false;
-    Walk walk = {.evaluator = {.host = host, .arena = arena_create()}};
-    Path path;
-    bool is_reached = false, is_null = true;
-    for (int way = 0; way < MOST_WAYS; way++) {
-        if (!path_start(&walk, step, ANY_TRIP, way, &path))
-            continue;
-        bool has_null = false;
-        FOR_EACH (stream, frame->streams) {
-            Range range = form_range(&host->forms, path.known,
-                                     evaluate(&walk.evaluator, path.history, stream->step->stream));
-            has_null |= stream->form->count > 0 && range.low >= 0 && range.high <= NAMED_DEFAULT_STREAM;
-        }
-        is_reached = true;
-        is_null &= has_null;
-    }
-    arena_destroy(walk.evaluator.arena);
-    return is_null || !is_reached;
 }
 
 static bool is_same_work(const Step *left, const Step *right)
@@ -214,14 +189,6 @@ static void check_default_work(WorkSearch *search, const Step *step, const Step 
     VECTOR_PUSH(search->unit->arena, search->facts->misplaced, work);
 }
 
-static bool is_expected(const FrameStreams *frame, const LinearForm *stream, StreamSource weakest)
-{
-    FOR_EACH (expected, frame->streams)
-        if (expected->source >= weakest && expected->form == stream)
-            return true;
-    return false;
-}
-
 static bool leaves_stream_out(const Instruction *call)
 {
     for (int i = 0; i < call->operand_count; i++)
@@ -267,71 +234,6 @@ static bool check_default_argument(WorkSearch *search, const Step *step)
     return true;
 }
 
-// Made here, taken from a pool, or asked of a function that is given nothing of the caller's.
-static bool is_side_stream(const WorkSearch *search, const FrameStreams *frame, const Step *step)
-{
-    HostGraph *host = search->streams->host;
-    const LinearForm *stream = static_stream(host, step);
-    const Atom *atom = form_atom(stream);
-    Provenance provenance = provenance_of(search->streams->provenances, host, stream);
-    if (!atom || is_expected(frame, stream, STREAM_FROM_MEMBER))
-        return false;
-    if (stream == current_stream_form(host))
-        return frame->streams.items[0].source == STREAM_FROM_PARAMETER && !makes_tensor(step) &&
-               step->action != ACTION_TENSOR && step->action != ACTION_TENSOR_MOVE;
-    if (atom->operation != OP_LOAD && provenance.step &&
-        is_within_frame(frame->frame, provenance.step->effect->frame))
-        return true;
-    return frame->streams.items[0].source == STREAM_FROM_PARAMETER && is_from_elsewhere(step);
-}
-
-// The caller cannot wait for a stream that the function destroys, or takes from a pool and keeps nowhere.
-static bool is_out_of_reach(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)
-{
-    HostGraph *host = streams->host;
-    const LinearForm *stream = static_stream(host, step);
-    const Step *creation = provenance_of(streams->provenances, host, stream).step;
-    if (!creation || step->action == ACTION_ALLOCATE || step->action == ACTION_FREE_IN_ORDER ||
-        !is_within_frame(frame->frame, creation->effect->frame))
-        return false;
-    StepList all = {(const Step **)host->steps.items, host->steps.count, 0};
-    for (size_t i = steps_after(&all, creation->effect->id);
-         i < all.count && all.items[i]->effect->id <= frame->last_effect; i++) {
-        const Step *later = all.items[i];
-        const Variable *holder =
-            later->effect->kind == EFFECT_STORE ? value_variable(later->effect->operands[0]) : NULL;
-        if (later->action == ACTION_DESTROY_STREAM && static_stream(host, later) == stream)
-            return true;
-        if (later->effect->kind == EFFECT_STORE && later->effect->operands[1] == step->stream &&
-            (!holder || (holder->storage != STORAGE_LOCAL && !text_equal(holder->name, CURRENT_STREAM))))
-            return false;
-    }
-    return creation->call->is_non_blocking;
-}
-
-static void check_side_stream(WorkSearch *search, const Step *step)
-{
-    const FrameStreams *frame = streams_of_frame(search->streams, step->effect->frame);
-    StreamSource source = frame->streams.count > 0 ? frame->streams.items[0].source : STREAM_FROM_NOWHERE;
-    // An upload fills memory that the caller has set aside for it.
-    bool reads_device = step->direction != HOST_TO_DEVICE && step->action != ACTION_ALLOCATE &&
-                        step->action != ACTION_CALLBACK &&
-                        (step->action != ACTION_TENSOR || step->device_accesses.count > 1);
-    if ((source != STREAM_FROM_PARAMETER && source != STREAM_FROM_PYTORCH) || !step->queues_work ||
-        frame->null_offer || !is_side_stream(search, frame, step) ||
-        frame->streams.items[0].form == static_stream(search->streams->host, step) ||
-        is_tested_null(search->streams->host, frame, step))
-        return;
-    ExpectedStream expected = frame->streams.items[0];
-    if (reads_device && !uses_new_memory(search->streams, frame, step) &&
-        !may_follow_caller(search->streams, frame, step))
-        VECTOR_PUSH(search->unit->arena, search->facts->races,
-                    (StreamRace){RACE_WITH_CALLER, RACE_LIKELY, expected.step, step, .expected = expected});
-    else if (is_out_of_reach(search->streams, frame, step) && !may_be_joined(search->streams, frame, step))
-        VECTOR_PUSH(search->unit->arena, search->facts->races,
-                    (StreamRace){RACE_AFTER_RETURN, RACE_LIKELY, expected.step, step, .expected = expected});
-}
-
 void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit,
                          Captures captures, const Step **stalls, size_t first_race)
 {
@@ -360,6 +262,6 @@ void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitS
         else if (is_default_work(host, step))
             check_default_work(&search, step, captures.escaped[id]);
         else if (static_stream(host, step) && !check_default_argument(&search, step))
-            check_side_stream(&search, step);
+            check_side_stream(facts, streams, step);
     }
 }

@@ -1,19 +1,11 @@
 // Follows each piece of queued work until the host has waited for it, and finds what uses its memory
 // meanwhile without being ordered behind it: work on another stream, a free, or the host itself.
+#include "analysis/host/buffer_users.h"
 #include "analysis/host/footprints.h"
 #include "analysis/host/host_facts.h"
 #include "analysis/host/stream_order.h"
 
 enum { FIRST_TRIPS = 2, DEEPEST_TEST = 4 };
-
-// The queued work that uses one buffer.
-typedef struct {
-    StepList steps;
-    const LinearForm *stream; // of one of them
-    bool has_several_streams, is_written;
-    const Step *last_drop; // of a tensor
-    bool is_kept;          // a tensor that may outlive its references in sight
-} BufferUsers;
 
 typedef struct {
     const Follower *followers;
@@ -35,14 +27,6 @@ typedef struct {
     FootprintList footprints;
     StreamRace best;
 } RaceSearch;
-
-static BufferUsers *users_of(RaceSearch *search, const void *key)
-{
-    void **slot = map_pair_slot(search->host->arena, &search->users, key, NULL);
-    if (!*slot)
-        *slot = ARENA_NEW(search->host->arena, BufferUsers);
-    return *slot;
-}
 
 static void set_state(Walk *walk, Path *path, RaceState state)
 {
@@ -146,7 +130,7 @@ static bool check_tensor_end(PathPoint point, const Step *step)
     Walk *walk = point.walk;
     RaceSearch *search = walk->context;
     const Step *creation = search->memory.step;
-    const BufferUsers *users = users_of(search, search->key);
+    const BufferUsers *users = users_of(search->host, &search->users, search->key);
     if (step != users->last_drop || users->is_kept || !creation || !makes_tensor(creation) ||
         creation->action != ACTION_TENSOR ||
         reaches_follower(point, ((const RaceState *)point.path->state)->followers, creation) != TRUTH_NO)
@@ -248,7 +232,7 @@ static void follow_work(RaceSearch *search)
     const Step *step = search->step;
     const Family *family = family_of(host, search->access->range.address);
     Walk walk = {.evaluator = {.host = host, .arena = arena_create()},
-                 .lists = {&host->ordering, &users_of(search, search->key)->steps,
+                 .lists = {&host->ordering, &users_of(search->host, &search->users, search->key)->steps,
                            host->mixes_legacy ? &host->work : NULL},
                  .visit = visit,
                  .pass_by = pass_by,
@@ -271,77 +255,6 @@ static void follow_work(RaceSearch *search)
                 walk_from(&walk, path);
         }
     arena_destroy(walk.evaluator.arena);
-}
-
-static void add_user(RaceSearch *search, const Step *step, const DeviceAccess *access)
-{
-    HostGraph *host = search->host;
-    BufferUsers *users = users_of(search, access_key(host, access));
-    const LinearForm *stream = static_stream(host, step);
-    users->has_several_streams |= (users->stream && users->stream != stream) ||
-                                  (step->stream && host->depends_on_path[step->stream->id]);
-    users->stream = stream;
-    users->is_written |= access->range.kind != USE_READ;
-    if (users->steps.count == 0 || VECTOR_LAST(users->steps) != step)
-        VECTOR_PUSH(host->arena, users->steps, step);
-}
-
-// A function out of sight that gets a stream is taken to read on it the arrays that it gets.
-static void add_presumed_reads(HostGraph *host, Step *step)
-{
-    FOR_EACH (access, step->accesses)
-        if (access->is_presumed && !value_variable(access->address) && access->address != step->stream)
-            VECTOR_PUSH(host->arena, step->device_accesses,
-                        (DeviceAccess){{USE_READ, access->address, .size = 1}, .is_whole = false});
-}
-
-static void index_users(RaceSearch *search)
-{
-    HostGraph *host = search->host;
-    FOR_EACH (each, host->steps) {
-        Step *step = *each;
-        if (step->kind == STEP_UNKNOWN_CALL && step->stream)
-            add_presumed_reads(host, step);
-        FOR_EACH (access, step->device_accesses)
-            if (feeds_stream(step))
-                add_user(search, step, access);
-        bool is_store = step->effect->kind == EFFECT_STORE;
-        const Value *tensor = is_store ? step->effect->operands[1] : step_argument(step, ROLE_BUFFER);
-        if (!family_of(host, tensor) ||
-            !(is_store || step->action == ACTION_DROP_TENSOR || step->action == ACTION_KEEP_TENSOR))
-            continue;
-        BufferUsers *users = users_of(search, family_of(host, tensor));
-        const Variable *holder = is_store ? value_variable(step->effect->operands[0]) : NULL;
-        if (step->action == ACTION_DROP_TENSOR) {
-            users->last_drop = step;
-            VECTOR_PUSH(host->arena, users->steps, step);
-        }
-        users->is_kept |=
-            step->action == ACTION_KEEP_TENSOR ||
-            (is_store && (!holder || holder->storage != STORAGE_LOCAL || holder->arrays.count > 0));
-    }
-}
-
-// Kernels' bodies are read only where two streams, or the host and one, can meet.
-static bool can_race(RaceSearch *search)
-{
-    HostGraph *host = search->host;
-    const LinearForm *first = NULL;
-    FOR_EACH (each, host->steps) {
-        const Step *step = *each;
-        const LinearForm *stream = feeds_stream(step) ? static_stream(host, step) : NULL;
-        if (stream &&
-            ((first && first != stream) || (step->stream && host->depends_on_path[step->stream->id])))
-            return true;
-        first = first ? first : stream;
-        FOR_EACH (access, step->accesses) {
-            MemoryKind memory =
-                provenance_of(search->provenances, host, static_form(host, access->address)).memory;
-            if (memory == MEMORY_MANAGED || memory == MEMORY_PINNED || memory == MEMORY_POOLED)
-                return true;
-        }
-    }
-    return false;
 }
 
 static bool is_pending(const Step *step)
@@ -369,10 +282,10 @@ static void add_race(HostFacts *facts, const RaceSearch *search, Map *by_later)
 void find_stream_races(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances, Captures captures)
 {
     RaceSearch search = {.host = host, .provenances = provenances, .captures = captures};
-    if (host->work.count == 0 || !can_race(&search))
+    if (host->work.count == 0 || !can_race(host, provenances))
         return;
     add_kernel_accesses(host);
-    index_users(&search);
+    index_users(host, &search.users);
     Map reported = {0}, by_later = {0};
     FOR_EACH (each, host->work) {
         const Step *step = search.step = *each;
@@ -386,7 +299,7 @@ void find_stream_races(HostFacts *facts, HostGraph *host, ProvenanceTable *prove
             search.memory = access->range.address
                                 ? provenance_of(provenances, host, static_form(host, access->range.address))
                                 : (Provenance){0};
-            const BufferUsers *users = users_of(&search, search.key);
+            const BufferUsers *users = users_of(host, &search.users, search.key);
             if ((users->has_several_streams && (users->is_written || users->last_drop)) ||
                 is_shared_with_host(&search) || search.memory.memory == MEMORY_POOLED)
                 follow_work(&search);

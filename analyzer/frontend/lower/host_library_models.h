@@ -62,6 +62,10 @@ bool yield_value(ModelCall *use, Register value);
 bool takes_over(const ModelCall *use, size_t index);
 void forget_ownership(Lowering *lowering, Operand object);
 
+// host_library_arguments.c
+void unwrap_arguments(Lowering *lowering, Call *call, const HostCall *row);
+Operand pass_fields(Lowering *lowering, Call *call, const HostCall *row);
+
 // host_library_containers.c
 bool lower_container_call(ModelCall *use);
 bool container_range(Lowering *lowering, Operand container, Register *first, Register *count);

@@ -159,7 +159,7 @@ static void note_effect(SiteTable *table, const Effect *effect, SiteOutcome outc
                         .kind = kind_of(effect),
                         .outcome = outcome,
                         .reason = reason,
-                        .name = name && *name ? name : NULL,
+                        .name = name && *name ? name + (*name == '?') : NULL,
                         .function = effect->frame->function->name};
     SitePointers matches = sites_of(table, effect);
     FOR_EACH (site, matches)

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -117,9 +118,13 @@ void fingerprint_results(Report *report)
 {
     Map counts = {0};
     FOR_EACH (result, report->results) {
-        Signature signature = signature_of(report, &result->finding);
-        const char *key = signature_key(report->arena, &signature);
-        result->fingerprint = count_hash(report->arena, &counts, XXH3_64bits(key, strlen(key)));
+        uint64_t hash = result->fingerprint ? strtoull(result->fingerprint, NULL, 16) : 0;
+        if (!hash) {
+            Signature signature = signature_of(report, &result->finding);
+            const char *key = signature_key(report->arena, &signature);
+            hash = XXH3_64bits(key, strlen(key));
+        }
+        result->fingerprint = count_hash(report->arena, &counts, hash);
     }
 }
 

@@ -26,7 +26,7 @@ const char *signature_key(Arena *arena, const Signature *signature);
 // On how many of their two sides the contexts agree.
 int signature_likeness(const Signature *left, const Signature *right);
 
-// Gives each result a fingerprint of its own.
+// Gives each result a fingerprint of its own. One that was read back keeps its hash.
 void fingerprint_results(Report *report);
 
 // The value that GitHub computes as primaryLocationLineHash.

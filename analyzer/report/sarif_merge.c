@@ -1,5 +1,6 @@
 // Joining the logs of a run's shards into the report that one run would have given.
 #include "report/duplicates.h"
+#include "report/fingerprint.h"
 #include "report/sarif.h"
 #include "report/unchecked.h"
 #include "support/text.h"
@@ -25,6 +26,7 @@ static void keep_results(Report *report, bool knows_sites)
             VECTOR_PUSH(report->arena, kept, *result);
     merge_duplicates(report->arena, &kept);
     report->results = kept;
+    fingerprint_results(report);
 }
 
 static void keep_notices(Report *report, bool knows_sites)

@@ -194,7 +194,7 @@ scenario_no_output_replaces_an_input() {
     done
     options=()
     expect_status 2 merge 1.sarif -o 1.sarif
-    git diff --quiet && [[ -z $(git ls-files --others) ]] || fail "a file was written"
+    [[ -z $(git ls-files --modified --others) ]] || fail "a file was written"
 }
 
 scenario_what_version_0_1_stored_still_serves() {

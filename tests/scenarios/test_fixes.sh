@@ -82,7 +82,8 @@ END
     cd project || exit
     expect_status 1 --fix --exclude vendor .
     expect_count 3 '[a-z-]+'
-    diff -r . "$scratch/project" && diff -r ../outside "$scratch/outside" || fail "a file changed"
+    diff -r . "$scratch/project" || fail "a file changed"
+    diff -r ../outside "$scratch/outside" || fail "a file outside the repository changed"
 }
 
 scenario_a_barrier_that_would_diverge_is_not_inserted() {

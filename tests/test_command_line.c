@@ -11,11 +11,9 @@
 #include "tests/harness/program.h"
 #include "tests/harness/samples.h"
 
-// Without the rule whose kernels the summaries would count.
 static Run check(const char *arguments)
 {
-    const char *races = rule_named("missing-barrier") ? "--ignore missing-barrier" : "";
-    return run_tpcheck(text_format(test_arena(), "--no-toolkit %s %s", races, arguments));
+    return run_tpcheck(text_format(test_arena(), "--no-toolkit %s", arguments));
 }
 
 START_TEST(findings_go_to_the_output_and_the_summary_does_not)
@@ -26,7 +24,8 @@ START_TEST(findings_go_to_the_output_and_the_summary_does_not)
     ASSERT_STATUS(run, 1);
     ck_assert(text_starts_with(run.out, "bad.cu:4:9: warning: "));
     ck_assert_uint_eq(count_occurrences(run.out, "[divergent-barrier]"), 1);
-    ck_assert_str_eq(run.errors, "tpcheck: 1 warning; checked 2 of 2 barriers in 2 files\n");
+    ck_assert_str_eq(run.errors,
+                     "tpcheck: 1 warning; checked 2 of 2 barriers and 2 of 2 kernels in 2 files\n");
     ASSERT_LACKS(run.out, "\033");
     ASSERT_HAS(check("bad.cu --color always").out, "\033[1;35mwarning:");
     run = check("-q good.cu");
@@ -95,7 +94,7 @@ START_TEST(a_folder_gives_its_cuda_files_and_no_build_output)
     put_file("env/pyvenv.cfg", "");
     put_file("plain.cpp", "int main() { return 0; }\n");
     ck_assert(symlink("..", "deep/loop") == 0 && symlink("a.cu", "same.cu") == 0);
-    ASSERT_HAS(check(".").errors, "4 warnings; checked 4 of 4 barriers in 4 files");
+    ASSERT_HAS(check(".").errors, "4 warnings; checked 4 of 4 barriers and 4 of 4 kernels in 4 files");
     ASSERT_HAS(check("out").errors, "1 warning");
     ck_assert_int_eq(chdir("deep"), 0);
     ASSERT_HAS(check("../a.cu").out, "../a.cu:4:9:");
@@ -130,7 +129,7 @@ START_TEST(the_unit_with_the_best_sight_decides)
     Run run = check(". --stats");
     ASSERT_STATUS(run, 0);
     ASSERT_HAS(run.errors, "kernel.cuh:12:5: note: __syncthreads was not checked");
-    ASSERT_HAS(run.errors, "checked 1 of 2 barriers in 2 files");
+    ASSERT_HAS(run.errors, "checked 1 of 2 barriers and 1 of 1 kernel in 2 files");
     ASSERT_STATUS(check(". --strict"), 0);
 }
 END_TEST
@@ -185,7 +184,7 @@ START_TEST(the_config_applies_and_options_win)
     put_file("vendor/b.cu", BUGGY_KERNEL("kernel"));
     put_file("vendor/.tpcheck.yaml", "");
     put_file(".tpcheck.yaml", "flags: -DWAY=1\nexclude: [vendor]\nrules: {divergent-barrier: error}\n");
-    ASSERT_HAS(check(".").errors, "tpcheck: 1 error; checked 1 of 1 barrier in 1 file");
+    ASSERT_HAS(check(".").errors, "tpcheck: 1 error; checked 1 of 1 barrier and 1 of 1 kernel in 1 file");
     ASSERT_STATUS(check("vendor/b.cu"), 0);
     ASSERT_STATUS(check(". -DWAY=2"), 0);
     ASSERT_STATUS(check(". --exclude src"), 0);

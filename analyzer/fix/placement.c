@@ -217,17 +217,22 @@ static bool place_include(Placer *placer)
     return true;
 }
 
+// NULL in a directive, which lies between the tokens of code.
+static const Token *token_at(const Tokens *tokens, const char *place)
+{
+    size_t index = tokens_count_before(&tokens->code, place + 1);
+    const Token *token = &tokens->code.items[index ? index - 1 : 0];
+    return token->kind == TOKEN_END || place > end_of(token) ? NULL : token;
+}
+
 static bool place_edit(Placer *placer, unsigned outwards)
 {
     const Edit *edit = placer->edit;
     if (edit->kind == EDIT_INCLUDE)
         return place_include(placer);
-    const TokenList *code = &placer->tokens->code;
     const char *start = source_position(placer->source, edit->location.line, edit->location.column);
-    size_t index = tokens_count_before(code, start + 1);
-    const Token *token = &code->items[index ? index - 1 : 0];
-    // Between the tokens of code lie the directives.
-    if (token->kind == TOKEN_END || start > end_of(token))
+    const Token *token = token_at(placer->tokens, start);
+    if (!token)
         return false;
     switch (edit->kind) {
     case EDIT_ARGUMENT:
@@ -302,6 +307,17 @@ bool fix_place(SourceFiles *sources, const Fix *fix, unsigned outwards, TextFix 
         can_move |= edit->kind <= EDIT_END_OF_BODY;
     }
     return (can_move || !outwards) && put_in_order(arena, &placed->replacements);
+}
+
+bool fix_is_in_loop(SourceFiles *sources, const Fix *fix, unsigned outwards)
+{
+    const Edit *edit = fix->edits.items;
+    SourceFile *source = sources_get(sources, edit->location.path);
+    const Token *token = token_at(source_tokens(sources->arena, source),
+                                  source_position(source, edit->location.line, edit->location.column));
+    StatementChain chain = token ? statements_around(sources->arena, token) : (StatementChain){0};
+    return edit->kind == EDIT_BEFORE_STATEMENT && outwards + 1 < chain.count &&
+           statement_is_loop(chain.items[outwards + 1]);
 }
 
 // The new text, as far as a place in the old.

@@ -8,6 +8,9 @@
 // place, or if it is written in a macro's definition.
 bool fix_place(SourceFiles *sources, const Fix *fix, unsigned outwards, TextFix *placed);
 
+// Whether going one level further out would take the fix's statement out of a loop.
+bool fix_is_in_loop(SourceFiles *sources, const Fix *fix, unsigned outwards);
+
 // The text of one file with those of the replacements that are in it.
 Span fix_apply(SourceFiles *sources, const TextFix *fix, const char *path);
 

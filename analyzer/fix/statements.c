@@ -109,6 +109,11 @@ StatementChain statements_around(Arena *arena, const Token *token)
     return chain;
 }
 
+bool statement_is_loop(StatementTokens statement)
+{
+    return token_is_any(keyword_of(statement.first), "for while do");
+}
+
 bool statement_in_body(StatementTokens statement, bool wants_last, StatementTokens *inner)
 {
     const Token *body = body_of(statement.first);

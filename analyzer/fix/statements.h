@@ -14,6 +14,8 @@ typedef VECTOR(StatementTokens) StatementChain;
 // Blocks are not among them.
 StatementChain statements_around(Arena *arena, const Token *token);
 
+bool statement_is_loop(StatementTokens statement);
+
 // The first or the last statement in the body of an `if` or a loop. False if it has none.
 bool statement_in_body(StatementTokens statement, bool wants_last, StatementTokens *inner);
 

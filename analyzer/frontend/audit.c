@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     ParsedUnit *unit;
+    const Module *module;
     Map lowered_lines, host_lines, audited;
     CoveredSiteList sites;
 
@@ -192,6 +193,11 @@ static bool has_line(const Audit *audit, const Map *lines, const Token *name)
            map_get_text(lines, line_key(audit->arena, audit->source->path, start->line));
 }
 
+static Location location_of(const Audit *audit, const Token *name)
+{
+    return (Location){audit->source->path, name->line, name->column, name->line, name->column + name->length};
+}
+
 static void audit_tokens(Audit *audit, const TokenList *tokens, bool in_macro)
 {
     FOR_EACH (name, *tokens) {
@@ -199,8 +205,7 @@ static void audit_tokens(Audit *audit, const TokenList *tokens, bool in_macro)
         if (!token_starts_site(name, &site.kind) ||
             (token_is(name, "sync") && has_line(audit, &audit->host_lines, name)))
             continue;
-        site.location = (Location){audit->source->path, name->line, name->column, name->line,
-                                   name->column + name->length};
+        site.location = location_of(audit, name);
         site.name = token_text(audit->arena, name);
         if (has_line(audit, &audit->lowered_lines, name) || explain(audit, name, in_macro, &site))
             VECTOR_PUSH(audit->arena, audit->sites, site);
@@ -232,6 +237,39 @@ static void audit_errors(Audit *audit)
     }
 }
 
+static bool is_kernel_lowered(const Audit *audit, Lines head)
+{
+    FOR_EACH (function, audit->module->functions) {
+        Location at = (*function)->location;
+        if (head.first <= at.line && at.line <= head.last && text_equal(at.path, audit->source->path))
+            return true;
+    }
+    return false;
+}
+
+// A kernel that lacks its only barrier has no other site by which its loss would show.
+static void audit_kernel(Audit *audit, const Token *qualifier)
+{
+    const Token *body = NULL, *name = token_kernel_name(qualifier, &body),
+                *end = name ? token_closer(body) : NULL;
+    const ParseProblem *error =
+        name ? error_within(audit, (Lines){qualifier->line, end->line}, body->line) : NULL;
+    if (!error || skipped_around(audit, name->line) ||
+        is_kernel_lowered(audit, (Lines){qualifier->line, body->line}))
+        return;
+    bool shares = false, has_site = false;
+    for (const Token *at = body; at < end; at++) {
+        shares |= token_is(at, "__shared__");
+        has_site |= token_starts_site(at, &(SiteKind){0});
+    }
+    VECTOR_PUSH(audit->arena, audit->sites,
+                (CoveredSite){.location = location_of(audit, name),
+                              .kind = SITE_KERNEL,
+                              .outcome = shares && !has_site ? OUTCOME_LOST : OUTCOME_GUESSED,
+                              .reason = explain_lost(audit, error),
+                              .name = text_format(audit->arena, "'%.*s'", (int)name->length, name->text)});
+}
+
 static void audit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
 {
     (void)stack, (void)depth;
@@ -247,11 +285,14 @@ static void audit_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXC
     audit_tokens(audit, &source->tokens.code, false);
     audit_tokens(audit, &source->tokens.directives, true);
     audit_errors(audit);
+    FOR_EACH (token, source->tokens.code)
+        if (audit->unit->errors.count && token_is(token, "__global__"))
+            audit_kernel(audit, token);
 }
 
 CoveredSiteList audit_sites(Arena *arena, ParsedUnit *unit, const Module *module)
 {
-    Audit audit = {.arena = arena, .unit = unit};
+    Audit audit = {.arena = arena, .unit = unit, .module = module};
     FOR_EACH (site, module->sites) {
         note_line(&audit, &audit.lowered_lines, site->location);
         note_line(&audit, &audit.lowered_lines, site->spelling);

@@ -80,3 +80,16 @@ bool token_starts_site(const Token *name, SiteKind *kind)
     *kind = is_copy(name) ? SITE_COPY : SITE_BARRIER;
     return *kind == SITE_COPY || is_group_sync(name);
 }
+
+const Token *token_kernel_name(const Token *qualifier, const Token **body)
+{
+    const Token *name = NULL, *at = qualifier;
+    for (; at->kind != TOKEN_END && !token_is_any(at, "{ ;"); at += at->kind != TOKEN_END) {
+        bool is_attribute = token_is_in_capitals(at) || (at->length > 2 && strncmp(at->text, "__", 2) == 0);
+        if (!name && at->kind == TOKEN_NAME && token_is(at + 1, "(") && !is_attribute)
+            name = at;
+        at = token_closer(at);
+    }
+    *body = at;
+    return token_is(at, "{") ? name : NULL;
+}

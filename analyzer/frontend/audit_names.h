@@ -7,4 +7,7 @@
 
 bool token_starts_site(const Token *name, SiteKind *kind);
 
+// The name of the kernel whose definition has this `__global__`, with the `{` of its body; or NULL.
+const Token *token_kernel_name(const Token *qualifier, const Token **body);
+
 #endif

@@ -86,10 +86,6 @@ Tally collect_results(Project *project, const Plan *plan)
     }
     FOR_EACH (function, report->checked_functions)
         function->sight = sights_at(report->arena, &collector.sights, function->location);
-    CoveredSiteList unchecked = coverage_unchecked(report->arena, &report->coverage);
-    FOR_EACH (site, unchecked)
-        report_notice(report, notice_for_outcome(site->outcome), site->location,
-                      site_sentence(report->arena, site));
     collect_findings(project, plan, &collector.tally);
     return collector.tally;
 }

@@ -115,6 +115,19 @@ static void place_fixes(Project *project, Result *result)
     }
 }
 
+// A comment accepts a site, for --strict too. It still counts as not checked.
+static void report_unchecked_sites(FindingFilter *filter)
+{
+    Report *report = filter->project->report;
+    CoveredSiteList sites = coverage_unchecked(report->arena, &report->coverage);
+    FOR_EACH (site, sites)
+        if (!outcome_fails_strict(site->outcome) ||
+            !suppressions_cover(&filter->suppressions,
+                                &(Finding){.rule = UNCHECKED_CODE_RULE, .location = site->location}))
+            report_notice(report, notice_for_outcome(site->outcome), site->location,
+                          site_sentence(report->arena, site));
+}
+
 static void report_stale_comments(FindingFilter *filter, const StringList *files)
 {
     FOR_EACH (path, *files) {
@@ -134,6 +147,7 @@ void collect_findings(Project *project, const Plan *plan, Tally *tally)
     FindingFilter filter = {.project = project, .arena = arena, .suppressions = {.report = report}};
     FOR_EACH (function, report->checked_functions)
         sights_add(arena, &filter.sights, *function);
+    report_unchecked_sites(&filter);
     FindingList unchecked = project->settings->dumps_ir ? (FindingList){0} : unchecked_findings(report);
     FOR_EACH (finding, unchecked)
         sift(&filter, (Result){.finding = *finding});

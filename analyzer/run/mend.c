@@ -83,14 +83,16 @@ static size_t count_guessed_names(const CheckRun *run)
 static bool shows_less(const CheckRun *now, const CheckRun *before)
 {
     const Report *new = now->project->report, *old = before->project->report;
-    static const NoticeKind kinds[] = {NOTICE_NOT_CHECKED, NOTICE_PARSE_ERROR, NOTICE_LOST_SITE,
-                                       NOTICE_LIMIT};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (report_count_notices(new, kinds[i]) > report_count_notices(old, kinds[i]))
+    if (report_has_failed(new) ||
+        report_count_notices(new, NOTICE_PARSE_ERROR) > report_count_notices(old, NOTICE_PARSE_ERROR))
+        return true;
+    for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+        const size_t *is = new->coverage.counts[kind], *was = old->coverage.counts[kind];
+        // The search for races in a kernel goes on to other accesses once it is past the one that was mended.
+        if (is[OUTCOME_LOST] > was[OUTCOME_LOST] || is[OUTCOME_CUT_SHORT] > was[OUTCOME_CUT_SHORT] ||
+            (kind != SITE_KERNEL && is[OUTCOME_UNDECIDED] > was[OUTCOME_UNDECIDED]))
             return true;
-    for (SiteKind kind = 0; kind < SITE_KERNEL; kind++)
-        if (new->coverage.counts[kind][OUTCOME_UNDECIDED] > old->coverage.counts[kind][OUTCOME_UNDECIDED])
-            return true;
+    }
     return !now->plan || now->tally.suppressed > before->tally.suppressed ||
            count_guessed_names(now) > count_guessed_names(before);
 }
@@ -143,27 +145,43 @@ static MendDraft apply(Arena *arena, const MendDraft *draft, const TextFix *fix)
     return next;
 }
 
+typedef enum { FIX_HAS_NO_PLACE, FIX_FAILS, FIX_WORKS, FIX_GAINS } FixEffect;
+
+static FixEffect try_fix(Mender *mender, const MendDraft *draft, const Result *result, const Fix *fix,
+                         unsigned outwards, MendDraft *next)
+{
+    Report *report = draft->run.project->report;
+    TextFix placed;
+    if (mender->checks_left <= 0 || interrupts_pending() ||
+        !fix_place(&report->sources, fix, outwards, &placed) ||
+        !fix_is_permitted(mender->original->project, &placed))
+        return FIX_HAS_NO_PLACE;
+    *next = apply(mender->arena, draft, &placed);
+    check_draft(mender, next);
+    FindingKey key = key_of(&result->finding);
+    key = follow_keys(report, &placed, (FindingKeyList){&key, 1, 1}).items[0];
+    if (shows_less(&next->run, mender->before) || find_result(next, key) ||
+        find_result(next, next->goals.items[mender->goal]))
+        return FIX_FAILS;
+    return find_gain(next) ? FIX_GAINS : FIX_WORKS;
+}
+
 // Replaces the draft with one in which the result is mended, if there is one.
 static bool mend(Mender *mender, MendDraft *draft, const Result *result, int chain)
 {
-    Project *project = draft->run.project;
+    SourceFiles *sources = &draft->run.project->report->sources;
     FOR_EACH (fix, result->finding.fixes) {
-        TextFix placed;
-        for (unsigned outwards = 0; fix_place(&project->report->sources, fix, outwards, &placed);
+        MendDraft next, hoisted;
+        FixEffect effect;
+        for (unsigned outwards = 0;
+             (effect = try_fix(mender, draft, result, fix, outwards, &next)) != FIX_HAS_NO_PLACE;
              outwards++) {
-            if (!fix_is_permitted(mender->original->project, &placed))
-                break;
-            if (mender->checks_left <= 0 || interrupts_pending())
-                return false;
-            MendDraft next = apply(mender->arena, draft, &placed);
-            check_draft(mender, &next);
-            FindingKey key = key_of(&result->finding);
-            key = follow_keys(project->report, &placed, (FindingKeyList){&key, 1, 1}).items[0];
-            if (shows_less(&next.run, mender->before) || find_result(&next, key) ||
-                find_result(&next, next.goals.items[mender->goal]))
-                continue;
-            const Result *gain = find_gain(&next);
-            if (!gain || (chain + 1 < LONGEST_CHAIN && mend(mender, &next, gain, chain + 1))) {
+            // One wait before a loop is better than one on each trip.
+            while (effect == FIX_WORKS && fix_is_in_loop(sources, fix, outwards) &&
+                   try_fix(mender, draft, result, fix, ++outwards, &hoisted) == FIX_WORKS)
+                next = hoisted;
+            if (effect == FIX_WORKS || (effect == FIX_GAINS && chain + 1 < LONGEST_CHAIN &&
+                                        mend(mender, &next, find_gain(&next), chain + 1))) {
                 *draft = next;
                 return true;
             }

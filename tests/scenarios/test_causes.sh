@@ -18,7 +18,7 @@ END
 }
 
 scenario_each_faulty_caller_has_a_finding() {
-    write_helper helper.cuh
+    write helper.cuh <<<'inline __device__ void meet() { __syncthreads(); }'
     write a.cu <<'END'
 #include "helper.cuh"
 __global__ void low() { if (threadIdx.x < 8) meet(); __syncthreads(); }

@@ -55,6 +55,12 @@ scenario_a_lost_site_is_a_warning_like_any_other() {
     expect_clean --stale-suppressions a.cu
 }
 
+scenario_a_lost_kernel_shows_though_it_has_no_barrier() {
+    write a.cu <<<'__global__ void __launch_bounds__(64) k(float *p) NOT KNOWN { __shared__ float s[64]; s[threadIdx.x] = p[0]; }'
+    expect_finding unchecked-code a.cu:1 a.cu
+    expect_said '0 of 1 kernel'
+}
+
 scenario_a_site_that_another_shard_checked_is_not_lost() {
     write k.cuh <<<'__global__ void k(float *p) FIRST SECOND { __syncthreads(); }'
     write a.cu <<<'#include "k.cuh"'
@@ -97,6 +103,8 @@ END
     expect_clean a.cu
     expect_said '0 of 1 warp operation'
     expect_status 2 --strict a.cu
+    sed -i '1s|$| // NOLINT(unchecked-code)|' a.cu
+    expect_clean --strict a.cu
 }
 
 scenario_an_undecided_barrier_fails_strict() {

@@ -8,7 +8,7 @@
 
 #define IN(body) "void f()\n{\n" body "}\n"
 
-// The edit is at `here`, and its text is "X;" for a statement and otherwise "X".
+// The edit is at `here`, or else at the first `}`. Its text is "X;" for a statement and otherwise "X".
 static const struct {
     EditKind kind;
     unsigned number; // the argument, or the levels outwards
@@ -33,6 +33,10 @@ static const struct {
     {EDIT_BEFORE_STATEMENT, 1, IN("auto g = [&] { here; };\n"), NULL},
     {EDIT_BEFORE_STATEMENT, 0, "#define M { here; }\n" IN("M;\n"), NULL},
     {EDIT_BEFORE_STATEMENT, 0, IN("if (a)\n#if B\nhere;\n#else\nc;\n#endif\n"), NULL},
+    {EDIT_BEFORE_STATEMENT, 0, IN("do {\n  a;\n} while (here);\n"),
+     IN("do {\n  a;\n  X;\n} while (here);\n")},
+    {EDIT_BEFORE_STATEMENT, 0, "void f() {\n  a;\n}", "void f() {\n  a;\n  X;\n}"},
+    {EDIT_BEFORE_STATEMENT, 0, "int f() {\n  return a;\n}", "int f() {\n  X;\n  return a;\n}"},
     {EDIT_AFTER_STATEMENT, 0, "void f()\r\n{\r\n  CHECK(here); // c\r\n}",
      "void f()\r\n{\r\n  CHECK(here); // c\r\n  X;\r\n}"},
     {EDIT_AFTER_STATEMENT, 0, IN("  here; /* c\n  d */\n"), IN("  here; X; /* c\n  d */\n")},
@@ -64,8 +68,9 @@ START_TEST(an_edit_follows_the_files_style)
     put_file("a.cu", cases[_i].before);
     Report *report = sample_report();
     bool is_statement = cases[_i].kind <= EDIT_END_OF_BODY;
-    Edit edit = {cases[_i].kind, sample_location(report, "a.cu", "here", 0), is_statement ? "X;" : "X",
-                 cases[_i].number};
+    Edit edit = {cases[_i].kind,
+                 sample_location(report, "a.cu", strstr(cases[_i].before, "here") ? "here" : "}", 0),
+                 is_statement ? "X;" : "X", cases[_i].number};
     if (edit.kind == EDIT_INCLUDE)
         edit.text = "<X>";
     TextFix placed;

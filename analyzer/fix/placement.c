@@ -117,11 +117,21 @@ static bool place_statement(Placer *placer, StatementTokens statement, bool is_a
 
 static bool place_near_statement(Placer *placer, const Token *token, unsigned outwards)
 {
+    EditKind kind = placer->edit->kind;
+    StatementTokens statement;
+    // Variables end at a closing brace.
+    if (token_is(token, "}") && kind == EDIT_BEFORE_STATEMENT)
+        return !outwards && statement_in_block(token_opener(token), true, &statement) &&
+               place_statement(placer, statement,
+                               !token_is_any(statement.first, "return break continue throw goto"));
     StatementChain chain = statements_around(placer->arena, token);
     if (outwards >= chain.count)
         return false;
-    EditKind kind = placer->edit->kind;
-    StatementTokens statement = chain.items[outwards];
+    statement = chain.items[outwards];
+    // What runs just before the condition of a `do` is the end of its body.
+    if (kind == EDIT_BEFORE_STATEMENT && token_is(statement.first, "do") &&
+        token > token_opener(statement.last - 1))
+        kind = EDIT_END_OF_BODY;
     if ((kind == EDIT_START_OF_BODY || kind == EDIT_END_OF_BODY) &&
         !statement_in_body(statement, kind == EDIT_END_OF_BODY, &statement))
         return false;

@@ -114,15 +114,22 @@ bool statement_is_loop(StatementTokens statement)
     return token_is_any(keyword_of(statement.first), "for while do");
 }
 
+bool statement_in_block(const Token *block, bool wants_last, StatementTokens *inner)
+{
+    const Token *end = token_closer(block);
+    if (!token_is(block, "{") || block + 1 >= end)
+        return false;
+    *inner = (StatementTokens){block + 1, last_token(block + 1, 0), NULL};
+    while (wants_last && inner->last + 1 < end)
+        *inner = (StatementTokens){inner->last + 1, last_token(inner->last + 1, 0), NULL};
+    return inner->last->kind != TOKEN_END;
+}
+
 bool statement_in_body(StatementTokens statement, bool wants_last, StatementTokens *inner)
 {
     const Token *body = body_of(statement.first);
-    if (!body || (token_is(body, "{") && token_is(body + 1, "}")))
-        return false;
-    bool has_braces = token_is(body, "{");
-    const Token *first = body + has_braces, *end = token_closer(body);
-    *inner = (StatementTokens){first, last_token(first, 0), has_braces ? NULL : statement.first};
-    while (has_braces && wants_last && inner->last + 1 < end)
-        *inner = (StatementTokens){inner->last + 1, last_token(inner->last + 1, 0), NULL};
+    if (!body || token_is(body, "{"))
+        return body && statement_in_block(body, wants_last, inner);
+    *inner = (StatementTokens){body, last_token(body, 0), statement.first};
     return inner->last->kind != TOKEN_END;
 }

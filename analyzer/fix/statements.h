@@ -16,7 +16,8 @@ StatementChain statements_around(Arena *arena, const Token *token);
 
 bool statement_is_loop(StatementTokens statement);
 
-// The first or the last statement in the body of an `if` or a loop. False if it has none.
+// The first or the last statement in a block, or in the body of an `if` or a loop. False if it has none.
+bool statement_in_block(const Token *block, bool wants_last, StatementTokens *inner);
 bool statement_in_body(StatementTokens statement, bool wants_last, StatementTokens *inner);
 
 #endif

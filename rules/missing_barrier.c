@@ -11,7 +11,8 @@ static const char *describe_problem(Arena *arena, const Race *race)
     if (race->later.kind == ACCESS_STORAGE)
         return text_format(arena, "this collective uses %s while %s may still be using it", object, other);
     if (!race->earlier.writes)
-        return text_format(arena, "this %s %s while %s may still be reading it", race->later.kind == ACCESS_ATOMIC ? "updates" : "overwrites", object, other);
+        return text_format(arena, "this %s %s while %s may still be reading it",
+                           race->later.kind == ACCESS_ATOMIC ? "updates" : "overwrites", object, other);
     if (!race->later.writes)
         return text_format(arena, "this reads %s before %s is sure to have written it", object, other);
     if (race->later.kind == ACCESS_ATOMIC)

@@ -111,9 +111,7 @@ void run_tile_barrier(Machine *machine, const Effect *effect, const ThreadSet *t
     int64_t group = lane_number(machine_value(machine, effect->operands[SYNC_GROUP]), 0);
     const Lanes *masks = machine_value(machine, effect->operands[SYNC_MASK]);
     int size = group > 0 && group <= MOST_BLOCK_THREADS ? (int)group : WARP_SIZE;
-    ThreadSet rest = *threads, elsewhere = {{0}};
-    FOR_EACH (other, machine->groups)
-        threads_add_all(&elsewhere, &other->threads);
+    ThreadSet rest = *threads;
     ThreadOrder *order = order_change(machine);
     for (int leader; (leader = threads_next(&rest, 0)) >= 0;) {
         uint32_t mask = size == WARP_SIZE && !lane_provenance(masks, leader)
@@ -121,14 +119,14 @@ void run_tile_barrier(Machine *machine, const Effect *effect, const ThreadSet *t
                             : UINT32_MAX;
         ThreadSet members = {{0}};
         threads_add(&members, leader);
-        // Lanes that are named but elsewhere may be about to meet these at another call.
+        // Lanes that are named but elsewhere may meet these at another call.
         bool lacks_some = false;
         int first = leader / size * size;
         for (int thread = first; thread < first + size && thread < machine->thread_count; thread++) {
             bool is_named = mask >> thread % WARP_SIZE & 1;
             if (is_named && threads_have(&rest, thread))
                 threads_add(&members, thread);
-            lacks_some |= is_named && group > 0 && threads_have(&elsewhere, thread);
+            lacks_some |= is_named && group > 0 && !threads_have(threads, thread);
         }
         join_members(machine, order, &members, lacks_some);
         threads_remove_all(&rest, &members);

@@ -86,6 +86,11 @@ void make_up(Machine *machine, const Value *value, Lanes *result)
         lanes_set_uniform(machine->arena, result, (int64_t)seed, 0);
         return;
     }
+    // Members overlap nothing but themselves and the whole, which is how loaded indices behave too.
+    if (is_unknown_member(value)) {
+        lanes_set_uniform(machine->arena, result, 0, provenance_of_source(seed, true));
+        return;
+    }
     Dependence dependence = machine->slice->launch->uniformity->values[value->id] & ON_THREAD;
     bool may_vary = may_read_thread_index(value);
     int count =

@@ -170,10 +170,13 @@ static void run_branch(Machine *machine, const Block *branch, const ThreadSet *t
     }
     if (leaving >= 0 && threads_are_empty(&sides[!leaving]) && !machine->run.loops[branch->loop->id].is_cut)
         machine->loops[branch->loop->id].times_cut = 0;
-    // A guess may not be what leaves out a barrier, though it may end a loop that has gone round. Nor may a test
-    // of the thread that all threads happen to fail, since that barrier is divergent rather than missing.
-    bool is_doubtful = (guards_sync && provenance & FROM_INVENTED) || (!provenance && skips_divergent_barrier(machine, branch, sides));
-    if (is_doubtful && (leaving < 0 || (!machine->loops[branch->loop->id].trip->number && !threads_are_empty(&sides[leaving]))))
+    // A guess may not be what leaves out a barrier, though it may end a loop that has gone round. Nor may a
+    // test of the thread that all threads happen to fail, since that barrier is divergent rather than
+    // missing.
+    bool is_doubtful = (guards_sync && provenance & FROM_INVENTED) ||
+                       (!provenance && skips_divergent_barrier(machine, branch, sides));
+    if (is_doubtful && (leaving < 0 || (!machine->loops[branch->loop->id].trip->number &&
+                                        !threads_are_empty(&sides[leaving]))))
         begin_era(machine, threads, true);
     for (int side = 0; side < 2; side++) {
         machine->run.blocks[branch->id].is_taken[side] |= !threads_are_empty(&sides[side]);

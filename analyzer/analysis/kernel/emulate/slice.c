@@ -32,6 +32,11 @@ bool may_synchronize(const Effect *call)
     return gets_shared_memory || call->instruction->type.kind == SCALAR_VOID;
 }
 
+bool is_unknown_member(const Value *value)
+{
+    return value->operation == OP_SYMBOL && value->name && value->name[0] == '.';
+}
+
 static void need(Slicer *slicer, const Value *value)
 {
     if (slicer->slice->values[value->id].treatment != VALUE_UNUSED)
@@ -132,7 +137,7 @@ static ValueTreatment treatment_of(const Slicer *slicer, const Value *value)
     for (int i = 0; i < value->operand_count; i++)
         has_float_operand |= value->operands[i]->type.kind == SCALAR_FLOAT;
     bool is_float = value->type.kind == SCALAR_FLOAT, follows = slicer->slice->follows_values;
-    if (is_float && !follows)
+    if ((is_float && !follows) || is_unknown_member(value))
         return VALUE_MADE_UP;
     switch (value->operation) {
     case OP_UNDEFINED:

@@ -55,6 +55,9 @@ const Slice *slice_of(Arena *arena, const Launch *launch, const AccessTable *tab
 // The side of a branch that leaves its loop, or -1.
 int branch_exit_side(const Block *branch);
 
+// Whether it stands for the offset of a member within a type that is not known.
+bool is_unknown_member(const Value *value);
+
 // Whether it is a call out of sight that may well hold a barrier.
 bool may_synchronize(const Effect *call);
 

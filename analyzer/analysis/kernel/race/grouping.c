@@ -107,9 +107,28 @@ static void add_other(Arena *arena, Race *race, const Effect *effect)
         VECTOR_PUSH(arena, race->others, effect);
 }
 
+// A loop whose barrier is divergent has to be rewritten anyway, and one finding about it is enough.
+static bool is_in_divergent_loop(const LaunchAnalysis *analysis, const Collision *collision)
+{
+    const Loop *common = loop_common(collision->earlier.access->effect->block->loop,
+                                     collision->later.access->effect->block->loop);
+    FOR_EACH (divergence, analysis->facts->divergences) {
+        const Loop *divergent =
+            divergence->leaves_loop && divergence->scope == SCOPE_BLOCK && !divergence->is_undecided
+                ? divergence->cause->loop
+                : NULL;
+        for (const Loop *loop = common; divergent && loop; loop = loop->parent)
+            if (loop->header->location && loop->header->location == divergent->header->location)
+                return true;
+    }
+    return false;
+}
+
 static bool stands(Grouping *grouping, const Trial *trial, Collision *collision, PairHistory history)
 {
-    if (why_intended(grouping->search, trial, collision) || grouping->confirmations++ >= MOST_CONFIRMATIONS)
+    if (why_intended(grouping->search, trial, collision) ||
+        is_in_divergent_loop(grouping->analysis, collision) ||
+        grouping->confirmations++ >= MOST_CONFIRMATIONS)
         return false;
     const char *presumption = why_unconfirmed(grouping->search, trial, collision);
     if (presumption)

@@ -96,6 +96,21 @@ static void add_input(SettingSpace *space, Value *input)
     add_unknowns(space, term);
 }
 
+// Two sizes that have to be equal share a number, since changing one at a time would never get anywhere.
+static void tie_equal_sizes(SettingSpace *space, const Term *guard)
+{
+    const Term *sum = guard->kind == TERM_IS_ZERO ? guard->operands[0] : NULL;
+    if (!sum || sum->kind != TERM_SUM || sum->count != 2 || sum->number ||
+        sum->coefficients[0] != -sum->coefficients[1] || sum->operands[0]->kind != TERM_UNKNOWN ||
+        sum->operands[1]->kind != TERM_UNKNOWN)
+        return;
+    size_t kept = *position_of(space, sum->operands[0]), dropped = *position_of(space, sum->operands[1]);
+    FOR_EACH (unknown, space->unknowns) {
+        size_t *position = map_get_pair(&space->positions, *unknown, NULL);
+        *position = *position == dropped ? kept : *position;
+    }
+}
+
 SettingSpace *setting_space(Encoder *encoder, const Slice *slice)
 {
     SettingSpace *space = ARENA_NEW(encoder->arena, SettingSpace);
@@ -117,6 +132,8 @@ SettingSpace *setting_space(Encoder *encoder, const Slice *slice)
             VECTOR_PUSH(encoder->arena, space->guards, *guard);
     FOR_EACH (guard, space->guards)
         add_unknowns(space, *guard);
+    FOR_EACH (guard, space->guards)
+        tie_equal_sizes(space, *guard);
     // The rest only matter to a witness, and to the values that are stored.
     FOR_EACH (value, encoder->launch->graph->values)
         if (((*value)->operation == OP_PARAMETER || (*value)->operation == OP_SYMBOL) &&
@@ -139,7 +156,8 @@ static Evaluation evaluation_of(Arena *arena, const SettingSpace *space, const C
     const Encoder *encoder = space->encoder;
     Evaluation evaluation = {.arena = arena, .model = ARENA_NEW(arena, Model)};
     for (size_t i = 0; i < space->unknowns.count; i++)
-        evaluation_assign(&evaluation, space->unknowns.items[i], choice->numbers[i]);
+        evaluation_assign(&evaluation, space->unknowns.items[i],
+                          choice->numbers[*position_of(space, space->unknowns.items[i])]);
     for (int axis = 0; axis < 3; axis++) {
         int64_t threads = model_evaluate(&evaluation, space->block[axis]);
         int64_t blocks = model_evaluate(&evaluation, space->grid[axis]);
@@ -193,7 +211,7 @@ static TermList demands_of(const SettingSpace *space, const Choice *choice, cons
     return demands;
 }
 
-// Those that fail, of which the earlier weigh a little more. Sets `first` to the earliest.
+// Sets `first` to the earliest that fails.
 static size_t count_failures(const SettingSpace *space, const Choice *choice, TermList demands, int thread,
                              const Term **first)
 {
@@ -202,7 +220,7 @@ static size_t count_failures(const SettingSpace *space, const Choice *choice, Te
     size_t failures = 0;
     for (size_t i = demands.count; i > 0; i--)
         if (!model_evaluate(&evaluation, demands.items[i - 1])) {
-            failures += 2 * demands.count - i + 1;
+            failures++;
             *first = demands.items[i - 1];
         }
     arena_destroy(arena);
@@ -285,29 +303,30 @@ static size_t shrinkage(int64_t before, int64_t after)
     return halvings;
 }
 
+// Mends one demand by changing one number. That may break others, which the next steps see to.
 static bool improve(const SettingSpace *space, Choice *choice, TermList demands, int thread,
-                    const Term *failed, size_t failures)
+                    const Term *failed, const Choice *start)
 {
-    enum { PER_FAILURE = 64 };
+    enum { PER_FAILURE = 5, FOR_SECOND_CHANGE = 6 };
     TermList differences = {0};
     list_comparisons(space->encoder->arena, failed, 0, &differences);
     PositionList positions = movable_unknowns(space, failed);
     int64_t *best = NULL, best_number = 0;
-    size_t least = failures * PER_FAILURE;
+    size_t least = SIZE_MAX;
     FOR_EACH (position, positions) {
         const Term *unknown = space->unknowns.items[*position];
         NumberList numbers =
             least ? numbers_to_try(space, choice, *position, differences, thread) : (NumberList){0};
         int64_t *slot = &choice->numbers[*position], before = *slot;
         FOR_EACH (number, numbers) {
-            size_t cost = shrinkage(before, *number);
+            size_t cost =
+                shrinkage(before, *number) + (before != start->numbers[*position] ? FOR_SECOND_CHANGE : 0);
             if (cost >= least || *number < unknown->low || *number > unknown->high)
                 continue;
             *slot = *number;
             if (!evaluate_for(space, choice, failed, thread))
                 continue;
             cost += PER_FAILURE * count_failures(space, choice, demands, thread, &(const Term *){NULL});
-            // Mending the first of several demands may break a later one, which the next step sees to.
             if (cost < least) {
                 least = cost;
                 best = slot;
@@ -332,12 +351,12 @@ bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal)
         if (!term_needs_data(*step) && !((*step)->roles & 1U << SYMBOL_TRIP) &&
             evaluate_for(space, choice, *step, goal.thread))
             VECTOR_PUSH(space->encoder->arena, demands, *step);
+    Choice start = choice_copy(space, choice);
     for (int step = 0;; step++) {
         const Term *failed = NULL;
-        size_t failures = count_failures(space, choice, demands, goal.thread, &failed);
-        if (!failures)
+        if (!count_failures(space, choice, demands, goal.thread, &failed))
             break;
-        if (step == MOST_STEPS || !improve(space, choice, demands, goal.thread, failed, failures))
+        if (step == MOST_STEPS || !improve(space, choice, demands, goal.thread, failed, &start))
             return false;
     }
     for (int axis = 0; axis < 3; axis++)

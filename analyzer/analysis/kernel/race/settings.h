@@ -55,7 +55,7 @@ int64_t usual_number(const SettingSpace *space, const Choice *choice, const Term
 typedef VECTOR(size_t) PositionList;
 void add_sizes_behind(const SettingSpace *space, const Value *value, Map *seen, PositionList *positions);
 
-// block_shapes.c: the shapes that an open block may have, the likeliest first.
+// likely_shapes.c: the shapes that an open block may have, the likeliest first.
 BlockShapeList likely_block_shapes(Arena *arena, const Slice *slice);
 int64_t shape_thread_count(BlockShape shape);
 

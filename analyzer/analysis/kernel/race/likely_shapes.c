@@ -2,7 +2,7 @@
 // suggest, then the usual ones.
 #include "analysis/kernel/race/settings.h"
 
-enum { MOST_SHAPES = 12, MOST_HINTED_SHAPES = 5, SMALLEST_HINT = 8 };
+enum { MOST_SHAPES = 12, MOST_HINTED_SHAPES = 5, DEEPEST = 8, STEEPEST = 1 << 16 };
 
 typedef struct {
     Arena *arena;
@@ -39,7 +39,6 @@ static void add_shape(ShapeCollector *collector, int64_t x, int64_t y, int64_t z
 // By how much the value grows with the thread's index along the axis, as far as sums and products show.
 static int64_t slope_of(const Value *value, int axis, int depth)
 {
-    enum { DEEPEST = 8, STEEPEST = 1 << 16 };
     int64_t factor = 0;
     if (value->operation == OP_THREAD_INDEX)
         return value->number == axis;
@@ -55,42 +54,36 @@ static int64_t slope_of(const Value *value, int axis, int depth)
     return slope < STEEPEST && factor < STEEPEST ? slope * factor : 0;
 }
 
-// A counter that starts at the thread's index usually steps by the block's extent.
-static int64_t stride_along(const Slice *slice, int axis)
+// The same for the trips of a loop.
+static int64_t step_of(const Value *value, const Loop *loop, int depth)
 {
-    FOR_EACH (loop, slice->launch->graph->loops)
-        FOR_EACH (phi, (*loop)->header->phis) {
-            int64_t step = 0, slope = slope_of(*phi, axis, 0);
-            if (slope && value_split_offset((*phi)->operands[1], &step) == *phi && step % slope == 0 &&
-                step / slope > 1)
-                return step / slope;
-        }
-    return 0;
+    int64_t number = 0;
+    if (value->loop != loop || depth == DEEPEST)
+        return 0;
+    if (value->operation == OP_PHI)
+        return value->block == loop->header && value_split_offset(value->operands[1], &number) == value &&
+                       number < STEEPEST
+                   ? number
+                   : 0;
+    if (value->operation == OP_ADD)
+        return step_of(value->operands[0], loop, depth + 1) + step_of(value->operands[1], loop, depth + 1);
+    if (value->operation != OP_MULTIPLY || !value_is_constant(value->operands[1], &number) || number < 0)
+        return 0;
+    int64_t step = step_of(value->operands[0], loop, depth + 1);
+    return step > 0 && step < STEEPEST && number < STEEPEST ? step * number : 0;
 }
 
-// `tile[threadIdx.y][threadIdx.x]` shows a row's length, padding aside, and how many rows there are.
-static void add_hint(ShapeCollector *collector, const Access *access, int64_t row_stride)
+// An index that goes with the thread's usually steps by the block's extent from trip to trip.
+static int64_t stride_along(const Slice *slice, int axis)
 {
-    const Variable *variable = access->object ? value_variable(access->object->base) : NULL;
-    int64_t along[2] = {slope_of(access->address, 0, 0), slope_of(access->address, 1, 0)};
-    if (!variable || variable->storage != STORAGE_SHARED || !access->writes || !along[0])
-        return;
-    int64_t size = variable->arrays.count ? variable->arrays.items[0].size : variable->size;
-    if (!along[1]) {
-        int64_t count = size / along[0];
-        if (collector->launch->block[1] == 1 && count >= SMALLEST_HINT)
-            add_shape(collector, count > WARP_SIZE ? count / WARP_SIZE * WARP_SIZE : count, 1, 1);
-        return;
+    FOR_EACH (access, slice->table->accesses) {
+        const Value *address = (*access)->address;
+        int64_t slope = slope_of(address, axis, 0),
+                step = address->loop ? step_of(address, address->loop, 0) : 0;
+        if ((*access)->writes && slope && step % slope == 0 && step / slope > 1)
+            return step / slope;
     }
-    int inner = along[1] < along[0];
-    int64_t extents[2];
-    extents[inner] = along[!inner] / along[inner];
-    extents[!inner] = size / along[!inner];
-    for (int axis = 0; axis < 2; axis++)
-        extents[axis] -= extents[axis] > SMALLEST_HINT ? extents[axis] % SMALLEST_HINT : 0;
-    if (row_stride)
-        add_shape(collector, extents[0], row_stride, 1);
-    add_shape(collector, extents[0], extents[1], 1);
+    return 0;
 }
 
 BlockShapeList likely_block_shapes(Arena *arena, const Slice *slice)
@@ -105,8 +98,9 @@ BlockShapeList likely_block_shapes(Arena *arena, const Slice *slice)
             strides[2] = {stride_along(slice, 0), stride_along(slice, 1)};
     if (launch->block[1] == 1 || strides[1])
         add_shape(&collector, strides[0], strides[1], 1);
-    FOR_EACH (access, slice->table->accesses)
-        add_hint(&collector, *access, strides[1]);
+    for (int i = 0; i < launch->hints.suggested_count; i++)
+        add_shape(&collector, launch->hints.suggested[i][0],
+                  strides[1] ? strides[1] : launch->hints.suggested[i][1], 1);
     if (bound > 0)
         add_shape(&collector, launch->block[1] == 1 ? bound : WARP_SIZE, bound / WARP_SIZE, 1);
     collector.most = MOST_SHAPES;

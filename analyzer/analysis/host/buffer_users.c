@@ -15,9 +15,12 @@ static void add_user(HostGraph *host, Map *index, const Step *step, const Device
 {
     BufferUsers *users = users_of(host, index, access_key(host, access));
     const LinearForm *stream = static_stream(host, step);
-    users->has_several_streams |= (users->stream && users->stream != stream) ||
-                                  (step->stream && host->depends_on_path[step->stream->id]);
-    users->stream = stream;
+    bool is_new = true;
+    FOR_EACH (other, users->streams)
+        is_new &= static_stream(host, *other) != stream;
+    users->has_more_streams |= (is_new && users->streams.count == FEW_STREAMS) || (step->stream && host->depends_on_path[step->stream->id]);
+    if (is_new && users->streams.count < FEW_STREAMS)
+        VECTOR_PUSH(host->arena, users->streams, step);
     users->is_written |= access->range.kind != USE_READ;
     if (users->steps.count == 0 || VECTOR_LAST(users->steps) != step)
         VECTOR_PUSH(host->arena, users->steps, step);
@@ -61,6 +64,7 @@ void index_users(HostGraph *host, Map *index)
 bool can_race(HostGraph *host, ProvenanceTable *provenances)
 {
     const LinearForm *first = NULL;
+    Map roots = {0};
     FOR_EACH (each, host->steps) {
         const Step *step = *each;
         const LinearForm *stream = feeds_stream(step) ? static_stream(host, step) : NULL;
@@ -69,6 +73,10 @@ bool can_race(HostGraph *host, ProvenanceTable *provenances)
             return true;
         first = first ? first : stream;
         FOR_EACH (access, step->accesses) {
+            void **is_seen = map_pair_slot(host->arena, &roots, form_root(static_form(host, access->address)), NULL);
+            if (*is_seen)
+                continue;
+            *is_seen = host;
             MemoryKind memory = provenance_of(provenances, host, static_form(host, access->address)).memory;
             if (memory == MEMORY_MANAGED || memory == MEMORY_PINNED || memory == MEMORY_POOLED)
                 return true;

@@ -4,10 +4,13 @@
 
 #include "analysis/host/provenance.h"
 
+enum { FEW_STREAMS = 8 };
+
 typedef struct {
     StepList steps;
-    const LinearForm *stream; // of one of them
-    bool has_several_streams, is_written;
+    StepList streams;       // one step for each stream, up to FEW_STREAMS
+    bool has_more_streams; // or one that depends on the path
+    bool is_written;
     const Step *last_drop; // of a tensor
     bool is_kept;          // a tensor that may outlive its references in sight
 } BufferUsers;

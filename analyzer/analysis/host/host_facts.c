@@ -58,13 +58,25 @@ static void find_setting(BlockingCall *call, const FunctionStreams *streams)
         call->setting = SETTING_OPERATOR;
 }
 
+// The search has an allowance of its own, so that it takes nothing from the copies.
+static void search_for_races(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances, Captures captures)
+{
+    bool hit_limit = host->hit_limit;
+    host->hit_limit = false;
+    find_stream_races(facts, host, provenances, captures);
+    if (host->hit_limit)
+        check_log_graph(unit_graphs_log(host->unit), host->graph, OUTCOME_UNDECIDED, "it has too many paths to compare all the work of its streams");
+    host->hit_limit = hit_limit;
+    host->effort_left = host->effort_allowed;
+}
+
 static void analyze(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit)
 {
     HostGraph *host = streams->host;
     ProvenanceTable *provenances = streams->provenances;
     Captures captures = find_captures(host, provenances);
     size_t first_race = facts->races.count;
-    find_stream_races(facts, host, provenances, captures);
+    search_for_races(facts, host, provenances, captures);
     const Step **stalls = find_pipeline_stalls(host, provenances);
     find_misplaced_work(facts, streams, unit, captures, stalls, first_race);
     const Step *last_capture = NULL, *launch = NULL;
@@ -123,7 +135,7 @@ HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
         analyze(facts, *each, &unit_streams);
         if ((*each)->host->hit_limit)
             check_log_graph(unit_graphs_log(unit), (*each)->host->graph, OUTCOME_CUT_SHORT,
-                            "it has too many paths to follow its copies and streams along them all");
+                            "it has too many paths to follow its copies along them all");
     }
     return facts;
 }

@@ -156,6 +156,8 @@ static bool find_blame(WorkSearch *search, MisplacedWork *work)
     bool is_program = text_equal(search->streams->host->graph->function->name, "main");
     work->frame = own->frame;
     work->expected = shared.source && !is_program ? shared : unit_stream_for(search->unit, step);
+    if (work->expected.source)
+        check_log_presumption(unit_graphs_log(search->streams->host->unit), "stream-of-the-file");
     return work->expected.source && !text_equal(own->frame->function->name, "main");
 }
 

@@ -178,13 +178,26 @@ static bool ends_search(PathPoint point, const RaceState *state, const Step *ste
            (step->waits != WAITS_FOR_NOTHING && reaches_follower(point, state->followers, step));
 }
 
+// Once every stream that uses the buffer is behind the work, only the host is left to race with it.
+static bool leaves_no_rival(PathPoint point, const RaceState *state)
+{
+    RaceSearch *search = point.walk->context;
+    const BufferUsers *users = users_of(search->host, &search->users, search->key);
+    if (users->has_more_streams || is_shared_with_host(search) || search->memory.memory == MEMORY_POOLED)
+        return false;
+    FOR_EACH (user, users->streams)
+        if (!names_follower(point, state->followers, *user))
+            return false;
+    return true;
+}
+
 static bool visit(Walk *walk, Path *path, const Step *step)
 {
     RaceSearch *search = walk->context;
     PathPoint point = {walk, path, search->provenances};
     RaceState state = *(const RaceState *)path->state, before = state;
     state.followers = followers_after(point, state.followers, step);
-    if (ends_search(point, &state, step))
+    if (ends_search(point, &state, step) || (state.followers != before.followers && leaves_no_rival(point, &state)))
         return false;
     state.is_unseen |=
         step->kind == STEP_UNKNOWN_CALL && !step->effect->instruction->callee->is_library && !step->stream;
@@ -300,7 +313,7 @@ void find_stream_races(HostFacts *facts, HostGraph *host, ProvenanceTable *prove
                                 ? provenance_of(provenances, host, static_form(host, access->range.address))
                                 : (Provenance){0};
             const BufferUsers *users = users_of(host, &search.users, search.key);
-            if ((users->has_several_streams && (users->is_written || users->last_drop)) ||
+            if (((users->streams.count > 1 || users->has_more_streams) && (users->is_written || users->last_drop)) ||
                 is_shared_with_host(&search) || search.memory.memory == MEMORY_POOLED)
                 follow_work(&search);
         }

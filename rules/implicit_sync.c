@@ -74,6 +74,10 @@ static void word_pipeline(Arena *arena, Finding *finding, const BlockingCall *ca
         text_format(arena, "%s, in a loop that feeds several streams", describe_wait(arena, call));
     add_remark(arena, finding, location_in(call->cause, common_frame(call->step, call->cause)), false,
                "the loop queues work on its streams here");
+    const char *stream =
+        call->cause->effect->frame == call->step->effect->frame ? stream_text(arena, call->cause) : NULL;
+    if (stream && call->step->queues_work && call->step->waits == WAITS_FOR_NOTHING)
+        add_stream_fix(arena, finding, call->step, stream);
     if (call->copy)
         remark_on_origin(arena, finding, call->copy,
                          buffer_name(arena, call->step, call->step->effect->frame));

@@ -133,7 +133,7 @@ static Finding describe(Arena *arena, const StreamRace *race)
 static Finding describe_side_stream(Arena *arena, const StreamRace *race)
 {
     const Step *step = race->later;
-    const Frame *frame = step->effect->frame;
+    const Frame *frame = common_frame(step, race->earlier);
     const char *text = race->expected.text, *side = stream_name(arena, step, frame);
     const char *own = !text                                   ? "the function's stream"
                       : text_equal(text, CURRENT_STREAM_TEXT) ? "PyTorch's current stream"
@@ -142,6 +142,7 @@ static Finding describe_side_stream(Arena *arena, const StreamRace *race)
     finding.calls = (RemarkList){0};
     add_remark(arena, &finding, race->earlier->effect->location, false,
                "the function has its stream from here");
+    add_remark(arena, &finding, step->effect->location, false, "the work is queued here");
     if (race->kind == RACE_WITH_CALLER) {
         finding.message = text_format(arena, "%s uses the caller's memory on %s, which does not wait for %s",
                                       call_name(arena, step), side, own);
@@ -160,7 +161,7 @@ static Finding describe_side_stream(Arena *arena, const StreamRace *race)
                                    "it with cudaStreamWaitEvent",
                                    own, side, own);
     }
-    if (text)
+    if (text && frame == step->effect->frame)
         add_stream_fix(arena, &finding, step, text);
     finding.replay =
         host_replay(arena, "wrong-stream", (ReplaySite){"work", step->effect->location}, (ReplaySite){0});

@@ -18,7 +18,8 @@ static void add_user(HostGraph *host, Map *index, const Step *step, const Device
     bool is_new = true;
     FOR_EACH (other, users->streams)
         is_new &= static_stream(host, *other) != stream;
-    users->has_more_streams |= (is_new && users->streams.count == FEW_STREAMS) || (step->stream && host->depends_on_path[step->stream->id]);
+    users->has_more_streams |= (is_new && users->streams.count == FEW_STREAMS) ||
+                               (step->stream && host->depends_on_path[step->stream->id]);
     if (is_new && users->streams.count < FEW_STREAMS)
         VECTOR_PUSH(host->arena, users->streams, step);
     users->is_written |= access->range.kind != USE_READ;
@@ -73,7 +74,8 @@ bool can_race(HostGraph *host, ProvenanceTable *provenances)
             return true;
         first = first ? first : stream;
         FOR_EACH (access, step->accesses) {
-            void **is_seen = map_pair_slot(host->arena, &roots, form_root(static_form(host, access->address)), NULL);
+            void **is_seen =
+                map_pair_slot(host->arena, &roots, form_root(static_form(host, access->address)), NULL);
             if (*is_seen)
                 continue;
             *is_seen = host;

@@ -8,7 +8,7 @@ enum { FEW_STREAMS = 8 };
 
 typedef struct {
     StepList steps;
-    StepList streams;       // one step for each stream, up to FEW_STREAMS
+    StepList streams;      // one step for each stream, up to FEW_STREAMS
     bool has_more_streams; // or one that depends on the path
     bool is_written;
     const Step *last_drop; // of a tensor

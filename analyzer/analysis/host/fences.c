@@ -146,9 +146,9 @@ static bool may_order(const HostGraph *host, int after, int before, HostAction a
     return false;
 }
 
-bool may_follow_caller(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)
+bool may_follow_caller(const FunctionStreams *streams, const Step *step)
 {
-    return may_order(streams->host, frame->first_effect - 1, step->effect->id, ACTION_ORDER);
+    return may_order(streams->host, -1, step->effect->id, ACTION_ORDER);
 }
 
 bool may_be_joined(const FunctionStreams *streams, const FrameStreams *frame, const Step *step)

@@ -76,8 +76,8 @@ bool is_fenced(const FunctionStreams *streams, const FrameStreams *frame, const 
 // Whether all the device memory of the step was allocated within the frame.
 bool uses_new_memory(const FunctionStreams *streams, const FrameStreams *frame, const Step *step);
 
-// Whether anything between the frame's start and the step could order the step's stream after another.
-bool may_follow_caller(const FunctionStreams *streams, const FrameStreams *frame, const Step *step);
+// Whether anything before the step could order its stream after another.
+bool may_follow_caller(const FunctionStreams *streams, const Step *step);
 
 // The same for another stream after the step, up to the frame's end.
 bool may_be_joined(const FunctionStreams *streams, const FrameStreams *frame, const Step *step);

@@ -59,13 +59,15 @@ static void find_setting(BlockingCall *call, const FunctionStreams *streams)
 }
 
 // The search has an allowance of its own, so that it takes nothing from the copies.
-static void search_for_races(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances, Captures captures)
+static void search_for_races(HostFacts *facts, HostGraph *host, ProvenanceTable *provenances,
+                             Captures captures)
 {
     bool hit_limit = host->hit_limit;
     host->hit_limit = false;
     find_stream_races(facts, host, provenances, captures);
     if (host->hit_limit)
-        check_log_graph(unit_graphs_log(host->unit), host->graph, OUTCOME_UNDECIDED, "it has too many paths to compare all the work of its streams");
+        check_log_graph(unit_graphs_log(host->unit), host->graph, OUTCOME_UNDECIDED,
+                        "it has too many paths to compare all the work of its streams");
     host->hit_limit = hit_limit;
     host->effort_left = host->effort_allowed;
 }

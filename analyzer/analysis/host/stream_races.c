@@ -197,7 +197,8 @@ static bool visit(Walk *walk, Path *path, const Step *step)
     PathPoint point = {walk, path, search->provenances};
     RaceState state = *(const RaceState *)path->state, before = state;
     state.followers = followers_after(point, state.followers, step);
-    if (ends_search(point, &state, step) || (state.followers != before.followers && leaves_no_rival(point, &state)))
+    if (ends_search(point, &state, step) ||
+        (state.followers != before.followers && leaves_no_rival(point, &state)))
         return false;
     state.is_unseen |=
         step->kind == STEP_UNKNOWN_CALL && !step->effect->instruction->callee->is_library && !step->stream;
@@ -313,7 +314,8 @@ void find_stream_races(HostFacts *facts, HostGraph *host, ProvenanceTable *prove
                                 ? provenance_of(provenances, host, static_form(host, access->range.address))
                                 : (Provenance){0};
             const BufferUsers *users = users_of(host, &search.users, search.key);
-            if (((users->streams.count > 1 || users->has_more_streams) && (users->is_written || users->last_drop)) ||
+            if (((users->streams.count > 1 || users->has_more_streams) &&
+                 (users->is_written || users->last_drop)) ||
                 is_shared_with_host(&search) || search.memory.memory == MEMORY_POOLED)
                 follow_work(&search);
         }

@@ -1,8 +1,6 @@
 // Trying fixes on copies of the files, and keeping those that a new check bears out.
 #include "run/mend.h"
 
-#include <string.h>
-
 #include "fix/placement.h"
 #include "support/files.h"
 #include "support/interrupts.h"
@@ -11,91 +9,14 @@
 // followed by others, which have to succeed with it.
 enum { LONGEST_CHAIN = 3, MOST_CHECKS_FOR_A_FINDING = 24 };
 
-// What tells a finding from the others while the text around it moves.
-typedef struct {
-    const char *rule;
-    Level level;
-    Location location, cause;
-} FindingKey;
-typedef VECTOR(FindingKey) FindingKeyList;
-
-// The files with some fixes applied, and what checking them gave.
-typedef struct {
-    MendedFileList files;
-    StringList descriptions;
-    FindingKeyList goals;   // the findings to mend, where they now are
-    FindingKeyList allowed; // what the files had before the fix that is being tried
-    CheckRun run;           // its project is NULL until it is checked
-} MendDraft;
-
 typedef struct {
     Arena *arena; // for one finding
     const CheckRun *original;
     Settings settings;
     size_t goal;
-    const CheckRun *before;
+    CheckRun before;
     int checks_left;
 } Mender;
-
-static FindingKey key_of(const Finding *finding)
-{
-    const Remark *cause = finding_cause(finding);
-    return (FindingKey){finding->rule, finding->level, finding->location,
-                        cause ? cause->location : (Location){0}};
-}
-
-static bool is_same(FindingKey left, FindingKey right)
-{
-    return text_equal(left.rule, right.rule) && location_compare(left.location, right.location) == 0 &&
-           location_compare(left.cause, right.cause) == 0;
-}
-
-static const Result *find_result(const MendDraft *draft, FindingKey key)
-{
-    FOR_EACH (result, draft->run.project->report->results)
-        if (is_same(key_of(&result->finding), key) && result->finding.level > LEVEL_NOTE)
-            return result;
-    return NULL;
-}
-
-static const Result *find_gain(const MendDraft *draft)
-{
-    FOR_EACH (result, draft->run.project->report->results) {
-        FindingKey key = key_of(&result->finding);
-        bool is_allowed = key.level == LEVEL_NOTE;
-        FOR_EACH (old, draft->allowed)
-            is_allowed |= is_same(*old, key) && key.level <= old->level;
-        if (!is_allowed)
-            return result;
-    }
-    return NULL;
-}
-
-static size_t count_guessed_names(const CheckRun *run)
-{
-    size_t count = 0;
-    FOR_EACH (job, run->plan->jobs)
-        count += job->result.invented_names.count;
-    return count;
-}
-
-// A finding also goes away when its code no longer parses, or can no longer be decided.
-static bool shows_less(const CheckRun *now, const CheckRun *before)
-{
-    const Report *new = now->project->report, *old = before->project->report;
-    if (report_has_failed(new) ||
-        report_count_notices(new, NOTICE_PARSE_ERROR) > report_count_notices(old, NOTICE_PARSE_ERROR))
-        return true;
-    for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
-        const size_t *is = new->coverage.counts[kind], *was = old->coverage.counts[kind];
-        // The search for races in a kernel goes on to other accesses once it is past the one that was mended.
-        if (is[OUTCOME_LOST] > was[OUTCOME_LOST] || is[OUTCOME_CUT_SHORT] > was[OUTCOME_CUT_SHORT] ||
-            (kind != SITE_KERNEL && is[OUTCOME_UNDECIDED] > was[OUTCOME_UNDECIDED]))
-            return true;
-    }
-    return !now->plan || now->tally.suppressed > before->tally.suppressed ||
-           count_guessed_names(now) > count_guessed_names(before);
-}
 
 static void check_draft(Mender *mender, MendDraft *draft)
 {
@@ -110,41 +31,6 @@ static void check_draft(Mender *mender, MendDraft *draft)
     mender->checks_left--;
 }
 
-static FindingKeyList follow_keys(Report *report, const TextFix *fix, FindingKeyList keys)
-{
-    FindingKeyList moved = {0};
-    FOR_EACH (key, keys)
-        VECTOR_PUSH(report->arena, moved,
-                    (FindingKey){key->rule, key->level, fix_follow(&report->sources, fix, key->location),
-                                 fix_follow(&report->sources, fix, key->cause)});
-    return moved;
-}
-
-static MendDraft apply(Arena *arena, const MendDraft *draft, const TextFix *fix)
-{
-    Report *report = draft->run.project->report;
-    MendDraft next = {.goals = follow_keys(report, fix, draft->goals),
-                      .allowed = follow_keys(report, fix, draft->allowed)};
-    FOR_EACH (description, draft->descriptions)
-        VECTOR_PUSH(arena, next.descriptions, *description);
-    VECTOR_PUSH(arena, next.descriptions, fix->description);
-    FOR_EACH (file, draft->files)
-        VECTOR_PUSH(arena, next.files,
-                    (MendedFile){file->path, file->before, fix_apply(&report->sources, fix, file->path)});
-    FOR_EACH (replacement, fix->replacements) {
-        const char *path = replacement->range.path;
-        bool is_listed = false;
-        FOR_EACH (file, next.files)
-            is_listed |= text_equal(file->path, path);
-        const SourceFile *source = sources_get(&report->sources, path);
-        if (!is_listed)
-            VECTOR_PUSH(
-                arena, next.files,
-                (MendedFile){path, {source->text, source->size}, fix_apply(&report->sources, fix, path)});
-    }
-    return next;
-}
-
 typedef enum { FIX_HAS_NO_PLACE, FIX_FAILS, FIX_WORKS, FIX_GAINS } FixEffect;
 
 static FixEffect try_fix(Mender *mender, const MendDraft *draft, const Result *result, const Fix *fix,
@@ -156,14 +42,14 @@ static FixEffect try_fix(Mender *mender, const MendDraft *draft, const Result *r
         !fix_place(&report->sources, fix, outwards, &placed) ||
         !fix_is_permitted(mender->original->project, &placed))
         return FIX_HAS_NO_PLACE;
-    *next = apply(mender->arena, draft, &placed);
+    *next = draft_apply(mender->arena, draft, &placed);
     check_draft(mender, next);
-    FindingKey key = key_of(&result->finding);
-    key = follow_keys(report, &placed, (FindingKeyList){&key, 1, 1}).items[0];
-    if (shows_less(&next->run, mender->before) || find_result(next, key) ||
-        find_result(next, next->goals.items[mender->goal]))
+    FindingKey key = finding_key(&result->finding);
+    key = finding_keys_follow(report, &placed, (FindingKeyList){&key, 1, 1}).items[0];
+    if (check_shows_less(&next->run, &mender->before) || draft_find(next, key) ||
+        draft_find(next, next->goals.items[mender->goal]))
         return FIX_FAILS;
-    return find_gain(next) ? FIX_GAINS : FIX_WORKS;
+    return draft_find_gain(next) ? FIX_GAINS : FIX_WORKS;
 }
 
 // Replaces the draft with one in which the result is mended, if there is one.
@@ -181,7 +67,7 @@ static bool mend(Mender *mender, MendDraft *draft, const Result *result, int cha
                    try_fix(mender, draft, result, fix, ++outwards, &hoisted) == FIX_WORKS)
                 next = hoisted;
             if (effect == FIX_WORKS || (effect == FIX_GAINS && chain + 1 < LONGEST_CHAIN &&
-                                        mend(mender, &next, find_gain(&next), chain + 1))) {
+                                        mend(mender, &next, draft_find_gain(&next), chain + 1))) {
                 *draft = next;
                 return true;
             }
@@ -223,44 +109,68 @@ static Settings strictest_settings(Arena *arena, const CheckRun *run)
     return settings;
 }
 
-static Span copy_span(Arena *arena, Span span)
+static bool changes_only_calls(const Fix *fix)
 {
-    return (Span){text_copy_bytes(arena, span.bytes, span.length), span.length};
+    FOR_EACH (edit, fix->edits)
+        if (edit->kind <= EDIT_END_OF_BODY)
+            return false;
+    return true;
 }
 
-// Takes what is needed of a draft out of its finding's arena.
-static void keep(Arena *arena, const MendDraft *draft, MendDraft *kept)
+static void add_new_edit(Arena *arena, EditList *edits, Edit edit)
 {
-    for (size_t i = 0; i < draft->files.count; i++) {
-        const MendedFile *file = &draft->files.items[i];
-        if (i == kept->files.count)
-            VECTOR_PUSH(
-                arena, kept->files,
-                (MendedFile){.path = text_copy(arena, file->path), .before = copy_span(arena, file->before)});
-        kept->files.items[i].after = copy_span(arena, file->after);
+    FOR_EACH (known, *edits)
+        if (known->kind == edit.kind && text_equal(known->text, edit.text) &&
+            (edit.kind == EDIT_INCLUDE ? text_equal(known->location.path, edit.location.path)
+                                       : location_compare(known->location, edit.location) == 0))
+            return;
+    VECTOR_PUSH(arena, *edits, edit);
+}
+
+// A file that forgets its stream does so many times. Unlike one barrier, one such fix makes no other
+// needless, so they can share a check.
+static bool mend_together(Mender *mender, MendDraft *draft, const Result *first)
+{
+    if (!first->finding.fixes.count || !changes_only_calls(first->finding.fixes.items))
+        return false;
+    Fix all = {.description = first->finding.fixes.items[0].description};
+    VECTOR(size_t) goals = {0};
+    for (size_t goal = mender->goal; goal < draft->goals.count; goal++) {
+        const Result *result = draft_find(draft, draft->goals.items[goal]);
+        if (!result || !result->fixes.count || !changes_only_calls(result->finding.fixes.items) ||
+            !text_equal(result->finding.location.path, first->finding.location.path))
+            continue;
+        VECTOR_PUSH(mender->arena, goals, goal);
+        FOR_EACH (edit, result->finding.fixes.items[0].edits)
+            add_new_edit(mender->arena, &all.edits, *edit);
     }
-    for (size_t i = kept->descriptions.count; i < draft->descriptions.count; i++)
-        VECTOR_PUSH(arena, kept->descriptions, text_copy(arena, draft->descriptions.items[i]));
-    // Following a key keeps its strings.
-    memcpy(kept->goals.items, draft->goals.items, draft->goals.count * sizeof(FindingKey));
+    MendDraft next;
+    if (goals.count < 2 || try_fix(mender, draft, first, &all, 0, &next) != FIX_WORKS)
+        return false;
+    FOR_EACH (goal, goals)
+        if (draft_find(&next, next.goals.items[*goal]))
+            return false;
+    *draft = next;
+    return true;
 }
 
 // Returns whether the goal's finding is gone, by a fix of its own or by an earlier one.
 static bool pursue(Arena *arena, Mender *mender, MendDraft *kept)
 {
-    MendDraft draft = *kept;
-    check_draft(mender, &draft);
-    if (!draft.run.plan || report_has_failed(draft.run.project->report))
+    if (!kept->run.project)
+        check_draft(mender, kept);
+    if (!kept->run.plan || report_has_failed(kept->run.project->report))
         return false;
-    const Result *result = find_result(&draft, draft.goals.items[mender->goal]);
+    MendDraft draft = *kept;
+    const Result *result = draft_find(&draft, draft.goals.items[mender->goal]);
     if (!result)
         return kept->files.count > 0;
     FOR_EACH (each, draft.run.project->report->results)
-        VECTOR_PUSH(mender->arena, draft.allowed, key_of(&each->finding));
-    mender->before = arena_copy(mender->arena, &draft.run, sizeof draft.run);
-    if (!mend(mender, &draft, result, 0))
+        VECTOR_PUSH(mender->arena, draft.allowed, finding_key(&each->finding));
+    mender->before = kept->run;
+    if (!mend_together(mender, &draft, result) && !mend(mender, &draft, result, 0))
         return false;
-    keep(arena, &draft, kept);
+    draft_keep(arena, &draft, kept);
     return true;
 }
 
@@ -276,18 +186,27 @@ Mending mend_results(Arena *arena, const CheckRun *run, const Result *results, s
     }
     MendDraft kept = {0};
     for (size_t i = 0; i < count; i++)
-        VECTOR_PUSH(arena, kept.goals, key_of(&results[i].finding));
+        VECTOR_PUSH(arena, kept.goals, finding_key(&results[i].finding));
     size_t gone = 0;
+    Arena *of_last_check = arena_create();
     for (; mender.goal < count && !interrupts_pending(); mender.goal++) {
         const Result *result = &results[mender.goal];
         if (!result->fixes.count || result->finding.level == LEVEL_NOTE)
             continue;
+        // The last check serves the next finding too, if that is in the same files.
+        StringList paths = concerned_paths(arena, run, result);
+        if (!text_equal(text_join(arena, &paths, "\n", "\n"),
+                        text_join(arena, &mender.settings.paths, "\n", "\n")))
+            kept.run = (CheckRun){0};
+        mender.settings.paths = paths;
         mender.arena = arena_create();
-        mender.settings.paths = concerned_paths(mender.arena, run, result);
         mender.checks_left = MOST_CHECKS_FOR_A_FINDING;
         gone += pursue(arena, &mender, &kept);
-        arena_destroy(mender.arena);
+        Arena *unused = kept.run.project->arena == mender.arena ? of_last_check : mender.arena;
+        of_last_check = kept.run.project->arena;
+        arena_destroy(unused);
     }
+    arena_destroy(of_last_check);
     if (temporary)
         folder_remove(temporary);
     interrupts_release(&before);

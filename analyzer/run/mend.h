@@ -2,13 +2,7 @@
 #ifndef TPCHECK_RUN_MEND_H
 #define TPCHECK_RUN_MEND_H
 
-#include "run/check.h"
-
-typedef struct {
-    const char *path;
-    Span before, after; // as source text
-} MendedFile;
-typedef VECTOR(MendedFile) MendedFileList;
+#include "run/draft.h"
 
 typedef struct {
     MendedFileList files;

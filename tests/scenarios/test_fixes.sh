@@ -122,12 +122,14 @@ float step(float *host, float *device, cudaStream_t stream)
 {
     cudaMemcpyAsync(device, host, 256, cudaMemcpyHostToDevice, stream);
     scale<<<1, 64>>>(device);
+    scale<<<1, 32, 0, 0>>>(device);
     cudaMemcpyAsync(host, device, 256, cudaMemcpyDeviceToHost, stream);
     return *host;
 }
 END
     expect_clean --fix --no-cache a.cu
     grep -qF 'scale<<<1, 64, 0, stream>>>' a.cu || fail "no stream: $(cat a.cu)"
+    grep -qF 'scale<<<1, 32, 0, stream>>>' a.cu || fail "no second stream: $(cat a.cu)"
     grep -qF 'cudaStreamSynchronize(stream);' a.cu || fail "no wait: $(cat a.cu)"
 }
 

@@ -132,7 +132,7 @@ static bool overlaps(const Instruction *instruction)
     const char *name = instruction->callee && !instruction->function ? instruction->callee->name : NULL;
     const char *last = name ? strrchr(name, ':') : NULL;
     name = last ? last + 1 : name;
-    return name && (traits_of_name(name, strlen(name)) & DOES_OVERLAP);
+    return name && (instruction->callee->starts_copy || (traits_of_name(name, strlen(name)) & DOES_OVERLAP));
 }
 
 static void spread(Arena *arena, bool *marks, const LinkedFunctions *edges, const Module *module)

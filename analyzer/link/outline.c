@@ -79,10 +79,19 @@ static bool starts_launch(const Token *token)
            !is_mark(token + 3, '<') && !token_is(token - 1, "operator");
 }
 
+static bool is_called(const Token *name)
+{
+    const Token *arguments = is_mark(name + 1, '<') ? token_angle_closer(name + 1) : NULL;
+    const Token *next = (arguments ? arguments : name) + 1;
+    return is_mark(next, '(') || starts_launch(next);
+}
+
 // A copy that stays on the device is work like a kernel's. One that is waited for before anything branches is
 // over when the function returns.
 static CodeTraits follow_copies(const Token *word, CodeTraits traits, int *pending_count)
 {
+    if (traits == DOES_COPY && (holds(word, "Peer") || holds(word, "DtoD")))
+        return DOES_LAUNCH;
     if (traits == DOES_COPY) {
         ++*pending_count;
         return 0;
@@ -115,12 +124,12 @@ static CodeTraits read_uses(Outliner *outliner, const Token *at, const Token *en
         outline->computes_with_architecture |= token_is(at, "__CUDA_ARCH__");
         if (!outline->mentions_cuda)
             note_cuda_word(outline, at, traits);
-        bool is_call = is_mark(at + 1, '(') || is_mark(at + 1, '<');
+        bool is_call = is_called(at);
         bool acts = is_call || (traits & DOES_DEVICE) || token_is(at + 1, "::");
         all |= follow_copies(at, acts ? traits : 0, &pending_count);
         if ((traits & DOES_HOST_WORK) && is_mark(at - 1, '(') && at[-2].kind == TOKEN_NAME)
             VECTOR_PUSH(outliner->scratch, outline->wrappers, hash_of(at - 2));
-        if (is_call || at[1].kind <= TOKEN_NAME || (at[1].length == 1 && strchr(",);>{", at[1].text[0])))
+        if (is_call || at[1].kind <= TOKEN_NAME || (at[1].length == 1 && strchr(",);<>{", at[1].text[0])))
             VECTOR_PUSH(outliner->scratch, *uses, hash_of(at) | is_call);
     }
     return pending_count ? all | DOES_COPY : all;

@@ -10,13 +10,13 @@ typedef struct {
     const char *part;
     size_t length;
     CodeTraits traits;
-} NamePart;
+} TraitPattern;
 
 // clang-format off
 #define PART(text, traits) {text, sizeof(text) - 1, traits}
 // clang-format on
 
-static CodeTraits traits_at(const char *name, size_t length, const NamePart *parts, size_t count)
+static CodeTraits traits_at(const char *name, size_t length, const TraitPattern *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (parts[i].part[0] == name[0] && parts[i].length <= length &&
@@ -33,10 +33,15 @@ static size_t lower_case_length(const char *name, size_t length)
     return count;
 }
 
+static bool holds(const char *name, size_t length, const char *part)
+{
+    return memmem(name, length, part, strlen(part));
+}
+
 // A call of the runtime or of a library is a prefix in lower case, and then capitalized words.
 static CodeTraits traits_of_call(const char *name, size_t length, size_t prefix)
 {
-    static const NamePart calls[] = {
+    static const TraitPattern calls[] = {
         PART("Memcpy", DOES_WAIT),
         PART("Memset", DOES_LAUNCH),
         PART("MemPrefetch", DOES_LAUNCH),
@@ -70,24 +75,26 @@ static CodeTraits traits_of_call(const char *name, size_t length, size_t prefix)
                                             "cusolver", "cudnn",    "nccl"};
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
         if (strncmp(name, libraries[i], prefix) == 0 && !libraries[i][prefix])
-            return memmem(name, length, "Async", strlen("Async")) ? DOES_COPY : DOES_LAUNCH;
+            return holds(name, length, "Async")       ? DOES_COPY
+                   : holds(name, length, "SetStream") ? DOES_ORDER
+                                                      : DOES_LAUNCH;
     for (size_t i = 0; i < COUNT_OF(runtimes); i++)
         if (strncmp(name, runtimes[i], prefix) == 0 && !runtimes[i][prefix]) {
             CodeTraits traits = traits_at(name + prefix, length - prefix, calls, COUNT_OF(calls));
-            return traits == DOES_WAIT && memmem(name, length, "Async", strlen("Async")) ? DOES_COPY : traits;
+            return traits == DOES_WAIT && holds(name, length, "Async") ? DOES_COPY : traits;
         }
     return 0;
 }
 
 CodeTraits traits_of_name(const char *name, size_t length)
 {
-    static const NamePart reserved[] = {
+    static const TraitPattern reserved[] = {
         PART("__global__", DOES_DEVICE), PART("__shared__", DOES_DEVICE),    PART("__sync", DOES_DEVICE),
         PART("__shfl", DOES_DEVICE),     PART("__ballot", DOES_DEVICE),      PART("__any_sync", DOES_DEVICE),
         PART("__all_sync", DOES_DEVICE), PART("__match_a", DOES_DEVICE),     PART("__reduce_", DOES_DEVICE),
         PART("__pipeline", DOES_DEVICE), PART("__threadfence", DOES_DEVICE),
     };
-    static const NamePart others[] = {
+    static const TraitPattern others[] = {
         PART("threadIdx", DOES_DEVICE),
         PART("hipThreadIdx", DOES_DEVICE),
         PART("this_thread_block", DOES_DEVICE),

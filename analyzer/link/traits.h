@@ -7,7 +7,7 @@
 
 typedef enum {
     DOES_COPY = 1 << 0,     // starts an asynchronous copy, and may return before it ends
-    DOES_ORDER = 1 << 1,    // captures streams, or orders them by events
+    DOES_ORDER = 1 << 1,    // captures streams, binds them to handles, or orders them by events
     DOES_PIN = 1 << 2,      // provides pinned or managed memory
     DOES_WAIT = 1 << 3,     // for a stream, an event or the device
     DOES_LAUNCH = 1 << 4,   // queues a kernel or a library's work

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "frontend/audit.h"
+#include "frontend/cut_out.h"
 #include "frontend/lower.h"
 #include "link/link.h"
 #include "report/duplicates.h"
@@ -78,6 +79,16 @@ static const char *print_ir(Arena *arena, UnitGraphs *unit)
     return text;
 }
 
+static void add_sources_to_replays(Cutter *cutter, FindingList *findings)
+{
+    FOR_EACH (finding, *findings) {
+        Location entry = finding->calls.count ? finding->calls.items[0].location : finding->location;
+        if (finding->replay)
+            finding->replay = cutter_extend_replay(cutter, finding->replay, entry);
+    }
+    cutter_release(cutter);
+}
+
 static void analyse(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
 {
     const Module *module = unit->module;
@@ -101,6 +112,7 @@ static void analyse(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
     else
         rules_run(&context);
     result->findings = context.findings;
+    add_sources_to_replays(cutter_create(arena, &request->parse, unit->parsed), &result->findings);
     result->sites = context.sites;
     FOR_EACH (statistic, unit_graphs_log(context.unit)->statistics)
         statistics_add(arena, &result->statistics, *statistic);
@@ -115,13 +127,14 @@ static LoweredUnit lower(Arena *arena, const UnitRequest *request)
     LoweredUnit unit = {0};
     UnitResult *result = &unit.result;
     const char *error = "it could not be parsed";
-    uint64_t start = statistics_clock();
     unit.parsed = parse_unit(arena, &request->parse, &error);
-    start = statistics_time(arena, &result->statistics, "parse", start);
+    uint64_t start = statistics_clock();
     if (!unit.parsed) {
         result->error = error;
         return unit;
     }
+    FOR_EACH (statistic, parse_report(unit.parsed)->statistics)
+        statistics_add(arena, &result->statistics, *statistic);
     unit.module = lower_unit(arena, unit.parsed, &request->project_calls);
     result->sites = audit_sites(arena, unit.parsed, unit.module);
     take_parse_report(arena, parse_report(unit.parsed), result, &unit.dependencies);

@@ -29,9 +29,10 @@ static void add_file(Project *project, Inputs *inputs, const char *path, const c
     inputs->has_excluded |= project_excludes(project, path);
     if (!is_new(project, inputs, path) || project_excludes(project, path))
         return;
-    if (access(path, R_OK) != 0)
+    bool is_overlaid = file_source_overlay(project->settings->files, path);
+    if (!is_overlaid && access(path, R_OK) != 0)
         complain(project, path, strerror(errno));
-    else if (!file_is_regular(path))
+    else if (!is_overlaid && !file_is_regular(path))
         complain(project, path, "it is not a regular file");
     else
         VECTOR_PUSH(project->arena, inputs->files, (Input){path, folder});

@@ -121,6 +121,7 @@ static const char *keep_result(Runner *runner, Job *job, const WorkerAnswer *ans
 static void finish(void *context, size_t task, const WorkerOutcome *outcome)
 {
     Runner *runner = context;
+    Arena *arena = runner->workshop.project->arena;
     Job *job = runner->tasks.items[task];
     pass_on_messages(runner, &outcome->messages);
     WorkerAnswer answer = {0};
@@ -130,12 +131,18 @@ static void finish(void *context, size_t task, const WorkerOutcome *outcome)
         answer = reader.is_damaged ? (WorkerAnswer){0} : answer;
     }
     keep_module(runner, job, &answer);
+    FOR_EACH (statistic, answer.statistics)
+        statistics_add(arena, &runner->statistics,
+                       (Statistic){statistic->kind, text_copy(arena, statistic->name), statistic->amount});
     if (answer.missing.count) {
         stall(runner, job, answer.missing);
     } else if (!job->only_lowers) {
         const char *failure = outcome->failure ? outcome->failure : keep_result(runner, job, &answer);
         if (failure)
-            job->result = (UnitResult){.error = text_copy(runner->workshop.project->arena, failure)};
+            job->result = (UnitResult){.error = text_copy(arena, failure)};
+        FOR_EACH (statistic, runner->statistics)
+            statistics_add(arena, &job->result.statistics, *statistic);
+        runner->statistics.count = 0;
         settle(runner, job, JOB_CHECKED);
     }
     if (++runner->worked_count % JOBS_BETWEEN_TRIMS == 0)

@@ -13,6 +13,7 @@ typedef struct {
     bool are_headers_temporary;
     struct timespec started; // when the first worker did; a file that changed since then is not to be trusted
     size_t worked_count;
+    StatisticList statistics;       // of the work that no job's result accounts for yet
     JobList tasks, stalled, wanted; // of the workers now; those that wait for modules; those that make them
 } Runner;
 

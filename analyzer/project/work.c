@@ -185,8 +185,10 @@ WorkerAnswer work_on(Arena *arena, Workshop *workshop, Job *job)
     depend_on(&work, &work.own.dependencies);
     if (work.own.module && !job->only_lowers)
         link_imports(&work);
-    if (job->only_lowers || work.answer.missing.count)
+    if (job->only_lowers || work.answer.missing.count) {
+        work.answer.statistics = work.own.result.statistics;
         return work.answer;
+    }
     if (work.own.module)
         engine->analyse(arena, &request, &work.own);
     Record writer = writer_for(&work);
@@ -215,6 +217,7 @@ void record_worker_answer(Record *record, WorkerAnswer *answer)
     record_strings(record, &answer->missing);
     record_text(record, &answer->result);
     record_dependencies(record, &answer->result_from);
+    record_statistics(record, &answer->statistics);
 }
 
 bool lookups_hold(Project *project, const Job *job, const UnitResult *result)

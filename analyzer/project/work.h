@@ -19,6 +19,7 @@ typedef struct {
     StringList missing; // the files whose modules the job has to wait for
     Text result;        // a UnitResult, when there are none
     Dependencies result_from;
+    StatisticList statistics; // of work that gave no result
 } WorkerAnswer;
 
 // Both need the job's request.

@@ -24,6 +24,9 @@ static const char *message_for(Arena *arena, const MisplacedWork *work)
     const char *expected = expected_name(arena, &work->expected), *call = call_name(arena, step);
     if (step->stale_binding)
         return text_format(arena, "%s runs on the stream that its handle was given when it was made", call);
+    if (work->other_binding)
+        return text_format(arena, "%s runs on whichever stream its handle was last given, not on %s", call,
+                           expected);
     if (work->dropped)
         return text_format(arena, "this call of '%s' does not pass on %s", work->dropped->function->name,
                            expected);
@@ -72,7 +75,7 @@ static const char *consequence(const MisplacedWork *work)
         return excuses[work->excuse];
     if (work->capture)
         return "the work runs at once, and is missing from the graph";
-    if (work->step->stale_binding)
+    if (work->step->stale_binding || work->other_binding)
         return "a later call with another stream runs out of order with that stream's work";
     if (work->expected.kind == STREAM_BLOCKING)
         return "it waits for every blocking stream and holds them all up, and it breaks a graph capture";
@@ -91,6 +94,9 @@ static void remark_on_calls(Arena *arena, Finding *finding, const MisplacedWork 
     if (frame->depth > work->frame->depth && !step->stale_binding)
         add_remark(arena, finding, location_in(step, work->frame), false,
                    text_format(arena, "'%s' reaches it through this call", work->frame->function->name));
+    if (work->other_binding)
+        add_remark(arena, finding, work->other_binding->effect->location, false,
+                   "this function sets the stream first");
     if (step->handle_creation)
         add_remark(arena, finding, step->handle_creation->effect->location, false,
                    "its handle is created here, and is given no stream");

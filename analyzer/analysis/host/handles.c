@@ -64,6 +64,12 @@ static void find_stream(Handles *handles, Step *step, const Value *handle)
         step->stale_binding = state->first_use;
     else if (latest && latest->action == ACTION_BIND_STREAM)
         step->stream = (step->passed = latest)->stream;
+    if (step->stream && latest->effect->frame == step->effect->frame &&
+        map_get_pair(&handles->parameters, static_form(host, step->stream), NULL))
+        map_put_text(host->arena, &handles->provenances->per_call_bindings, library_of(host->arena, step),
+                     (void *)latest);
+    step->has_unbound_handle = !latest && !state->has_plain_binding && !state->first_use &&
+                               (handle->operation == OP_PARAMETER || handle->operation == OP_LOAD);
     // A handle from elsewhere may have been bound under another name.
     bool is_fresh = handle->operation == OP_OUTPUT;
     if (!latest && (is_fresh || !string_list_contains(&handles->provenances->bound_libraries,

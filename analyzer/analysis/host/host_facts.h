@@ -88,7 +88,8 @@ typedef struct {
     const Frame *frame;   // of the function that has the stream
     const Frame *dropped; // the inlined call that was not given it, or NULL
     ExpectedStream expected;
-    const Step *capture; // that the work is missing from, or NULL
+    const Step *capture;       // that the work is missing from, or NULL
+    const Step *other_binding; // where another function sets the stream of such a handle, or NULL
     Excuse excuse;
     bool is_on_default;
 } MisplacedWork;

@@ -45,7 +45,8 @@ typedef struct Step {
     bool is_stream_defaulted;           // the call leaves it to the parameter's default
     const struct Step *passed;          // shows the stream, where the call is given an object or a handle
     const struct Step *handle_creation; // of a library's handle that has no stream set
-    const struct Step *stale_binding;   // sets the handle's stream only when the handle is new
+    bool has_unbound_handle; // given to the function, and nothing in sight sets a stream for its library
+    const struct Step *stale_binding; // sets the handle's stream only when the handle is new
     bool is_per_thread;
     bool is_asynchronous; // a copy or fill that names its stream
     bool queues_work;

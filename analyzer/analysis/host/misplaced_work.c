@@ -236,6 +236,19 @@ static bool check_default_argument(WorkSearch *search, const Step *step)
     return true;
 }
 
+// A handle may have been bound out of sight, but not in a unit whose functions each bind it to their
+// parameter.
+static void check_unbound_handle(WorkSearch *search, const Step *step)
+{
+    const FrameStreams *frame = streams_of_frame(search->streams, step->effect->frame);
+    const Step *example =
+        map_get_text(&search->streams->provenances->per_call_bindings, library_of(search->unit->arena, step));
+    if (example && frame->streams.count > 0 && frame->streams.items[0].source == STREAM_FROM_PARAMETER)
+        VECTOR_PUSH(search->unit->arena, search->facts->misplaced,
+                    (MisplacedWork){step, frame->frame, .expected = frame->streams.items[0],
+                                    .other_binding = example});
+}
+
 void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit,
                          Captures captures, const Step **stalls, size_t first_race)
 {
@@ -261,6 +274,8 @@ void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitS
                                         .expected = {STREAM_FROM_USE, step->stale_binding,
                                                      stream_text(unit->arena, step->stale_binding), NULL,
                                                      STREAM_UNKNOWN}});
+        else if (step->has_unbound_handle && step->is_stream_unknown)
+            check_unbound_handle(&search, step);
         else if (is_default_work(host, step))
             check_default_work(&search, step, captures.escaped[id]);
         else if (static_stream(host, step) && !check_default_argument(&search, step))

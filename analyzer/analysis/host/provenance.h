@@ -19,6 +19,7 @@ typedef struct {
     Map places;  // by name
     Map created; // Provenance by effect
     bool has_device_pointer_mode;
+    Map per_call_bindings;      // by library: a binding to a stream parameter, just before the handle's work
     StringList bound_libraries; // those of which some handle is given a stream
 } ProvenanceTable;
 

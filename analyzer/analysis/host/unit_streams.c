@@ -40,7 +40,8 @@ static void note_launcher(UnitStreams *unit, const FunctionStreams *streams, con
 {
     FileStreams *file = file_of(unit, step);
     const FrameStreams *frame = streams_of_frame(streams, step->effect->frame);
-    if (frame->streams.count == 0 || frame->streams.items[0].source < STREAM_FROM_MEMBER)
+    if (frame->streams.count == 0 || frame->streams.items[0].source < STREAM_FROM_USE ||
+        frame->owns_streams || stream_global(step))
         return;
     file->named_launches++;
     file->example = file->example ? file->example : step;

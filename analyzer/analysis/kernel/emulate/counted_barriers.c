@@ -76,6 +76,29 @@ static void give_phase(Machine *machine, const Effect *effect, const ThreadSet *
         machine_assign(machine, effect->result, threads, &(Lanes){.numbers = &phase, .capacity = 1});
 }
 
+void note_barrier_use(Machine *machine, const Effect *effect, const ThreadSet *threads, bool is_stuck)
+{
+    int leader = threads_next(threads, 0);
+    const CountedBarrier *barrier = barrier_of(machine, effect, leader);
+    if (!barrier)
+        return;
+    BarrierUse use = {.effect = effect,
+                      .barrier = lane_number(machine_value(machine, effect->operands[SYNC_OBJECT]), leader),
+                      .count = lane_number(machine_value(machine, effect->operands[SYNC_COUNT]), leader),
+                      .expected = barrier->expected,
+                      .arrived = barrier->arrived,
+                      .is_stuck = is_stuck,
+                      .is_exact = !machine->run.deadlock && !machine->run.unknown_sync};
+    FOR_EACH (loop, machine->slice->launch->graph->loops)
+        use.is_exact &=
+            !machine->run.loops[(*loop)->id].is_cut || !machine->slice->loops[(*loop)->id].synchronizes;
+    for (int warp = 0; effect->instruction->sync.arrives && warp < MOST_BLOCK_WARPS; warp++)
+        use.arrivals += effect->instruction->sync.kind == SYNC_NAMED
+                            ? (threads->warps[warp] ? WARP_SIZE : 0)
+                            : (int32_t)use.count * (int64_t)__builtin_popcount(threads->warps[warp]);
+    VECTOR_PUSH(machine->trip_arena, machine->run.barrier_uses, use);
+}
+
 bool counted_arrive(Machine *machine, const Effect *effect, const ThreadSet *threads)
 {
     const SyncInfo *sync = &effect->instruction->sync;
@@ -87,6 +110,7 @@ bool counted_arrive(Machine *machine, const Effect *effect, const ThreadSet *thr
         if (!barrier || lane_provenance(counts, leader) || lane_provenance(phases, leader) & FROM_UNMODELLED)
             return false;
         ThreadSet users = take_users(machine, effect, &rest);
+        note_barrier_use(machine, effect, &users, false);
         int64_t count = lane_number(counts, leader);
         if (sync->kind == SYNC_MBARRIER_INIT) {
             *barrier =

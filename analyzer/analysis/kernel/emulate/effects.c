@@ -151,6 +151,7 @@ ThreadSet resume_effect(Machine *machine, const Effect *effect, const ThreadSet 
     if (!is_forced)
         return is_counted ? counted_pass(machine, effect, threads) : (ThreadSet){{0}};
     if (is_counted) {
+        note_barrier_use(machine, effect, threads, true);
         machine->run.deadlock = machine->run.deadlock ? machine->run.deadlock : effect;
         give_up_on(machine, effect, threads);
     } else {

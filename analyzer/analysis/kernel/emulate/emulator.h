@@ -90,7 +90,18 @@ typedef struct {
     bool is_cut; // it was left early, to bound the work
 } LoopVisit;
 
+// Threads that came to a named barrier or an mbarrier together.
 typedef struct {
+    const Effect *effect;
+    int64_t barrier;           // its id or address
+    int64_t count, arrivals;   // the operand, and what they added in all; warps arrive whole at a named one
+    int64_t expected, arrived; // the barrier's state before
+    bool is_stuck;             // this only records that nothing could end their wait
+    bool is_exact;             // until then no synchronization was unknown, forced or cut short
+} BarrierUse;
+
+typedef struct {
+    VECTOR(BarrierUse) barrier_uses;
     BlockVisit *blocks;
     LoopVisit *loops;
     const Effect *unknown_sync; // the first that was passed, or NULL

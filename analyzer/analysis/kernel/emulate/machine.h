@@ -109,6 +109,7 @@ void pass_unknown_sync(Machine *machine, const Effect *effect, const ThreadSet *
 // Returns false when the barrier cannot be told from the operands.
 bool counted_arrive(Machine *machine, const Effect *effect, const ThreadSet *threads);
 ThreadSet counted_pass(Machine *machine, const Effect *effect, const ThreadSet *threads);
+void note_barrier_use(Machine *machine, const Effect *effect, const ThreadSet *threads, bool is_stuck);
 const CountedBarrier *find_mbarrier(const Machine *machine, int64_t address);
 
 // copies.c

@@ -252,14 +252,17 @@ static void note_graphs(SiteTable *table, GraphList graphs)
 
 static void note_entry(SiteTable *table, const CheckLogEntry *entry)
 {
-    const char *damage = entry->is_about_races ? damage_in_kernel(table, entry->graph) : NULL;
-    if (entry->effect)
+    if (entry->effect) {
         note_effect(table, entry->effect, entry->outcome, entry->reason);
-    else if (damage && entry->outcome == OUTCOME_CHECKED)
-        note_function(table, entry->graph->function, SITE_KERNEL, OUTCOME_GUESSED, damage);
-    else
-        note_function(table, entry->graph->function, entry->is_about_races ? SITE_KERNEL : SITE_OTHER,
-                      entry->outcome, entry->reason);
+        return;
+    }
+    const Function *function = entry->graph->function;
+    SiteKind kind = entry->is_about_races && function->is_kernel ? SITE_KERNEL : SITE_OTHER;
+    const char *damage = damage_in_kernel(table, entry->graph);
+    if (entry->outcome != OUTCOME_CHECKED)
+        note_function(table, function, kind, entry->outcome, entry->reason);
+    else if (kind == SITE_KERNEL)
+        note_function(table, function, kind, damage ? OUTCOME_GUESSED : OUTCOME_CHECKED, damage);
 }
 
 static void take_audit(SiteTable *table, const Module *module, CoveredSiteList audited)

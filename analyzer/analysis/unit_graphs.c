@@ -4,7 +4,6 @@
 #include "cuda/host_calls.h"
 #include "ir/flatten.h"
 #include "ir/print.h"
-#include "support/text.h"
 
 // The arrays are indexed by Function.index.
 struct UnitGraphs {
@@ -18,10 +17,10 @@ struct UnitGraphs {
     GraphList graphs[2]; // host, device
     bool is_built[2];
     bool *is_entry;
+    bool *is_in_focus;   // NULL when all are
     bool *is_named_here; // by the unit's own code, rather than by code that was linked in
     const Graph **kernel_graphs;
     CheckLog log;
-    StringList limits;
 };
 
 static void spread_to_callers(const UnitGraphs *unit, bool *facts)
@@ -109,6 +108,19 @@ void unit_graphs_add_entry(UnitGraphs *unit, const Function *function)
     unit->is_entry[function->index] = true;
 }
 
+void unit_graphs_focus(UnitGraphs *unit, bool (*is_of_interest)(const void *, Location), const void *context)
+{
+    unit->is_in_focus = ARENA_ARRAY(unit->arena, bool, unit->module->functions.count);
+    FOR_EACH (function, unit->module->functions)
+        unit->is_in_focus[(*function)->index] = is_of_interest(context, (*function)->location);
+    spread_to_callers(unit, unit->is_in_focus);
+    FOR_EACH (function, unit->module->functions)
+        FOR_EACH (instruction, (*function)->instructions)
+            if (instruction->function && instruction->function->is_kernel &&
+                is_of_interest(context, (*function)->location))
+                unit->is_in_focus[instruction->function->index] = true;
+}
+
 // A template is checked through its instantiations when it has any.
 static bool is_superseded(const UnitGraphs *unit, const Function *function)
 {
@@ -122,6 +134,8 @@ static bool is_superseded(const UnitGraphs *unit, const Function *function)
 static bool matters_on_device(const UnitGraphs *unit, const Function *function)
 {
     int index = function->index;
+    if (unit->is_in_focus && !unit->is_in_focus[index])
+        return false;
     return function->is_kernel || unit->synchronizes[index] ||
            (unit->writes[index] && unit->tells_threads[index]);
 }
@@ -199,17 +213,6 @@ GraphList unit_graphs_on_host(UnitGraphs *unit)
 CheckLog *unit_graphs_log(UnitGraphs *unit)
 {
     return &unit->log;
-}
-
-void unit_graphs_note_limit(UnitGraphs *unit, const char *sentence)
-{
-    if (!string_list_contains(&unit->limits, sentence))
-        VECTOR_PUSH(unit->arena, unit->limits, sentence);
-}
-
-StringList unit_graphs_limits(const UnitGraphs *unit)
-{
-    return unit->limits;
 }
 
 void unit_graphs_print(UnitGraphs *unit, FILE *stream)

@@ -13,6 +13,10 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module);
 // A host function with callers out of sight gets a graph of its own, even if others inline it.
 void unit_graphs_add_entry(UnitGraphs *unit, const Function *function);
 
+// Leaves out the device code that neither reaches a function of interest nor is launched by one.
+void unit_graphs_focus(UnitGraphs *unit, bool (*is_of_interest)(const void *context, Location function),
+                       const void *context);
+
 // One graph per kernel, and per device function that no kernel reaches if it synchronizes, or writes memory
 // and names a thread's index or shared memory.
 GraphList unit_graphs_on_device(UnitGraphs *unit);
@@ -26,10 +30,6 @@ const Graph *unit_graph_of_kernel(UnitGraphs *unit, const Function *kernel);
 GraphList unit_graphs_on_host(UnitGraphs *unit);
 
 CheckLog *unit_graphs_log(UnitGraphs *unit);
-
-// Records that a limit left something unchecked; the sentence reaches the user.
-void unit_graphs_note_limit(UnitGraphs *unit, const char *sentence);
-StringList unit_graphs_limits(const UnitGraphs *unit);
 
 void unit_graphs_print(UnitGraphs *unit, FILE *stream);
 

@@ -60,6 +60,10 @@ bool index_is_included(SourceIndex *index, const char *path);
 // The files through which an included file is best checked: those that use most of it, nearest first.
 StringList index_includers(SourceIndex *index, const char *path, FileFilter filter);
 
+// The first of those that uses the function, which has a qualified name; or NULL.
+const char *index_includer_using(SourceIndex *index, const char *path, FileFilter filter,
+                                 const char *function);
+
 // The nearest files that would link this one's kernels, device functions or wrappers.
 StringList index_callers(SourceIndex *index, const char *path, FileFilter filter);
 

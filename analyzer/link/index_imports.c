@@ -20,6 +20,8 @@ static ImportReason reason_for(SourceIndex *index, const NamedEntry *linked, Wan
         return IMPORT_DEVICE_CODE;
     CodeTraits near = traits_of_overloads(index, linked, 1),
                all = traits_of_overloads(index, linked, DEEPEST_WRAPPER);
+    // Launchers everywhere ask for the current stream, which may create it.
+    near &= traits_of_overloads(index, linked, 0) | ~(CodeTraits)DOES_CREATE;
     CodeTraits wrapped = DOES_OVERLAP | DOES_PIN | (wanted.may_overlap ? DOES_WAIT : 0);
     if (((all & wrapped) && !(all & DOES_LAUNCH)) || ((near & wrapped) && !(near & DOES_LAUNCH)) ||
         ((near & (DOES_COPY | DOES_ORDER)) && !(near & DOES_WAIT)))
@@ -36,13 +38,11 @@ static ImportChoice choice_of(SourceIndex *index, const NamedEntry *linked, Want
 ImportChoice index_definer(SourceIndex *index, const char *unit, WantedFunction wanted)
 {
     IndexedFile *file = map_get_text(&index->by_path, unit);
-    const char *name = wanted.name, *owner = NULL;
-    for (const char *colons; (colons = strstr(name, "::")); name = colons + strlen("::"))
-        owner = name;
-    NameHash owner_hash = owner ? name_hash(owner, (size_t)(name - owner) - strlen("::")) : 0;
-    name += *name == '~';
-    NameHash hash = text_starts_with(name, "operator") && owner ? owner_hash : name_hash(name, strlen(name));
-    return choice_of(index, file ? linked_definition(index, file, hash, owner_hash) : NULL, wanted);
+    return choice_of(
+        index,
+        file ? linked_definition(index, file, hash_of_function(wanted.name), hash_of_owner(wanted.name))
+             : NULL,
+        wanted);
 }
 
 // Code that dispatches to more launchers than may be linked would gain little from a few of them.

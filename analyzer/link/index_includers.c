@@ -48,12 +48,15 @@ static Includers candidates_for(SourceIndex *index, Arena *arena, IndexedFile *h
     return candidates;
 }
 
-static OutlinedDefinitions definitions_at_stake(SourceIndex *index, Arena *arena, IndexedFile *header)
+// Those that use CUDA, or else all other functions.
+static OutlinedDefinitions definitions_of(SourceIndex *index, Arena *arena, IndexedFile *header,
+                                          bool use_cuda)
 {
     OutlinedDefinitions found = {0};
     FOR_EACH (definition, header->outline->definitions) {
         NamedEntry entry = {.file = header, .definition = definition};
-        if (traits_of_entry(index, &entry, DEEPEST_WRAPPER))
+        CodeTraits traits = traits_of_entry(index, &entry, DEEPEST_WRAPPER);
+        if (use_cuda ? traits != 0 : !traits && definition->name && !definition->is_macro)
             VECTOR_PUSH(arena, found, definition);
     }
     return found;
@@ -67,13 +70,17 @@ static size_t count_reached(SourceIndex *index, IndexedFile *file, OutlinedDefin
     return count;
 }
 
-static void take(SourceIndex *index, Includer *includer, OutlinedDefinitions *left, StringList *chosen)
+static void remove_reached(SourceIndex *index, IndexedFile *file, OutlinedDefinitions *left)
 {
     size_t kept = 0;
     FOR_EACH (definition, *left)
-        if (!map_get_pair(definitions_reached(index, includer->file), *definition, NULL))
+        if (!map_get_pair(definitions_reached(index, file), *definition, NULL))
             left->items[kept++] = *definition;
     left->count = kept;
+}
+
+static void take(SourceIndex *index, Includer *includer, StringList *chosen)
+{
     includer->is_taken = true;
     VECTOR_PUSH(index->arena, *chosen, includer->file->path);
 }
@@ -84,17 +91,14 @@ bool index_is_included(SourceIndex *index, const char *path)
     return file && files_including(index, file).count;
 }
 
-StringList index_includers(SourceIndex *index, const char *path, FileFilter filter)
+// Takes the includer that reaches most of what is left, again and again.
+static void cover(SourceIndex *index, Includers candidates, OutlinedDefinitions left, size_t most_chosen,
+                  StringList *chosen)
 {
-    StringList chosen = {0};
-    IndexedFile *header = map_get_text(&index->by_path, path);
-    if (!header || header->outline->has_main || !files_including(index, header).count)
-        return chosen;
-    Arena *scratch = arena_create();
-    OutlinedDefinitions all = definitions_at_stake(index, scratch, header), left = all;
-    left.items = all.count ? arena_copy(scratch, all.items, all.count * sizeof *all.items) : NULL;
-    Includers candidates = all.count ? candidates_for(index, scratch, header, filter) : (Includers){0};
-    while (chosen.count < MOST_INCLUDERS) {
+    FOR_EACH (candidate, candidates)
+        if (candidate->is_taken)
+            remove_reached(index, candidate->file, &left);
+    while (chosen->count < most_chosen) {
         Includer *best = NULL;
         size_t most = 0;
         FOR_EACH (candidate, candidates) {
@@ -105,18 +109,59 @@ StringList index_includers(SourceIndex *index, const char *path, FileFilter filt
             }
         }
         if (!best)
-            break;
-        take(index, best, &left, &chosen);
+            return;
+        take(index, best, chosen);
+        remove_reached(index, best->file, &left);
     }
+}
+
+// A helper that only loads and stores shows no sign of CUDA, and may still be where a barrier is missing.
+static void cover_helpers(SourceIndex *index, Arena *scratch, IndexedFile *header, Includers candidates,
+                          StringList *chosen)
+{
+    Includers with_cuda = {0};
+    FOR_EACH (candidate, candidates)
+        if (candidate->file->is_source && candidate->file->outline->mentions_cuda)
+            VECTOR_PUSH(scratch, with_cuda, *candidate);
+    cover(index, with_cuda, definitions_of(index, scratch, header, false), USUAL_INCLUDERS, chosen);
+    FOR_EACH (candidate, candidates)
+        candidate->is_taken = string_list_contains(chosen, candidate->file->path);
+}
+
+StringList index_includers(SourceIndex *index, const char *path, FileFilter filter)
+{
+    StringList chosen = {0};
+    IndexedFile *header = map_get_text(&index->by_path, path);
+    if (!header || header->outline->has_main || !files_including(index, header).count)
+        return chosen;
+    Arena *scratch = arena_create();
+    Includers candidates = candidates_for(index, scratch, header, filter);
+    cover(index, candidates, definitions_of(index, scratch, header, true), MOST_INCLUDERS, &chosen);
+    cover_helpers(index, scratch, header, candidates, &chosen);
+    OutlinedDefinitions all = definitions_of(index, scratch, header, true);
     FOR_EACH (candidate, candidates)
         if (chosen.count < USUAL_INCLUDERS && !candidate->is_taken && candidate->file->is_source &&
             count_reached(index, candidate->file, all))
-            take(index, candidate, &left, &chosen);
+            take(index, candidate, &chosen);
     // Even one that uses none of it gives it the macros and types that it expects.
-    if (!chosen.count && candidates.count)
-        take(index, candidates.items, &left, &chosen);
+    if (!chosen.count && all.count && candidates.count)
+        take(index, candidates.items, &chosen);
     arena_destroy(scratch);
     return chosen;
+}
+
+const char *index_includer_using(SourceIndex *index, const char *path, FileFilter filter,
+                                 const char *function)
+{
+    StringList includers = index_includers(index, path, filter);
+    FOR_EACH (includer, includers) {
+        const Map *reached = definitions_reached(index, map_get_text(&index->by_path, *includer));
+        for (NamedEntry *entry = entry_named(index, hash_of_function(function)); entry;
+             entry = entry_after(entry))
+            if (entry->definition && map_get_pair(reached, entry->definition, NULL))
+                return *includer;
+    }
+    return NULL;
 }
 
 static bool is_given_runtime_call(SourceIndex *index, IndexedFile *file, NameHash name)

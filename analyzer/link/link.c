@@ -195,12 +195,3 @@ WantedFunctions linker_wanted(Linker *linker)
     arena_destroy(scratch);
     return wanted;
 }
-
-bool function_is_named_among(const Function *function, NameHashes names)
-{
-    const char *last = strrchr(function->name, ':'), *name = last ? last + 1 : function->name;
-    FOR_EACH (each, names)
-        if (*each == name_hash(name, strlen(name)))
-            return true;
-    return false;
-}

@@ -18,6 +18,4 @@ WantedFunctions linker_wanted(Linker *linker);
 // move, so the other module is good only for more of these calls.
 void linker_import(Linker *linker, const char *name, Module *other);
 
-bool function_is_named_among(const Function *function, NameHashes names);
-
 #endif

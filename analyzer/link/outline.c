@@ -38,6 +38,21 @@ NameHash name_hash(const char *name, size_t length)
     return hash ? hash : 2;
 }
 
+NameHash hash_of_owner(const char *name)
+{
+    const char *owner = NULL;
+    for (const char *colons; (colons = strstr(name, "::")); name = colons + strlen("::"))
+        owner = name;
+    return owner ? name_hash(owner, (size_t)(name - owner) - strlen("::")) : 0;
+}
+
+NameHash hash_of_function(const char *name)
+{
+    const char *colon = strrchr(name, ':'), *last = colon ? colon + 1 : name;
+    last += *last == '~';
+    return colon && text_starts_with(last, "operator") ? hash_of_owner(name) : name_hash(last, strlen(last));
+}
+
 static NameHash hash_of(const Token *token)
 {
     return name_hash(token->text, token->length);
@@ -67,9 +82,10 @@ static void note_cuda_word(Outline *outline, const Token *word, CodeTraits trait
         (word->length >= 5 && strchr("cCkig", word->text[0]) &&
          token_is_any(word,
                       "cooperative_groups CUDAStream CUDAStreamGuard kCUDA is_cuda getCurrentCUDAStream"));
-    outline->hints_at_cuda = outline->hints_at_cuda || outline->mentions_cuda || traits ||
-                             (word->length >= 4 && (holds(word, "cuda") || holds(word, "CUDA") ||
-                                                    token_is_any(word, "__device__ Tensor rmm raft")));
+    outline->hints_at_cuda =
+        outline->hints_at_cuda || outline->mentions_cuda || traits ||
+        (word->length >= 4 && (holds(word, "cuda") || holds(word, "CUDA") || holds(word, "DEVICE") ||
+                               holds(word, "smem") || token_is_any(word, "__device__ Tensor rmm raft")));
 }
 
 // Longer runs of '<' are conflict markers.

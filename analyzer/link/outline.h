@@ -39,6 +39,10 @@ typedef struct {
 
 NameHash name_hash(const char *name, size_t length);
 
+// Of a function with a qualified name, as its definition has it; and of its class or namespace, or 0.
+NameHash hash_of_function(const char *name);
+NameHash hash_of_owner(const char *name);
+
 // The text must end with a NUL, which the size does not count.
 Outline outline_of_text(Arena *arena, const char *text, size_t size);
 

@@ -8,7 +8,6 @@
 #include "frontend/audit.h"
 #include "frontend/cut_out.h"
 #include "frontend/lower.h"
-#include "link/link.h"
 #include "report/duplicates.h"
 
 // Errors after these mostly follow from them.
@@ -89,6 +88,11 @@ static void add_sources_to_replays(Cutter *cutter, FindingList *findings)
     cutter_release(cutter);
 }
 
+static bool is_in_focus(const void *request, Location location)
+{
+    return locations_hold(((const UnitRequest *)request)->focus, location);
+}
+
 static void analyse(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
 {
     const Module *module = unit->module;
@@ -105,8 +109,11 @@ static void analyse(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
         .sites = result->sites,
     };
     FOR_EACH (function, module->functions)
-        if ((*function)->linkage && function_is_named_among(*function, request->called_elsewhere))
-            unit_graphs_add_entry(context.unit, *function);
+        FOR_EACH (name, request->called_elsewhere)
+            if ((*function)->linkage && *name == hash_of_function((*function)->name))
+                unit_graphs_add_entry(context.unit, *function);
+    if (request->focus.count)
+        unit_graphs_focus(context.unit, is_in_focus, request);
     if (request->wants_ir)
         result->ir = print_ir(arena, context.unit);
     else
@@ -119,7 +126,6 @@ static void analyse(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
     take_checked_functions(arena, context.checked_functions, result);
     add_new(arena, &result->launches, context.launches);
     add_new(arena, &result->limits, module->limits);
-    add_new(arena, &result->limits, unit_graphs_limits(context.unit));
 }
 
 static LoweredUnit lower(Arena *arena, const UnitRequest *request)

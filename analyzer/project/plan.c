@@ -211,6 +211,7 @@ void plan_prepare(Project *project, Plan *plan, Job *job)
                   .files = settings->files,
                   .is_host_pass = job->sides == SIDE_HOST},
         .called_elsewhere = index_called_elsewhere(project_index(project, job->repository), job->path),
+        .focus = job->variant.focus.count ? job->variant.focus : job->supported,
         .project_calls = config->calls,
         .sync_debug_mode =
             choice_first(settings->sync_debug_mode, config->sync_debug_mode, SYNC_DEBUG_DEFAULT),

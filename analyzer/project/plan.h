@@ -10,7 +10,8 @@ typedef enum { JOB_WAITING, JOB_CHECKED, JOB_CACHED, JOB_COVERED, JOB_FAILED } J
 typedef struct {
     StringList macros;
     const char *architecture;
-    LocationList focus; // for a guess, the lines that it is meant for; one with no path stands for all
+    LocationList focus;   // for a guess, the lines that it is meant for; one with no path stands for all
+    LocationList fragile; // those that enable only a part of a function
 } Variant;
 
 // The rules that a job runs. Only the host's side is parsed without __CUDA_ARCH__.
@@ -26,6 +27,7 @@ typedef struct Job {
     bool is_queued;
     const struct Job *base; // the job that this is another configuration or side of
     Variant variant;
+    LocationList supported;    // the files for whose sake an unnamed file is checked
     const char *configuration; // the variant in words, or NULL
     JobSides sides;
     JobState state;

@@ -16,18 +16,9 @@ static bool is_of_interest(const Relevance *relevance, Location location)
            (map_get_text(relevance->named, location.path) || map_get_text(&relevance->own, location.path));
 }
 
-static bool lies_in(Location location, Location lines)
-{
-    return text_equal(location.path, lines.path) && lines.line <= location.line &&
-           location.line <= lines.end_line;
-}
-
 static bool is_in_focus(const Relevance *relevance, Location location)
 {
-    FOR_EACH (lines, relevance->job->variant.focus)
-        if (!lines->path || lies_in(location, *lines))
-            return true;
-    return false;
+    return locations_hold(relevance->job->variant.focus, location);
 }
 
 static bool has_error_at(const Job *job, Location location)
@@ -38,11 +29,16 @@ static bool has_error_at(const Job *job, Location location)
     return false;
 }
 
-// An error that the unit's own flags do not give shows that the guess is not how that code is built.
-static bool gains_error(const Job *job, Location lines)
+// An error that the unit's own flags do not give shows that the guess is not how that function is built.
+// Whole functions that are enabled are like any others, and may lack headers.
+static bool is_misbuilt(const Job *job, Location lines)
 {
+    bool is_fragile = false;
+    FOR_EACH (fragile, job->variant.fragile)
+        is_fragile |= location_compare(*fragile, lines) == 0 && fragile->end_line == lines.end_line;
     FOR_EACH (error, job->result.errors)
-        if ((!lines.path || lies_in(*error, lines)) && !has_error_at(job->base, *error))
+        if (is_fragile && locations_hold((LocationList){&lines, 1, 1}, *error) &&
+            !has_error_at(job->base, *error))
             return true;
     return false;
 }
@@ -71,7 +67,7 @@ static bool shows(const Relevance *relevance, const Finding *finding, LocationTe
 static void keep_what_a_guess_shows(const Relevance *relevance, Job *job)
 {
     UnitResult *result = &job->result;
-    KEEP_IF(job->variant.focus, lines, !gains_error(job, *lines));
+    KEEP_IF(job->variant.focus, lines, !is_misbuilt(job, *lines));
     KEEP_IF(result->findings, finding, shows(relevance, finding, is_in_focus));
     KEEP_IF(result->sites, site, site->outcome == OUTCOME_CHECKED && is_in_focus(relevance, site->location));
     result->problems.count = result->limits.count = result->checked_functions.count = 0;

@@ -20,6 +20,7 @@ typedef struct {
     Map named;      // the paths of the plan's jobs
     Map by_path;    // the first job of each file, under its own flags
     Map supporters; // by the path that they support, to a JobList
+    Map consulted;  // the includers that were asked about a finding, by header and includer
     Map variants;   // by their base and flags
     Map varied;     // the files whose disabled code has been seen to
     JobList added, wave;
@@ -42,17 +43,21 @@ static Job like(const Job *job, Variant variant)
                  .repository = job->repository,
                  .entry = job->entry,
                  .variant = variant,
+                 .supported = job->supported,
                  .base = job};
 }
 
-// Where host code depends on __CUDA_ARCH__, the host's rules get a pass of their own.
 static void queue(Scheduler *scheduler, Job *job)
 {
-    Project *project = scheduler->project;
-    if (job->is_queued)
-        return;
+    if (!job->is_queued)
+        VECTOR_PUSH(scheduler->project->arena, scheduler->wave, job);
     job->is_queued = true;
-    VECTOR_PUSH(project->arena, scheduler->wave, job);
+}
+
+// Where host code depends on __CUDA_ARCH__, the host's rules get a pass of their own.
+static void split_off_host_pass(Scheduler *scheduler, Job *job)
+{
+    Project *project = scheduler->project;
     if (job->sides != SIDE_BOTH || project->settings->dumps_ir ||
         !index_needs_host_pass(project_index(project, job->repository), job->path))
         return;
@@ -67,15 +72,21 @@ static void queue(Scheduler *scheduler, Job *job)
     queue(scheduler, host);
 }
 
-static Job *job_of(Scheduler *scheduler, const char *path, const char *repository)
+// A file that nobody named is checked only as far as it bears on the supported one.
+static Job *queue_supporter(Scheduler *scheduler, const char *path, const char *repository,
+                            const char *supported)
 {
-    void **slot = map_slot(scheduler->project->arena, &scheduler->by_path, path, strlen(path));
+    Arena *arena = scheduler->project->arena;
+    Job **job = (Job **)map_slot(arena, &scheduler->by_path, path, strlen(path));
     const DatabaseEntries *entries = database_entries(scheduler->plan->database, path);
-    if (!*slot)
-        *slot = add_job(
+    if (!*job || ((*job)->is_supporting && (*job)->state != JOB_WAITING))
+        *job = add_job(
             scheduler,
             (Job){.path = path, .repository = repository, .entry = entries ? entries->items[0] : NULL});
-    return *slot;
+    if ((*job)->is_supporting)
+        VECTOR_PUSH(arena, (*job)->supported, (Location){.path = supported, .end_line = UINT32_MAX});
+    queue(scheduler, *job);
+    return *job;
 }
 
 // Queues the files that include this one, and those that launch its kernels or call its wrappers.
@@ -90,13 +101,11 @@ static void support(Scheduler *scheduler, const char *path, const char *reposito
     FileFilter filter = project_file_filter(project);
     Job *own = map_get_text(&scheduler->by_path, path);
     StringList includers = own && own->entry ? (StringList){0} : index_includers(index, path, filter);
-    FOR_EACH (includer, includers) {
-        VECTOR_PUSH(project->arena, *jobs, job_of(scheduler, *includer, repository));
-        queue(scheduler, VECTOR_LAST(*jobs));
-    }
+    FOR_EACH (includer, includers)
+        VECTOR_PUSH(project->arena, *jobs, queue_supporter(scheduler, *includer, repository, path));
     StringList callers = index_callers(index, path, filter);
     FOR_EACH (caller, callers)
-        queue(scheduler, job_of(scheduler, *caller, repository));
+        queue_supporter(scheduler, *caller, repository, path);
     if (own && callers.count)
         own->is_imported = true;
 }
@@ -110,6 +119,8 @@ static void queue_variant(Scheduler *scheduler, const Job *base, Variant variant
     if (job) {
         FOR_EACH (lines, variant.focus)
             VECTOR_PUSH(arena, job->variant.focus, *lines);
+        FOR_EACH (lines, variant.fragile)
+            VECTOR_PUSH(arena, job->variant.fragile, *lines);
         return;
     }
     job = add_job(scheduler, like(base, variant));
@@ -122,6 +133,8 @@ static void queue_variant(Scheduler *scheduler, const Job *base, Variant variant
 static void run_wave(Scheduler *scheduler)
 {
     Arena *arena = scheduler->project->arena;
+    for (size_t i = 0; i < scheduler->wave.count; i++)
+        split_off_host_pass(scheduler, scheduler->wave.items[i]);
     JobList wave = scheduler->wave;
     scheduler->wave = (JobList){0};
     runner_run(&scheduler->runner, wave);
@@ -230,12 +243,19 @@ static void queue_outermost(Scheduler *scheduler)
 }
 
 // A finding in a header that nobody named may rest on no more than its launch being out of sight.
-static void support_weak_findings(Scheduler *scheduler)
+static void support_weak_finding(Scheduler *scheduler, const Job *job, const Finding *finding)
 {
-    FOR_EACH (job, scheduler->plan->jobs)
-        FOR_EACH (finding, job->result.findings)
-            if (finding->sight != SIGHT_LAUNCH && finding->level > LEVEL_NOTE && finding->subject.path)
-                support(scheduler, finding->subject.path, job->repository);
+    Project *project = scheduler->project;
+    const char *header = finding->subject.path;
+    if (finding->sight == SIGHT_LAUNCH || finding->level == LEVEL_NOTE || !header || !finding->function ||
+        map_get_text(&scheduler->named, header))
+        return;
+    const char *includer = index_includer_using(project_index(project, job->repository), header,
+                                                project_file_filter(project), finding->function);
+    const char *key = includer ? text_format(project->arena, "%s\n%s", header, includer) : NULL;
+    if (key && !map_get_text(&scheduler->consulted, key))
+        map_put_text(project->arena, &scheduler->consulted, key,
+                     queue_supporter(scheduler, includer, job->repository, header));
 }
 
 static void run_waves(Scheduler *scheduler)
@@ -252,8 +272,11 @@ static void run_waves(Scheduler *scheduler)
             continue;
         settle_covered(scheduler);
         queue_outermost(scheduler);
-        if (!scheduler->wave.count)
-            support_weak_findings(scheduler);
+        if (scheduler->wave.count)
+            continue;
+        FOR_EACH (job, scheduler->plan->jobs)
+            FOR_EACH (finding, job->result.findings)
+                support_weak_finding(scheduler, job, finding);
     } while (scheduler->wave.count && !interrupts_pending());
 }
 

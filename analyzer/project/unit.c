@@ -3,6 +3,15 @@
 
 #include "report/records.h"
 
+bool locations_hold(LocationList ranges, Location location)
+{
+    FOR_EACH (range, ranges)
+        if (!range->path || (range->line <= location.line && location.line <= range->end_line &&
+                             text_equal(range->path, location.path)))
+            return true;
+    return false;
+}
+
 void record_locations(Record *record, LocationList *locations)
 {
     RECORD_VECTOR(record, *locations);
@@ -35,6 +44,7 @@ void record_unit_request(Record *record, UnitRequest *request)
     record_strings(record, &request->project_calls.pinned_allocators);
     RECORD_MEMBER(record, request->sync_debug_mode, SYNC_DEBUG_ERROR);
     record_strings(record, &request->skipped_rules);
+    record_locations(record, &request->focus);
     RECORD_VECTOR(record, request->called_elsewhere);
     FOR_EACH (name, request->called_elsewhere)
         RECORD_MEMBER(record, *name, UINT32_MAX);

@@ -8,12 +8,15 @@
 #include "rules/rules.h"
 #include "support/record.h"
 
+typedef VECTOR(Location) LocationList;
+
 typedef struct {
     ParseRequest parse;
     ProjectCalls project_calls;
     SyncDebugMode sync_debug_mode;
     StringList skipped_rules;
     NameHashes called_elsewhere; // the file's host functions that have callers out of sight
+    LocationList focus;          // the lines whose device code is to be checked; none for all
     bool wants_notes, wants_launches, wants_ir;
 } UnitRequest;
 
@@ -23,8 +26,6 @@ typedef struct {
     ImportChoice choice;
 } Lookup;
 typedef VECTOR(Lookup) Lookups;
-
-typedef VECTOR(Location) LocationList;
 
 typedef struct {
     const char *error; // why nothing of the file was checked, or NULL
@@ -54,6 +55,9 @@ typedef struct {
     UnitResult result;
     Dependencies dependencies;
 } LoweredUnit;
+
+// Whether the line lies in one of the ranges. One with no path holds every line.
+bool locations_hold(LocationList ranges, Location location);
 
 void record_locations(Record *record, LocationList *locations);
 

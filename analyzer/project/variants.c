@@ -9,7 +9,7 @@
 #include "support/words.h"
 
 // Each try follows all the directives of the unit.
-enum { MOST_TRIES = 400, DEEPEST_BRANCH = 6 };
+enum { MOST_TRIES = 400, MOST_BRANCHES = 500, DEEPEST_BRANCH = 6 };
 
 static const char default_architecture[] = "sm_90";
 
@@ -20,7 +20,7 @@ static const char *const architectures[] = {"sm_90a", "sm_100a", "sm_120a", "sm_
 typedef struct {
     const Directive *branch;
     Location functions; // the lines of those that it is part of; no path if it defines a macro
-    bool is_settled;
+    bool holds_functions, is_settled;
 } DisabledBranch;
 typedef VECTOR(DisabledBranch) DisabledBranches;
 
@@ -83,29 +83,33 @@ static bool is_at_stake(const VariantPlanner *planner, SourceIndex *index, const
 }
 
 // Functions end with a brace in the margin.
-static Location functions_around(const char *path, const TokenList *code, const Directive *branch)
+static DisabledBranch with_functions_around(const char *path, const TokenList *code, const Directive *branch)
 {
-    Location lines = {.path = path, .line = 1, .end_line = UINT32_MAX};
-    FOR_EACH (token, *code) {
+    DisabledBranch found = {.branch = branch, .functions = {.path = path, .line = 1, .end_line = UINT32_MAX}};
+    for (const Token *token = code->items + 1; token->kind != TOKEN_END; token++) {
         if (token->column != 1 || !token_is(token, "}"))
             continue;
-        if (token->line < branch->word->line)
-            lines.line = token->line + 1;
-        else if (token->line >= branch->last_line && lines.end_line == UINT32_MAX)
-            lines.end_line = token->line;
+        if (token->line >= branch->last_line) {
+            found.functions.end_line = token->line;
+            break;
+        }
+        found.holds_functions = token->line > branch->word->line;
+        found.functions.line = found.holds_functions ? found.functions.line : token->line + 1;
     }
-    return lines;
+    return found;
 }
 
+// Past the bound, the file is a table of configurations that a few more would not cover.
 static void add_branch(VariantPlanner *planner, DisabledBranches *branches, const Directive *branch,
                        const TokenList *code)
 {
     FOR_EACH (known, *branches)
         if (known->branch == branch)
             return;
-    VECTOR_PUSH(planner->arena, *branches,
-                (DisabledBranch){branch, code ? functions_around(planner->path, code, branch) : (Location){0},
-                                 false});
+    if (branches->count < MOST_BRANCHES)
+        VECTOR_PUSH(planner->arena, *branches,
+                    code ? with_functions_around(planner->path, code, branch)
+                         : (DisabledBranch){.branch = branch});
 }
 
 // The innermost branch around each piece of CUDA code.
@@ -158,7 +162,8 @@ static const char *architecture_that_enables(VariantPlanner *planner, StringList
         Preprocessed *known = needs_macros ? &(Preprocessed){0} : &planner->by_architecture[i];
         if (!known->files.count)
             *known = try_variant(
-                planner, &(Variant){needs_macros ? macros : (StringList){0}, architectures[i], {0}}, NULL);
+                planner, &(Variant){needs_macros ? macros : (StringList){0}, architectures[i], {0}, {0}},
+                NULL);
         if (is_taken(known, branch) && known->error_count <= planner->base.error_count)
             return architectures[i];
     }
@@ -210,6 +215,8 @@ static Variant next_variant(VariantPlanner *planner, DisabledBranches branches)
         state = wider_state;
         VECTOR_PUSH(planner->arena, held, candidate->branch);
         VECTOR_PUSH(planner->arena, variant.focus, candidate->functions);
+        if (!candidate->holds_functions)
+            VECTOR_PUSH(planner->arena, variant.fragile, candidate->functions);
     }
     words_sort(&variant.macros);
     return variant;
@@ -222,6 +229,7 @@ static void record_variants(Record *record, Variants *variants)
         record_strings(record, &variant->macros);
         record_optional_string(record, &variant->architecture);
         record_locations(record, &variant->focus);
+        record_locations(record, &variant->fragile);
     }
 }
 

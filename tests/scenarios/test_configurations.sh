@@ -47,6 +47,12 @@ scenario_branches_that_exclude_each_other_get_a_configuration_each() {
     expect_count 2 divergent-barrier
 }
 
+scenario_an_error_in_one_disabled_function_spares_the_others() {
+    printf '#if HAVE_CUDA == 1\nint broken()\n{\n    return = 1;\n}\n__global__ void k(int n)\n{\n%s\n}\n#endif\n' "$bug" |
+        write k.cu
+    expect_finding divergent-barrier k.cu k.cu
+}
+
 scenario_a_headers_disabled_code_is_enabled_in_its_includer() {
     write backend.h <<<'#ifdef USE_CUDA
 #define KERNEL __global__

@@ -180,6 +180,22 @@ __global__ void idle() {}'
     expect_clean src/idle.cu
 }
 
+scenario_a_helper_with_no_sign_of_cuda_is_checked_through_its_kernel() {
+    write shift.cuh <<'END'
+__device__ inline float shift(float *tile, int lane, float value)
+{
+    tile[lane] = value;
+    return tile[(lane + 64) % 128];
+}
+END
+    write kernel.cu <<'END'
+#include "shift.cuh"
+__global__ void k(float *data) { __shared__ float tile[128]; data[threadIdx.x] = shift(tile, threadIdx.x, data[threadIdx.x]); }
+void run(float *data) { k<<<1, 128>>>(data); }
+END
+    expect_finding missing-barrier shift.cuh shift.cuh
+}
+
 scenario_shards_agree_with_one_run() {
     write a.cuh <<<"__global__ void mark$tiles"
     write b.cu <<<'#include "a.cuh"

@@ -43,12 +43,21 @@ static bool can_race(const MemoryObject *object)
     return object->is_written && has_plain && has_second;
 }
 
+static bool has_signal(const Graph *graph, const AccessTable *table)
+{
+    FOR_EACH (access, table->accesses)
+        if (may_signal(graph, (*access)->effect))
+            return true;
+    return false;
+}
+
 // NULL when nothing can race.
 static const bool *choose_watched(const LaunchAnalysis *analysis, const AccessTable *table)
 {
     bool *is_watched = ARENA_ARRAY(analysis->scratch, bool, table->accesses.count + 1), has_write = false;
+    bool signals = has_signal(analysis->launch->graph, table);
     FOR_EACH (object, table->objects) {
-        if (!can_race(*object) || !is_common_to_block(analysis, *object))
+        if (!(can_race(*object) || (signals && (*object)->is_written)) || !is_common_to_block(analysis, *object))
             continue;
         has_write |= (*object)->is_written;
         FOR_EACH (access, (*object)->accesses)

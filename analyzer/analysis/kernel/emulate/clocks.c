@@ -85,6 +85,7 @@ void begin_era(Machine *machine, const ThreadSet *threads, bool is_common)
 void pass_unknown_sync(Machine *machine, const Effect *effect, const ThreadSet *threads)
 {
     machine->run.unknown_sync = machine->run.unknown_sync ? machine->run.unknown_sync : effect;
+    add_fence(machine, effect, threads);
     begin_era(machine, threads, true);
     abandon_copies(machine);
 }
@@ -94,7 +95,8 @@ static void join_members(Machine *machine, ThreadOrder *order, const ThreadSet *
 {
     int32_t *clock = clock_create(machine);
     clock_gather(machine, clock, members);
-    uint32_t era = order[threads_next(members, 0)].era;
+    int leader = threads_next(members, 0);
+    uint32_t era = order[leader].era;
     bool has_mixed_eras = false;
     FOR_EACH_THREAD(thread, members)
     has_mixed_eras |= order[thread].era != era;
@@ -102,7 +104,7 @@ static void join_members(Machine *machine, ThreadOrder *order, const ThreadSet *
     {
         order[thread].clock = clock;
         if (has_mixed_eras || lacks_some)
-            order[thread].era = next_era(machine, era, has_mixed_eras ? thread : -1);
+            order[thread].era = next_era(machine, era, leader);
     }
 }
 

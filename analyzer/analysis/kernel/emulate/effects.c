@@ -128,7 +128,7 @@ ThreadSet run_effect(Machine *machine, const Effect *effect, const ThreadSet *th
         pass_unknown_sync(machine, effect, threads);
         break;
     case EFFECT_FENCE:
-        add_signal(machine, effect, threads);
+        add_fence(machine, effect, threads);
         break;
     case EFFECT_ASSUME:
         check_assertion(machine, effect, threads);

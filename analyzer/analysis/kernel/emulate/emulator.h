@@ -62,19 +62,18 @@ typedef VECTOR(Touch *) TouchList;
 // part of a later one. Also true when synchronization that is not modelled may have seen to that.
 bool touch_precedes(const Touch *earlier, int first, const Touch *later, int second);
 
-// A fence, or an access that tells other threads that work is done.
+// One execution of a fence, or of synchronization that is not modelled and may hold one.
 typedef struct {
     const Effect *effect;
     int32_t time;
     ThreadSet threads;
-    const ThreadOrder *order;
-} Signal;
+} Fence;
 
 // What happened between two block barriers, in the order of time. Copies in flight are in each that they
 // span.
 typedef struct {
     TouchList touches;
-    VECTOR(Signal) signals;
+    VECTOR(Fence) fences;
 } Phase;
 
 typedef struct {

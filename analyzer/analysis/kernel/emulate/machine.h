@@ -92,7 +92,7 @@ void run_collective(Machine *machine, const Effect *effect, const ThreadSet *thr
 
 // touches.c
 Touch *add_touch(Machine *machine, const Access *access, const ThreadSet *threads, bool writes);
-void add_signal(Machine *machine, const Effect *effect, const ThreadSet *threads);
+void add_fence(Machine *machine, const Effect *effect, const ThreadSet *threads);
 void end_phase(Machine *machine);
 
 // clocks.c

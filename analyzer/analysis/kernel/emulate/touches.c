@@ -33,15 +33,15 @@ Touch *add_touch(Machine *machine, const Access *access, const ThreadSet *thread
     return touch;
 }
 
-void add_signal(Machine *machine, const Effect *effect, const ThreadSet *threads)
+void add_fence(Machine *machine, const Effect *effect, const ThreadSet *threads)
 {
-    VECTOR_PUSH(machine->phase_arena, machine->phase.signals,
-                (Signal){effect, machine->time, *threads, machine->order});
+    VECTOR_PUSH(machine->phase_arena, machine->phase.fences,
+                (Fence){effect, machine->time, *threads});
 }
 
 void end_phase(Machine *machine)
 {
-    if (!machine->phase.touches.count && !machine->phase.signals.count)
+    if (!machine->phase.touches.count && !machine->phase.fences.count)
         return;
     machine->observer(machine->context, &machine->phase);
     arena_destroy(machine->phase_arena);

@@ -192,6 +192,8 @@ const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collis
     if (misfits(search, trial, collision->earlier.access) ||
         misfits(search, trial, collision->later.access) || spoils_parent(search, trial))
         return "launch-fits-kernel";
+    if (collision->kind == RACE_EARLY_SIGNAL || collision->kind == RACE_COPY_UNFENCED)
+        return NULL;
     Retrial retrial = {search, slice_of_pair(search, collision), trial, collision};
     if (retrial.slice->follows_values) {
         retrial.trial = run_trial(search, retrial.slice, trial->choice, (TrialOptions){true, collision});

@@ -70,27 +70,31 @@ static bool decides(const Effect *read, const Guards *guards, const Block *block
            value_rests_on(above->condition, read->result);
 }
 
+static bool is_global(const Access *access)
+{
+    return access->object && access->object->space == SPACE_GLOBAL;
+}
+
 // A glance before an atomic saves work, or gives a compare-and-swap its first guess. A stale value is
 // harmless.
-static bool is_glance(const Access *read, const Access *atomic, bool is_global)
+static bool is_glance(const Access *read, const Access *atomic)
 {
     bool accumulates =
         atomic->effect->kind == EFFECT_ATOMIC && atomic->effect->instruction->access.operation == ATOMIC_ADD;
     if (read->effect->instruction->is_volatile)
         return true;
     if (accumulates)
-        return is_global && read->effect->id < atomic->effect->id;
-    return is_global || (read->address == atomic->address && read->effect->id < atomic->effect->id);
+        return is_global(atomic) && read->effect->id < atomic->effect->id;
+    return is_global(atomic) || (read->address == atomic->address && read->effect->id < atomic->effect->id);
 }
 
 static const char *why_read_is_intended(const RaceSearch *search, const Access *read, const Access *write,
                                         const Guards *write_guards)
 {
-    bool is_global = write->object && write->object->space == SPACE_GLOBAL;
     if (read->kind != ACCESS_PLAIN)
         return NULL;
     if (write->kind == ACCESS_ATOMIC)
-        return is_glance(read, write, is_global) ? "glance-before-atomic" : NULL;
+        return is_glance(read, write) ? "glance-before-atomic" : NULL;
     if (write->effect->kind != EFFECT_STORE)
         return NULL;
     const Value *stored = write->effect->operands[1];
@@ -101,7 +105,7 @@ static const char *why_read_is_intended(const RaceSearch *search, const Access *
     if (is_fixed && read->address == write->address && write->effect->id < read->effect->id &&
         block_dominates(write->effect->block, read->effect->block))
         return "equal-values";
-    if (is_global &&
+    if (is_global(write) &&
         (read->effect->instruction->is_volatile || (is_fixed && write_guards->selection != SELECTED_EXACTLY)))
         return "stop-flag";
     return NULL;
@@ -122,7 +126,8 @@ const char *why_intended(const RaceSearch *search, const Trial *trial, const Col
          (have_branch_in_common(&first, &second) && !differs_within_warp(search, later->access->address))))
         return "data-picks-one-thread";
     if (both_write)
-        return NULL;
+        return is_global(later->access) && location_same_line(earlier->access->effect->location, later->access->effect->location) &&
+                       earlier->access->effect->frame == later->access->effect->frame ? "any-writer-wins" : NULL;
     return earlier->writes ? why_read_is_intended(search, later->access, earlier->access, &first)
                            : why_read_is_intended(search, earlier->access, later->access, &second);
 }

@@ -296,4 +296,7 @@ void shadow_observe(void *context, const Phase *phase)
     for (size_t i = 0; shadow->footprints && i < phase->touches.count; i++)
         footprints_add(shadow, phase->touches.items[i]);
     find_collisions(shadow, phase);
+    find_early_signals(shadow, phase);
+    if (shadow->slice->has_bulk_copy)
+        find_unfenced_copies(shadow, phase);
 }

@@ -39,6 +39,7 @@ typedef struct {
     IntegerMap by_pair;
     AccessOddity *oddities; // by Access.index
     struct Footprints *footprints;
+    struct ProxyHistory *proxy_history;
 
     // Whether these two ever ran in one phase, in this order and in different threads.
     const Access *watched[2];
@@ -59,5 +60,12 @@ void footprints_finish(Shadow *shadow, const Run *run);
 
 // Whether the thread's address lies outside the object that the access is meant for.
 bool touch_strays(const AccessTable *table, const Touch *touch, int thread);
+
+// signals.c
+bool may_signal(const Graph *graph, const Effect *effect);
+void find_early_signals(Shadow *shadow, const Phase *phase);
+
+// proxy_fences.c
+void find_unfenced_copies(Shadow *shadow, const Phase *phase);
 
 #endif

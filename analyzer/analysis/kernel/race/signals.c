@@ -1,0 +1,85 @@
+// Finding a thread that tells others that work is done, while its peers may still be doing it.
+#include "analysis/kernel/race/shadow.h"
+
+static bool is_polled(const Slice *slice, const Access *access)
+{
+    FOR_EACH (loop, slice->launch->graph->loops) {
+        const Effect *poll = slice->loops[(*loop)->id].poll;
+        if (poll && poll->operands[0]->base == access->address->base)
+            return true;
+    }
+    return false;
+}
+
+static bool has_user(const Graph *graph, const Value *result)
+{
+    FOR_EACH (value, graph->values)
+        for (int i = 0; i < (*value)->operand_count; i++)
+            if ((*value)->operands[i] == result)
+                return true;
+    return false;
+}
+
+// A flag or a count, rather than a sum of data. A ticket that elects the last block is another rule's business.
+bool may_signal(const Graph *graph, const Effect *effect)
+{
+    if (effect->kind != EFFECT_ATOMIC && !(effect->kind == EFFECT_STORE && effect->instruction->is_volatile))
+        return false;
+    return effect->instruction->type.kind != SCALAR_FLOAT && effect->operand_count == 2 &&
+           effect->operands[1]->type.kind != SCALAR_FLOAT &&
+           (effect->kind == EFFECT_STORE || effect->instruction->access.operation != ATOMIC_OTHER) &&
+           !(effect->result && has_user(graph, effect->result));
+}
+
+// Since when the signal speaks for what was written: all that came before its fence, or before itself.
+static int32_t time_of_release(const Slice *slice, const Phase *phase, const Touch *signal, int thread)
+{
+    const Effect *effect = signal->access->effect;
+    if (order_releases(effect->instruction->access.order) || is_polled(slice, signal->access))
+        return signal->time;
+    int32_t time = 0;
+    FOR_EACH (fence, phase->fences)
+        if (fence->effect->kind == EFFECT_FENCE && fence->effect->instruction->fence.kind == FENCE_MEMORY &&
+            fence->time < signal->time && threads_have(&fence->threads, thread))
+            time = fence->time;
+    return slice->values[effect->operands[1]->id].comes_from_data ? 0 : time;
+}
+
+// One signaller speaks for the block, and one in each warp for its warp. Only work that it had a share in counts.
+static int unordered_peer(const Touch *work, const Touch *signal, int thread)
+{
+    bool is_alone = threads_count(&signal->threads) == 1;
+    uint32_t in_warp = signal->threads.warps[thread / WARP_SIZE];
+    int peer = -1;
+    if (in_warp & (in_warp - 1) || !threads_have(&work->threads, thread) || !work->addresses.spread)
+        return -1;
+    FOR_EACH_THREAD (other, &work->threads)
+        if ((is_alone || other / WARP_SIZE == thread / WARP_SIZE) &&
+            lane_number(&work->addresses, other) != lane_number(&work->addresses, thread) &&
+            !touch_precedes(work, other, signal, thread))
+            peer = other;
+    return peer;
+}
+
+void find_early_signals(Shadow *shadow, const Phase *phase)
+{
+    const Slice *slice = shadow->slice;
+    FOR_EACH (each, phase->touches) {
+        const Touch *signal = *each;
+        if (!signal->writes || !may_signal(slice->launch->graph, signal->access->effect))
+            continue;
+        int thread = threads_next(&signal->threads, 0);
+        int32_t released = time_of_release(slice, phase, signal, thread);
+        bool is_within_block = signal->access->object && signal->access->object->space == SPACE_SHARED;
+        FOR_EACH (earlier, phase->touches) {
+            const Touch *work = *earlier;
+            bool is_seen = is_within_block || (work->access->object && work->access->object->space == SPACE_GLOBAL);
+            int peer = work->time < released && work->writes && is_seen && work->access->object != signal->access->object &&
+                               work->access->kind != ACCESS_STORAGE && work->access->kind != ACCESS_COPY
+                           ? unordered_peer(work, signal, thread) : -1;
+            if (peer >= 0)
+                shadow_add(shadow, (Collision){.kind = RACE_EARLY_SIGNAL, .earlier = collision_side(work, peer),
+                                               .later = collision_side(signal, thread), .address = lane_number(&work->addresses, peer)});
+        }
+    }
+}

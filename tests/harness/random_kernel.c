@@ -3,12 +3,26 @@
 
 enum { THREAD, BLOCK, N, M, FIRST_LOCAL, MOST_VARIABLES = 64 };
 
-typedef enum { NUMBER, VARIABLE, BINARY, ASSIGN, IF, FOR, HALVING, BARRIER, BREAK, CONTINUE, RETURN } Kind;
+typedef enum {
+    NUMBER,
+    VARIABLE,
+    BINARY,
+    ASSIGN,
+    IF,
+    FOR,
+    HALVING,
+    BARRIER,
+    BREAK,
+    CONTINUE,
+    RETURN,
+    LOAD,
+    STORE
+} Kind;
 
 // An expression, or a statement with the one after it.
 typedef struct Node {
     Kind kind;
-    int number; // the constant, the variable, the operator's character, or a barrier's line
+    int number; // the constant, the variable, the operator's character, or the line of a barrier or an access
     int step;
     const struct Node *left, *right, *body, *otherwise, *next;
 } Node;
@@ -19,6 +33,8 @@ typedef struct {
     Text *source;
     unsigned *line;
     int variables, first_assignable, loops;
+    bool uses_memory;
+    int branches; // around the statement, other than loops that every thread takes alike
 } Generator;
 
 static int pick(Generator *generator, int count)
@@ -96,10 +112,30 @@ static void loop(Generator *generator, Node *node, int depth)
                                                         counter, counter, counter));
     generator->first_assignable = generator->variables;
     generator->loops++;
+    generator->branches += node->kind == FOR;
     node->body = statements(generator, depth - 1, 1 + pick(generator, 3));
     put_line(generator, "}");
     outside.state = generator->state;
     *generator = outside;
+}
+
+// Each store writes a value of its own, so that no two are equal.
+static void memory_access(Generator *generator, Node *node)
+{
+    Arena *arena = generator->arena;
+    const Node *thread = add(generator, (Node){.kind = VARIABLE, .number = THREAD});
+    node->left = !pick(generator, 3)
+                     ? thread
+                     : add(generator, (Node){.kind = BINARY,
+                                             .number = "+^"[pick(generator, 2)],
+                                             .left = thread,
+                                             .right = pick(generator, 2) ? number(generator)
+                                                                         : expression(generator, 1)});
+    node->number = (int)*generator->line + 1;
+    const char *place = text_format(arena, "cells[%s & %d]", spell(arena, node->left), RANDOM_CELLS - 1);
+    put_line(generator, node->kind == LOAD ? text_format(arena, "sum += %s;", place)
+                                           : text_format(arena, "%s = v%d + %d * %d;", place, THREAD,
+                                                         RANDOM_CELLS, node->number));
 }
 
 static void statement(Generator *generator, Node *node, int depth)
@@ -107,7 +143,12 @@ static void statement(Generator *generator, Node *node, int depth)
     Arena *arena = generator->arena;
     static const Kind kinds[] = {BARRIER, BARRIER, ASSIGN, ASSIGN, IF, IF, IF, FOR, HALVING};
     node->kind = kinds[pick(generator, !depth ? 4 : generator->loops > 1 ? 7 : 9)];
-    if (node->kind == BARRIER) {
+    // Most kernels with memory should have no divergent barrier, or there would be little to compare.
+    if (generator->uses_memory && node->kind == BARRIER && (generator->branches || pick(generator, 2)))
+        node->kind = pick(generator, 2) ? LOAD : STORE;
+    if (node->kind == LOAD || node->kind == STORE) {
+        memory_access(generator, node);
+    } else if (node->kind == BARRIER) {
         put_line(generator, "__syncthreads();");
         node->number = (int)*generator->line;
     } else if (node->kind == ASSIGN) {
@@ -122,7 +163,8 @@ static void statement(Generator *generator, Node *node, int depth)
         node->left = condition(generator, 1);
         put_line(generator, text_format(arena, "if %s {", spell(arena, node->left)));
         Kind jump = (Kind[]){RETURN, BREAK, CONTINUE}[pick(generator, generator->loops ? 3 : 1)];
-        bool jumps = !pick(generator, 4);
+        bool jumps = !pick(generator, 4) && !generator->uses_memory;
+        generator->branches++;
         node->body = jumps ? add(generator, (Node){.kind = jump})
                            : statements(generator, depth - 1, 1 + pick(generator, 2));
         put_line(generator, !jumps           ? "} else {"
@@ -130,6 +172,7 @@ static void statement(Generator *generator, Node *node, int depth)
                             : jump == BREAK  ? "break; } else {"
                                              : "continue; } else {");
         node->otherwise = statements(generator, depth - 1, pick(generator, 2));
+        generator->branches--;
         put_line(generator, "}");
     } else {
         loop(generator, node, depth);
@@ -148,16 +191,19 @@ static const Node *statements(Generator *generator, int depth, int count)
     return add(generator, node);
 }
 
-RandomKernel random_kernel(Arena *arena, uint64_t seed, Text *source, unsigned *line)
+RandomKernel random_kernel(Arena *arena, uint64_t seed, bool uses_memory, Text *source, unsigned *line)
 {
-    Generator generator = {arena, seed * 0x9e3779b97f4a7c15U, source, line, FIRST_LOCAL, FIRST_LOCAL, 0};
+    Generator generator = {
+        arena, seed * 0x9e3779b97f4a7c15U, source, line, FIRST_LOCAL, FIRST_LOCAL, 0, uses_memory, 0};
     RandomKernel kernel = {.threads = (int[]){16, 32, 48, 64}[pick(&generator, 4)]};
     unsigned long long name = seed;
     put_line(&generator,
              text_format(arena,
                          "__global__ void k%llu(int v%d, int v%d) { int v%d = threadIdx.x, v%d = blockIdx.x;",
                          name, N, M, THREAD, BLOCK));
-    kernel.body = statements(&generator, 3, 3);
+    if (uses_memory)
+        put_line(&generator, text_format(arena, "__shared__ int cells[%d]; int sum = 0;", RANDOM_CELLS));
+    kernel.body = uses_memory ? statements(&generator, 2, 5) : statements(&generator, 3, 3);
     put_line(
         &generator,
         text_format(
@@ -170,7 +216,7 @@ RandomKernel random_kernel(Arena *arena, uint64_t seed, Text *source, unsigned *
 typedef struct {
     Arena *arena;
     int variables[MOST_VARIABLES];
-    VisitList visits;
+    Trace trace;
 } Thread;
 
 static int value_of(const Thread *thread, const Node *node)
@@ -218,7 +264,12 @@ static Kind run(Thread *thread, const Node *node, uint64_t trips)
     Kind ending = NUMBER;
     for (; node && ending == NUMBER; node = node->next)
         if (node->kind == BARRIER)
-            VECTOR_PUSH(thread->arena, thread->visits, (Visit){(unsigned)node->number, trips});
+            VECTOR_PUSH(thread->arena, thread->trace.barriers, (Visit){(unsigned)node->number, trips});
+        else if (node->kind == LOAD || node->kind == STORE)
+            VECTOR_PUSH(thread->arena, thread->trace.accesses,
+                        (CellAccess){(unsigned)node->number,
+                                     value_of(thread, node->left) & (RANDOM_CELLS - 1),
+                                     thread->trace.barriers.count, node->kind == STORE});
         else if (node->kind == ASSIGN)
             thread->variables[node->number] = value_of(thread, node->left);
         else if (node->kind == IF)
@@ -228,9 +279,9 @@ static Kind run(Thread *thread, const Node *node, uint64_t trips)
     return ending;
 }
 
-VisitList run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m)
+Trace run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m)
 {
     Thread state = {.arena = arena, .variables = {[THREAD] = thread, [BLOCK] = block, [N] = n, [M] = m}};
     run(&state, kernel->body, 0);
-    return state.visits;
+    return state.trace;
 }

@@ -2,20 +2,22 @@
 #ifndef TPCHECK_TESTS_HARNESS_RANDOM_KERNEL_H
 #define TPCHECK_TESTS_HARNESS_RANDOM_KERNEL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "support/text.h"
 
 // Every kernel is `k(int n, int m)`, launched with this many blocks and arguments up to these bounds.
-enum { RANDOM_BLOCKS = 2, LARGEST_N = 70, LARGEST_M = 4 };
+enum { RANDOM_BLOCKS = 2, LARGEST_N = 70, LARGEST_M = 4, RANDOM_CELLS = 256 };
 
 typedef struct {
     const struct Node *body;
     int threads;
 } RandomKernel;
 
-// Appends the kernel and its launch to the source, which so far has `*line` lines.
-RandomKernel random_kernel(Arena *arena, uint64_t seed, Text *source, unsigned *line);
+// Appends the kernel and its launch to the source, which so far has `*line` lines. One that uses memory reads
+// and writes an array of shared cells.
+RandomKernel random_kernel(Arena *arena, uint64_t seed, bool uses_memory, Text *source, unsigned *line);
 
 // A thread at a barrier, on one trip of each loop around it.
 typedef struct {
@@ -24,6 +26,18 @@ typedef struct {
 } Visit;
 typedef VECTOR(Visit) VisitList;
 
-VisitList run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m);
+typedef struct {
+    unsigned line;
+    int cell;
+    size_t epoch; // how many barriers the thread has passed
+    bool writes;
+} CellAccess;
+
+typedef struct {
+    VisitList barriers;
+    VECTOR(CellAccess) accesses;
+} Trace;
+
+Trace run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m);
 
 #endif

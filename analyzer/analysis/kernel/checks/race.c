@@ -57,7 +57,8 @@ static const bool *choose_watched(const LaunchAnalysis *analysis, const AccessTa
     bool *is_watched = ARENA_ARRAY(analysis->scratch, bool, table->accesses.count + 1), has_write = false;
     bool signals = has_signal(analysis->launch->graph, table);
     FOR_EACH (object, table->objects) {
-        if (!(can_race(*object) || (signals && (*object)->is_written)) || !is_common_to_block(analysis, *object))
+        if (!(can_race(*object) || (signals && (*object)->is_written)) ||
+            !is_common_to_block(analysis, *object))
             continue;
         has_write |= (*object)->is_written;
         FOR_EACH (access, (*object)->accesses)

@@ -27,6 +27,7 @@ static void run_access(Machine *machine, const Effect *effect, const ThreadSet *
 static void pass_block_barrier(Machine *machine, const Effect *effect, const ThreadSet *threads)
 {
     const ThreadOrder *at_barrier = machine->order;
+    machine->run.has_passed_barrier = true;
     end_phase(machine);
     if (threads_count(threads) == machine->live_count) {
         machine->order = machine->first_order;

@@ -9,8 +9,9 @@
 #include "analysis/kernel/emulate/places.h"
 #include "analysis/kernel/emulate/slice.h"
 
-// What memory holds, and how comparisons of floats come out.
-typedef enum { DATA_MIXED, DATA_ONES, DATA_ZEROS, DATA_PATTERN_COUNT } DataPattern;
+// What memory holds, and how comparisons of floats come out. DATA_ROUND is mixed too, but what the block
+// agrees on is its own size.
+typedef enum { DATA_MIXED, DATA_ONES, DATA_ZEROS, DATA_ROUND } DataPattern;
 
 typedef struct {
     int64_t block[3], grid[3], block_index[3];
@@ -105,7 +106,7 @@ typedef struct {
     LoopVisit *loops;
     const Effect *unknown_sync; // the first that was passed, or NULL
     const Effect *deadlock;     // a wait that nothing could end, or NULL
-    bool is_unfinished;
+    bool has_passed_barrier, is_unfinished;
     uint64_t work;
 } Run;
 

@@ -27,6 +27,8 @@ static int64_t plausible_number(const Machine *machine, Scalar type, uint64_t ha
         return is_varying ? 1 : (int64_t)(position % OFFSETS) * FEW + 1;
     if (is_varying || type.size == 1)
         return (int64_t)(hash >> 40) % SMALL_VALUES;
+    if (data == DATA_ROUND)
+        return machine->thread_count;
     return FIRST_OFFSET + (int64_t)(position % OFFSETS) * OFFSET_STEP;
 }
 

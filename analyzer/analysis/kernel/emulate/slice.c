@@ -258,7 +258,6 @@ static void add_root(Slicer *slicer, const Effect *effect)
         keep_effect(slicer, effect);
     if (orders && effect->kind != EFFECT_CALL)
         mark_sync_guards(slice, effect->block, is_barrier);
-    slice->has_block_barrier |= is_barrier;
     slice->has_bulk_copy |= effect->kind == EFFECT_COPY && effect->instruction->copy.kind == COPY_BULK;
     for (const Loop *loop = effect->block->loop; loop; loop = loop->parent) {
         slice->loops[loop->id].has_accesses |= is_watched;

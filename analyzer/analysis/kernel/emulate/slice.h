@@ -45,7 +45,7 @@ typedef struct {
     SlicedBlock *blocks;
     SlicedLoop *loops;
     bool *keeps_contents; // by MemoryObject.index: an index or a condition is loaded from it
-    bool has_block_barrier, has_bulk_copy;
+    bool has_bulk_copy;
     ValueList inputs; // the parameters and the unknown constants
 } Slice;
 

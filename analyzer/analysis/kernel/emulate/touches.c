@@ -4,6 +4,13 @@
 // Enough to meet any other use of the same storage, where its true size is not known.
 enum { SMALLEST_FOOTPRINT = 4, LARGEST_STORAGE = 16 };
 
+// The size of such a member is a guess too, and may be larger than that of the whole.
+static bool names_unknown_member(const Value *address)
+{
+    return address->operation == OP_ADD &&
+           (is_unknown_member(address->operands[1]) || names_unknown_member(address->operands[0]));
+}
+
 Touch *add_touch(Machine *machine, const Access *access, const ThreadSet *threads, bool writes)
 {
     const Effect *effect = access->effect;
@@ -19,6 +26,8 @@ Touch *add_touch(Machine *machine, const Access *access, const ThreadSet *thread
                      .order = machine->order,
                      .trip = loop ? machine->loops[loop->id].trip : NULL};
     lanes_copy(arena, &touch->addresses, machine_value(machine, access->address), machine->thread_count);
+    if (access->kind != ACCESS_COPY && names_unknown_member(access->address))
+        touch->size = 1;
     if (access->kind == ACCESS_STORAGE) {
         touch->is_shared_work = true;
         touch->size = touch->size < LARGEST_STORAGE ? touch->size : LARGEST_STORAGE;
@@ -35,8 +44,7 @@ Touch *add_touch(Machine *machine, const Access *access, const ThreadSet *thread
 
 void add_fence(Machine *machine, const Effect *effect, const ThreadSet *threads)
 {
-    VECTOR_PUSH(machine->phase_arena, machine->phase.fences,
-                (Fence){effect, machine->time, *threads});
+    VECTOR_PUSH(machine->phase_arena, machine->phase.fences, (Fence){effect, machine->time, *threads});
 }
 
 void end_phase(Machine *machine)

@@ -97,11 +97,23 @@ static bool is_clean_with_other_sizes(const Retrial *retrial)
         RetrialResult result = retry_larger(retrial, sizes.items[i], FAR);
         if (result == RETRIAL_SAYS_NOTHING)
             result = retry_larger(retrial, sizes.items[i], NEAR);
+        int64_t size = retrial->trial->choice.numbers[sizes.items[i]];
+        int64_t threads = shape_thread_count(retrial->trial->choice.shape);
+        if (result != RETRIAL_IS_CLEAN && size > 0 && threads / size > NEAR)
+            result = retry_larger(retrial, sizes.items[i], threads / size);
         if (result == RETRIAL_IS_CLEAN)
             return true;
     }
     return sizes.count > 1 && (is_clean_with_nested_strides(retrial, sizes, true) ||
                                is_clean_with_nested_strides(retrial, sizes, false));
+}
+
+// Sizes that come from memory, or from a function that is not modelled, were guessed like any other.
+static bool is_clean_with_round_data(const Retrial *retrial)
+{
+    Choice choice = retrial->trial->choice;
+    choice.data = DATA_ROUND;
+    return retrial->collision->has_made_up_address && retry(retrial, choice) == RETRIAL_IS_CLEAN;
 }
 
 // A count that only picks the threads, such as the lanes that keep a result, may never exceed a warp.
@@ -141,7 +153,7 @@ static bool is_clean_with_other_shape(const Retrial *retrial)
         BlockShape shape = search->shapes.items[i];
         bool is_one_warp = shape_thread_count(shape) <= WARP_SIZE;
         Choice choice = retrial->trial->choice;
-        if ((is_one_warp ? search->slice->has_block_barrier : i >= MOST_RIVAL_SHAPES) ||
+        if ((is_one_warp ? retrial->trial->run.has_passed_barrier : i >= MOST_RIVAL_SHAPES) ||
             !choice_reshape(search->space, &choice, shape) || retry(retrial, choice) != RETRIAL_IS_CLEAN)
             continue;
         own_oddities = own_oddities < 0 ? oddities_under(search, retrial->trial->choice) : own_oddities;
@@ -173,24 +185,28 @@ static bool spoils_parent(const RaceSearch *search, const Trial *trial)
 }
 
 // Threads that were meant to have places of their own share them, so the launch is not the kernel's.
-static bool misfits(const RaceSearch *search, const Trial *trial, const Access *access)
+static bool misfits(const RaceSearch *search, const Trial *trial, const Collision *collision)
 {
-    bool is_guessed = search->shapes.count || search->space->has_open_sizes ||
-                      !search->slice->launch->graph->function->is_kernel;
-    if (!is_guessed || !access->object)
+    const Launch *launch = search->slice->launch;
+    if (!search->shapes.count && !search->space->has_open_sizes && launch->graph->function->is_kernel &&
+        !collision->has_made_up_address)
         return false;
-    FOR_EACH (other, access->object->accesses)
-        if (trial->shadow.oddities[(*other)->index].overwrites_itself &&
-            (search->slice->launch->uniformity->values[(*other)->address->id] & ON_THREAD ||
-             !search->slice->launch->graph->function->is_kernel))
-            return *other == access;
+    FOR_EACH (each, search->slice->table->accesses) {
+        const Access *access = *each;
+        bool is_involved = access == collision->earlier.access || access == collision->later.access ||
+                           access->address == collision->earlier.access->address ||
+                           access->address == collision->later.access->address;
+        if (is_involved && trial->shadow.oddities[access->index].overwrites_itself &&
+            (launch->uniformity->values[access->address->id] & ON_THREAD ||
+             !launch->graph->function->is_kernel))
+            return true;
+    }
     return false;
 }
 
 const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collision *collision)
 {
-    if (misfits(search, trial, collision->earlier.access) ||
-        misfits(search, trial, collision->later.access) || spoils_parent(search, trial))
+    if (misfits(search, trial, collision) || spoils_parent(search, trial))
         return "launch-fits-kernel";
     if (collision->kind == RACE_EARLY_SIGNAL || collision->kind == RACE_COPY_UNFENCED)
         return NULL;
@@ -209,5 +225,6 @@ const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collis
     if (is_clean_with_other_shape(&retrial) ||
         (!search->slice->launch->effect && is_clean_with_warp_sizes(&retrial)))
         return "launch-fits-kernel";
-    return is_clean_with_other_sizes(&retrial) ? "stride-covers-row" : NULL;
+    return is_clean_with_other_sizes(&retrial) || is_clean_with_round_data(&retrial) ? "stride-covers-row"
+                                                                                     : NULL;
 }

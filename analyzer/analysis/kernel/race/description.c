@@ -133,7 +133,8 @@ static RaceAccess access_of(const CollisionSide *side)
 
 Race describe_race(Arena *arena, const RaceSearch *search, const Trial *trial, const Collision *collision)
 {
-    const Access *access = collision->kind == RACE_EARLY_SIGNAL ? collision->earlier.access : collision->later.access;
+    const Access *access =
+        collision->kind == RACE_EARLY_SIGNAL ? collision->earlier.access : collision->later.access;
     const MemoryObject *object = object_at(search->slice->table, collision->address);
     object = object ? object : access->object;
     const Variable *variable = value_variable(access->address);
@@ -153,7 +154,8 @@ Race describe_race(Arena *arena, const RaceSearch *search, const Trial *trial, c
                  .assumes_block = search->shapes.count > 0,
                  .witness = witness_of(arena, search, trial, collision)};
     find_trips(&race, collision);
-    race.is_one_place = race.kind == RACE_UNORDERED && access->address == collision->earlier.access->address && !race.loop &&
+    race.is_one_place = race.kind == RACE_UNORDERED &&
+                        access->address == collision->earlier.access->address && !race.loop &&
                         location_same_line(access->effect->location, race.earlier.effect->location);
     find_barrier_place(search, &race);
     return race;

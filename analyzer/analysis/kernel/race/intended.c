@@ -8,6 +8,7 @@ typedef enum { SELECTED_EXACTLY, SELECTED_BY_DATA, SELECTED_BY_GUESS } Selection
 typedef struct {
     Selection selection;
     BlockList branches; // those that data or a guess decides
+    BlockList all;
 } Guards;
 
 static bool tests_equality(const Value *condition)
@@ -29,7 +30,7 @@ static Selection selection_at(const Block *branch, Provenance provenance)
 static Guards guards_of(const RaceSearch *search, const Trial *trial, const Effect *effect)
 {
     const Slice *slice = search->slice;
-    Guards guards = {SELECTED_EXACTLY, {0}};
+    Guards guards = {.selection = SELECTED_EXACTLY};
     BlockList work = {0};
     Map seen = {0};
     for (const Block *block = effect->block; block; block = work.count ? work.items[--work.count] : NULL)
@@ -38,6 +39,7 @@ static Guards guards_of(const RaceSearch *search, const Trial *trial, const Effe
             if (*mark || slice->blocks[(*branch)->id].guards_block_barrier)
                 continue;
             VECTOR_PUSH(search->arena, work, *mark = *branch);
+            VECTOR_PUSH(search->arena, guards.all, *branch);
             Selection selection = selection_at(*branch, trial->run.blocks[(*branch)->id].decided_by);
             guards.selection = selection > guards.selection ? selection : guards.selection;
             if (selection != SELECTED_EXACTLY)
@@ -60,14 +62,12 @@ static bool differs_within_warp(const RaceSearch *search, const Value *value)
     return search->slice->launch->uniformity->values[value->id] & ON_LANE;
 }
 
-static bool decides(const Effect *read, const Guards *guards, const Block *block)
+static bool decides(const Effect *read, const Guards *guards)
 {
-    FOR_EACH (branch, guards->branches)
-        if (value_rests_on((*branch)->condition, read->result))
+    FOR_EACH (branch, guards->all)
+        if (read->result && value_rests_on((*branch)->condition, read->result))
             return true;
-    const Block *above = block->dominator;
-    return above && above->ending == END_BRANCH && above->post_dominator != block &&
-           value_rests_on(above->condition, read->result);
+    return false;
 }
 
 static bool is_global(const Access *access)
@@ -77,11 +77,12 @@ static bool is_global(const Access *access)
 
 // A glance before an atomic saves work, or gives a compare-and-swap its first guess. A stale value is
 // harmless.
-static bool is_glance(const Access *read, const Access *atomic)
+static bool is_glance(const Access *read, const Access *atomic, const Guards *guards)
 {
     bool accumulates =
         atomic->effect->kind == EFFECT_ATOMIC && atomic->effect->instruction->access.operation == ATOMIC_ADD;
-    if (read->effect->instruction->is_volatile)
+    if (read->effect->instruction->is_volatile ||
+        (read->address == atomic->address && decides(read->effect, guards)))
         return true;
     if (accumulates)
         return is_global(atomic) && read->effect->id < atomic->effect->id;
@@ -94,13 +95,12 @@ static const char *why_read_is_intended(const RaceSearch *search, const Access *
     if (read->kind != ACCESS_PLAIN)
         return NULL;
     if (write->kind == ACCESS_ATOMIC)
-        return is_glance(read, write) ? "glance-before-atomic" : NULL;
+        return is_glance(read, write, write_guards) ? "glance-before-atomic" : NULL;
     if (write->effect->kind != EFFECT_STORE)
         return NULL;
     const Value *stored = write->effect->operands[1];
     bool is_fixed = !stored->loop && !(search->slice->launch->uniformity->values[stored->id] & ON_THREAD);
-    if (is_fixed && read->address == write->address && read->effect->result &&
-        decides(read->effect, write_guards, write->effect->block))
+    if (is_fixed && read->address == write->address && decides(read->effect, write_guards))
         return "test-and-set";
     if (is_fixed && read->address == write->address && write->effect->id < read->effect->id &&
         block_dominates(write->effect->block, read->effect->block))
@@ -126,8 +126,12 @@ const char *why_intended(const RaceSearch *search, const Trial *trial, const Col
          (have_branch_in_common(&first, &second) && !differs_within_warp(search, later->access->address))))
         return "data-picks-one-thread";
     if (both_write)
-        return is_global(later->access) && location_same_line(earlier->access->effect->location, later->access->effect->location) &&
-                       earlier->access->effect->frame == later->access->effect->frame ? "any-writer-wins" : NULL;
+        return is_global(later->access) &&
+                       location_same_line(earlier->access->effect->location,
+                                          later->access->effect->location) &&
+                       earlier->access->effect->frame == later->access->effect->frame
+                   ? "any-writer-wins"
+                   : NULL;
     return earlier->writes ? why_read_is_intended(search, later->access, earlier->access, &first)
                            : why_read_is_intended(search, earlier->access, later->access, &second);
 }

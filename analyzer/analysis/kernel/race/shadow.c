@@ -154,9 +154,13 @@ static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *lat
         return;
     if (earlier == later)
         shadow->oddities[later->access->index].overwrites_itself = true;
-    Collision collision = {
-        RACE_UNORDERED, collision_side(earlier, first), collision_side(later, second), address, left != right,
-        earlier->wait};
+    Collision collision = {.kind = RACE_UNORDERED,
+                           .earlier = collision_side(earlier, first),
+                           .later = collision_side(later, second),
+                           .address = address,
+                           .has_loaded_index = left != right,
+                           .wait = earlier->wait,
+                           .has_made_up_address = left == right && left & FROM_UNIFORM};
     if (earlier->waited_at)
         collision.kind = earlier->waited_at[first] > later->time ? RACE_COPY_IN_FLIGHT : RACE_COPY_UNSHARED;
     shadow_add(shadow, collision);

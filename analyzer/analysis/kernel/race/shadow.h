@@ -21,6 +21,7 @@ typedef struct {
     int64_t address;
     bool has_loaded_index;
     const Effect *wait;
+    bool has_made_up_address;
 } Collision;
 typedef VECTOR(Collision *) CollisionList;
 

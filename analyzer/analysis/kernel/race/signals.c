@@ -20,7 +20,8 @@ static bool has_user(const Graph *graph, const Value *result)
     return false;
 }
 
-// A flag or a count, rather than a sum of data. A ticket that elects the last block is another rule's business.
+// A flag or a count, rather than a sum of data. A ticket that elects the last block is another rule's
+// business.
 bool may_signal(const Graph *graph, const Effect *effect)
 {
     if (effect->kind != EFFECT_ATOMIC && !(effect->kind == EFFECT_STORE && effect->instruction->is_volatile))
@@ -45,7 +46,8 @@ static int32_t time_of_release(const Slice *slice, const Phase *phase, const Tou
     return slice->values[effect->operands[1]->id].comes_from_data ? 0 : time;
 }
 
-// One signaller speaks for the block, and one in each warp for its warp. Only work that it had a share in counts.
+// One signaller speaks for the block, and one in each warp for its warp. Only work that it had a share in
+// counts.
 static int unordered_peer(const Touch *work, const Touch *signal, int thread)
 {
     bool is_alone = threads_count(&signal->threads) == 1;
@@ -53,11 +55,11 @@ static int unordered_peer(const Touch *work, const Touch *signal, int thread)
     int peer = -1;
     if (in_warp & (in_warp - 1) || !threads_have(&work->threads, thread) || !work->addresses.spread)
         return -1;
-    FOR_EACH_THREAD (other, &work->threads)
-        if ((is_alone || other / WARP_SIZE == thread / WARP_SIZE) &&
-            lane_number(&work->addresses, other) != lane_number(&work->addresses, thread) &&
-            !touch_precedes(work, other, signal, thread))
-            peer = other;
+    FOR_EACH_THREAD(other, &work->threads)
+    if ((is_alone || other / WARP_SIZE == thread / WARP_SIZE) &&
+        lane_number(&work->addresses, other) != lane_number(&work->addresses, thread) &&
+        !touch_precedes(work, other, signal, thread))
+        peer = other;
     return peer;
 }
 
@@ -73,13 +75,18 @@ void find_early_signals(Shadow *shadow, const Phase *phase)
         bool is_within_block = signal->access->object && signal->access->object->space == SPACE_SHARED;
         FOR_EACH (earlier, phase->touches) {
             const Touch *work = *earlier;
-            bool is_seen = is_within_block || (work->access->object && work->access->object->space == SPACE_GLOBAL);
-            int peer = work->time < released && work->writes && is_seen && work->access->object != signal->access->object &&
+            bool is_seen =
+                is_within_block || (work->access->object && work->access->object->space == SPACE_GLOBAL);
+            int peer = work->time < released && work->writes && is_seen &&
+                               work->access->object != signal->access->object &&
                                work->access->kind != ACCESS_STORAGE && work->access->kind != ACCESS_COPY
-                           ? unordered_peer(work, signal, thread) : -1;
+                           ? unordered_peer(work, signal, thread)
+                           : -1;
             if (peer >= 0)
-                shadow_add(shadow, (Collision){.kind = RACE_EARLY_SIGNAL, .earlier = collision_side(work, peer),
-                                               .later = collision_side(signal, thread), .address = lane_number(&work->addresses, peer)});
+                shadow_add(shadow, (Collision){.kind = RACE_EARLY_SIGNAL,
+                                               .earlier = collision_side(work, peer),
+                                               .later = collision_side(signal, thread),
+                                               .address = lane_number(&work->addresses, peer)});
         }
     }
 }

@@ -126,7 +126,7 @@ static bool pursue(Exploration *exploration, const Trial *parent, const Block *b
     const BlockVisit *visit = &parent->run.blocks[branch->id];
     Choice choice = choice_copy(space, &parent->choice);
     if (visit->decided_by) {
-        for (DataPattern data = DATA_ONES; data < DATA_PATTERN_COUNT; data++) {
+        for (DataPattern data = DATA_ONES; data <= DATA_ZEROS; data++) {
             choice.data = data;
             if (add_trial(exploration, parent, choice))
                 return true;

@@ -16,7 +16,7 @@
 #define PREFACE BUILT_IN_ROOT "/preface.h"
 #define INCLUDER BUILT_IN_ROOT "/includer.cu"
 
-enum { MOST_PARSES = 9 };
+enum { MOST_PARSES = 9, FUTILE_ERRORS = 500 };
 
 static void add_problem(ParsedUnit *unit, const char *message)
 {
@@ -37,7 +37,9 @@ static const char *base_text(ParsedUnit *unit)
         text_append(&text, "#define __TPCHECK_TOOLKIT %d\n#include \"" BUILT_IN_ROOT "/prelude/toolkit.h\"\n",
                     unit->settings.toolkit_version);
     else
-        text_append(&text, "%s#include <cuda_runtime.h>\n",
+        text_append(&text,
+                    "%s#include <cuda_runtime.h>\n#include \"" BUILT_IN_ROOT
+                    "/prelude/wrapped_namespaces.h\"\n",
                     settings_nvcc_macros(unit->arena, &unit->settings));
     return text_string(&text);
 }
@@ -156,7 +158,7 @@ static void load_included_file(CXFile file, CXSourceLocation *stack, unsigned de
     unit_source(unit, file);
 }
 
-static bool parse_once(ParsedUnit *unit, bool instantiates)
+static bool parse_once(ParsedUnit *unit)
 {
     clang_disposeTranslationUnit(unit->clang);
     StringList arguments = arguments_for(unit);
@@ -170,8 +172,8 @@ static bool parse_once(ParsedUnit *unit, bool instantiates)
     end_stage(unit, "repair");
     unit->user_paths = (Map){0};
     unit->clang = libclang_parse(unit->index, path, &arguments, &files,
-                                 instantiates ? CXTranslationUnit_DetailedPreprocessingRecord
-                                              : CXTranslationUnit_Incomplete);
+                                 CXTranslationUnit_DetailedPreprocessingRecord |
+                                     (unit->repair.skims ? CXTranslationUnit_Incomplete : 0));
     if (!unit->clang)
         return false;
     unit->invented_file =
@@ -219,53 +221,104 @@ static bool has_many_templates(ParsedUnit *unit)
     return usage_of(&unit->repair.usage, "template").count >= MANY;
 }
 
-// Instantiation can cost a hundred times the rest, and most unknown names show without it. So a unit of many
-// templates is repaired as far as it goes on parses that leave it out.
-static bool parse_and_repair(ParsedUnit *unit)
+// Without the main file, the name is one that all files with the same headers share.
+static const char *memory_path(ParsedUnit *unit, bool has_main_file)
 {
-    bool may_skim = true, skims = unit->includes.has_missing_header && has_many_templates(unit);
-    for (int round = 1; round < MOST_PARSES; round++) {
-        size_t served_count = unit->sources.list.count;
-        if (!parse_once(unit, !skims))
-            return false;
-        bool has_changed =
-            find_more_headers(unit, served_count) ||
-            (unit->errors.count && has_anything_at_stake(unit) && repair_learn(&unit->repair, &unit->errors));
-        if (!has_changed && !skims)
-            return true;
-        may_skim &= has_changed;
-        skims = may_skim && (skims || (round > 1 && has_many_templates(unit)));
-    }
-    return parse_once(unit, true);
-}
-
-static const char *memory_path(ParsedUnit *unit)
-{
+    if (!unit->header_folder)
+        return NULL;
     StringList parts = arguments_for(unit);
     VECTOR_PUSH(unit->arena, parts, libclang_build_stamp(unit->arena));
     VECTOR_PUSH(unit->arena, parts, unit->preface);
     VECTOR_PUSH(unit->arena, parts, unit->precompiled ? unit->precompiled->content_key : "");
     FOR_EACH (source, unit->sources.list)
-        VECTOR_PUSH(unit->arena, parts, (*source)->path);
+        VECTOR_PUSH(unit->arena, parts, *source != unit->main_source || has_main_file ? (*source)->path : "");
     Record record = record_writer(unit->arena);
     record_strings(&record, &parts);
     return text_format(unit->arena, "%s/%s.repairs", unit->header_folder,
                        cache_hash(unit->arena, record.written.bytes, record.written.length));
 }
 
+static void remember(ParsedUnit *unit, const char *path)
+{
+    if (path)
+        repair_remember(&unit->repair, path, &unit->errors);
+}
+
+// Returns whether the remembered repairs stand, after one parse with them.
+static bool recall(ParsedUnit *unit, const char *path)
+{
+    const char *errors_key = NULL;
+    if (!path || !repair_recall(&unit->repair, path, &errors_key))
+        return false;
+    if (parse_once(unit) && text_equal(errors_key, repair_errors_key(unit->arena, &unit->errors)))
+        return true;
+    repair_forget(&unit->repair);
+    return false;
+}
+
+static bool learn(ParsedUnit *unit, size_t served_count)
+{
+    return find_more_headers(unit, served_count) ||
+           (unit->errors.count && has_anything_at_stake(unit) && repair_learn(&unit->repair, &unit->errors));
+}
+
+// Parses until nothing more is learnt, or only `reserve` parses are left. With `may_skim`, a unit of many
+// templates goes over to skimming once it proves to need several rounds.
+static bool repair_in_rounds(ParsedUnit *unit, unsigned reserve, bool may_skim)
+{
+    Repair *repair = &unit->repair;
+    for (;;) {
+        size_t served_count = unit->sources.list.count;
+        if (!parse_once(unit))
+            return false;
+        // When instantiation fails all over, another costly round mends little of it.
+        bool is_futile = !reserve && unit->errors.count >= FUTILE_ERRORS;
+        if (++repair->round_count + reserve >= MOST_PARSES || is_futile || !learn(unit, served_count))
+            return true;
+        repair->skims |= may_skim && repair->round_count > 1 && has_many_templates(unit);
+    }
+}
+
+static size_t count_errors_in_code(const ParsedUnit *unit)
+{
+    size_t count = 0;
+    FOR_EACH (error, unit->errors)
+        count += !diagnostic_missing_include(unit->arena, error);
+    return count;
+}
+
+// Instantiation can cost a hundred times the rest, and most unknown names show without it. So a unit of many
+// templates is repaired as far as it goes on parses that leave it out. Files that only instantiate their
+// headers share that work.
+static bool parse_and_repair(ParsedUnit *unit)
+{
+    enum { HOPELESS_ERRORS = 48, FULL_PARSES = 2 };
+    Repair *repair = &unit->repair;
+    const char *shared =
+        unit->includes.has_missing_header && has_many_templates(unit) ? memory_path(unit, false) : NULL;
+    if (!recall(unit, shared)) {
+        repair->skims = unit->includes.has_missing_header && has_many_templates(unit);
+        if (!repair_in_rounds(unit, FULL_PARSES, true))
+            return false;
+        remember(unit, shared);
+    }
+    // With this many errors left clang would instantiate little, and lowering does the rest in any case.
+    if (repair->skims ? count_errors_in_code(unit) >= HOPELESS_ERRORS
+                      : repair->round_count + FULL_PARSES < MOST_PARSES)
+        return true;
+    repair->skims = false;
+    return repair_in_rounds(unit, 0, false);
+}
+
 static bool parse_with_memory(ParsedUnit *unit)
 {
-    const char *path = unit->header_folder ? memory_path(unit) : NULL, *errors_key = NULL;
-    if (path && repair_recall(&unit->repair, path, &errors_key)) {
-        if (parse_once(unit, true) && text_equal(errors_key, repair_errors_key(unit->arena, &unit->errors)))
-            return true;
-        unit->repair.inventions = (Inventions){0};
-    }
+    const char *path = memory_path(unit, true);
+    if (recall(unit, path))
+        return true;
     if (!parse_and_repair(unit))
         return false;
-    if (path && (unit->repair.inventions.list.count || unit->repair.inventions.shared_objects.count ||
-                 unit->repair.inventions.broken_launches.count || errors_key))
-        repair_remember(&unit->repair, path, &unit->errors);
+    if (unit->report.parse_count > 1 || unit->repair.round_count > 1)
+        remember(unit, path);
     return true;
 }
 

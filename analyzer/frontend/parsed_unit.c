@@ -92,6 +92,11 @@ bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration)
     return file && clang_File_isEqual(file, unit->invented_file);
 }
 
+const Sources *parsed_sources(const ParsedUnit *unit)
+{
+    return &unit->sources;
+}
+
 const Source *parsed_main_source(const ParsedUnit *unit)
 {
     return unit->main_source;

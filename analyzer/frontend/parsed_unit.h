@@ -23,6 +23,7 @@ bool parsed_is_patched(const ParsedUnit *unit, const Token *token);
 bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration);
 bool parsed_has_inventions(const ParsedUnit *unit);
 
+const Sources *parsed_sources(const ParsedUnit *unit);
 const Source *parsed_main_source(const ParsedUnit *unit);
 
 // The token that is spelt at the place, or NULL outside the user's files.

@@ -5,11 +5,17 @@
 // work at once.
 #include "frontend/precompiled.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "frontend/cache_entry.h"
@@ -107,6 +113,33 @@ static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXCl
         VECTOR_PUSH(entry->arena, entry->header.files, path);
 }
 
+// libclang aborts when a write fails, as on a full disk. The process has no other thread that is running.
+static bool save_in_child(CXTranslationUnit unit, const char *path)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        close(STDERR_FILENO);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        _exit(clang_saveTranslationUnit(unit, path, CXSaveTranslationUnit_None) != CXSaveError_None);
+    }
+    int status = 0;
+    pid_t ended = child;
+    while (child > 0 && (ended = waitpid(child, &status, 0)) < 0 && errno == EINTR)
+        continue;
+    if (ended > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0)
+        return true;
+    // Clang writes to a file of a longer name first.
+    glob_t leftovers;
+    char pattern[PATH_MAX];
+    snprintf(pattern, sizeof pattern, "%s-*", path);
+    if (!strpbrk(path, "*?[\\") && glob(pattern, 0, NULL, &leftovers) == 0) {
+        for (size_t i = 0; i < leftovers.gl_pathc; i++)
+            unlink(leftovers.gl_pathv[i]);
+        globfree(&leftovers);
+    }
+    return false;
+}
+
 static bool save(Entry *entry, CXTranslationUnit unit)
 {
     Arena *arena = entry->arena;
@@ -117,7 +150,7 @@ static bool save(Entry *entry, CXTranslationUnit unit)
     FOR_EACH (error, errors)
         if (!header->missing_name && !entry->is_extension)
             header->missing_name = diagnostic_missing_include(arena, error);
-    if (clang_saveTranslationUnit(unit, header->path, CXSaveTranslationUnit_None) != CXSaveError_None)
+    if (!save_in_child(unit, header->path))
         return false;
     header->content_key = hash_of_file(arena, header->path);
     if (!header->content_key)

@@ -286,6 +286,32 @@ static bool is_placeholder(Lowering *lowering, CXCursor method)
            !cursor_children(lowering, VECTOR_LAST(children)).count;
 }
 
+static bool is_empty_class(Lowering *lowering, const Layout *layout)
+{
+    const Contents *contents = layout->kind == LAYOUT_RECORD ? layout_contents(lowering, layout) : NULL;
+    return contents && !contents->fields.count && !contents->is_partial;
+}
+
+// A constexpr function that can write nothing and returns no data matters only for its result's type. Most
+// calls in CuTe are such.
+static bool only_makes_a_type(Lowering *lowering, const Call *call)
+{
+    if (call->is_library || !is_empty_class(lowering, call->result) ||
+        !cursor_is_constexpr(lowering, call->declaration))
+        return false;
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        const Layout *argument = call->arguments.items[i].layout,
+                     *parameter = call_parameter(lowering, call, i);
+        bool is_read_only =
+            i < call->has_object
+                ? clang_CXXMethod_isConst(call->declaration)
+                : parameter && (!parameter->is_reference || layout_element(lowering, parameter)->is_const);
+        if (!is_empty_class(lowering, argument) && (!is_read_only || argument->scalar.kind == SCALAR_POINTER))
+            return false;
+    }
+    return true;
+}
+
 Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
 {
     const Layout *layout = layout_of_value(lowering, cursor);
@@ -302,6 +328,8 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
         lower_unnamed_construction(lowering, cursor, destination, &result))
         return result;
     Call call = read_call(lowering, cursor, destination);
+    if (only_makes_a_type(lowering, &call))
+        return call_destination(lowering, &call);
     const ProjectCalls *own = lowering->project_calls;
     bool is_declared = string_list_contains(&own->waits, call.name) ||
                        string_list_contains(&own->pinned_allocators, call.name);
@@ -318,6 +346,7 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
         cursor_record_site(lowering, cursor);
         if (lower_local_copy(lowering, &call, &result) || lower_device_call(lowering, &call, &result) ||
             lower_launch_call(lowering, &call, &result) || lower_standard_call(lowering, &call, &result) ||
+            lower_invented_operator(lowering, &call, &result) ||
             (call.is_library && host_library_call(lowering, &call, &result)) ||
             lower_plain_copy(lowering, &call, &result))
             return result;

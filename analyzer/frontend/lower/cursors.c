@@ -294,6 +294,17 @@ bool cursor_is_broken(Lowering *lowering, CXCursor expression)
            !lowering->body.function->is_lambda && clang_getCursorType(expression).kind == CXType_Dependent;
 }
 
+bool cursor_is_constexpr(Lowering *lowering, CXCursor declaration)
+{
+    const Token *at = clang_isDeclaration(declaration.kind)
+                          ? parsed_token_at(lowering->unit, clang_getCursorLocation(declaration), 0)
+                          : NULL;
+    for (; at && at->kind != TOKEN_END && !token_is_any(at, "; { } template"); at--)
+        if (token_is(at, "constexpr"))
+            return true;
+    return false;
+}
+
 bool cursor_is_function(CXCursor cursor)
 {
     return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||

@@ -49,7 +49,10 @@ static Operand lower_float(Lowering *lowering, CXCursor cursor)
 
 static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor declaration)
 {
-    Function *function = cursor_is_function(declaration)
+    const TemplateScope *scope =
+        cursor_is_function(declaration) ? scope_without_inventions(lowering, cursor, declaration) : NULL;
+    Function *function = scope ? request_function_in(lowering, scope->declaration, scope)
+                         : cursor_is_function(declaration)
                              ? request_function(lowering, declaration)
                              : choose_named_function(lowering, cursor, declaration);
     if (declaration.kind == CXCursor_OverloadedDeclRef && clang_getNumOverloadedDecls(declaration) == 1) {
@@ -178,6 +181,29 @@ Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXC
                       layout_element(lowering, field.layout));
 }
 
+// A shared object of an unknown type holds arrays, not pointers. Each further subscript gets a longer stride
+// than the one before, which keeps the elements apart as well as the real order does. Returns 0 for any other
+// object.
+static int64_t stride_within_shared(Lowering *lowering, Operand base, CXCursor expression)
+{
+    enum { GUESSED_LENGTH = 4096, MOST_DIMENSIONS = 3 };
+    const Instruction *instructions = lowering->body.function->instructions.items,
+                      *root = &instructions[base.reg];
+    while (root->opcode == CODE_COMPUTE && root->operation == OP_ADD)
+        root = &instructions[root->operands[0]];
+    if (!base.is_place || !root->variable || root->variable->storage != STORAGE_SHARED)
+        return 0;
+    int64_t stride = base.layout->size;
+    for (int i = 0; i < MOST_DIMENSIONS && expression.kind != CXCursor_DeclRefExpr; i++) {
+        CursorList operands = cursor_operands(lowering, expression);
+        if (!operands.count)
+            break;
+        stride *= expression.kind == CXCursor_ArraySubscriptExpr ? GUESSED_LENGTH : 1;
+        expression = operands.items[0];
+    }
+    return stride;
+}
+
 static Operand lower_subscript(Lowering *lowering, CXCursor cursor)
 {
     CursorList operands = cursor_operands(lowering, cursor);
@@ -194,6 +220,10 @@ static Operand lower_subscript(Lowering *lowering, CXCursor cursor)
         lower_named_method(lowering, base, "operator[]", (OperandList){&position, 1, 1},
                            cursor_location(lowering, cursor), &result))
         return result;
+    int64_t stride = base.layout->is_unknown ? stride_within_shared(lowering, base, operands.items[0]) : 0;
+    if (stride)
+        return make_place(emit_element(lowering, base.reg, operand_value(lowering, position, NULL), stride),
+                          base.layout);
     Register address = operand_value(lowering, base, cursor_location(lowering, operands.items[0]));
     Register index = operand_value(lowering, position,
                                    position.is_place ? cursor_location(lowering, operands.items[1]) : NULL);

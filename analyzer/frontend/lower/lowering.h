@@ -121,7 +121,7 @@ typedef struct {
     CXCursor cursor;
     const Layout *object;
     const TemplateScope *scope;
-    bool is_wanted;
+    bool is_wanted, is_idle;
     // Of a template:
     int instance_count;
     CXCursor example;                   // one of clang's instantiations
@@ -188,6 +188,7 @@ bool cursor_is_users(Lowering *lowering, CXCursor declaration);
 bool cursor_is_library(Lowering *lowering, CXCursor declaration); // known by its name, and never by its body
 bool cursor_holds(CXCursor cursor, enum CXCursorKind kind);       // is or contains one
 bool cursor_is_broken(Lowering *lowering, CXCursor expression);   // what clang kept of one with an error
+bool cursor_is_constexpr(Lowering *lowering, CXCursor declaration); // as it is written
 bool cursor_is_function(CXCursor cursor);
 bool cursor_mentions_invention(Lowering *lowering, CXCursor cursor);
 bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value);
@@ -272,6 +273,7 @@ void lower_condition(Lowering *lowering, CXCursor cursor, int yes, int no);
 Operand lower_unary(Lowering *lowering, CXCursor cursor);
 Operand lower_binary(Lowering *lowering, CXCursor cursor);
 bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *result);
+bool lower_invented_operator(Lowering *lowering, Call *call, Operand *result);
 Operand lower_conditional(Lowering *lowering, CXCursor cursor);
 Operand lower_arithmetic(Lowering *lowering, enum CXBinaryOperatorKind kind, Operand left, Operand right,
                          const Layout *result, const Location *location);

@@ -267,6 +267,32 @@ Operand lower_binary(Lowering *lowering, CXCursor cursor)
     return apply_binary(lowering, cursor, kind, operands);
 }
 
+static enum CXBinaryOperatorKind binary_operator_named(const char *sign)
+{
+    for (enum CXBinaryOperatorKind kind = CXBinaryOperator_Mul; kind <= CXBinaryOperator_Comma; kind++) {
+        CXString spelling = clang_getBinaryOperatorKindSpelling(kind);
+        bool matches = text_equal(sign, clang_getCString(spelling));
+        clang_disposeString(spelling);
+        if (matches)
+            return kind;
+    }
+    return CXBinaryOperator_Invalid;
+}
+
+// The operators of repair's class stand for the built-in ones.
+bool lower_invented_operator(Lowering *lowering, Call *call, Operand *result)
+{
+    size_t count = call->arguments.count;
+    if (call->has_object || !count || count > 2 || !text_starts_with(call->name, "operator") ||
+        !parsed_is_invented(lowering->unit, call->declaration))
+        return false;
+    Operand zero = make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
+    *result = lower_arithmetic(lowering, binary_operator_named(call->name + strlen("operator")),
+                               count == 2 ? call->arguments.items[0] : zero, VECTOR_LAST(call->arguments),
+                               call->result, call->location);
+    return true;
+}
+
 // In a template, an operator that has overloads in scope (as those of __half always are) is a call that waits
 // for its operands' types. It is taken to be the built-in one.
 bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *result)
@@ -280,13 +306,11 @@ bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *res
     name += strlen("operator");
     bool is_step = text_equal(name, "++") || text_equal(name, "--"),
          is_binary = children.count == 3 && !is_step;
-    for (enum CXBinaryOperatorKind kind = CXBinaryOperator_Mul; is_binary && kind <= CXBinaryOperator_Comma;
-         kind++)
-        if (text_equal(name, take_string(lowering, clang_getBinaryOperatorKindSpelling(kind)))) {
-            *result = apply_binary(lowering, cursor, kind,
-                                   (CursorList){(CXCursor[]){children.items[0], children.items[2]}, 2, 2});
-            return true;
-        }
+    if (is_binary && binary_operator_named(name) != CXBinaryOperator_Invalid) {
+        *result = apply_binary(lowering, cursor, binary_operator_named(name),
+                               (CursorList){(CXCursor[]){children.items[0], children.items[2]}, 2, 2});
+        return true;
+    }
     // A postfix operator has a second, dummy operand.
     enum CXUnaryOperatorKind kind = children.count == 3 ? CXUnaryOperator_PostInc : CXUnaryOperator_PreInc;
     for (; !is_binary && kind <= CXUnaryOperator_LNot; kind++)

@@ -2,7 +2,7 @@
 #include "frontend/lower/templates/templates.h"
 
 // Past these, a call in a template gets the callee with its parameters open.
-enum { MOST_INSTANCES = 48, MOST_FUNCTIONS = 20000 };
+enum { MOST_INSTANCES = 32, MOST_FUNCTIONS = 20000 };
 
 // Fills in as many as there are, and none unless all are constant.
 static void read_constants(Lowering *lowering, CXCursor annotation, const TemplateScope *scope,
@@ -252,7 +252,7 @@ static bool has_instances(const PendingFunction *pattern)
 void request_open_template(Lowering *lowering, int index)
 {
     const PendingFunction *pattern = &lowering->pending.items[index];
-    if (has_instances(pattern) || pattern->is_wanted || !pattern->function->location.path)
+    if (has_instances(pattern) || pattern->is_wanted || pattern->is_idle || !pattern->function->location.path)
         return;
     Function *function = pattern->function;
     function->linkage = cursor_linkage(lowering, pattern->cursor);
@@ -262,7 +262,7 @@ void request_open_template(Lowering *lowering, int index)
 void request_untaken_arms(Lowering *lowering, int index)
 {
     PendingFunction pattern = lowering->pending.items[index];
-    if (!has_instances(&pattern) || !pattern.function->location.path)
+    if (!has_instances(&pattern) || pattern.is_idle || !pattern.function->location.path)
         return;
     const TemplateScope *example = clang_isDeclaration(pattern.example.kind)
                                        ? scope_of_instantiation(lowering, pattern.example)
@@ -278,6 +278,14 @@ void request_untaken_arms(Lowering *lowering, int index)
     variant->variant_of = variant->is_kernel ? pattern.example_function : NULL;
 }
 
+// Those that code uses are requested there. An explicit specialization has a place of its own.
+static bool is_instantiation(CXCursor definition)
+{
+    CXCursor written = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(definition));
+    return cursor_is_function(written) &&
+           clang_equalLocations(clang_getCursorLocation(written), clang_getCursorLocation(definition));
+}
+
 static enum CXChildVisitResult request_definitions(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     Lowering *lowering = data;
@@ -291,7 +299,7 @@ static enum CXChildVisitResult request_definitions(CXCursor cursor, CXCursor par
             return CXChildVisit_Continue;
         if (is_in_template(cursor))
             open_template(lowering, cursor);
-        else
+        else if (!is_instantiation(cursor) || may_be_explicit_instantiation(lowering, cursor))
             request_function(lowering, cursor);
         return CXChildVisit_Continue;
     }

@@ -50,6 +50,7 @@ Module *lower_unit(Arena *arena, ParsedUnit *unit, const ProjectCalls *project_c
     lowering.templates->values = (ValueTable){.arena = arena, .scratch = arena};
     lowering.scratch = arena_create();
     request_functions_within(&lowering, clang_getTranslationUnitCursor(parsed_clang_unit(unit)));
+    find_idle_functions(&lowering);
     size_t done = 0;
     lower_wanted(&lowering, &done);
     // Callers mostly come after what they call, and give that its arguments.

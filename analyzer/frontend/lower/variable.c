@@ -259,9 +259,7 @@ static bool is_left_to_uses(Lowering *lowering, CXCursor declaration, CXCursor i
         (layout->scalar.kind != SCALAR_INTEGER && layout->scalar.kind != SCALAR_BOOL) ||
         clang_isInvalidDeclaration(declaration) || clang_Cursor_isNull(initializer))
         return false;
-    const Token *first = cursor_first_token(lowering, declaration);
-    return first && token_is(first + token_is(first, "static"), "constexpr") &&
-           !cursor_mentions_invention(lowering, initializer);
+    return cursor_is_constexpr(lowering, declaration) && !cursor_mentions_invention(lowering, initializer);
 }
 
 // The value is not kept, since other calls find whatever an earlier one left.

@@ -125,7 +125,7 @@ static void classify(Invention *invention, Usage *usage, const TokenPointers *us
         invention->kind = INVENTED_FUNCTION;
         invention->is_opaque = found.is_structured || found.result_is_passed;
         invention->dropped_arguments = type_arguments(uses);
-    } else if (found.is_written || found.is_structured || is_member) {
+    } else if (found.is_written || found.is_structured || (is_member && uses->count)) {
         invention->kind = INVENTED_VARIABLE;
         invention->is_opaque = found.is_structured || found.is_called;
         invention->is_pointer = invention->is_opaque && !found.has_members;

@@ -56,6 +56,8 @@ static void write_member(Writer *writer, const Invention *member)
     if (member->kind == INVENTED_FUNCTION)
         text_append(&writer->text, "template <class... A> " BOTH "%s %s(const A &...) const;\n", type,
                     member->name);
+    else if (member->kind == INVENTED_CONSTANT)
+        text_append(&writer->text, "static constexpr int %s = %d;\n", member->name, ANY_VALUE);
     else // only a static member lets a class hold itself, and stay trivial
         text_append(&writer->text, "static __device__ %s %s;\n", type, member->name);
 }

@@ -80,6 +80,7 @@ static void describe_invention(Record *record, Invention *invention)
     RECORD_MEMBER(record, invention->is_constexpr, 1);
     RECORD_MEMBER(record, invention->is_label, 1);
     RECORD_MEMBER(record, invention->is_flag, 1);
+    RECORD_MEMBER(record, invention->is_doubtful, 1);
     RECORD_MEMBER(record, invention->has_template_arguments, 1);
     RECORD_MEMBER(record, invention->dropped_arguments, UINT64_MAX);
     record_optional_string(record, &invention->text);
@@ -90,7 +91,9 @@ static void describe(Record *record, Repair *repair, const char **uses, const ch
     Inventions *inventions = &repair->inventions;
     record_string(record, uses);
     record_string(record, errors);
-
+    RECORD_MEMBER(record, repair->round_count, UINT8_MAX);
+    RECORD_MEMBER(record, repair->skims, 1);
+    RECORD_MEMBER(record, inventions->has_base_class, 1);
     record_strings(record, &inventions->shared_objects);
     record_strings(record, &inventions->broken_launches);
     uint64_t count = record_number(record, inventions->list.count, UINT16_MAX);
@@ -110,6 +113,13 @@ void repair_remember(Repair *repair, const char *path, const Diagnostics *errors
     cache_entry_write(repair->arena, path, &writer);
 }
 
+void repair_forget(Repair *repair)
+{
+    repair->inventions = (Inventions){0};
+    repair->round_count = 0;
+    repair->skims = false;
+}
+
 bool repair_recall(Repair *repair, const char *path, const char **errors_key)
 {
     Record reader;
@@ -119,6 +129,6 @@ bool repair_recall(Repair *repair, const char *path, const char **errors_key)
     describe(&reader, repair, &uses, errors_key);
     if (!reader.is_damaged && text_equal(uses, uses_key(repair)))
         return true;
-    repair->inventions = (Inventions){0};
+    repair_forget(repair);
     return false;
 }

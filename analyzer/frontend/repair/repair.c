@@ -66,6 +66,9 @@ static const char *scope_of_member(Repair *repair, const Diagnostic *error)
         return is_opaque || (has_opaque_class(&repair->inventions) && repair->inventions.has_base_class)
                    ? MEMBER_SCOPE
                    : NULL;
+    // `decltype(f(x))::value`
+    if (text_equal(owner, "__tpcheck_opaque"))
+        return MEMBER_SCOPE;
     return is_opaque && type ? owner : NULL;
 }
 

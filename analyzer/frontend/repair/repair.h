@@ -11,6 +11,8 @@ typedef struct {
     Usage usage;
     const MacroTable *macros; // those that the user's files define
     Inventions inventions;
+    unsigned round_count;
+    bool skims;   // the parse leaves templates uninstantiated
     Map attempts; // how often this round has looked into each name
 } Repair;
 
@@ -29,6 +31,7 @@ void repair_remember(Repair *repair, const char *path, const Diagnostics *errors
 
 // Returns false, with nothing invented, if there is no such memory or the names' uses have changed.
 bool repair_recall(Repair *repair, const char *path, const char **errors_key);
+void repair_forget(Repair *repair);
 const char *repair_errors_key(Arena *arena, const Diagnostics *errors);
 
 #endif

@@ -15,6 +15,10 @@ template <> struct __tpcheck_when<true> {
     __host__ __device__ __tpcheck_opaque &operator sign();                                                   \
     __host__ __device__ __tpcheck_opaque operator sign(int);
 
+// With two such operands, the built-in operators would be no better than those of __half.
+#define __TPCHECK_BINARY(result, sign)                                                                       \
+    friend __host__ __device__ constexpr result operator sign(const __tpcheck_opaque &, const __tpcheck_opaque &) { return 1; }
+
 // A class that allows nearly anything. Arithmetic goes through the one conversion to int, and so stays
 // built-in arithmetic. The constructor is explicit, or `c ? opaque : 0` would be ambiguous. Arguments are taken
 // by value, since an unknown call is presumed to write through references.
@@ -36,4 +40,8 @@ template <> struct __tpcheck_when<true> {
     __host__ __device__ __tpcheck_opaque *end() const;                                                       \
     __TPCHECK_ASSIGN(=) __TPCHECK_ASSIGN(+=) __TPCHECK_ASSIGN(-=) __TPCHECK_ASSIGN(*=) __TPCHECK_ASSIGN(/=)  \
     __TPCHECK_ASSIGN(|=) __TPCHECK_ASSIGN(&=) __TPCHECK_ASSIGN(^=) __TPCHECK_ASSIGN(<<=) __TPCHECK_ASSIGN(>>=) \
-    __TPCHECK_STEP(++) __TPCHECK_STEP(--)
+    __TPCHECK_STEP(++) __TPCHECK_STEP(--)                                                                    \
+    friend __host__ __device__ constexpr int operator-(const __tpcheck_opaque &) { return 1; }               \
+    __TPCHECK_BINARY(int, +) __TPCHECK_BINARY(int, -) __TPCHECK_BINARY(int, *) __TPCHECK_BINARY(int, /)      \
+    __TPCHECK_BINARY(bool, ==) __TPCHECK_BINARY(bool, !=) __TPCHECK_BINARY(bool, <) __TPCHECK_BINARY(bool, >) \
+    __TPCHECK_BINARY(bool, <=) __TPCHECK_BINARY(bool, >=)

@@ -110,6 +110,16 @@ static Value *read_expression(Lowering *lowering, CXCursor expression)
         Value *yes = constant_of_expression(lowering, operands.items[1]);
         return constant_choice(lowering, condition, yes, constant_of_expression(lowering, operands.items[2]));
     }
+    // Outside a template, its locals are not known by name.
+    CXCursor target = expression.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(expression)
+                                                              : clang_getNullCursor();
+    if (target.kind == CXCursor_VarDecl && !is_in_template(target)) {
+        CXCursor initializer = cursor_initializer(lowering, target);
+        bool is_spelt = !clang_Cursor_isNull(initializer) && cursor_is_users(lowering, target) &&
+                        layout_as_written(lowering, clang_getCursorType(target))->is_const;
+        return is_spelt ? constant_of_expression(lowering, initializer)
+                        : constant_symbol(lowering, INT_SCALAR, cursor_symbol_name(lowering, target));
+    }
     TemplateReader reader = {lowering, lowering->body.scope, cursor_first_token(lowering, expression), true};
     if (!reader.at)
         return constant_symbol(lowering, INT_SCALAR, cursor_source(lowering, expression));

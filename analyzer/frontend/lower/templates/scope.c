@@ -187,3 +187,22 @@ const TemplateScope *scope_of_instantiation(Lowering *lowering, CXCursor declara
             ->scope;
     return scope_bind(lowering, outer, pattern, arguments);
 }
+
+const TemplateScope *scope_without_inventions(Lowering *lowering, CXCursor name, CXCursor declaration)
+{
+    CursorList values = cursor_operands(lowering, name);
+    bool has_invention = false;
+    FOR_EACH (value, values)
+        has_invention |= cursor_mentions_invention(lowering, *value);
+    const TemplateScope *scope = has_invention ? scope_of_instantiation(lowering, declaration) : NULL;
+    if (!scope)
+        return NULL;
+    TemplateArguments arguments = {0};
+    size_t next = 0;
+    FOR_EACH (argument, scope->arguments) {
+        VECTOR_PUSH(lowering->scratch, arguments, *argument);
+        if (argument->value && next < values.count)
+            VECTOR_LAST(arguments).value = constant_of_expression(lowering, values.items[next++]);
+    }
+    return next == values.count ? scope_bind(lowering, scope->outer, scope->declaration, arguments) : NULL;
+}

@@ -29,7 +29,7 @@ struct TemplateScope {
 
 typedef struct TemplateState {
     ValueTable values;
-    Map scopes, types, meanings, declarations, members, parameters, open_scopes;
+    Map scopes, types, meanings, declarations, members, parameters, open_scopes, explicit_names;
     bool is_indexed;
     int depth, guess_depth;
     int64_t steps;
@@ -48,6 +48,8 @@ const TemplateScope *scope_open(Lowering *lowering, CXCursor declaration); // NU
 const TemplateScope *scope_around(Lowering *lowering, const TemplateScope *from, CXCursor member);
 // The template that clang instantiated the class or function from, with its arguments; or NULL.
 const TemplateScope *scope_of_instantiation(Lowering *lowering, CXCursor declaration);
+// For the name of an instantiation with a value that repair made up: its scope with that left open; or NULL.
+const TemplateScope *scope_without_inventions(Lowering *lowering, CXCursor name, CXCursor declaration);
 TemplateArguments instantiation_arguments(Lowering *lowering, CXCursor declaration);
 
 // lookup.c
@@ -140,6 +142,11 @@ bool lower_named_method(Lowering *lowering, Operand object, const char *name, Op
 // The same for an operator or another function, which may be a member of the first operand or a free one.
 bool lower_named_operator(Lowering *lowering, const char *name, OperandList operands,
                           const Location *location, Operand *result);
+
+// relevance.c
+bool may_be_explicit_instantiation(Lowering *lowering, CXCursor declaration);
+// Sets is_idle for the functions that use nothing of CUDA, and name no function that does.
+void find_idle_functions(Lowering *lowering);
 
 // arms.c
 void arms_note_taken(Lowering *lowering, CXCursor condition, const CXCursor *arms, size_t count);

@@ -8,6 +8,10 @@
          "Two threads of a block touch the same memory, and no barrier orders them")                \
     RULE("unsynced-device-copy", check_unsynced_device_copy, LEVEL_WARNING,                         \
          "A kernel uses the memory of an asynchronous copy that may not be done")                   \
+    RULE("barrier-mismatch", check_barrier_mismatch, LEVEL_ERROR,                                   \
+         "A named barrier, an mbarrier or a cluster is used against its protocol")                  \
+    RULE("early-dependent-read", check_early_dependent_read, LEVEL_ERROR,                           \
+         "A kernel that may start early reads what the one before it writes")                       \
     RULE("divergent-barrier", check_divergent_barrier, LEVEL_ERROR,                                 \
          "Only some threads of a block reach a barrier")                                            \
     RULE("barrier-after-exit", check_barrier_after_exit, LEVEL_WARNING,                             \

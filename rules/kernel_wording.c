@@ -36,6 +36,8 @@ static const char *describe_guess(Arena *arena, const Witness *witness)
     case GUESS_BLOCK_SHAPE:
         return witness->launch->effect ? "this assumes such a block; the launch leaves its size open"
                                        : "this assumes such a block; no launch is in sight";
+    case GUESS_ARGUMENTS:
+        return "this assumes such arguments; the host leaves them open";
     case GUESS_CONSTANT:
         return is_nameable
                    ? text_format(arena, "this assumes a value for '%s', which is not known here", name)

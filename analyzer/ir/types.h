@@ -71,6 +71,8 @@ typedef enum {
 #define PEER_DISTANCE "<peer>"
 // The name of the one that stands for what a local holds after a store at an unknown place.
 #define LOCAL_BLEND "<memory>"
+// The name of the one that stands for launch attributes beyond those that are read.
+#define UNREAD_ATTRIBUTE "<attribute>"
 // The name of the one that stands for the blocks of a cluster along x, where the kernel does not state them.
 #define CLUSTER_SIZE "<cluster size>"
 

@@ -16,6 +16,10 @@ typedef enum { KERNELS_ONLY, FUNCTIONS_TOO } CheckSubjects; // the functions are
     CHECK(ordinary_launches, SiteProblem, KERNELS_ONLY, "unsafe-grid-barrier")                               \
     CHECK(spin_waits, SiteProblem, KERNELS_ONLY, "unsafe-grid-barrier")                                      \
     CHECK(races, Race, FUNCTIONS_TOO, "missing-barrier unsynced-device-copy")                                \
+    CHECK(wrong_counts, BarrierMismatch, FUNCTIONS_TOO, "barrier-mismatch")                                  \
+    CHECK(barrier_misuses, BarrierMismatch, FUNCTIONS_TOO, "barrier-mismatch")                               \
+    CHECK(absent_peers, BarrierMismatch, KERNELS_ONLY, "barrier-mismatch")                                   \
+    CHECK(early_reads, EarlyRead, KERNELS_ONLY, "early-dependent-read")                                      \
     CHECK(launches, Witness, KERNELS_ONLY, "")
 // clang-format on
 

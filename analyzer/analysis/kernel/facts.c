@@ -24,6 +24,12 @@ Ordering *analysis_ordering(LaunchAnalysis *analysis)
     return analysis->ordering;
 }
 
+const Moment *analysis_moment(Encoder *encoder, ThreadName thread, const Effect *effect)
+{
+    return moment_anywhere_in(encoder, encoder->roots[thread], effect->block->loop,
+                              thread == THREAD_FIRST ? NULL : encoder);
+}
+
 Found analysis_solve(LaunchAnalysis *analysis, Encoder *encoder, const Term *goal, const Effect *site)
 {
     Found found = encoder_solve(encoder, goal);

@@ -4,6 +4,8 @@
 
 #include "analysis/kernel/checks.h"
 #include "analysis/kernel/checks/absent_source.h"
+#include "analysis/kernel/checks/barrier_mismatch.h"
+#include "analysis/kernel/checks/early_read.h"
 #include "analysis/kernel/origin.h"
 #include "analysis/kernel/race/race.h"
 #include "analysis/kernel/witness.h"

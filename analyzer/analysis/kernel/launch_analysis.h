@@ -32,6 +32,9 @@ Encoder *analysis_encoder(LaunchAnalysis *analysis, bool spans_blocks);
 const AccessTable *analysis_accesses(LaunchAnalysis *analysis);
 Ordering *analysis_ordering(LaunchAnalysis *analysis);
 
+// The thread at an effect, on any trip of its own.
+const Moment *analysis_moment(Encoder *encoder, ThreadName thread, const Effect *effect);
+
 // Solves, and logs the site as undecided if there is neither a witness nor a proof.
 Found analysis_solve(LaunchAnalysis *analysis, Encoder *encoder, const Term *goal, const Effect *site);
 

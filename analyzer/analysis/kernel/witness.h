@@ -19,6 +19,7 @@ typedef struct {
 typedef enum {
     GUESS_NONE,
     GUESS_BLOCK_SHAPE,
+    GUESS_ARGUMENTS,   // sizes that were picked, not solved for
     GUESS_VALUE,       // one that the encoding cannot follow
     GUESS_CONSTANT,    // a template parameter, or a constant from a missing header
     GUESS_CALL,        // the result of a function that is not modelled

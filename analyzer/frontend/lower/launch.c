@@ -71,7 +71,7 @@ static void push_attributes(Lowering *lowering, RegisterList *operands, const La
     }
     for (int i = 0; done && i < SETTING_COUNT; i++)
         operand_fill(lowering, settings[i],
-                     emit_opaque(lowering, INT_SCALAR, "<attribute>", &launch->attributes, 1), NULL);
+                     emit_opaque(lowering, INT_SCALAR, UNREAD_ATTRIBUTE, &launch->attributes, 1), NULL);
     if (done)
         emit_enter(lowering, done);
     for (int i = 0; i < SETTING_COUNT; i++)

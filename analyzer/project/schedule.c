@@ -20,7 +20,7 @@ typedef struct {
     Map named;      // the paths of the plan's jobs
     Map by_path;    // the first job of each file, under its own flags
     Map supporters; // by the path that they support, to a JobList
-    Map consulted;  // the includers that were asked about a finding, by header and includer
+    Map consulted;  // the jobs that were asked about a finding, by its subject's file and theirs
     Map variants;   // by their base and flags
     Map varied;     // the files whose disabled code has been seen to
     JobList added, wave;
@@ -242,20 +242,34 @@ static void queue_outermost(Scheduler *scheduler)
                 queue(scheduler, *job);
 }
 
-// A finding in a header that nobody named may rest on no more than its launch being out of sight.
-static void support_weak_finding(Scheduler *scheduler, const Job *job, const Finding *finding)
+static void consult(Scheduler *scheduler, const Job *asker, const char *path, const char *subject)
+{
+    Arena *arena = scheduler->project->arena;
+    const char *key = text_format(arena, "%s\n%s", subject, path);
+    if (!text_equal(path, asker->path) && !map_get_text(&scheduler->consulted, key))
+        map_put_text(arena, &scheduler->consulted, key,
+                     queue_supporter(scheduler, path, asker->repository, subject));
+}
+
+// A finding about a function of a file that nobody named may rest on no more than its launch being out of
+// sight.
+static void seek_better_sight(Scheduler *scheduler, const Job *job)
 {
     Project *project = scheduler->project;
-    const char *header = finding->subject.path;
-    if (finding->sight == SIGHT_LAUNCH || finding->level == LEVEL_NOTE || !header || !finding->function ||
-        map_get_text(&scheduler->named, header))
-        return;
-    const char *includer = index_includer_using(project_index(project, job->repository), header,
-                                                project_file_filter(project), finding->function);
-    const char *key = includer ? text_format(project->arena, "%s\n%s", header, includer) : NULL;
-    if (key && !map_get_text(&scheduler->consulted, key))
-        map_put_text(project->arena, &scheduler->consulted, key,
-                     queue_supporter(scheduler, includer, job->repository, header));
+    SourceIndex *index = project_index(project, job->repository);
+    FOR_EACH (finding, job->result.findings) {
+        const char *subject = finding->subject.path;
+        if (finding->sight == SIGHT_LAUNCH || finding->level == LEVEL_NOTE || !subject ||
+            !finding->function || map_get_text(&scheduler->named, subject) || project->settings->dumps_ir)
+            continue;
+        const char *includer =
+            index_includer_using(index, subject, project_file_filter(project), finding->function);
+        if (includer)
+            consult(scheduler, job, includer, subject);
+        StringList callers = index_callers(index, subject, project_file_filter(project));
+        FOR_EACH (caller, callers)
+            consult(scheduler, job, *caller, subject);
+    }
 }
 
 static void run_waves(Scheduler *scheduler)
@@ -275,8 +289,9 @@ static void run_waves(Scheduler *scheduler)
         if (scheduler->wave.count)
             continue;
         FOR_EACH (job, scheduler->plan->jobs)
-            FOR_EACH (finding, job->result.findings)
-                support_weak_finding(scheduler, job, finding);
+            seek_better_sight(scheduler, job);
+        for (size_t i = 0; i < scheduler->added.count; i++)
+            seek_better_sight(scheduler, scheduler->added.items[i]);
     } while (scheduler->wave.count && !interrupts_pending());
 }
 

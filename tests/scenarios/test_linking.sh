@@ -4,6 +4,8 @@
 # shellcheck source=tests/scenarios/lib.sh
 source "$(dirname "$0")/lib.sh"
 
+fixtures=$(readlink -f "$(dirname "$0")/../../fixtures")
+
 # Diverges unless n is a multiple of 256.
 tiles='(float *data, int n)
 {
@@ -194,6 +196,26 @@ __global__ void k(float *data) { __shared__ float tile[128]; data[threadIdx.x] =
 void run(float *data) { k<<<1, 128>>>(data); }
 END
     expect_finding missing-barrier shift.cuh shift.cuh
+}
+
+# The first line of each finding of the last run that lies in a file with this start.
+findings_in() {
+    grep -E "^$1[^ ]*: (warning|error): .*\]\$" <<<"$out" | sort -u
+}
+
+# Over the folders of fixtures whose files depend on each other.
+scenario_each_fixture_alone_gives_what_the_tree_gives() {
+    local tree path count=0
+    (cd "$fixtures" && find . \( -name '*.h' -o -name '*.cuh' \) -printf '%h\0' | sort -zu |
+        xargs -0 cp -r --parents -t "$OLDPWD")
+    expect_status 1 .
+    tree=$out
+    while read -r path; do
+        check "$path"
+        [[ $(findings_in "$path") == "$(out=$tree findings_in "$path")" ]] || fail "$path differs from: $tree"
+        count=$((count + 1))
+    done < <(find . -path ./.git -prune -o -type f -regex '.*\.\(cuh?\|h\|cpp\)' -printf '%P\n')
+    ((count >= 6)) || fail "only $count files"
 }
 
 scenario_shards_agree_with_one_run() {

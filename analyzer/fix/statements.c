@@ -32,8 +32,8 @@ static const Token *body_of(const Token *first)
 
 static const Token *last_token(const Token *first, int depth)
 {
-    const Token *body = depth < DEEPEST_NESTING ? body_of(first) : NULL;
-    if (body) {
+    const Token *body = body_of(first);
+    if (body && depth < DEEPEST_NESTING) {
         const Token *last = last_token(body, depth + 1);
         bool goes_on = (token_is(first, "if") && token_is(after(last), "else")) ||
                        (token_is_any(first, "try catch") && token_is(after(last), "catch")) ||

@@ -4,21 +4,24 @@ local function wait_for(what, test)
 end
 
 local published = {}
+vim.lsp.config('tpcheck', {
+  cmd = { vim.env.TPCHECK, 'lsp', '--no-toolkit' },
+  filetypes = { 'cuda', 'cpp' },
+  root_markers = { '.git', '.tpcheck.yaml' },
+  flags = { debounce_text_changes = 0 },
+  handlers = {
+    ['textDocument/publishDiagnostics'] = function(problem, result, context)
+      published[vim.uri_to_bufnr(result.uri)] = result
+      vim.lsp.diagnostic.on_publish_diagnostics(problem, result, context)
+    end,
+  },
+})
+vim.lsp.enable('tpcheck')
+
 local function open(name)
   vim.cmd.edit(vim.fn.fnameescape(name))
-  local id = vim.lsp.start({
-    name = 'tpcheck',
-    cmd = { vim.env.TPCHECK, 'lsp', '--no-toolkit' },
-    root_dir = vim.fn.getcwd(),
-    flags = { debounce_text_changes = 0 },
-    handlers = {
-      ['textDocument/publishDiagnostics'] = function(problem, result, context)
-        published[vim.uri_to_bufnr(result.uri)] = result
-        vim.lsp.diagnostic.on_publish_diagnostics(problem, result, context)
-      end,
-    },
-  })
-  return vim.api.nvim_get_current_buf(), vim.lsp.get_client_by_id(id)
+  wait_for('the server', function() return vim.lsp.get_clients({ bufnr = 0 })[1] ~= nil end)
+  return vim.api.nvim_get_current_buf()
 end
 
 -- Waits until the buffer, as it now is, has exactly these diagnostics.
@@ -53,7 +56,7 @@ local function take_action(buffer, line, title)
 end
 
 local function run()
-  local kernel, client = open('a kernel.cu')
+  local kernel = open('a kernel.cu')
   expect(kernel, '')
 
   -- An unsaved bug, after characters that UTF-8 and UTF-16 count differently. Stale edits come before it.
@@ -93,6 +96,8 @@ local function run()
   expect(open('built.cu'), '')
 
   local fresh = open('never saved.cu')
+  replace(fresh, 1, '#pragma clang __debug crash')
+  assert(expect(fresh, 'file-not-checked').message:find('crashed'), 'no word of the crash')
   replace(fresh, 1, '__global__ void k(int n) { if (threadIdx.x < n) __syncthreads(); }')
   expect(fresh, 'divergent-barrier')
 
@@ -100,8 +105,8 @@ local function run()
   replace(fresh, 1, '__global__ void k() {}')
   expect(fresh, 'bad-input')
 
-  vim.lsp.stop_client(client.id)
-  wait_for('the server to end', function() return not vim.lsp.get_client_by_id(client.id) end)
+  vim.lsp.get_clients()[1]:stop()
+  wait_for('the server to end', function() return #vim.lsp.get_clients() == 0 end)
 end
 
 local is_fine, problem = xpcall(run, debug.traceback)

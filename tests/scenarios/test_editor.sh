@@ -5,8 +5,8 @@
 source "$(dirname "$0")/lib.sh"
 
 PATH=$PATH:${XDG_DATA_HOME:-$HOME/.local/share}/tpcheck/dependencies/bin
-if ! nvim --clean --headless -c 'if has("nvim-0.10") | quit | else | cquit | endif' 2>/dev/null; then
-    echo 'skipped: it needs Neovim 0.10 or later'
+if ! nvim --clean --headless -c 'if has("nvim-0.11") | quit | else | cquit | endif' 2>/dev/null; then
+    echo 'skipped: it needs Neovim 0.11 or later'
     exit 77
 fi
 script=$(readlink -f "$(dirname "$0")/editor.lua")

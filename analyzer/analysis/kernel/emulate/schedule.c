@@ -133,21 +133,31 @@ static void cut_loop(Machine *machine, const Loop *loop, const ThreadSet *thread
     }
 }
 
-static bool skips_divergent_barrier(const Machine *machine, const Block *branch, const ThreadSet sides[2])
+// A guess may not be what leaves out a barrier, though it may end a loop that has gone round. Nor may a test
+// of the thread that all threads happen to fail, since that barrier is divergent rather than missing.
+static bool skips_sync_doubtfully(const Machine *machine, const Block *branch, Provenance provenance,
+                                  const ThreadSet sides[2])
 {
     const Slice *slice = machine->slice;
-    int taken = threads_are_empty(&sides[0]);
-    return slice->blocks[branch->id].guards_block_barrier && threads_are_empty(&sides[!taken]) &&
-           slice->launch->uniformity->values[branch->condition->id] & ON_THREAD &&
-           slice->blocks[branch->successors[!taken]->id].has_work_ahead &&
-           (branch->successors[!taken] != branch->post_dominator || branch_exit_side(branch) >= 0);
+    const SlicedBlock *sliced = &slice->blocks[branch->id];
+    int taken = threads_are_empty(&sides[0]), leaving = branch_exit_side(branch);
+    if (!threads_are_empty(&sides[!taken]) || !sliced->leads_to_sync[!taken])
+        return false;
+    if (leaving >= 0 ? taken != leaving || machine->loops[branch->loop->id].trip->number
+                     : sliced->leads_to_sync[taken])
+        return false;
+    if (provenance)
+        return provenance & FROM_INVENTED;
+    return (slice->values[branch->condition->id].comes_from_guess &&
+            (leaving >= 0 || !branch->condition->loop)) ||
+           (sliced->guards_block_barrier &&
+            slice->launch->uniformity->values[branch->condition->id] & ON_THREAD);
 }
 
 static void run_branch(Machine *machine, const Block *branch, const ThreadSet *threads)
 {
     const Lanes *condition = machine_value(machine, branch->condition);
     Provenance provenance = record_decision(machine, branch, condition, threads);
-    bool guards_sync = machine->slice->blocks[branch->id].guards_sync;
     // Data that would part the threads before a barrier is presumed not to occur.
     bool is_agreed =
         !condition->spread || (provenance && machine->slice->blocks[branch->id].guards_block_barrier);
@@ -170,13 +180,7 @@ static void run_branch(Machine *machine, const Block *branch, const ThreadSet *t
     }
     if (leaving >= 0 && threads_are_empty(&sides[!leaving]) && !machine->run.loops[branch->loop->id].is_cut)
         machine->loops[branch->loop->id].times_cut = 0;
-    // A guess may not be what leaves out a barrier, though it may end a loop that has gone round. Nor may a
-    // test of the thread that all threads happen to fail, since that barrier is divergent rather than
-    // missing.
-    bool is_doubtful = (guards_sync && provenance & FROM_INVENTED) ||
-                       (!provenance && skips_divergent_barrier(machine, branch, sides));
-    if (is_doubtful && (leaving < 0 || (!machine->loops[branch->loop->id].trip->number &&
-                                        !threads_are_empty(&sides[leaving]))))
+    if (skips_sync_doubtfully(machine, branch, provenance, sides))
         begin_era(machine, threads, true);
     for (int side = 0; side < 2; side++) {
         machine->run.blocks[branch->id].is_taken[side] |= !threads_are_empty(&sides[side]);

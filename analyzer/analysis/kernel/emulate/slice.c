@@ -220,6 +220,10 @@ static void mark_sync_guards(Slice *slice, const Block *block, bool is_barrier)
 {
     FOR_EACH (branch, slice->blocks[block->id].controllers) {
         SlicedBlock *guard = &slice->blocks[(*branch)->id];
+        for (int side = 0; side < 2; side++)
+            guard->leads_to_sync[side] |= (*branch)->successors[side] != (*branch)->post_dominator &&
+                                          (block_dominates((*branch)->successors[side], block) ||
+                                           !block_dominates((*branch)->successors[!side], block));
         if (guard->guards_sync && (guard->guards_block_barrier || !is_barrier))
             continue;
         guard->guards_sync = true;
@@ -282,7 +286,7 @@ static void find_work_ahead(Slice *slice, const Graph *graph)
     }
 }
 
-static void find_data(Slice *slice, const Graph *graph)
+static void find_sources(Slice *slice, const Graph *graph)
 {
     // The second pass carries it round loops.
     for (int pass = 0; pass < 2; pass++)
@@ -292,8 +296,12 @@ static void find_data(Slice *slice, const Graph *graph)
             *is_data |= value->operation == OP_LOAD || value->type.kind == SCALAR_FLOAT;
             if (value->operation == OP_RESULT && value->effect->kind == EFFECT_SYNC)
                 *is_data |= slice->values[value->effect->operands[SYNC_VALUE]->id].comes_from_data;
-            for (int i = 0; i < value->operand_count; i++)
+            bool *is_guess = &slice->values[value->id].comes_from_guess;
+            *is_guess |= value->operation == OP_SYMBOL && value->type.kind != SCALAR_FLOAT;
+            for (int i = 0; i < value->operand_count; i++) {
                 *is_data |= slice->values[value->operands[i]->id].comes_from_data;
+                *is_guess |= slice->values[value->operands[i]->id].comes_from_guess;
+            }
         }
 }
 
@@ -316,7 +324,7 @@ const Slice *slice_of(Arena *arena, const Launch *launch, const AccessTable *tab
                      .producers = ARENA_ARRAY(arena, EffectList, graph->values.count),
                      .is_kept = ARENA_ARRAY(arena, bool, (size_t)graph->effect_count)};
     find_controllers(&slicer);
-    find_data(slice, graph);
+    find_sources(slice, graph);
     FOR_EACH (block, graph->blocks)
         FOR_EACH (effect, (*block)->effects)
             add_root(&slicer, *effect);

@@ -15,9 +15,10 @@ typedef enum {
 
 typedef struct {
     ValueTreatment treatment;
-    bool comes_from_data; // a load or a float is among its inputs
-    ValueList users;      // the computed values that have it as an operand
-    BlockList deciders;   // of a phi or a loop's result: the branches that choose it
+    bool comes_from_data;  // a load or a float is among its inputs
+    bool comes_from_guess; // so is a template parameter, or a constant from a missing header
+    ValueList users;       // the computed values that have it as an operand
+    BlockList deciders;    // of a phi or a loop's result: the branches that choose it
 } SlicedValue;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     bool decides;     // its branch does; otherwise threads go straight to where the arms meet
     bool guards_sync; // its branch decides whether a synchronizing operation runs
     bool guards_block_barrier;
+    bool leads_to_sync[2]; // by side
     bool has_work_ahead;
     BlockList controllers; // the branches that it is control dependent on
     EffectList effects;

@@ -55,7 +55,7 @@ static bool is_built_in(Includes *includes, const char *folder, const char *name
 // As the flags lead clang, but for the stand-ins of libraries.
 static Header locate(Includes *includes, const char *name, bool is_quoted)
 {
-    const Settings *settings = includes->settings;
+    const ParseSettings *settings = includes->settings;
     const char *path = is_quoted || name[0] == '/' ? look_in(includes, includes->folder, name) : NULL;
     if (!path && is_quoted)
         path = look_in_any(includes, &settings->quote_folders, name);
@@ -182,15 +182,15 @@ static bool is_worth_precompiling(const char *name, HeaderKind kind)
            !starts_with_any(name, c_wrappers, COUNT_OF(c_wrappers));
 }
 
-static void add_library_header(Includes *includes, const char *name)
+static void add_library_header(Includes *includes, StringList *list, const char *name)
 {
     static const char *const newer[] = {"bit",     "concepts",        "span",   "ranges",
                                         "numbers", "source_location", "compare"};
     for (size_t i = 0; i < COUNT_OF(newer); i++)
         includes->wants_newer_standard |= text_equal(name, newer[i]);
-    if (string_list_contains(&includes->library_headers, name))
+    if (string_list_contains(list, name))
         return;
-    VECTOR_PUSH(includes->arena, includes->library_headers, name);
+    VECTOR_PUSH(includes->arena, *list, name);
     FOR_EACH (pending, includes->pending_macros) {
         const Token *first = *pending + 1, *last = first;
         while (last[1].kind != TOKEN_END)
@@ -215,9 +215,32 @@ static void follow_path(Includes *includes, const char *path)
         follow_source(includes, source);
 }
 
+static bool is_cutlass_name(const char *name)
+{
+    return text_starts_with(name, "cutlass/") || text_starts_with(name, "cute/");
+}
+
+// A submodule that no flag names.
+static bool adopt_cutlass(Includes *includes, const char *name)
+{
+    const char *path =
+        is_cutlass_name(name) ? repository_find(&includes->repository, includes->folder, name) : NULL;
+    const char *folder = path && text_ends_with(path, name)
+                             ? text_copy_bytes(includes->arena, path, strlen(path) - strlen(name) - 1)
+                             : NULL;
+    if (!folder || !settings_is_foreign_cutlass(includes->arena, folder, includes->settings->path))
+        return false;
+    VECTOR_PUSH(includes->arena, includes->settings->library_folders, folder);
+    VECTOR_PUSH(includes->arena, includes->report->searched_names, name);
+    note_include_folder(includes, path, name);
+    return true;
+}
+
 static void follow_name(Includes *includes, const char *name, bool is_quoted)
 {
     Header header = locate(includes, name, is_quoted);
+    if (header.kind == HEADER_MISSING && adopt_cutlass(includes, name))
+        header.kind = HEADER_SYSTEM;
     if (header.kind == HEADER_MISSING)
         header.path = forward_to_repository(includes, name);
     else if (header.kind == HEADER_SYSTEM && is_quoted)
@@ -226,8 +249,10 @@ static void follow_name(Includes *includes, const char *name, bool is_quoted)
         follow_path(includes, header.path);
     else if (header.kind == HEADER_MISSING && !is_built_in(includes, "libraries", name))
         includes->has_missing_header = true;
+    else if (is_cutlass_name(name) && !strpbrk(name, ">\\"))
+        add_library_header(includes, &includes->cutlass_headers, name);
     else if (is_worth_precompiling(name, header.kind))
-        add_library_header(includes, name);
+        add_library_header(includes, &includes->library_headers, name);
 }
 
 static const char *header_name(Includes *includes, const Token *token)
@@ -337,7 +362,7 @@ static void follow_source(Includes *includes, Source *source)
 // The macros of the compiler and of system headers that includes commonly depend on.
 static void predefine(Includes *includes)
 {
-    const Settings *settings = includes->settings;
+    const ParseSettings *settings = includes->settings;
     Text text = {.arena = includes->arena};
     text_append(&text,
                 "#define __linux__ 1\n#define __linux 1\n#define __unix__ 1\n#define __GNUC__ 4\n"
@@ -418,10 +443,11 @@ static const char *layer_text(Includes *includes, StringList headers)
 }
 
 // Thrust includes most of CUB whichever header is named, and so takes seconds for each set of names.
-StringList includes_library_layers(Includes *includes)
+HeaderLayers includes_library_layers(Includes *includes)
 {
     Arena *arena = includes->arena;
-    StringList layers = {0}, rest = includes->library_headers;
+    HeaderLayers layers = {0};
+    StringList rest = includes->library_headers;
     words_sort(&rest);
     for (size_t i = 0; includes->settings->toolkit_includes && i < COUNT_OF(shared_layers); i++) {
         const SharedLayer *layer = &shared_layers[i];
@@ -438,11 +464,18 @@ StringList includes_library_layers(Includes *includes)
             is_wanted = is_wanted && locate(includes, *name, false).kind != HEADER_USERS &&
                         !map_get_text(&includes->forwarded, *name);
         if (is_wanted) {
-            VECTOR_PUSH(arena, layers, layer_text(includes, headers));
+            VECTOR_PUSH(arena, layers, (HeaderLayer){layer_text(includes, headers), false});
             rest = others;
         }
     }
     if (rest.count)
-        VECTOR_PUSH(arena, layers, layer_text(includes, rest));
+        VECTOR_PUSH(arena, layers, (HeaderLayer){layer_text(includes, rest), false});
+    // CUTLASS's headers depend on their order and on the architecture.
+    if (includes->cutlass_headers.count)
+        VECTOR_PUSH(
+            arena, layers,
+            (HeaderLayer){text_format(arena, "%s%s", settings_architecture_macros(arena, includes->settings),
+                                      layer_text(includes, includes->cutlass_headers)),
+                          true});
     return layers;
 }

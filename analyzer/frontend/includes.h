@@ -15,7 +15,7 @@
 
 typedef struct {
     Arena *arena;
-    const Settings *settings;
+    ParseSettings *settings; // gains the folder of a library that is found in the repository
     Sources *sources;
     ParseReport *report;
     Repository repository;
@@ -27,7 +27,8 @@ typedef struct {
 
     MemoryFiles forwarders;
     StringList library_headers; // well-known ones, which are safe to include ahead of the user's code
-    StringList library_macros;  // the user's directives that may configure those
+    StringList cutlass_headers;
+    StringList library_macros; // the user's directives that may configure those
     TokenPointers pending_macros;
     bool wants_newer_standard, has_missing_header;
 } Includes;
@@ -40,6 +41,11 @@ bool includes_find_missing(Includes *includes, const char *includer, const char 
 
 // Source text that includes the library headers, the same for any order of them, in layers. The first are
 // those that many files share, and the last has what this file adds to them.
-StringList includes_library_layers(Includes *includes);
+typedef struct {
+    const char *text;
+    bool needs_bodies; // lowering reads its functions
+} HeaderLayer;
+typedef VECTOR(HeaderLayer) HeaderLayers;
+HeaderLayers includes_library_layers(Includes *includes);
 
 #endif

@@ -48,17 +48,19 @@ static const char *base_text(ParsedUnit *unit)
 static void precompile(ParsedUnit *unit)
 {
     Arena *arena = unit->arena;
-    StringList layers = {0}, libraries = includes_library_layers(&unit->includes);
-    VECTOR_PUSH(arena, layers, base_text(unit));
+    HeaderLayers layers = {0}, libraries = includes_library_layers(&unit->includes);
+    VECTOR_PUSH(arena, layers, (HeaderLayer){base_text(unit), false});
     FOR_EACH (layer, libraries)
         VECTOR_PUSH(arena, layers, *layer);
     PrecompiledStore store = {unit->header_folder, settings_system_arguments(arena, &unit->settings),
-                              &unit->built_in, .skips_bodies = unit->settings.toolkit_includes != NULL};
+                              &unit->built_in, false};
     size_t count = 0;
     unit->precompiled = NULL;
     for (; store.folder && count < layers.count && !(unit->precompiled && unit->precompiled->missing_name);
          count++) {
-        const Precompiled *next = precompiled_obtain(arena, &store, unit->precompiled, layers.items[count]);
+        store.skips_bodies = unit->settings.toolkit_includes && !layers.items[count].needs_bodies;
+        const Precompiled *next =
+            precompiled_obtain(arena, &store, unit->precompiled, layers.items[count].text);
         if (!next)
             break;
         unit->precompiled = next;
@@ -68,7 +70,7 @@ static void precompile(ParsedUnit *unit)
     Text preface = {.arena = arena};
     text_append(&preface, "#pragma clang system_header\n");
     for (; count < layers.count; count++)
-        text_append(&preface, "%s", layers.items[count]);
+        text_append(&preface, "%s", layers.items[count].text);
     text_append(&preface, "%s", settings_nvcc_macros(arena, &unit->settings));
     text_append(&preface, "%s", settings_architecture_macros(arena, &unit->settings));
     if (text_equal(path_extension(unit->main_source->path), ".c"))
@@ -279,6 +281,37 @@ static bool repair_in_rounds(ParsedUnit *unit, unsigned reserve, bool may_skim)
     }
 }
 
+// How deep the file nests calls of macros that are given a lambda. Each such switch doubles the
+// instantiations.
+static int depth_of_switches(const Source *source)
+{
+    enum { DEEPEST = 16 };
+    const Token *closers[DEEPEST];
+    int depth = 0, deepest = 0;
+    FOR_EACH (token, source->tokens.code) {
+        while (depth && token > closers[depth - 1])
+            depth--;
+        if (token->text[0] != '[' || depth == DEEPEST || !token_is(token - 1, ",") ||
+            !token_is(token + 1, "&"))
+            continue;
+        const Token *opener = token_opener(token - 1);
+        if (token_is(opener, "(") && token_looks_like_macro(opener - 1))
+            closers[depth++] = token_closer(opener);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest;
+}
+
+// Dozens of instantiations over CUTLASS take clang minutes and gigabytes, so lowering makes them instead.
+static bool is_too_much_to_instantiate(ParsedUnit *unit)
+{
+    enum { MANY_SWITCHES = 4 };
+    FOR_EACH (source, unit->sources.list)
+        if (unit->includes.cutlass_headers.count && depth_of_switches(*source) >= MANY_SWITCHES)
+            return true;
+    return false;
+}
+
 static size_t count_errors_in_code(const ParsedUnit *unit)
 {
     size_t count = 0;
@@ -296,13 +329,16 @@ static bool parse_and_repair(ParsedUnit *unit)
     Repair *repair = &unit->repair;
     const char *shared =
         unit->includes.has_missing_header && has_many_templates(unit) ? memory_path(unit, false) : NULL;
+    bool is_too_much = is_too_much_to_instantiate(unit);
     if (!recall(unit, shared)) {
-        repair->skims = unit->includes.has_missing_header && has_many_templates(unit);
+        repair->skims = is_too_much || (unit->includes.has_missing_header && has_many_templates(unit));
         if (!repair_in_rounds(unit, FULL_PARSES, true))
             return false;
         remember(unit, shared);
     }
     // With this many errors left clang would instantiate little, and lowering does the rest in any case.
+    if (is_too_much)
+        return true;
     if (repair->skims ? count_errors_in_code(unit) >= HOPELESS_ERRORS
                       : repair->round_count + FULL_PARSES < MOST_PARSES)
         return true;

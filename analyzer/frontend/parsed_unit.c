@@ -47,6 +47,8 @@ static bool is_readable(ParsedUnit *unit, CXFile file)
     for (size_t i = 0; name && i < COUNT_OF(known); i++)
         if (text_starts_with(name, known[i]))
             return false;
+    if (name && (text_starts_with(name, "cutlass/") || text_starts_with(name, "cute/")))
+        return true;
     size_t size = 0;
     const char *text = name ? clang_getFileContents(unit->clang, file, &size) : NULL;
     for (size_t i = 0; text && i < COUNT_OF(signs); i++)

@@ -27,7 +27,7 @@ bool settings_is_system_macro(const char *name)
     return false;
 }
 
-static void add_macro(Arena *arena, Settings *settings, const char *value, bool is_definition)
+static void add_macro(Arena *arena, ParseSettings *settings, const char *value, bool is_definition)
 {
     const char *name = text_copy_bytes(arena, value, strcspn(value, "=\r\n"));
     const char *body = value[strlen(name)] == '=' ? value + strlen(name) + 1 : "1";
@@ -52,14 +52,22 @@ static bool holds_toolkit_headers(Arena *arena, const char *folder)
     return file_is_regular(path_join(arena, folder, "crt/host_defines.h"));
 }
 
-static void add_folder(Arena *arena, Settings *settings, const char *value, bool is_system)
+bool settings_is_foreign_cutlass(Arena *arena, const char *folder, const char *path)
+{
+    return file_is_regular(path_join(arena, folder, "cutlass/cutlass.h")) &&
+           file_is_regular(path_join(arena, folder, "cutlass/numeric_types.h")) &&
+           !path_below(path, path_folder(arena, folder));
+}
+
+static void add_folder(Arena *arena, ParseSettings *settings, const char *value, bool is_system)
 {
     const char *folder = path_resolve(arena, "/", value);
     // One toolkit is in use, or none; and the C library must stay behind the C++ library.
     if (holds_toolkit_headers(arena, folder) || text_equal(folder, "/usr/include"))
         return;
     bool is_installed = strstr(folder, "/site-packages/") || strstr(folder, "/dist-packages/") ||
-                        path_below(folder, "/usr/include") || path_below(folder, "/usr/local/include");
+                        path_below(folder, "/usr/include") || path_below(folder, "/usr/local/include") ||
+                        settings_is_foreign_cutlass(arena, folder, settings->path);
     // An installed PyTorch cannot be parsed on top of the stand-ins for the standard library.
     if (!settings->toolkit_includes &&
         (strstr(folder, "/torch/include") || strstr(folder, "/include/python3")))
@@ -92,7 +100,7 @@ static const char *option_value(const StringList *flags, size_t *index, const ch
     return is_joined ? flag + strlen(option) : flags->items[++*index];
 }
 
-static void read_flag(Arena *arena, Settings *settings, const StringList *flags, size_t *index)
+static void read_flag(Arena *arena, ParseSettings *settings, const StringList *flags, size_t *index)
 {
     const char *value = NULL;
     if ((value = option_value(flags, index, "-D")))
@@ -114,7 +122,7 @@ static void read_flag(Arena *arena, Settings *settings, const StringList *flags,
         VECTOR_PUSH(arena, settings->other_flags, flags->items[*index]);
 }
 
-static void read_architecture(Settings *settings, const char *name)
+static void read_architecture(ParseSettings *settings, const char *name)
 {
     enum { HIGHEST = 9999 };
     settings->architecture_number = LIBRARY_ARCHITECTURE;
@@ -126,12 +134,13 @@ static void read_architecture(Settings *settings, const char *name)
     }
 }
 
-Settings settings_from_request(Arena *arena, const ParseRequest *request)
+ParseSettings settings_from_request(Arena *arena, const ParseRequest *request)
 {
-    Settings settings = {.architecture = request->architecture ? request->architecture : "sm_90",
-                         .is_host_pass = request->is_host_pass,
-                         .standard = OLDEST_STANDARD,
-                         .toolkit_version = STAND_IN_VERSION};
+    ParseSettings settings = {.architecture = request->architecture ? request->architecture : "sm_90",
+                              .is_host_pass = request->is_host_pass,
+                              .path = path_resolve(arena, "/", request->path),
+                              .standard = OLDEST_STANDARD,
+                              .toolkit_version = STAND_IN_VERSION};
 
     read_architecture(&settings, settings.architecture);
     if (request->toolkit && (settings.clang_resources = libclang_resource_folder(arena)))
@@ -143,7 +152,7 @@ Settings settings_from_request(Arena *arena, const ParseRequest *request)
     return settings;
 }
 
-static StringList toolkit_folders(Arena *arena, const Settings *settings)
+static StringList toolkit_folders(Arena *arena, const ParseSettings *settings)
 {
     StringList folders = {0};
     VECTOR_PUSH(arena, folders, path_join(arena, settings->clang_resources, "include/cuda_wrappers"));
@@ -152,7 +161,7 @@ static StringList toolkit_folders(Arena *arena, const Settings *settings)
     return folders;
 }
 
-StringList settings_system_arguments(Arena *arena, const Settings *settings)
+StringList settings_system_arguments(Arena *arena, const ParseSettings *settings)
 {
     // Naming the folders here, rather than with --cuda-path, serves toolkits that are only headers. Without
     // a version of 9.2 or later, clang turns a launch into a call that no header declares. Relocatable code
@@ -201,7 +210,7 @@ StringList settings_system_arguments(Arena *arena, const Settings *settings)
     return list;
 }
 
-StringList settings_system_folders(Arena *arena, const Settings *settings)
+StringList settings_system_folders(Arena *arena, const ParseSettings *settings)
 {
     if (!settings->toolkit_includes)
         return (StringList){0};
@@ -212,7 +221,7 @@ StringList settings_system_folders(Arena *arena, const Settings *settings)
     return folders;
 }
 
-const char *settings_architecture_macros(Arena *arena, const Settings *settings)
+const char *settings_architecture_macros(Arena *arena, const ParseSettings *settings)
 {
     Text text = {.arena = arena};
     int number = settings->architecture_number;
@@ -230,7 +239,7 @@ const char *settings_architecture_macros(Arena *arena, const Settings *settings)
     return text_string(&text);
 }
 
-const char *settings_nvcc_macros(Arena *arena, const Settings *settings)
+const char *settings_nvcc_macros(Arena *arena, const ParseSettings *settings)
 {
     int major = settings->toolkit_version / 1000, minor = settings->toolkit_version % 1000 / 10;
     return text_format(arena,

@@ -10,7 +10,7 @@
 struct ParsedUnit {
     Arena *arena;
     ParseRequest request;
-    Settings settings;
+    ParseSettings settings;
     MemoryFiles built_in;
     Sources sources;
     Source *main_source;

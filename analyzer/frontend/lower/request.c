@@ -172,7 +172,8 @@ Function *request_function_in(Lowering *lowering, CXCursor declaration, const Te
     if (!scope)
         return request_function(lowering, declaration);
     void **slot = map_pair_slot(lowering->arena, &lowering->functions, cursor_identity(declaration), scope);
-    if (*slot || cursor_is_library(lowering, declaration) ||
+    // Only the user's files have tokens to read an open template from.
+    if (*slot || !cursor_is_users(lowering, declaration) ||
         (!scope->outer && (*slot = find_specialization(lowering, scope))))
         return *slot;
     Function *open = open_template(lowering, declaration);

@@ -19,6 +19,7 @@ static void lower_wanted(Lowering *lowering, size_t *done)
     for (; *done < lowering->wanted.count; ++*done) {
         lower_function(lowering, lowering->pending.items[lowering->wanted.items[*done]]);
         lowering->body = (Body){0};
+        lowering->templates->earlier_steps += lowering->templates->steps;
         lowering->templates->steps = 0;
         arena_destroy(lowering->scratch);
         lowering->scratch = arena_create();

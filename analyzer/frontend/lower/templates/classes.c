@@ -201,7 +201,7 @@ static const Layout *choose_specialization(Lowering *lowering, const TemplateSco
 const Layout *class_instantiate(Lowering *lowering, const TemplateScope *outer, CXCursor primary,
                                 TemplateArguments arguments)
 {
-    if (cursor_is_library(lowering, primary))
+    if (!cursor_is_users(lowering, primary))
         return library_class(lowering, cursor_qualified_name(lowering, primary), arguments);
     const TemplateScope *scope = scope_bind(lowering, outer, primary, arguments);
     void **slot = map_pair_slot(lowering->arena, &lowering->templates->types, scope, NULL);

@@ -11,23 +11,30 @@ typedef struct {
     const TemplateScope *scope;
 } NamePart;
 
-static const char *printed_declaration(Lowering *lowering, CXCursor declaration)
+// Starts at the first of the words in the declaration, as clang prints it: with the macros expanded.
+static TemplateReader reader_of_declaration(Lowering *lowering, const TemplateScope *scope,
+                                            CXCursor declaration, const char *words)
 {
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
-    const char *text = take_string(lowering, clang_getCursorPrettyPrinted(declaration, policy));
-    clang_PrintingPolicy_dispose(policy);
-    return text;
+    void **slot = map_pair_slot(lowering->arena, &lowering->templates->printed, declaration.data[0], words);
+    if (!*slot) {
+        CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+        const char *text = take_string(lowering, clang_getCursorPrettyPrinted(declaration, policy));
+        clang_PrintingPolicy_dispose(policy);
+        Token *at = tokens_read(lowering->arena, text, strlen(text)).code.items + 1;
+        while (at->kind != TOKEN_END && !token_is_any(at, words))
+            at++;
+        *slot = at;
+        if (at->kind != TOKEN_END)
+            lookup_note_mentions(lowering, declaration);
+    }
+    return (TemplateReader){lowering, scope, *slot, false};
 }
 
-// Printing expands the macros.
 TemplateArgument read_initializer(Lowering *lowering, const TemplateScope *scope, CXCursor declaration)
 {
-    TemplateReader reader = reader_of_text(lowering, scope, printed_declaration(lowering, declaration));
-    while (reader.at->kind != TOKEN_END && !token_is_any(reader.at, "= {"))
-        reader.at++;
+    TemplateReader reader = reader_of_declaration(lowering, scope, declaration, "= {");
     if (reader.at->kind == TOKEN_END)
         return (TemplateArgument){0};
-    lookup_note_mentions(lowering, declaration);
     reader.at += 1 + token_is(reader.at + 1, "{");
     return read_template_argument(&reader);
 }
@@ -154,12 +161,8 @@ static Value *call_constant(Lowering *lowering, NamePart part, TemplateArguments
         VECTOR_PUSH(lowering->arena, call->names, cursor_spelling(lowering, *child));
         VECTOR_PUSH(lowering->arena, call->arguments, (TemplateArgument){.value = VECTOR_LAST(operands)});
     }
-    TemplateReader reader = reader_of_text(lowering, call, printed_declaration(lowering, scope->declaration));
-    while (reader.at->kind != TOKEN_END && !token_is(reader.at, "{"))
-        reader.at++;
-    bool is_overloaded = lookup_all(lowering, cursor_spelling(lowering, part.declaration)).count > 1 &&
-                         operands.count != values.count;
-    if (is_overloaded || reader.at->kind == TOKEN_END || cursor_is_library(lowering, part.declaration))
+    TemplateReader reader = reader_of_declaration(lowering, call, scope->declaration, "{");
+    if (operands.count != values.count || reader.at->kind == TOKEN_END)
         return NULL;
     if (token_is(reader.at + 1, "return")) {
         reader.at += 2;
@@ -182,8 +185,9 @@ static TemplateArgument read_call(TemplateReader *reader, NamePart part, const c
         return (TemplateArgument){.value =
                                       constant_binary(lowering, name, constant_of(lowering, values.items[0]),
                                                       constant_of(lowering, values.items[1]))};
-    Value *value =
-        cursor_is_function(part.declaration) ? call_constant(lowering, part, written, values) : NULL;
+    Value *value = cursor_is_function(part.declaration) && cursor_is_users(lowering, part.declaration)
+                       ? call_constant(lowering, part, written, values)
+                       : NULL;
     return value ? (TemplateArgument){.value = value}
                  : unknown_argument(lowering, text_format(lowering->arena, "%s(%s)", path,
                                                           arguments_spelling(lowering, values)));

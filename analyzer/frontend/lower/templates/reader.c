@@ -4,9 +4,9 @@
 
 #include "frontend/lower/templates/templates.h"
 
-// Templates can recurse without end on unknown arguments, and a metaprogram can take long. The steps are
-// those for one function.
-enum { DEEPEST_READING = 96, MOST_STEPS = 50000 };
+// Templates can recurse without end on unknown arguments, and a metaprogram can take long. Past a limit,
+// what is left to read is unknown.
+enum { DEEPEST_READING = 96, MOST_STEPS = 20000, MOST_STEPS_IN_UNIT = 2000000 };
 
 static TemplateArgument read_binary(TemplateReader *reader, int lowest);
 
@@ -139,8 +139,10 @@ static TemplateArgument read_primary(TemplateReader *reader)
 TemplateArgument read_template_operand(TemplateReader *reader)
 {
     TemplateState *state = reader->lowering->templates;
-    if (state->depth >= DEEPEST_READING || ++state->steps > MOST_STEPS)
+    if (state->depth >= DEEPEST_READING || state->steps >= MOST_STEPS ||
+        state->earlier_steps > MOST_STEPS_IN_UNIT)
         return (TemplateArgument){0};
+    state->steps++;
     state->depth++;
     TemplateArgument result = read_primary(reader);
     state->depth--;

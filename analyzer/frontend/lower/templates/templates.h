@@ -29,10 +29,10 @@ struct TemplateScope {
 
 typedef struct TemplateState {
     ValueTable values;
-    Map scopes, types, meanings, declarations, members, parameters, open_scopes, explicit_names;
+    Map scopes, types, meanings, declarations, members, parameters, open_scopes, explicit_names, printed;
     bool is_indexed;
     int depth, guess_depth;
-    int64_t steps;
+    int64_t steps, earlier_steps; // for this function, and for those before it
 } TemplateState;
 
 // scope.c

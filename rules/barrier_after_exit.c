@@ -31,7 +31,7 @@ void check_barrier_after_exit(RuleContext *context)
     Arena *arena = context->arena;
     FOR_EACH (divergence, kernel_facts(context)->divergences) {
         if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID ||
-            divergence->fate != FATE_RETURNS)
+            divergence->skip != SKIP_RETURNS)
             continue;
         Level level = divergence->collective || divergence->skipped_store ? LEVEL_WARNING : LEVEL_NOTE;
         Finding finding = divergence_finding(arena, "barrier-after-exit", level, divergence, "threads");

@@ -4,17 +4,19 @@
 
 static Level level_of(const Divergence *divergence)
 {
-    if (divergence->fate == FATE_UNDECIDED)
+    if (divergence->skip == SKIP_UNDECIDED)
         return LEVEL_NOTE;
-    bool pairs_warps = divergence->fate == FATE_WAITS_IN_OTHER_ARM && !divergence->splits_warp;
-    return divergence->fate == FATE_ENDS || pairs_warps ? LEVEL_WARNING : LEVEL_ERROR;
+    bool pairs_warps = divergence->skip == SKIP_WAITS_IN_OTHER_ARM && !divergence->splits_warp;
+    return divergence->skip == SKIP_ENDS || pairs_warps ? LEVEL_WARNING : LEVEL_ERROR;
 }
 
 static const char *fix_for(Arena *arena, const Divergence *divergence)
 {
     const Witness *witness = &divergence->witness;
     const Value *source = divergence->origin.source;
-    if (divergence->fate == FATE_WAITS_IN_OTHER_ARM)
+    if (divergence->origin.update)
+        return "let thread 0 read it once into shared memory, and branch on that after a barrier";
+    if (divergence->skip == SKIP_WAITS_IN_OTHER_ARM)
         return "a barrier in each arm is no fix, since different barriers do not pair up: close the branch, "
                "put one barrier after it, and reopen the branch for the rest";
     if (source && source->operation == OP_RESULT && source->effect->kind == EFFECT_SYNC &&
@@ -39,17 +41,17 @@ static void add_consequence(Arena *arena, Finding *finding, const Divergence *di
 {
     const char *consequence =
         "the other threads wait here instead, so the kernel can hang or go on too early";
-    if (divergence->fate == FATE_WAITS_IN_OTHER_ARM && !divergence->splits_warp)
+    if (divergence->skip == SKIP_WAITS_IN_OTHER_ARM && !divergence->splits_warp)
         consequence =
             "the other warps wait here; hardware lets the two meet today, but CUDA leaves that undefined";
-    else if (divergence->fate == FATE_WAITS_IN_OTHER_ARM)
+    else if (divergence->skip == SKIP_WAITS_IN_OTHER_ARM)
         consequence = "the other threads wait here, at a different barrier, so the kernel can hang";
     if (divergence->elsewhere == divergence->site)
         VECTOR_PUSH(arena, finding->witness,
                     "the others come to it on a later trip, so the threads fall out of step");
     else if (divergence->elsewhere)
         remark_on_effect(arena, finding, divergence->elsewhere, divergence->site, consequence);
-    else if (divergence->fate == FATE_ENDS)
+    else if (divergence->skip == SKIP_ENDS)
         VECTOR_PUSH(arena, finding->witness,
                     "the others run on to the end, so the barrier does not order their work, and CUDA leaves "
                     "the outcome undefined");
@@ -60,7 +62,7 @@ void check_divergent_barrier(RuleContext *context)
     Arena *arena = context->arena;
     FOR_EACH (divergence, kernel_facts(context)->divergences) {
         if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID ||
-            divergence->fate == FATE_RETURNS)
+            divergence->skip == SKIP_RETURNS)
             continue;
         Finding finding =
             divergence_finding(arena, "divergent-barrier", level_of(divergence), divergence, "threads");
@@ -68,10 +70,10 @@ void check_divergent_barrier(RuleContext *context)
             divergence->site->instruction->sync.is_collective
                 ? text_format(arena, "%s, which contains a barrier", operation_name(arena, divergence->site))
                 : "this barrier";
-        if (divergence->fate == FATE_UNDECIDED)
+        if (divergence->skip == SKIP_UNDECIDED)
             finding.message =
                 text_format(arena, "could not decide whether every thread of a block reaches %s", what);
-        else if (divergence->fate == FATE_WAITS_IN_OTHER_ARM && !divergence->splits_warp)
+        else if (divergence->skip == SKIP_WAITS_IN_OTHER_ARM && !divergence->splits_warp)
             finding.message =
                 text_format(arena, "some warps reach %s, and the others a barrier in the opposite arm", what);
         else

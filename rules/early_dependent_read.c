@@ -9,7 +9,8 @@ static bool may_lack_a_wait(const RuleContext *context)
 {
     FOR_EACH (site, context->sites)
         if (site->kind == SITE_WAIT && (site->outcome == OUTCOME_DISABLED || site->outcome == OUTCOME_LOST) &&
-            site->name && (strstr(site->name, "ependen") || strstr(site->name, "griddep")))
+            site->name &&
+            (strstr(site->name, "asm") || text_equal(site->name, "cudaGridDependencySynchronize")))
             return true;
     return false;
 }

@@ -43,10 +43,14 @@ static void word_missing_order(Arena *arena, Finding *finding, const Conflict *c
         conflict->read_comes_first ? "another block may already have overwritten this part of %s"
                                    : "this reads a part of %s that another block may not have written yet",
         buffer);
+    if (conflict->read->kind == EFFECT_STORE)
+        finding->message = text_format(arena, "a block that runs later can undo this store to %s", buffer);
     remark_on_effect(arena, finding, conflict->barrier, conflict->read,
                      "this barrier orders only the threads of one block");
     remark_on_launch(arena, finding, conflict->witness.launch, "the launch can have several blocks");
-    if (conflict->read_comes_first)
+    if (conflict->read->kind == EFFECT_STORE)
+        finding->help = "give it its first value before the launch, as with cudaMemsetAsync";
+    else if (conflict->read_comes_first)
         finding->help = "write to a second buffer, and swap the two between launches";
     else
         finding->help =
@@ -97,14 +101,16 @@ void check_grid_sync_assumption(RuleContext *context)
             remark_on_effect(arena, &finding, *other, conflict->read, "this read has the same problem");
         VECTOR_PUSH(arena, finding.witness, describe_setting(arena, witness, true));
         VECTOR_PUSH(arena, finding.witness,
-                    text_format(arena, "%s of %s writes what %s of %s reads",
+                    text_format(arena, "%s of %s writes what %s of %s %s",
                                 describe_thread(arena, witness, THREAD_FIRST),
                                 describe_block(arena, witness, THREAD_FIRST),
                                 describe_thread(arena, witness, THREAD_SECOND),
-                                describe_block(arena, witness, THREAD_SECOND)));
+                                describe_block(arena, witness, THREAD_SECOND),
+                                conflict->read->kind == EFFECT_STORE ? "writes too" : "reads"));
         apply_guess(arena, &finding, witness);
         finding.is_follow_up = conflict->is_fallback;
-        finding.replay = conflict_replay(arena, conflict, read.location, write);
+        if (conflict->read->kind != EFFECT_STORE)
+            finding.replay = conflict_replay(arena, conflict, read.location, write);
         VECTOR_PUSH(arena, context->findings, finding);
     }
 }

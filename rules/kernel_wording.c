@@ -123,6 +123,9 @@ static const char *describe_origin(Arena *arena, const DependenceChain *origin, 
         next_lead = ", from ";
         lead = *lead ? lead : next_lead;
     }
+    if (origin->update)
+        return text_format(arena, "%s that other blocks change, and that warps read at different times",
+                           text_string(&text));
     text_append(&text, "%s", text.length ? lead : "it depends on ");
     append_source(arena, &text, origin->source);
     return text_string(&text);
@@ -198,7 +201,7 @@ static const char *describe_sizes(Arena *arena, const Witness *witness)
 static void add_witness(Arena *arena, Finding *finding, const Divergence *divergence, const char *members)
 {
     const Witness *witness = &divergence->witness;
-    if (divergence->fate == FATE_UNDECIDED)
+    if (divergence->skip == SKIP_UNDECIDED)
         return;
     bool spans_blocks =
         memcmp(witness->block_index[0], witness->block_index[1], sizeof witness->block_index[0]) != 0;
@@ -234,6 +237,15 @@ Finding divergence_finding(Arena *arena, const char *rule, Level level, const Di
     FOR_EACH (other, divergence->affected)
         if (*other != divergence->elsewhere)
             add_remark(arena, &finding, (*other)->location, false, "they miss this one too");
+    if (divergence->origin.update) {
+        finding.level = level < LEVEL_WARNING ? level : LEVEL_WARNING;
+        add_remark(arena, &finding, divergence->origin.update->location, false,
+                   "other blocks change it here");
+    }
+    const Effect *launch = divergence->witness.launch->effect;
+    if (launch &&
+        !text_equal(launch->location.path, divergence->witness.launch->graph->function->location.path))
+        add_remark(arena, &finding, launch->location, false, "the kernel is launched here");
     finding.is_follow_up = divergence->is_fallback;
     add_witness(arena, &finding, divergence, members);
     return finding;

@@ -73,6 +73,11 @@ static void read_comparison(BlockHints *hints, const Value *index, int64_t bound
         bound = index->operation == OP_DIVIDE ? bound * number : bound << number;
         index = index->operands[0];
     }
+    // A block's width is often a template parameter.
+    bool is_width = index->operation == OP_SYMBOL || (index->operation == OP_BLOCK_SIZE && !index->number);
+    for (int64_t width = power_of_two_at_most(bound); is_width && width <= 2 * bound; width *= 2)
+        if (width > LARGEST_USUAL_BLOCK)
+            suggest(hints, width, 1);
     if (index->operation != OP_THREAD_INDEX || index->number > 1)
         return;
     int64_t extent = 2 * power_of_two_at_most(bound);

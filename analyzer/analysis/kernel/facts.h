@@ -12,17 +12,17 @@
 
 // What becomes of the threads that skip a synchronizing operation.
 typedef enum {
-    FATE_UNDECIDED,
-    FATE_WAITS_ELSEWHERE,
-    FATE_WAITS_IN_OTHER_ARM,
-    FATE_ENDS,
-    FATE_RETURNS,
+    SKIP_UNDECIDED,
+    SKIP_WAITS_ELSEWHERE,
+    SKIP_WAITS_IN_OTHER_ARM,
+    SKIP_ENDS,
+    SKIP_RETURNS,
 } SkipKind;
 
 // A branch sends some members of a group to an operation, and others past it.
 typedef struct {
     Scope scope;
-    SkipKind fate;
+    SkipKind skip;
     bool is_undecided; // the solver gave up, so there is no witness
     const Block *cause;
     bool leaves_loop; // the branch decides whether to go round again
@@ -47,7 +47,7 @@ typedef struct {
 
 // One block writes what another reads, with nothing between them that orders blocks.
 typedef struct {
-    const Effect *write, *read;
+    const Effect *write, *read; // the second may also be a store, which the first can undo
     EffectList other_reads;
     const Effect *barrier; // NULL only with a ticket
     const Effect *ticket;  // the atomic that elects the last block, when too little comes before it

@@ -1,6 +1,7 @@
 // Finding spin loops, and the code that only the holder of a ticket runs.
 #include "analysis/kernel/handshakes.h"
 
+#include "analysis/kernel/ordering.h"
 #include "support/map.h"
 
 bool is_global_access(const Effect *effect)
@@ -148,4 +149,42 @@ Handshakes handshakes_of(Arena *arena, const Graph *graph)
     while (spread_tickets(&search))
         continue;
     return handshakes;
+}
+
+static bool is_one_place(const Value *address)
+{
+    int64_t offset = 0;
+    const Value *rest = value_split_offset((Value *)address, &offset);
+    return rest->operation == OP_PARAMETER || rest->operation == OP_ADDRESS;
+}
+
+const Effect **find_racing_updates(Arena *arena, const Graph *graph)
+{
+    Map updates = {0}; // by address
+    EffectList loads = {0};
+    FOR_EACH (block, graph->blocks)
+        FOR_EACH (each, (*block)->effects) {
+            const Effect *effect = *each;
+            if (may_order_cluster(effect))
+                return NULL;
+            if (!is_global_access(effect) || !is_one_place(effect->operands[0]))
+                continue;
+            if (effect->kind == EFFECT_LOAD && effect->result->operation == OP_LOAD)
+                VECTOR_PUSH(arena, loads, effect);
+            else if (effect->kind == EFFECT_ATOMIC && effect->instruction->access.operation == ATOMIC_ADD &&
+                     !only_reads(effect))
+                *map_pair_slot(arena, &updates, effect->operands[0], NULL) = (void *)effect;
+        }
+    const Effect **racing = NULL;
+    Handshakes handshakes = {0};
+    FOR_EACH (load, loads) {
+        const Effect *update = map_get_pair(&updates, (*load)->operands[0], NULL);
+        if (update && !handshakes.tickets)
+            handshakes = handshakes_of(arena, graph);
+        if (!update || handshakes.waits.count || handshakes.tickets[(*load)->block->id])
+            continue;
+        racing = racing ? racing : ARENA_ARRAY(arena, const Effect *, graph->values.count);
+        racing[(*load)->result->id] = update;
+    }
+    return racing;
 }

@@ -17,6 +17,10 @@ const Effect *polled_in(const Graph *graph, const Loop *loop);
 // The branch that leaves the loop on what the poll gave, or NULL.
 const Block *exit_fed_by(const Graph *graph, const Loop *loop, const Effect *poll);
 
+// By the Value.id of each load: an atomic with which other blocks may be changing that counter meanwhile,
+// with no handshake to order them. NULL if the kernel has no such load.
+const Effect **find_racing_updates(Arena *arena, const Graph *graph);
+
 bool is_global_access(const Effect *effect);
 
 // Whether it is a volatile load, or an atomic that changes nothing.

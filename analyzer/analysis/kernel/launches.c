@@ -66,6 +66,11 @@ bool launch_block_is_open(const Launch *launch)
     return !launch->block[0] || !launch->block[1] || !launch->block[2];
 }
 
+bool launch_is_one_block(const Launch *launch)
+{
+    return launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1;
+}
+
 static void read_cluster(Launch *launch)
 {
     memcpy(launch->cluster, launch->graph->function->cluster, sizeof launch->cluster);
@@ -118,11 +123,13 @@ static void add_launch(Arena *arena, Kernel *kernel, const Graph *host, const Ef
     FOR_EACH (earlier, kernel->launches) {
         if (repeats(earlier, &launch))
             return;
-        if (memcmp(earlier->block, launch.block, sizeof launch.block) == 0)
+        if (memcmp(earlier->block, launch.block, sizeof launch.block) == 0 &&
+            launch_is_one_block(earlier) == launch_is_one_block(&launch))
             launch.uniformity = earlier->uniformity;
     }
     if (!launch.uniformity)
-        launch.uniformity = uniformity_of(arena, kernel->graph, launch.block);
+        launch.uniformity = (launch_is_one_block(&launch) ? uniformity_of : uniformity_in_grid)(
+            arena, kernel->graph, launch.block);
     VECTOR_PUSH(arena, kernel->launches, launch);
 }
 

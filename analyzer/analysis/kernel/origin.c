@@ -79,10 +79,11 @@ DependenceChain trace_origin(Arena *arena, const Graph *graph, const Uniformity 
     Trace trace = {.arena = arena_create(), .uniformity = uniformity, .bits = bits};
     DependenceChain origin = {0};
     follow(&trace, NULL, value);
-    for (size_t i = 0; i < trace.queue.count && !origin.source; i++) {
+    for (size_t i = 0; i < trace.queue.count && !origin.source && !origin.update; i++) {
         const Trail *trail = trace.queue.items[i];
         origin.source = is_source(trail->value) ? trail->value : collective_behind(trail->value);
-        if (origin.source)
+        origin.update = uniformity->racing_updates ? uniformity->racing_updates[trail->value->id] : NULL;
+        if (origin.source || origin.update)
             read_trail(arena, trail, &origin);
         else
             follow_inputs(&trace, graph, trail);

@@ -5,8 +5,9 @@
 #include "analysis/kernel/uniformity.h"
 
 typedef struct {
-    ValueList steps;     // the named values and the loads on the way, the nearest first
-    const Value *source; // a thread or block index, or the result of an atomic or a collective; may be NULL
+    ValueList steps;      // the named values and the loads on the way, the nearest first
+    const Value *source;  // a thread or block index, or the result of an atomic or a collective; may be NULL
+    const Effect *update; // instead: the atomic with which other blocks change the last step, a load
 } DependenceChain;
 
 DependenceChain trace_origin(Arena *arena, const Graph *graph, const Uniformity *uniformity,

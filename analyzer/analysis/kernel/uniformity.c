@@ -4,6 +4,7 @@
 // enough to see the index cancel out, and to see that index / 32 or index < 64 splits no warp.
 #include "analysis/kernel/uniformity.h"
 
+#include "analysis/kernel/handshakes.h"
 #include "support/map.h"
 
 enum { MOST_ZEROS = 20, LARGEST_SLOPE = 1 << 20 };
@@ -13,17 +14,17 @@ typedef struct {
     int64_t slope;
     Dependence rest;
     int zeros; // the rest's trailing zero bits
-} Form;
+} AffineForm;
 
 typedef struct {
     const Graph *graph;
     const int64_t *block;
     Dependence axes[3];
     int aligned_bits; // threadIdx.x and the rank agree in this many low bits
-    Form *forms;
+    AffineForm *forms;
     BlockList *deciders; // by Block.id
     Uniformity *result;
-} Analysis;
+} UniformitySolver;
 
 Dependence group_dependence(int64_t group)
 {
@@ -72,38 +73,38 @@ static Dependence low_bits(int count)
     return count >= 10 ? ON_THREAD : (1U << count) - 1;
 }
 
-static Dependence whole(const Analysis *analysis, Form form)
+static Dependence whole(const UniformitySolver *analysis, AffineForm form)
 {
     return form.rest | (form.slope ? analysis->axes[0] : 0);
 }
 
-static Dependence of(const Analysis *analysis, const Value *value)
+static Dependence of(const UniformitySolver *analysis, const Value *value)
 {
     return whole(analysis, analysis->forms[value->id]);
 }
 
-static Form plain(Dependence dependence)
+static AffineForm plain(Dependence dependence)
 {
-    return (Form){true, 0, dependence, 0};
+    return (AffineForm){true, 0, dependence, 0};
 }
 
-static Form flattened(const Analysis *analysis, Form form)
+static AffineForm flattened(const UniformitySolver *analysis, AffineForm form)
 {
     int zeros = trailing_zeros(form.slope);
-    return (Form){true, 0, whole(analysis, form), zeros < form.zeros ? zeros : form.zeros};
+    return (AffineForm){true, 0, whole(analysis, form), zeros < form.zeros ? zeros : form.zeros};
 }
 
-static Form join(const Analysis *analysis, Form left, Form right)
+static AffineForm join(const UniformitySolver *analysis, AffineForm left, AffineForm right)
 {
     if (!left.is_known || !right.is_known)
         return left.is_known ? left : right;
     if (left.slope != right.slope)
         return join(analysis, flattened(analysis, left), flattened(analysis, right));
-    return (Form){true, left.slope, left.rest | right.rest,
-                  left.zeros < right.zeros ? left.zeros : right.zeros};
+    return (AffineForm){true, left.slope, left.rest | right.rest,
+                        left.zeros < right.zeros ? left.zeros : right.zeros};
 }
 
-static bool known_number(const Analysis *analysis, const Value *value, int64_t *number)
+static bool known_number(const UniformitySolver *analysis, const Value *value, int64_t *number)
 {
     if (value->operation == OP_BLOCK_SIZE && analysis->block[value->number]) {
         *number = analysis->block[value->number];
@@ -113,7 +114,7 @@ static bool known_number(const Analysis *analysis, const Value *value, int64_t *
 }
 
 // What is left of the dependence once the lowest bits of the value are dropped.
-static Dependence above(const Analysis *analysis, Form form, int bits)
+static Dependence above(const UniformitySolver *analysis, AffineForm form, int bits)
 {
     if (form.slope != 1)
         return whole(analysis, form);
@@ -122,20 +123,21 @@ static Dependence above(const Analysis *analysis, Form form, int bits)
            (analysis->axes[0] & ~low_bits(bits < analysis->aligned_bits ? bits : analysis->aligned_bits));
 }
 
-static Dependence below(const Analysis *analysis, Form form, int bits)
+static Dependence below(const UniformitySolver *analysis, AffineForm form, int bits)
 {
     Dependence index =
         bits <= analysis->aligned_bits ? analysis->axes[0] & low_bits(bits) : analysis->axes[0];
     return (form.zeros >= bits ? 0 : form.rest) | (form.slope ? index : 0);
 }
 
-static Form sum_form(Form left, Form right, int sign)
+static AffineForm sum_form(AffineForm left, AffineForm right, int sign)
 {
-    return (Form){true, left.slope + sign * right.slope, left.rest | right.rest,
-                  left.zeros < right.zeros ? left.zeros : right.zeros};
+    return (AffineForm){true, left.slope + sign * right.slope, left.rest | right.rest,
+                        left.zeros < right.zeros ? left.zeros : right.zeros};
 }
 
-static Form product_form(const Analysis *analysis, const Value *value, Form left, Form right)
+static AffineForm product_form(const UniformitySolver *analysis, const Value *value, AffineForm left,
+                               AffineForm right)
 {
     int64_t factor = 0;
     if (known_number(analysis, value->operands[1], &factor) && factor > -LARGEST_SLOPE &&
@@ -145,19 +147,20 @@ static Form product_form(const Analysis *analysis, const Value *value, Form left
         left = flattened(analysis, left);
     right = flattened(analysis, right);
     int zeros = left.zeros + right.zeros;
-    return (Form){true, left.slope, left.rest | right.rest, zeros < MOST_ZEROS ? zeros : MOST_ZEROS};
+    return (AffineForm){true, left.slope, left.rest | right.rest, zeros < MOST_ZEROS ? zeros : MOST_ZEROS};
 }
 
-static Form arithmetic_form(const Analysis *analysis, const Value *value)
+static AffineForm arithmetic_form(const UniformitySolver *analysis, const Value *value)
 {
-    Form left = analysis->forms[value->operands[0]->id], right = analysis->forms[value->operands[1]->id];
+    AffineForm left = analysis->forms[value->operands[0]->id],
+               right = analysis->forms[value->operands[1]->id];
     int64_t number = 0;
     bool is_constant = known_number(analysis, value->operands[1], &number) && number != 0;
     int zeros = trailing_zeros(number);
     switch (value->operation) {
     case OP_ADD:
     case OP_SUBTRACT: {
-        Form sum = sum_form(left, right, value->operation == OP_ADD ? 1 : -1);
+        AffineForm sum = sum_form(left, right, value->operation == OP_ADD ? 1 : -1);
         return sum.slope > -LARGEST_SLOPE && sum.slope < LARGEST_SLOPE ? sum : flattened(analysis, sum);
     }
     case OP_MULTIPLY:
@@ -174,18 +177,18 @@ static Form arithmetic_form(const Analysis *analysis, const Value *value)
     case OP_AND:
         if (!is_constant)
             break;
-        return (Form){true, 0,
-                      above(analysis, left, zeros) &
-                          below(analysis, left, 64 - __builtin_clzll((uint64_t)number)),
-                      zeros};
+        return (AffineForm){true, 0,
+                            above(analysis, left, zeros) &
+                                below(analysis, left, 64 - __builtin_clzll((uint64_t)number)),
+                            zeros};
     case OP_EQUAL:
         return plain(whole(analysis, sum_form(left, right, -1)));
     case OP_LESS: {
         // a < b is a - b < 0, and b < a is not a - b - 1 < 0; the sign survives dropping low bits.
-        Form difference = sum_form(left, right, -1);
+        AffineForm difference = sum_form(left, right, -1);
         if (difference.slope == -1 && known_number(analysis, value->operands[0], &number))
-            difference =
-                sum_form(right, (Form){true, 0, 0, trailing_zeros(number < INT64_MAX ? number + 1 : 1)}, -1);
+            difference = sum_form(
+                right, (AffineForm){true, 0, 0, trailing_zeros(number < INT64_MAX ? number + 1 : 1)}, -1);
         return plain(above(analysis, difference, MOST_ZEROS));
     }
     default:
@@ -194,7 +197,7 @@ static Form arithmetic_form(const Analysis *analysis, const Value *value)
     return plain(whole(analysis, left) | whole(analysis, right));
 }
 
-static Form result_form(const Analysis *analysis, const Effect *effect)
+static AffineForm result_form(const UniformitySolver *analysis, const Effect *effect)
 {
     if (effect->kind != EFFECT_SYNC)
         return plain(ON_THREAD | ON_BLOCK);
@@ -244,9 +247,9 @@ static const Effect *butterfly_step(const Value *value)
     return NULL;
 }
 
-static Form phi_form(const Analysis *analysis, const Value *phi)
+static AffineForm phi_form(const UniformitySolver *analysis, const Value *phi)
 {
-    Form form = {0};
+    AffineForm form = {0};
     for (int i = 0; i < phi->operand_count; i++)
         form = join(analysis, form, analysis->forms[phi->operands[i]->id]);
     FOR_EACH (branch, analysis->deciders[phi->block->id])
@@ -254,10 +257,10 @@ static Form phi_form(const Analysis *analysis, const Value *phi)
     return form;
 }
 
-static Form exit_form(const Analysis *analysis, const Value *value)
+static AffineForm exit_form(const UniformitySolver *analysis, const Value *value)
 {
     const Value *inner = value->operands[0];
-    Form form = analysis->forms[inner->id];
+    AffineForm form = analysis->forms[inner->id];
     form.rest |= analysis->result->trips[value->exited_loop->id];
     // A butterfly whose width is unknown is presumed to span the lanes that matter.
     bool is_carried = inner->operation == OP_PHI && inner->block == value->exited_loop->header;
@@ -268,7 +271,7 @@ static Form exit_form(const Analysis *analysis, const Value *value)
     return plain(whole(analysis, form) & ~(Dependence)ON_LANE);
 }
 
-static Form form_of(const Analysis *analysis, const Value *value)
+static AffineForm form_of(const UniformitySolver *analysis, const Value *value)
 {
     int64_t number = 0;
     const Effect *step = butterfly_step(value);
@@ -278,19 +281,19 @@ static Form form_of(const Analysis *analysis, const Value *value)
         return plain(of(analysis, step->operands[SYNC_VALUE]) & ~(Dependence)number);
     }
     if (known_number(analysis, value, &number))
-        return (Form){true, 0, 0, trailing_zeros(number)};
+        return (AffineForm){true, 0, 0, trailing_zeros(number)};
     if (value->operation >= OP_ADD && value->operation <= OP_LESS &&
         value->operands[0]->type.kind != SCALAR_FLOAT && value->type.kind != SCALAR_FLOAT)
         return arithmetic_form(analysis, value);
     switch (value->operation) {
     case OP_THREAD_INDEX:
         if (!analysis->axes[value->number])
-            return (Form){true, 0, 0, MOST_ZEROS};
-        return value->number ? plain(analysis->axes[value->number]) : (Form){true, 1, 0, MOST_ZEROS};
+            return (AffineForm){true, 0, 0, MOST_ZEROS};
+        return value->number ? plain(analysis->axes[value->number]) : (AffineForm){true, 1, 0, MOST_ZEROS};
     case OP_BLOCK_INDEX:
         return plain(ON_BLOCK);
     case OP_BLOCK_SIZE:
-        return (Form){true, 0, 0, value->number ? 0 : analysis->aligned_bits};
+        return (AffineForm){true, 0, 0, value->number ? 0 : analysis->aligned_bits};
     case OP_PHI:
         return phi_form(analysis, value);
     case OP_LOOP_EXIT:
@@ -302,12 +305,14 @@ static Form form_of(const Analysis *analysis, const Value *value)
     }
     const Variable *variable = value->operation == OP_LOAD ? value_variable(value->operands[0]) : NULL;
     Dependence dependence = variable && variable->storage == STORAGE_SHARED ? ON_BLOCK : 0;
+    if (analysis->result->racing_updates && analysis->result->racing_updates[value->id])
+        dependence = (ON_THREAD & ~ON_LANE) | ON_BLOCK;
     for (int i = 0; i < value->operand_count; i++)
         dependence |= of(analysis, value->operands[i]);
     return plain(dependence);
 }
 
-static void find_axes(Analysis *analysis)
+static void find_axes(UniformitySolver *analysis)
 {
     const int64_t *block = analysis->block;
     int below_axis = 0;
@@ -325,7 +330,7 @@ static void find_axes(Analysis *analysis)
 }
 
 // A branch affects the number of trips unless its arms meet again within the same trip.
-static bool update_trips(Analysis *analysis)
+static bool update_trips(UniformitySolver *analysis)
 {
     bool changed = false;
     FOR_EACH (each, analysis->graph->blocks) {
@@ -342,17 +347,18 @@ static bool update_trips(Analysis *analysis)
     return changed;
 }
 
-const Uniformity *uniformity_of(Arena *arena, const Graph *graph, const int64_t block[3])
+static const Uniformity *find_uniformity(Arena *arena, const Graph *graph, const int64_t block[3],
+                                         const Effect **racing_updates)
 {
     Arena *scratch = arena_create();
     Uniformity *result = ARENA_NEW(arena, Uniformity);
     *result = (Uniformity){ARENA_ARRAY(arena, Dependence, graph->values.count),
                            ARENA_ARRAY(arena, bool, graph->values.count),
-                           ARENA_ARRAY(arena, Dependence, graph->loops.count)};
-    Analysis analysis = {.graph = graph,
-                         .block = block,
-                         .result = result,
-                         .forms = ARENA_ARRAY(scratch, Form, graph->values.count)};
+                           ARENA_ARRAY(arena, Dependence, graph->loops.count), racing_updates};
+    UniformitySolver analysis = {.graph = graph,
+                                 .block = block,
+                                 .result = result,
+                                 .forms = ARENA_ARRAY(scratch, AffineForm, graph->values.count)};
     analysis.deciders = ARENA_ARRAY(scratch, BlockList, graph->blocks.count);
     find_axes(&analysis);
     FOR_EACH (each, graph->blocks)
@@ -361,8 +367,8 @@ const Uniformity *uniformity_of(Arena *arena, const Graph *graph, const int64_t 
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (value, graph->values) {
-            Form *old = &analysis.forms[(*value)->id],
-                 form = join(&analysis, *old, form_of(&analysis, *value));
+            AffineForm *old = &analysis.forms[(*value)->id],
+                       form = join(&analysis, *old, form_of(&analysis, *value));
             changed |= form.is_known != old->is_known || form.slope != old->slope || form.rest != old->rest ||
                        form.zeros != old->zeros;
             *old = form;
@@ -373,4 +379,15 @@ const Uniformity *uniformity_of(Arena *arena, const Graph *graph, const int64_t 
         result->values[(*value)->id] = of(&analysis, *value);
     arena_destroy(scratch);
     return result;
+}
+
+const Uniformity *uniformity_of(Arena *arena, const Graph *graph, const int64_t block[3])
+{
+    return find_uniformity(arena, graph, block, NULL);
+}
+
+const Uniformity *uniformity_in_grid(Arena *arena, const Graph *graph, const int64_t block[3])
+{
+    return find_uniformity(arena, graph, block,
+                           graph->function->is_kernel ? find_racing_updates(arena, graph) : NULL);
 }

@@ -14,10 +14,14 @@ typedef struct {
     Dependence *values; // by Value.id
     bool *is_reduced;   // by Value.id: a step of an all-reduce, which is more uniform than its operands
     Dependence *trips;  // by Loop.id: what the number of trips depends on
+    // As find_racing_updates() gives it. Warps load such a counter at different times, and so may differ.
+    const Effect **racing_updates;
 } Uniformity;
 
 // An extent of 0 is unknown; whole warps then lie along x.
 const Uniformity *uniformity_of(Arena *arena, const Graph *graph, const int64_t block[3]);
+// The same for a kernel that may run as several blocks.
+const Uniformity *uniformity_in_grid(Arena *arena, const Graph *graph, const int64_t block[3]);
 
 // The bits in which the members of a group differ.
 Dependence group_dependence(int64_t group);

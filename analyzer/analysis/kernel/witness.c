@@ -30,6 +30,14 @@ static bool is_integer_parameter(const Value *value)
            (value->type.kind == SCALAR_INTEGER || value->type.kind == SCALAR_BOOL);
 }
 
+// A template parameter, or a constant from a missing header.
+static bool is_named_constant(const Value *value)
+{
+    bool is_integer = value->type.kind == SCALAR_INTEGER || value->type.kind == SCALAR_BOOL;
+    return value->operation == OP_SYMBOL && is_integer &&
+           (isalpha((unsigned char)*value->name) || *value->name == '_' || *value->name == '?');
+}
+
 static bool shares_unknown(Arena *arena, const Term *term, const Map *used)
 {
     TermList unknowns = {0};
@@ -45,12 +53,14 @@ static void read_arguments(Arena *arena, Encoder *encoder, const Found *found, c
 {
     FOR_EACH (each, encoder->launch->graph->values) {
         const Value *value = *each;
-        if (!is_integer_parameter(value))
+        if (!is_integer_parameter(value) && !is_named_constant(value))
             continue;
         Evaluation evaluation = evaluation_of(encoder, found);
         const Term *term = encode_integer(encoder, encoder->roots[THREAD_FIRST], value);
         int64_t number = model_evaluate(&evaluation, term);
-        if (!evaluation.is_guessing)
+        if (!evaluation.is_guessing && is_named_constant(value))
+            VECTOR_PUSH(arena, witness->constants, (ArgumentValue){.name = value->name, .value = number});
+        else if (!evaluation.is_guessing)
             VECTOR_PUSH(arena, witness->arguments,
                         (ArgumentValue){value->variable, value->number, value->offset, number,
                                         shares_unknown(encoder->arena, term, used)});
@@ -141,11 +151,8 @@ static bool is_result_of_call(const Graph *graph, const Value *value)
 static WitnessGuess guess_about(const Encoder *encoder, const Value *value, const Witness *witness)
 {
     const char *name = value->name;
-    if (value->operation == OP_SYMBOL) {
-        bool is_named = value->type.kind != SCALAR_FLOAT &&
-                        (isalpha((unsigned char)*name) || *name == '_' || *name == '?');
-        return (WitnessGuess){is_named ? GUESS_CONSTANT : GUESS_NONE, name};
-    }
+    if (value->operation == OP_SYMBOL)
+        return (WitnessGuess){is_named_constant(value) ? GUESS_CONSTANT : GUESS_NONE, name};
     if (value->operation == OP_OPAQUE && value->operand_count == 1 &&
         value->operands[0]->operation == OP_OPAQUE && *name == '<')
         return guess_about(encoder, value->operands[0], witness);

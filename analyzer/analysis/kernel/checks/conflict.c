@@ -27,7 +27,7 @@ typedef struct {
 static bool extends(MergedAccess *last, const Effect *effect)
 {
     int64_t start = 0, offset = 0;
-    if (last->effect->block != effect->block ||
+    if (last->effect->block != effect->block || last->effect->kind != effect->kind ||
         location_compare(last->effect->location, effect->location) != 0 ||
         value_split_offset(last->effect->operands[0], &start) !=
             value_split_offset(effect->operands[0], &offset) ||
@@ -37,12 +37,19 @@ static bool extends(MergedAccess *last, const Effect *effect)
     return true;
 }
 
+static bool stores_constant(const Effect *effect)
+{
+    return effect->kind == EFFECT_STORE && value_is_constant(effect->operands[1], NULL);
+}
+
+// A store of a constant can be undone by another block's, so it is listed with the reads too.
 static MergedAccessList merge_accesses(Arena *arena, const MemoryObject *object, bool writes)
 {
     MergedAccessList merged = {0};
     FOR_EACH (each, object->accesses) {
         const Access *access = *each;
-        if (effect_is_access(access->effect) && (writes ? access->writes : access->reads) &&
+        if (effect_is_access(access->effect) &&
+            (writes ? access->writes : access->reads || stores_constant(access->effect)) &&
             !(merged.count && extends(&VECTOR_LAST(merged), access->effect)))
             VECTOR_PUSH(arena, merged, (MergedAccess){access->effect, access->size});
     }
@@ -125,12 +132,25 @@ static bool ticket_covers(ConflictSearch *search, Conflict *conflict)
     return !conflict->lacks_barrier;
 }
 
+// A place that is set to a constant before a barrier, and to another behind it, is being cleared and raised.
+static bool is_raised_after(ConflictSearch *search, Conflict *conflict)
+{
+    const Effect *first = conflict->write, *second = conflict->read;
+    if (!stores_constant(first) || first->id > second->id || conflict->ticket ||
+        first->operands[1] == second->operands[1])
+        return false;
+    conflict->barrier = barrier_between(search, conflict->write, conflict->read);
+    return conflict->barrier;
+}
+
 // Says what stands between the two accesses. Returns false if that is enough, or nothing was relied on.
 static bool is_unordered(ConflictSearch *search, Conflict *conflict)
 {
     const Effect *write = conflict->write, *read = conflict->read;
     const Effect *const *tickets = search->handshakes.tickets;
     conflict->ticket = tickets[read->block->id];
+    if (read->kind == EFFECT_STORE)
+        return is_raised_after(search, conflict);
     if ((write->kind == EFFECT_ATOMIC && read->kind == EFFECT_ATOMIC) || tickets[write->block->id] ||
         (conflict->ticket && ticket_covers(search, conflict)))
         return false;
@@ -273,7 +293,7 @@ static bool is_common_buffer(const Launch *launch, const MemoryObject *object)
 void find_conflicts(LaunchAnalysis *analysis)
 {
     const Launch *launch = analysis->launch;
-    if (launch->grid[0] == 1 && launch->grid[1] == 1 && launch->grid[2] == 1)
+    if (launch_is_one_block(launch))
         return;
     ConflictSearch search = {.analysis = analysis,
                              .handshakes = handshakes_of(analysis->scratch, launch->graph)};
@@ -286,7 +306,7 @@ void find_conflicts(LaunchAnalysis *analysis)
     if (!relies)
         return;
     FOR_EACH (object, analysis_accesses(analysis)->objects)
-        if ((*object)->is_read && (*object)->is_written && is_common_buffer(launch, *object))
+        if ((*object)->is_written && is_common_buffer(launch, *object))
             examine_buffer(&search, *object);
     if (is_over_limit(&search))
         check_log_graph(analysis->log, launch->graph, OUTCOME_CUT_SHORT,

@@ -98,7 +98,7 @@ static bool find_elsewhere(LaunchAnalysis *analysis, Split *split, Divergence *d
             arrivals_after(analysis->scratch, split->cause, !split->side, true, waits, SIZE_MAX);
         bool is_opposite =
             !arrival->around && is_listed(other, arrival->effect) && !is_listed(own, arrival->effect);
-        divergence->fate = is_opposite ? FATE_WAITS_IN_OTHER_ARM : FATE_WAITS_ELSEWHERE;
+        divergence->skip = is_opposite ? SKIP_WAITS_IN_OTHER_ARM : SKIP_WAITS_ELSEWHERE;
         divergence->elsewhere = arrival->effect;
         return true;
     }
@@ -107,12 +107,12 @@ static bool find_elsewhere(LaunchAnalysis *analysis, Split *split, Divergence *d
 
 static void find_return(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
-    divergence->fate = FATE_ENDS;
+    divergence->skip = SKIP_ENDS;
     ArrivalList returns =
         arrivals_after(analysis->scratch, split->cause, !split->side, true, ends_thread, MOST_PLACES_AHEAD);
     FOR_EACH (arrival, returns)
         if (try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)) != ANSWER_NO) {
-            divergence->fate = FATE_RETURNS;
+            divergence->skip = SKIP_RETURNS;
             divergence->elsewhere = arrival->effect;
             return;
         }
@@ -125,7 +125,7 @@ static bool judge_warp(LaunchAnalysis *analysis, Split *split, Arrival arrival, 
 {
     if (find_elsewhere(analysis, split, divergence, found)) {
         // Unlike the rest, __syncwarp may meet another __syncwarp in the opposite arm.
-        return divergence->fate != FATE_WAITS_IN_OTHER_ARM ||
+        return divergence->skip != SKIP_WAITS_IN_OTHER_ARM ||
                divergence->site->instruction->sync.kind != SYNC_BARRIER ||
                divergence->elsewhere->instruction->sync.kind != SYNC_BARRIER ||
                sync_scope(divergence->elsewhere) != SCOPE_WARP;
@@ -161,7 +161,7 @@ static bool judge_block(LaunchAnalysis *analysis, Split *split, Divergence *dive
         return !pairs_up(split, divergence, found);
     }
     find_return(analysis, split, divergence, found);
-    return divergence->scope == SCOPE_GRID || divergence->fate != FATE_RETURNS ||
+    return divergence->scope == SCOPE_GRID || divergence->skip != SKIP_RETURNS ||
            find_harm_of_return(analysis, split, divergence, found) || analysis->questions.harmless_returns;
 }
 
@@ -206,12 +206,12 @@ static bool examine(DivergenceSearch *search, Split split, Arrival arrival, Dive
 
 static Severity severity(const Divergence *divergence)
 {
-    if (divergence->fate == FATE_UNDECIDED)
+    if (divergence->skip == SKIP_UNDECIDED)
         return SEVERITY_UNDECIDED;
     if (divergence->scope == SCOPE_WARP || divergence->scope == SCOPE_GRID ||
-        divergence->fate == FATE_WAITS_ELSEWHERE || divergence->splits_warp)
+        divergence->skip == SKIP_WAITS_ELSEWHERE || divergence->splits_warp)
         return SEVERITY_WORST;
-    if (divergence->fate != FATE_RETURNS)
+    if (divergence->skip != SKIP_RETURNS)
         return SEVERITY_UNDEFINED;
     return divergence->skipped_store || divergence->collective ? SEVERITY_HARMFUL_RETURN
                                                                : SEVERITY_HARMLESS_RETURN;
@@ -241,7 +241,7 @@ static void record(DivergenceSearch *search, Divergence divergence, ArrivalList 
                       group_dependence(sync_group(divergence.site));
     divergence.origin = trace_origin(analysis->arena, launch->graph, launch->uniformity,
                                      divergence.cause->condition, bits & ON_THREAD ? bits & ON_THREAD : bits);
-    divergence.is_undecided = divergence.fate == FATE_UNDECIDED;
+    divergence.is_undecided = divergence.skip == SKIP_UNDECIDED;
     divergence.is_fallback = severity(&divergence) <= search->sites[divergence.site->id].covered;
     FOR_EACH (site, sites)
         if (sync_scope(site->effect) == divergence.scope && site->effect != divergence.site &&
@@ -249,7 +249,7 @@ static void record(DivergenceSearch *search, Divergence divergence, ArrivalList 
              site->effect->block == divergence.cause))
             VECTOR_PUSH(analysis->arena, divergence.affected, site->effect);
     cover(search, sites, divergence.scope, severity(&divergence));
-    if (divergence.fate == FATE_WAITS_IN_OTHER_ARM && divergence.elsewhere)
+    if (divergence.skip == SKIP_WAITS_IN_OTHER_ARM && divergence.elsewhere)
         search->sites[divergence.elsewhere->id].covered = severity(&divergence);
     VECTOR_PUSH(analysis->arena, analysis->facts->divergences, divergence);
 }
@@ -343,7 +343,7 @@ static bool examine_side(DivergenceSearch *search, const Block *cause, int side,
         bool matters = examine(search, split, *arrival, &divergence);
         note_doubt(search, site, OUTCOME_UNDECIDED, divergence.doubt);
         // Threads that return harmlessly miss every later barrier just as harmlessly.
-        bool returns = scope != SCOPE_WARP && scope != SCOPE_GRID && divergence.fate == FATE_RETURNS;
+        bool returns = scope != SCOPE_WARP && scope != SCOPE_GRID && divergence.skip == SKIP_RETURNS;
         search->cause_count += matters || returns;
         if (!matters && !returns)
             continue;

@@ -146,6 +146,11 @@ static const Term *encode_load(Encoder *encoder, const Moment *moment, const Val
     push_trips(encoder, moment_in(encoder, moment, version->loop), &operands);
     if (variable && variable->storage == STORAGE_SHARED)
         push_block(encoder, moment, &operands);
+    const Effect **racing = encoder->launch->uniformity->racing_updates;
+    if (racing && racing[load->id])
+        VECTOR_PUSH(encoder->arena, operands,
+                    term_divide(encoder->terms, encode_rank(encoder, moment->thread),
+                                term_constant(encoder->terms, WARP_SIZE)));
     // Loads of other widths from one region are told apart, since their ranges differ.
     const char *region =
         (const char *)address->base + load->type.size + (load->type.kind == SCALAR_BOOL ? 16 : 0);

@@ -5,12 +5,24 @@
 #include "frontend/repair/repair.h"
 #include "support/text.h"
 
+// `Sums<N>::f` or `Policy::f` in a function's body, where the class may depend on a parameter.
+static bool follows_class(Usage *usage, const Token *name)
+{
+    bool is_class = token_is(name - 2, ">");
+    TokenPointers uses = name[-2].kind == TOKEN_NAME
+                             ? usage_of(usage, token_text(usage->sources->arena, name - 2))
+                             : (TokenPointers){0};
+    FOR_EACH (use, uses)
+        is_class |= token_is_any(*use - 1, "typename class using") && token_is_any(*use + 1, ", > =");
+    return is_class && use_function_body(name);
+}
+
 // Clang takes `a.f<N>(x)` for two comparisons, and recovers by itself only when a type follows the `<`.
 static bool needs_keyword(Usage *usage, const Token *name)
 {
     const Token *first = name + 2;
-    if (name->kind != TOKEN_NAME || name->length < 3 || !token_is_any(name - 1, ". ->") ||
-        use_following(name) == name + 1 || !token_is(use_following(name), "("))
+    if (name->length < 3 || !token_is_any(name - 1, ". -> ::") || use_following(name) == name + 1 ||
+        !token_is(use_following(name), "(") || (token_is(name - 1, "::") && !follows_class(usage, name)))
         return false;
     if (first->kind == TOKEN_NUMBER || token_is_any(first, "true false"))
         return true;
@@ -36,7 +48,8 @@ void patch_member_templates(Inventions *inventions, Usage *usage)
                 continue;
             const char *name = token_text(arena, token), *macro = map_get_text(&macros, name);
             size_t number = inventions->keyword_macros.count;
-            if (inventions_find(arena, inventions, MEMBER_SCOPE, name) || (!macro && number >= base * base))
+            if (map_get(&inventions->by_last_name, token->text, token->length) ||
+                (!macro && number >= base * base))
                 continue;
             if (!macro) {
                 macro = text_format(arena, "$%c%c", digits[number / base], digits[number % base]);

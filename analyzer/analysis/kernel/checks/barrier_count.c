@@ -14,7 +14,7 @@ typedef struct {
 } CountSearch;
 
 typedef struct {
-    Choice choice;
+    SettingChoice choice;
     RunSetting setting;
     Run run;
     const char *doubt;        // why its counts prove nothing, or NULL

@@ -46,7 +46,7 @@ static bool is_out_of_bounds(const Trial *trial, const Collision *collision)
     return one->is_out_of_bounds || one->is_beyond_reach || other->is_out_of_bounds || other->is_beyond_reach;
 }
 
-static RetrialResult retry(const Retrial *retrial, Choice choice)
+static RetrialResult retry(const Retrial *retrial, SettingChoice choice)
 {
     const Collision *collision = retrial->collision;
     if (!choice_is_allowed(retrial->search->space, &choice))
@@ -70,7 +70,7 @@ static int64_t enlarged(int64_t size, int64_t factor)
 
 static RetrialResult retry_larger(const Retrial *retrial, size_t position, int64_t factor)
 {
-    Choice choice = choice_copy(retrial->search->space, &retrial->trial->choice);
+    SettingChoice choice = choice_copy(retrial->search->space, &retrial->trial->choice);
     choice.numbers[position] = enlarged(choice.numbers[position], factor);
     return retry(retrial, choice);
 }
@@ -78,7 +78,7 @@ static RetrialResult retry_larger(const Retrial *retrial, size_t position, int64
 // Several strides have to cover one another, in one order or the other.
 static bool is_clean_with_nested_strides(const Retrial *retrial, PositionList sizes, bool is_rising)
 {
-    Choice choice = choice_copy(retrial->search->space, &retrial->trial->choice);
+    SettingChoice choice = choice_copy(retrial->search->space, &retrial->trial->choice);
     int64_t factor = 1;
     for (size_t i = 0; i < sizes.count && i < MOST_SIZES / 2 + 1; i++, factor *= APART) {
         int64_t *number = &choice.numbers[sizes.items[is_rising ? i : sizes.count - 1 - i]];
@@ -111,7 +111,7 @@ static bool is_clean_with_other_sizes(const Retrial *retrial)
 // Sizes that come from memory, or from a function that is not modelled, were guessed like any other.
 static bool is_clean_with_round_data(const Retrial *retrial)
 {
-    Choice choice = retrial->trial->choice;
+    SettingChoice choice = retrial->trial->choice;
     choice.data = DATA_ROUND;
     return retrial->collision->has_made_up_address && retry(retrial, choice) == RETRIAL_IS_CLEAN;
 }
@@ -120,7 +120,7 @@ static bool is_clean_with_round_data(const Retrial *retrial)
 static bool is_clean_with_warp_sizes(const Retrial *retrial)
 {
     const SettingSpace *space = retrial->search->space;
-    Choice choice = choice_copy(space, &retrial->trial->choice);
+    SettingChoice choice = choice_copy(space, &retrial->trial->choice);
     PositionList sizes = {0};
     Map seen = {0};
     for (int side = 0; side < 2; side++) {
@@ -139,12 +139,29 @@ static bool is_clean_with_warp_sizes(const Retrial *retrial)
     return has_changed && retry(retrial, choice) == RETRIAL_IS_CLEAN;
 }
 
-static int oddities_under(const RaceSearch *search, Choice choice)
+static int oddities_under(const RaceSearch *search, SettingChoice choice)
 {
     return count_oddities(run_trial(search, search->slice, choice, (TrialOptions){.counts_oddities = true}));
 }
 
-// A kernel with a block barrier is not written for a single warp, unless nothing else fits it.
+// A kernel that has a block barrier, or that asks which warp it is, is not written for a single warp.
+static bool may_be_one_warp(const Retrial *retrial)
+{
+    const Launch *launch = retrial->slice->launch;
+    FOR_EACH (value, launch->graph->values) {
+        Dependence dependence = launch->uniformity->values[(*value)->id];
+        if (dependence & ON_THREAD && !(dependence & ON_LANE) && (*value)->type.kind == SCALAR_INTEGER &&
+            (*value)->operation != OP_RESULT && !retrial->slice->values[(*value)->id].comes_from_data)
+            return false;
+    }
+    return !retrial->trial->run.has_passed_barrier;
+}
+
+static bool flattens(BlockShape shape, BlockShape own)
+{
+    return (shape.extents[1] == 1 && own.extents[1] > 1) || (shape.extents[2] == 1 && own.extents[2] > 1);
+}
+
 static bool is_clean_with_other_shape(const Retrial *retrial)
 {
     const RaceSearch *search = retrial->search;
@@ -152,9 +169,10 @@ static bool is_clean_with_other_shape(const Retrial *retrial)
     for (size_t i = 0; i < search->shapes.count; i++) {
         BlockShape shape = search->shapes.items[i];
         bool is_one_warp = shape_thread_count(shape) <= WARP_SIZE;
-        Choice choice = retrial->trial->choice;
-        if ((is_one_warp ? retrial->trial->run.has_passed_barrier : i >= MOST_RIVAL_SHAPES) ||
-            !choice_reshape(search->space, &choice, shape) || retry(retrial, choice) != RETRIAL_IS_CLEAN)
+        SettingChoice choice = retrial->trial->choice;
+        if ((is_one_warp ? !may_be_one_warp(retrial) : i >= MOST_RIVAL_SHAPES) ||
+            flattens(shape, choice.shape) || !choice_reshape(search->space, &choice, shape) ||
+            retry(retrial, choice) != RETRIAL_IS_CLEAN)
             continue;
         own_oddities = own_oddities < 0 ? oddities_under(search, retrial->trial->choice) : own_oddities;
         if (oddities_under(search, choice) <= own_oddities)

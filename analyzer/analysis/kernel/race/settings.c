@@ -142,16 +142,17 @@ SettingSpace *setting_space(Encoder *encoder, const Slice *slice)
     return space;
 }
 
-Choice choice_copy(const SettingSpace *space, const Choice *choice)
+SettingChoice choice_copy(const SettingSpace *space, const SettingChoice *choice)
 {
-    Choice copy = *choice;
+    SettingChoice copy = *choice;
     copy.numbers = ARENA_ARRAY(space->encoder->arena, int64_t, space->unknowns.count + 1);
     for (size_t i = 0; choice->numbers && i < space->unknowns.count; i++)
         copy.numbers[i] = choice->numbers[i];
     return copy;
 }
 
-static Evaluation evaluation_of(Arena *arena, const SettingSpace *space, const Choice *choice, int thread)
+static Evaluation evaluation_of(Arena *arena, const SettingSpace *space, const SettingChoice *choice,
+                                int thread)
 {
     const Encoder *encoder = space->encoder;
     Evaluation evaluation = {.arena = arena, .model = ARENA_NEW(arena, Model)};
@@ -173,7 +174,8 @@ static Evaluation evaluation_of(Arena *arena, const SettingSpace *space, const C
     return evaluation;
 }
 
-static int64_t evaluate_for(const SettingSpace *space, const Choice *choice, const Term *term, int thread)
+static int64_t evaluate_for(const SettingSpace *space, const SettingChoice *choice, const Term *term,
+                            int thread)
 {
     Arena *arena = arena_create();
     Evaluation evaluation = evaluation_of(arena, space, choice, thread);
@@ -182,13 +184,13 @@ static int64_t evaluate_for(const SettingSpace *space, const Choice *choice, con
     return number;
 }
 
-int64_t choice_evaluate(const SettingSpace *space, const Choice *choice, const Term *term)
+int64_t choice_evaluate(const SettingSpace *space, const SettingChoice *choice, const Term *term)
 {
     return evaluate_for(space, choice, term, 0);
 }
 
 // What has to hold: a goal if there is one, then the block's shape, then the guards.
-static TermList demands_of(const SettingSpace *space, const Choice *choice, const Term *goal)
+static TermList demands_of(const SettingSpace *space, const SettingChoice *choice, const Term *goal)
 {
     Encoder *encoder = space->encoder;
     Terms *terms = encoder->terms;
@@ -212,8 +214,8 @@ static TermList demands_of(const SettingSpace *space, const Choice *choice, cons
 }
 
 // Sets `first` to the earliest that fails.
-static size_t count_failures(const SettingSpace *space, const Choice *choice, TermList demands, int thread,
-                             const Term **first)
+static size_t count_failures(const SettingSpace *space, const SettingChoice *choice, TermList demands,
+                             int thread, const Term **first)
 {
     Arena *arena = arena_create();
     Evaluation evaluation = evaluation_of(arena, space, choice, thread);
@@ -238,7 +240,7 @@ static void list_comparisons(Arena *arena, const Term *term, int depth, TermList
 }
 
 // Ordinary numbers come first; then those at which a comparison would turn, were it linear.
-static NumberList numbers_to_try(const SettingSpace *space, Choice *choice, size_t position,
+static NumberList numbers_to_try(const SettingSpace *space, SettingChoice *choice, size_t position,
                                  TermList differences, int thread)
 {
     enum { LARGE = 1 << 20 };
@@ -304,8 +306,8 @@ static size_t shrinkage(int64_t before, int64_t after)
 }
 
 // Mends one demand by changing one number. That may break others, which the next steps see to.
-static bool improve(const SettingSpace *space, Choice *choice, TermList demands, int thread,
-                    const Term *failed, const Choice *start)
+static bool improve(const SettingSpace *space, SettingChoice *choice, TermList demands, int thread,
+                    const Term *failed, const SettingChoice *start)
 {
     enum { PER_FAILURE = 5, FOR_SECOND_CHANGE = 6 };
     TermList differences = {0};
@@ -340,7 +342,39 @@ static bool improve(const SettingSpace *space, Choice *choice, TermList demands,
     return best != NULL;
 }
 
-bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal)
+// For a guard that no single number mends, such as the way to one case of a switch.
+static bool improve_with_solver(const SettingSpace *space, SettingChoice *choice, const Term *guard)
+{
+    Encoder *encoder = space->encoder;
+    Solution solution = solver_check(encoder->solver, guard);
+    if (solution.answer != ANSWER_YES)
+        return false;
+    TermList unknowns = {0};
+    term_list_unknowns(encoder->arena, guard, &(Map){0}, &unknowns);
+    Evaluation evaluation = {.arena = encoder->arena, .model = solution.model};
+    SettingChoice before = choice_copy(space, choice);
+    FOR_EACH (unknown, unknowns)
+        if (position_of(space, *unknown))
+            choice->numbers[*position_of(space, *unknown)] = model_evaluate(&evaluation, *unknown);
+    // The solver's numbers are seldom ordinary, so only those that are needed stay.
+    for (size_t i = 0; i < space->unknowns.count; i++) {
+        int64_t solved = choice->numbers[i];
+        choice->numbers[i] = before.numbers[i];
+        choice->numbers[i] =
+            solved == before.numbers[i] || choice_evaluate(space, choice, guard) ? before.numbers[i] : solved;
+    }
+    return choice_evaluate(space, choice, guard);
+}
+
+static bool is_guard(const SettingSpace *space, const Term *demand)
+{
+    FOR_EACH (guard, space->guards)
+        if (*guard == demand)
+            return true;
+    return false;
+}
+
+bool choice_steer(const SettingSpace *space, SettingChoice *choice, SettingGoal goal)
 {
     if (goal.condition && term_is_false(goal.condition))
         return false;
@@ -351,12 +385,14 @@ bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal)
         if (!term_needs_data(*step) && !((*step)->roles & 1U << SYMBOL_TRIP) &&
             evaluate_for(space, choice, *step, goal.thread))
             VECTOR_PUSH(space->encoder->arena, demands, *step);
-    Choice start = choice_copy(space, choice);
+    SettingChoice start = choice_copy(space, choice);
     for (int step = 0;; step++) {
         const Term *failed = NULL;
         if (!count_failures(space, choice, demands, goal.thread, &failed))
             break;
-        if (step == MOST_STEPS || !improve(space, choice, demands, goal.thread, failed, &start))
+        if (step == MOST_STEPS ||
+            (!improve(space, choice, demands, goal.thread, failed, &start) &&
+             (goal.condition || !is_guard(space, failed) || !improve_with_solver(space, choice, failed))))
             return false;
     }
     for (int axis = 0; axis < 3; axis++)
@@ -364,7 +400,7 @@ bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal)
     return true;
 }
 
-bool choice_is_allowed(const SettingSpace *space, const Choice *choice)
+bool choice_is_allowed(const SettingSpace *space, const SettingChoice *choice)
 {
     return !count_failures(space, choice, demands_of(space, choice, NULL), 0, &(const Term *){NULL});
 }
@@ -377,7 +413,7 @@ static bool is_template_parameter(const SettingSpace *space, const Term *unknown
     return false;
 }
 
-int64_t usual_number(const SettingSpace *space, const Choice *choice, const Term *unknown)
+int64_t usual_number(const SettingSpace *space, const SettingChoice *choice, const Term *unknown)
 {
     int64_t number = unknown->symbol.role == SYMBOL_GRID_SIZE ? USUAL_BLOCKS : choice->usual;
     int64_t width = choice->usual_constant ? choice->usual_constant : choice->shape.extents[0];
@@ -390,7 +426,7 @@ int64_t usual_number(const SettingSpace *space, const Choice *choice, const Term
     return number < unknown->low ? unknown->low : number > unknown->high ? unknown->high : number;
 }
 
-bool choice_start(const SettingSpace *space, Choice *choice)
+bool choice_start(const SettingSpace *space, SettingChoice *choice)
 {
     *choice = choice_copy(space, choice);
     for (size_t i = 0; i < space->unknowns.count; i++)
@@ -399,9 +435,9 @@ bool choice_start(const SettingSpace *space, Choice *choice)
 }
 
 // What had its usual number gets the one that goes with the new shape.
-bool choice_reshape(const SettingSpace *space, Choice *choice, BlockShape shape)
+bool choice_reshape(const SettingSpace *space, SettingChoice *choice, BlockShape shape)
 {
-    Choice before = *choice;
+    SettingChoice before = *choice;
     *choice = choice_copy(space, choice);
     choice->shape = shape;
     if (before.usual == shape_thread_count(before.shape))
@@ -412,7 +448,7 @@ bool choice_reshape(const SettingSpace *space, Choice *choice, BlockShape shape)
     return choice_steer(space, choice, (SettingGoal){0});
 }
 
-RunSetting choice_setting(const SettingSpace *space, const Choice *choice)
+RunSetting choice_setting(const SettingSpace *space, const SettingChoice *choice)
 {
     const Encoder *encoder = space->encoder;
     int64_t *inputs = ARENA_ARRAY(encoder->arena, int64_t, encoder->launch->graph->values.count);

@@ -28,7 +28,7 @@ typedef struct {
     int64_t usual_constant; // the same for a template parameter; 0 for the width of the block
     BlockShape shape;
     DataPattern data;
-} Choice;
+} SettingChoice;
 
 // What a choice should bring about, for one thread of the block.
 typedef struct {
@@ -40,16 +40,16 @@ typedef struct {
 SettingSpace *setting_space(Encoder *encoder, const Slice *slice);
 
 // Each returns false when it finds no choice that the guards allow. Extents of 0 leave the shape to the host.
-bool choice_start(const SettingSpace *space, Choice *choice); // given all but its numbers
-bool choice_reshape(const SettingSpace *space, Choice *choice, BlockShape shape);
-bool choice_steer(const SettingSpace *space, Choice *choice, SettingGoal goal);
+bool choice_start(const SettingSpace *space, SettingChoice *choice); // given all but its numbers
+bool choice_reshape(const SettingSpace *space, SettingChoice *choice, BlockShape shape);
+bool choice_steer(const SettingSpace *space, SettingChoice *choice, SettingGoal goal);
 
-Choice choice_copy(const SettingSpace *space, const Choice *choice);
-bool choice_is_allowed(const SettingSpace *space, const Choice *choice);
-int64_t choice_evaluate(const SettingSpace *space, const Choice *choice, const Term *term);
-RunSetting choice_setting(const SettingSpace *space, const Choice *choice);
+SettingChoice choice_copy(const SettingSpace *space, const SettingChoice *choice);
+bool choice_is_allowed(const SettingSpace *space, const SettingChoice *choice);
+int64_t choice_evaluate(const SettingSpace *space, const SettingChoice *choice, const Term *term);
+RunSetting choice_setting(const SettingSpace *space, const SettingChoice *choice);
 
-int64_t usual_number(const SettingSpace *space, const Choice *choice, const Term *unknown);
+int64_t usual_number(const SettingSpace *space, const SettingChoice *choice, const Term *unknown);
 
 // The positions of the sizes that a value is computed from.
 typedef VECTOR(size_t) PositionList;

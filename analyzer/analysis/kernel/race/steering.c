@@ -95,7 +95,7 @@ static const Term *encode_turn(Encoder *encoder, const Block *branch, const Bloc
     return turn.side ? term_not(encoder->terms, holds) : holds;
 }
 
-static bool is_repeat(const Exploration *exploration, const Choice *choice)
+static bool is_repeat(const Exploration *exploration, const SettingChoice *choice)
 {
     FOR_EACH (trial, exploration->trials) {
         bool is_same = (*trial)->choice.data == choice->data;
@@ -107,7 +107,7 @@ static bool is_repeat(const Exploration *exploration, const Choice *choice)
     return false;
 }
 
-static bool add_trial(Exploration *exploration, const Trial *parent, Choice choice)
+static bool add_trial(Exploration *exploration, const Trial *parent, SettingChoice choice)
 {
     const RaceSearch *search = exploration->search;
     if (is_repeat(exploration, &choice))
@@ -124,7 +124,7 @@ static bool pursue(Exploration *exploration, const Trial *parent, const Block *b
 {
     const SettingSpace *space = exploration->search->space;
     const BlockVisit *visit = &parent->run.blocks[branch->id];
-    Choice choice = choice_copy(space, &parent->choice);
+    SettingChoice choice = choice_copy(space, &parent->choice);
     if (visit->decided_by) {
         for (DataPattern data = DATA_ONES; data <= DATA_ZEROS; data++) {
             choice.data = data;

@@ -3,7 +3,7 @@
 
 enum { USUAL_THREADS = 256 };
 
-Trial *run_trial(const RaceSearch *search, const Slice *slice, Choice choice, TrialOptions options)
+Trial *run_trial(const RaceSearch *search, const Slice *slice, SettingChoice choice, TrialOptions options)
 {
     Trial *trial = ARENA_NEW(search->arena, Trial);
     trial->choice = choice;
@@ -40,15 +40,15 @@ int count_oddities(const Trial *trial)
     return count;
 }
 
-static bool start_with(const RaceSearch *search, BlockShape shape, Choice *choice)
+static bool start_with(const RaceSearch *search, BlockShape shape, SettingChoice *choice)
 {
-    *choice = (Choice){.usual = shape_thread_count(shape), .shape = shape};
+    *choice = (SettingChoice){.usual = shape_thread_count(shape), .shape = shape};
     return choice_start(search->space, choice);
 }
 
 Trial *first_trial(const RaceSearch *search)
 {
-    Choice choice;
+    SettingChoice choice;
     FOR_EACH (shape, search->shapes)
         if (start_with(search, *shape, &choice))
             return run_trial(search, search->slice, choice, (TrialOptions){0});
@@ -56,7 +56,7 @@ Trial *first_trial(const RaceSearch *search)
     for (int axis = 0; axis < 3; axis++)
         term_is_constant(search->space->block[axis], &shape.extents[axis]);
     int64_t threads = shape_thread_count(shape);
-    choice = (Choice){.usual = threads >= WARP_SIZE ? threads : USUAL_THREADS, .shape = shape};
+    choice = (SettingChoice){.usual = threads >= WARP_SIZE ? threads : USUAL_THREADS, .shape = shape};
     if (!choice_start(search->space, &choice))
         return NULL;
     return run_trial(search, search->slice, choice, (TrialOptions){0});
@@ -73,7 +73,7 @@ static size_t count_reached(const Trial *trial)
 }
 
 // A launch in which little happens shows little that is odd, and is none the better for it.
-static Trial *better_of(const RaceSearch *search, Trial *best, Choice choice)
+static Trial *better_of(const RaceSearch *search, Trial *best, SettingChoice choice)
 {
     Trial *other = run_trial(search, search->slice, choice, (TrialOptions){.counts_oddities = true});
     return count_oddities(other) < count_oddities(best) && 2 * count_reached(other) > count_reached(best)
@@ -86,20 +86,21 @@ Trial *best_trial(const RaceSearch *search, Trial *first)
     static const int64_t smaller_sizes[] = {32, 16, 8, 4};
     Trial *start = run_trial(search, search->slice, first->choice, (TrialOptions){.counts_oddities = true});
     Trial *best = start;
-    Choice choice;
+    SettingChoice choice;
     FOR_EACH (shape, search->shapes)
         if (count_oddities(best) && start_with(search, *shape, &choice))
             best = better_of(search, best, choice);
-    Choice fitted = best->choice;
+    SettingChoice fitted = best->choice;
     for (size_t i = 0;
          i < COUNT_OF(smaller_sizes) && search->space->has_open_constants && count_oddities(best); i++) {
-        choice = (Choice){.usual = fitted.usual, .usual_constant = smaller_sizes[i], .shape = fitted.shape};
+        choice =
+            (SettingChoice){.usual = fitted.usual, .usual_constant = smaller_sizes[i], .shape = fitted.shape};
         best = choice_start(search->space, &choice) ? better_of(search, best, choice) : best;
     }
     fitted = best->choice;
     for (size_t i = 0; i < COUNT_OF(smaller_sizes) && search->space->has_open_sizes && count_oddities(best);
          i++) {
-        choice = (Choice){
+        choice = (SettingChoice){
             .usual = smaller_sizes[i], .usual_constant = fitted.usual_constant, .shape = fitted.shape};
         best = choice_start(search->space, &choice) ? better_of(search, best, choice) : best;
     }

@@ -16,7 +16,7 @@ typedef struct {
 } RaceSearch;
 
 typedef struct Trial {
-    Choice choice;
+    SettingChoice choice;
     RunSetting setting;
     Run run;
     Shadow shadow;
@@ -30,7 +30,7 @@ typedef struct {
 } TrialOptions;
 
 // trials.c
-Trial *run_trial(const RaceSearch *search, const Slice *slice, Choice choice, TrialOptions options);
+Trial *run_trial(const RaceSearch *search, const Slice *slice, SettingChoice choice, TrialOptions options);
 int count_oddities(const Trial *trial);
 // The likeliest launch that the guards allow, or NULL.
 Trial *first_trial(const RaceSearch *search);

@@ -155,6 +155,8 @@ const char *call_name(Arena *arena, const Step *step)
         return "this launch";
     if (text_equal(step->name, "thrust::device_reference"))
         return "this access to an element on the device";
+    if (text_equal(step->name, "rmm::device_buffer::device_buffer"))
+        return "this allocation";
     if (text_equal(step->name, CUTLASS_RUN))
         return "this CUTLASS operator";
     if (text_equal(step->name, TENSOR_OPERATION))

@@ -70,7 +70,9 @@ static const LinearForm *holder_of(HostGraph *host, const LinearForm *stream)
 // remembers the first of the things that a choice can give.
 static bool changes(HostGraph *host, const LinearForm *form, const LinearForm **holder, int depth)
 {
-    const Atom *root = form_root(form);
+    const Atom *root = form_root(form), *whole = form_atom(form);
+    if (whole && (whole->operation == OP_RESULT || whole->operation == OP_OPAQUE))
+        return false;
     for (int64_t i = 0; i < form->count; i++) {
         const Value *index = form->addends[i].atom->value;
         if (form->addends[i].atom != root && (!index || host->depends_on_path[index->id]))
@@ -169,7 +171,8 @@ static void note_work(Pipelines *pipelines, Window *window, const Step *step, bo
         window->feeds_several |= loop == window->loop && is_earlier_trip;
     else
         window->feeds_several |= loop != NULL;
-    window->feeds_several |= first != stream && is_traced(step, stream) && is_traced(window->work, first);
+    window->feeds_several |= first != stream && is_traced(step, stream) && is_traced(window->work, first) &&
+                             are_distinct_streams(pipelines->provenances, host, first, stream);
     window->feeds_blocking |=
         provenance_of(pipelines->provenances, host, stream).stream != STREAM_NON_BLOCKING;
     window->work = window->work ? window->work : step;

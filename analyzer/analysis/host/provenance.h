@@ -28,6 +28,11 @@ void collect_provenance(ProvenanceTable *provenances, HostGraph *host);
 
 Provenance provenance_of(ProvenanceTable *provenances, HostGraph *host, const LinearForm *pointer);
 
+// Whether two streams with different forms are meant to be different ones. One that is read from an object,
+// with no sign of how it got there, is as likely to be a copy of the other.
+bool are_distinct_streams(ProvenanceTable *provenances, HostGraph *host, const LinearForm *left,
+                          const LinearForm *right);
+
 // The call that creates the handle that a value holds or was loaded from, if there is only one; or NULL.
 const Step *handle_creation(ProvenanceTable *provenances, HostGraph *host, const Value *handle);
 

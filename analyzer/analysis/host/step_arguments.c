@@ -74,6 +74,9 @@ void find_typed_stream(Step *step)
 
 void pass_stream(HostGraph *host, const Step *step)
 {
+    // An object of an unknown class is a stream if a library's accessor gave it.
+    if (argument_kind(step, 0) == HOST_TYPE_UNKNOWN && !text_equal(step->stream->name, OFFERED_STREAM))
+        return;
     size_t index = host->steps.count;
     while (index > 0 && host->steps.items[index - 1]->kind == STEP_MEMORY)
         index--;

@@ -120,6 +120,7 @@ static void decode_listed_call(HostGraph *host, Step *step)
     if (call == &project_wait || (call->action == ACTION_WAIT && !step->event))
         step->event = argument_of_kind(step, HOST_TYPE_EVENT);
     step->is_asynchronous = step->stream || strpbrk(call->roles, "qQ");
+    step->is_stream_unknown = step->stream && value_variable(step->stream);
     switch (call->action) {
     case ACTION_COPY:
         add_copy_side(host, step, USE_WRITE, ROLE_DESTINATION, ROLE_DESTINATION_PITCH);

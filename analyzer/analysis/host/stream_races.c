@@ -24,6 +24,7 @@ typedef struct {
     const DeviceAccess *access;
     const void *key;
     Provenance memory;
+    const LinearForm *stream; // the step's, on the trip that is followed
     FootprintList footprints;
     StreamRace best;
 } RaceSearch;
@@ -65,9 +66,15 @@ static void note_race(Walk *walk, const Path *path, StreamRace race, bool is_cer
     is_certain &=
         !state->is_unseen && !state->skipped && !earlier->is_promised && race.kind != RACE_WITH_TENSOR_END &&
         (!guard || flow_dominates(guard, &search->host->flows[earlier->effect->block->id])) &&
-        (race.kind == RACE_WITH_HOST || (is_known_stream(search, static_stream(search->host, earlier)) &&
+        (race.kind == RACE_WITH_HOST || (is_known_stream(search, search->stream) &&
                                          is_known_stream(search, path_stream(walk, path, race.later))));
-    race.certainty = state->is_doubtful ? RACE_POSSIBLE : is_certain ? RACE_CERTAIN : RACE_LIKELY;
+    const Step *rival = race.kind == RACE_WITH_TENSOR_END ? search->memory.step : race.later;
+    const LinearForm *other = feeds_stream(rival) ? path_stream(walk, path, rival) : NULL;
+    bool may_be_one =
+        other && !are_distinct_streams(search->provenances, search->host, search->stream, other);
+    race.certainty = state->is_doubtful || may_be_one ? RACE_POSSIBLE
+                     : is_certain                     ? RACE_CERTAIN
+                                                      : RACE_LIKELY;
     race.earlier = earlier;
     race.memory = search->access;
     race.skipped = state->skipped;
@@ -259,7 +266,8 @@ static void follow_work(RaceSearch *search)
     for (int way = 0; way < MOST_WAYS && (way == 0 || host->has_alternatives); way++)
         for (int trip = 0; trip < trips && !walk.is_stopped; trip++) {
             Path path;
-            if (!path_start(&walk, step, trip, way, &path) || !path_stream(&walk, &path, step))
+            if (!path_start(&walk, step, trip, way, &path) ||
+                !(search->stream = path_stream(&walk, &path, step)))
                 continue;
             search->footprints = footprints_of(&walk, &path, step, search->access);
             set_state(&walk, &path,

@@ -35,6 +35,12 @@ void unwrap_arguments(Lowering *lowering, Call *call, const HostCall *row)
         if (call->written.items[i]->is_unknown && argument->layout->is_library)
             call->written.items[i] = argument->layout;
         LibraryModel model = model_of(lowering, call->written.items[i]);
+        // An invented function would take an object of an unknown class by reference.
+        bool may_be_stream = host_call_role(row, (int)i) == ROLE_STREAM ||
+                             (host_call_argument(row, ROLE_TYPED_STREAM) >= 0 && i >= call->has_object &&
+                              i + 1 == call->arguments.count);
+        if (may_be_stream && argument->layout->is_unknown && argument->is_place)
+            *argument = make_value(operand_value(lowering, *argument, call->location), argument->layout);
         if (argument->layout->kind != LAYOUT_RECORD)
             continue;
         if (host_type_of(lowering, call->written.items[i]) >= HOST_TYPE_DEVICE_POLICY)

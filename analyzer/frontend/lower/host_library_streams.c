@@ -312,10 +312,14 @@ void pass_stream_object(Lowering *lowering, const Call *call)
             model_of(lowering, call->arguments.items[i].layout) == MODEL_STREAM ||
             (parameter && parameter->is_reference && !parsed_is_invented(lowering->unit, call->declaration) &&
              host_type_of(lowering, parameter) == HOST_TYPE_STREAM);
-        if (!is_by_address)
+        bool is_unknown = i + 1 == call->arguments.count && i >= call->has_object &&
+                          call->arguments.items[i].is_place && call->arguments.items[i].layout->is_unknown &&
+                          call->arguments.items[i].layout->type.kind == CXType_Record;
+        if (!is_by_address && !is_unknown)
             continue;
         HostArguments arguments = {0};
         add_stream(lowering, &arguments, call, (int)i);
+        arguments.passing.items[0].kind = is_by_address ? HOST_TYPE_STREAM : HOST_TYPE_UNKNOWN;
         emit_host_call(lowering, PASSED_STREAM, VOID_SCALAR, &arguments, call->location);
         return;
     }

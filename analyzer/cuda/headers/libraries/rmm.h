@@ -17,6 +17,7 @@ class cuda_stream_view {
   public:
     cuda_stream_view() = default;
     cuda_stream_view(cudaStream_t);
+    cuda_stream_view(int); // what repair makes of a stream from a missing header
     operator cudaStream_t() const;
     cudaStream_t value() const, get() const;
     bool is_default() const, is_per_thread_default() const;

@@ -2,20 +2,49 @@
 #include "ir/dominators.h"
 #include "ir/flattener.h"
 
+static bool only_waits(const Graph *graph, const Loop *loop)
+{
+    for (int id = loop->header->id; id <= loop->latch->id; id++)
+        FOR_EACH (effect, graph->blocks.items[id]->effects)
+            if ((*effect)->kind != EFFECT_LOAD && (*effect)->kind != EFFECT_EARLY_RETURN)
+                return false;
+    return true;
+}
+
+// The blocks from which every path ends in a trap, perhaps after a loop that only lets time pass.
+static bool *find_doomed_blocks(Arena *arena, const Graph *graph)
+{
+    bool *is_doomed = ARENA_ARRAY(arena, bool, graph->blocks.count);
+    FOR_EACH (loop, graph->loops)
+        is_doomed[(*loop)->header->id] = only_waits(graph, *loop);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = graph->blocks.count; i > 0; i--) {
+            const Block *block = graph->blocks.items[i - 1];
+            bool is_header = block->loop && block->loop->header == block;
+            bool leads_to_trap = block->ending != END_RETURN && (!is_header || is_doomed[i - 1]);
+            for (int next = 0; next < block->successor_count; next++)
+                leads_to_trap &= is_doomed[block->successors[next]->id];
+            changed |= is_header && is_doomed[i - 1] != leads_to_trap;
+            is_doomed[i - 1] = leads_to_trap;
+        }
+    }
+    return is_doomed;
+}
+
 // A trap ends the whole launch, so a path into one is no way around a barrier.
 static void assume_no_traps(Flattener *flattener)
 {
     Graph *graph = flattener->graph;
-    bool *is_doomed = ARENA_ARRAY(flattener->scratch, bool, graph->blocks.count);
-    for (size_t i = graph->blocks.count; i > 0; i--) {
-        const Block *block = graph->blocks.items[i - 1];
-        is_doomed[i - 1] = block->ending != END_RETURN;
-        for (int next = 0; next < block->successor_count; next++)
-            is_doomed[i - 1] &= is_doomed[block->successors[next]->id];
-    }
+    const bool *is_doomed = find_doomed_blocks(flattener->scratch, graph);
     if (is_doomed[0])
         return;
     size_t kept = 0;
+    FOR_EACH (loop, graph->loops)
+        if (!is_doomed[(*loop)->header->id])
+            graph->loops.items[kept++] = *loop;
+    graph->loops.count = kept;
+    kept = 0;
     FOR_EACH (each, graph->blocks) {
         Block *block = *each;
         if (is_doomed[block->id])

@@ -195,6 +195,19 @@ static const Term *keeps_slices_apart(CheckLog *log, Encoder *encoder, Footprint
     return small;
 }
 
+// A count of 0 or 1 that a template leaves open often stands for a special launch, such as one block.
+static const Term *has_ordinary_constants(Encoder *encoder, const Term *goal)
+{
+    Terms *terms = encoder->terms;
+    const Term *ordinary = term_boolean(terms, true);
+    Map used = {0};
+    term_list_unknowns(encoder->arena, goal, &used, &(TermList){0});
+    FOR_EACH (constant, encoder->open_constants)
+        if (map_get_pair(&used, *constant, NULL))
+            ordinary = term_and(terms, ordinary, term_less(terms, term_constant(terms, 1), *constant));
+    return ordinary;
+}
+
 static const Term *encode_conflict(ConflictSearch *search, MergedAccess write, MergedAccess read,
                                    const Effect *barrier)
 {
@@ -219,6 +232,7 @@ static const Term *encode_conflict(ConflictSearch *search, MergedAccess write, M
     goal = term_and(terms, goal,
                     term_and(terms, encode_reach(encoder, writing, write.effect->block),
                              encode_reach(encoder, reading, read.effect->block)));
+    goal = term_and(terms, goal, has_ordinary_constants(encoder, goal));
     if (analysis_solve(search->analysis, encoder, goal, barrier).answer != ANSWER_YES)
         return term_boolean(terms, false);
     return term_and(terms, goal,

@@ -152,6 +152,19 @@ static bool pairs_up(Split *split, const Divergence *divergence, Found *found)
                ANSWER_NO;
 }
 
+static bool is_grid_barrier(const Effect *effect)
+{
+    return sync_group(effect) == GROUP_GRID;
+}
+
+// A grid barrier counts blocks, so whole blocks may come to it in opposite arms.
+static bool meets_in_other_arm(LaunchAnalysis *analysis, const Split *split)
+{
+    return !(analysis->launch->uniformity->values[split->cause->condition->id] & ON_THREAD) &&
+           !leaves_loop(split->cause) &&
+           arrivals_after(analysis->scratch, split->cause, !split->side, true, is_grid_barrier, 1).count > 0;
+}
+
 static bool judge_block(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found)
 {
     if (divergence->scope != SCOPE_GRID && find_elsewhere(analysis, split, divergence, found)) {
@@ -160,6 +173,8 @@ static bool judge_block(LaunchAnalysis *analysis, Split *split, Divergence *dive
         divergence->splits_warp = try_goal(split, found, same_warp) == ANSWER_YES;
         return !pairs_up(split, divergence, found);
     }
+    if (divergence->scope == SCOPE_GRID && meets_in_other_arm(analysis, split))
+        return false;
     find_return(analysis, split, divergence, found);
     return divergence->scope == SCOPE_GRID || divergence->skip != SKIP_RETURNS ||
            find_harm_of_return(analysis, split, divergence, found) || analysis->questions.harmless_returns;

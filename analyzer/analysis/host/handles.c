@@ -64,7 +64,7 @@ static void find_stream(Handles *handles, Step *step, const Value *handle)
         step->stale_binding = state->first_use;
     else if (latest && latest->action == ACTION_BIND_STREAM)
         step->stream = (step->passed = latest)->stream;
-    if (step->stream && latest->effect->frame == step->effect->frame &&
+    if (latest && step->stream && latest->effect->frame == step->effect->frame &&
         map_get_pair(&handles->parameters, static_form(host, step->stream), NULL))
         map_put_text(host->arena, &handles->provenances->per_call_bindings, library_of(host->arena, step),
                      (void *)latest);

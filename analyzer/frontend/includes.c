@@ -1,13 +1,12 @@
 // Walks the directives of the user's files as the preprocessor would, without opening a system header.
 #include "frontend/includes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "frontend/header_layers.h"
 #include "support/files.h"
 #include "support/path.h"
 #include "support/text.h"
-#include "support/words.h"
 
 enum { DEEPEST_INCLUDE = 200 };
 
@@ -153,56 +152,6 @@ static const char *forward_to_namesake(Includes *includes, const char *name)
     return path;
 }
 
-static bool starts_with_any(const char *name, const char *const *prefixes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (text_starts_with(name, prefixes[i]))
-            return true;
-    return false;
-}
-
-// Whether the header is costly, stands on its own and may be included in any order. C headers are cheap,
-// and leaving them out lets more files share one precompiled header.
-static bool is_worth_precompiling(const char *name, HeaderKind kind)
-{
-    static const char *const libraries[] = {"torch/", "ATen/",    "c10/",   "pybind11/", "boost/",
-                                            "Eigen/", "opencv2/", "gtest/", "rmm/"};
-    static const char *const in_prelude[] = {"cuda_runtime", "cuda.h",       "device_",  "vector_",
-                                             "driver_",      "builtin_",     "host_def", "math_",
-                                             "crt/",         "cuda_profiler"};
-    static const char *const c_wrappers[] = {"cstd",  "cstring", "cmath",  "cassert",   "cfloat", "climits",
-                                             "ctime", "cctype",  "cerrno", "cinttypes", "new"};
-    if (strpbrk(name, ">\\") || strstr(name, "..") || strstr(name, "GL") || strstr(name, "_interop"))
-        return false;
-    if (kind == HEADER_TOOLKIT)
-        return !starts_with_any(name, in_prelude, COUNT_OF(in_prelude));
-    if (starts_with_any(name, libraries, COUNT_OF(libraries)))
-        return true;
-    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_")] &&
-           !starts_with_any(name, c_wrappers, COUNT_OF(c_wrappers));
-}
-
-static void add_library_header(Includes *includes, StringList *list, const char *name)
-{
-    static const char *const newer[] = {"bit",     "concepts",        "span",   "ranges",
-                                        "numbers", "source_location", "compare"};
-    for (size_t i = 0; i < COUNT_OF(newer); i++)
-        includes->wants_newer_standard |= text_equal(name, newer[i]);
-    if (string_list_contains(list, name))
-        return;
-    VECTOR_PUSH(includes->arena, *list, name);
-    FOR_EACH (pending, includes->pending_macros) {
-        const Token *first = *pending + 1, *last = first;
-        while (last[1].kind != TOKEN_END)
-            last++;
-        if (macro_definition(&includes->macros, first) == *pending)
-            VECTOR_PUSH(includes->arena, includes->library_macros,
-                        text_copy_bytes(includes->arena, first->text,
-                                        (size_t)(last->text + last->length - first->text)));
-    }
-    includes->pending_macros.count = 0;
-}
-
 static void follow_path(Includes *includes, const char *path)
 {
     const char *error = NULL;
@@ -215,16 +164,11 @@ static void follow_path(Includes *includes, const char *path)
         follow_source(includes, source);
 }
 
-static bool is_cutlass_name(const char *name)
-{
-    return text_starts_with(name, "cutlass/") || text_starts_with(name, "cute/");
-}
-
 // A submodule that no flag names.
 static bool adopt_cutlass(Includes *includes, const char *name)
 {
     const char *path =
-        is_cutlass_name(name) ? repository_find(&includes->repository, includes->folder, name) : NULL;
+        is_cutlass_header(name) ? repository_find(&includes->repository, includes->folder, name) : NULL;
     const char *folder = path && text_ends_with(path, name)
                              ? text_copy_bytes(includes->arena, path, strlen(path) - strlen(name) - 1)
                              : NULL;
@@ -249,10 +193,8 @@ static void follow_name(Includes *includes, const char *name, bool is_quoted)
         follow_path(includes, header.path);
     else if (header.kind == HEADER_MISSING && !is_built_in(includes, "libraries", name))
         includes->has_missing_header = true;
-    else if (is_cutlass_name(name) && !strpbrk(name, ">\\"))
-        add_library_header(includes, &includes->cutlass_headers, name);
-    else if (is_worth_precompiling(name, header.kind))
-        add_library_header(includes, &includes->library_headers, name);
+    else
+        header_layers_add(includes, name, header.kind == HEADER_TOOLKIT);
 }
 
 static const char *header_name(Includes *includes, const Token *token)
@@ -404,78 +346,7 @@ bool includes_find_missing(Includes *includes, const char *includer, const char 
     return path;
 }
 
-typedef struct {
-    const char *wanted_by; // the starts of the names that are worth the layer
-    const char *headers;
-    const char *covered; // other names that those include, in every version
-} SharedLayer;
-
-static const SharedLayer shared_layers[] = {
-    {"thrust/ cub/cub.cuh cub/device/ rmm/", "cub/cub.cuh thrust/device_vector.h thrust/execution_policy.h",
-     "cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/block/block_load.cuh cub/block/block_store.cuh "
-     "cub/warp/warp_reduce.cuh cub/device/device_reduce.cuh cub/device/device_scan.cuh "
-     "cub/device/device_select.cuh cub/device/device_radix_sort.cuh thrust/device_ptr.h limits type_traits "
-     "utility stdexcept string"},
-    {"ATen/ torch/ c10/cuda/", "ATen/ATen.h ATen/cuda/CUDAContext.h",
-     "cuda_fp16.h limits type_traits utility vector string"},
-};
-
-static bool is_listed(const char *name, const char *words, bool as_start)
+bool includes_is_projects(Includes *includes, const char *name)
 {
-    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' '))
-        if (strncmp(name, words, length) == 0 && (as_start || !name[length]))
-            return true;
-    return false;
-}
-
-static const char *layer_text(Includes *includes, StringList headers)
-{
-    Text text = {.arena = includes->arena}, restore = {.arena = includes->arena};
-    FOR_EACH (macro, includes->library_macros) {
-        int length = (int)strcspn(*macro, " \t\\/");
-        text_append(&text, "#pragma push_macro(\"%.*s\")\n#define %s\n", length, *macro, *macro);
-        text_append(&restore, "#pragma pop_macro(\"%.*s\")\n", length, *macro);
-    }
-    FOR_EACH (name, headers)
-        text_append(&text, "#include <%s>\n", *name);
-    text_append(&text, "%s", text_string(&restore));
-    return text_string(&text);
-}
-
-// Thrust includes most of CUB whichever header is named, and so takes seconds for each set of names.
-HeaderLayers includes_library_layers(Includes *includes)
-{
-    Arena *arena = includes->arena;
-    HeaderLayers layers = {0};
-    StringList rest = includes->library_headers;
-    words_sort(&rest);
-    for (size_t i = 0; includes->settings->toolkit_includes && i < COUNT_OF(shared_layers); i++) {
-        const SharedLayer *layer = &shared_layers[i];
-        StringList headers = {0}, others = {0};
-        bool is_wanted = false;
-        FOR_EACH (name, rest) {
-            is_wanted |= is_listed(*name, layer->wanted_by, true);
-            if (!is_listed(*name, layer->headers, false) && !is_listed(*name, layer->covered, false))
-                VECTOR_PUSH(arena, others, *name);
-        }
-        words_split(arena, layer->headers, &headers);
-        // A project's own copy of the library must not meet the toolkit's.
-        FOR_EACH (name, headers)
-            is_wanted = is_wanted && locate(includes, *name, false).kind != HEADER_USERS &&
-                        !map_get_text(&includes->forwarded, *name);
-        if (is_wanted) {
-            VECTOR_PUSH(arena, layers, (HeaderLayer){layer_text(includes, headers), false});
-            rest = others;
-        }
-    }
-    if (rest.count)
-        VECTOR_PUSH(arena, layers, (HeaderLayer){layer_text(includes, rest), false});
-    // CUTLASS's headers depend on their order and on the architecture.
-    if (includes->cutlass_headers.count)
-        VECTOR_PUSH(
-            arena, layers,
-            (HeaderLayer){text_format(arena, "%s%s", settings_architecture_macros(arena, includes->settings),
-                                      layer_text(includes, includes->cutlass_headers)),
-                          true});
-    return layers;
+    return locate(includes, name, false).kind == HEADER_USERS || map_get_text(&includes->forwarded, name);
 }

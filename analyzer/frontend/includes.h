@@ -39,13 +39,7 @@ void includes_follow(Includes *includes, const MemoryFiles *built_in, Source *ma
 // For an include that clang did not find. Returns whether the next parse will.
 bool includes_find_missing(Includes *includes, const char *includer, const char *name);
 
-// Source text that includes the library headers, the same for any order of them, in layers. The first are
-// those that many files share, and the last has what this file adds to them.
-typedef struct {
-    const char *text;
-    bool needs_bodies; // lowering reads its functions
-} HeaderLayer;
-typedef VECTOR(HeaderLayer) HeaderLayers;
-HeaderLayers includes_library_layers(Includes *includes);
+// Whether the name leads to a header of the project's.
+bool includes_is_projects(Includes *includes, const char *name);
 
 #endif

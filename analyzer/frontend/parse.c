@@ -7,16 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "frontend/cache_entry.h"
-#include "frontend/clang_text.h"
+#include "frontend/header_layers.h"
 #include "frontend/libclang.h"
 #include "support/files.h"
 #include "support/path.h"
 
 #define PREFACE BUILT_IN_ROOT "/preface.h"
 #define INCLUDER BUILT_IN_ROOT "/includer.cu"
-
-enum { MOST_PARSES = 9, FUTILE_ERRORS = 500 };
 
 static void add_problem(ParsedUnit *unit, const char *message)
 {
@@ -48,7 +45,7 @@ static const char *base_text(ParsedUnit *unit)
 static void precompile(ParsedUnit *unit)
 {
     Arena *arena = unit->arena;
-    HeaderLayers layers = {0}, libraries = includes_library_layers(&unit->includes);
+    HeaderLayers layers = {0}, libraries = header_layers_of(&unit->includes);
     VECTOR_PUSH(arena, layers, (HeaderLayer){base_text(unit), false});
     FOR_EACH (layer, libraries)
         VECTOR_PUSH(arena, layers, *layer);
@@ -99,7 +96,7 @@ static void prepare(ParsedUnit *unit)
     end_stage(unit, "precompile");
 }
 
-static StringList arguments_for(ParsedUnit *unit)
+StringList unit_arguments(ParsedUnit *unit)
 {
     Arena *arena = unit->arena;
     StringList list = settings_system_arguments(arena, &unit->settings);
@@ -160,10 +157,10 @@ static void load_included_file(CXFile file, CXSourceLocation *stack, unsigned de
     unit_source(unit, file);
 }
 
-static bool parse_once(ParsedUnit *unit)
+bool unit_parse_once(ParsedUnit *unit)
 {
     clang_disposeTranslationUnit(unit->clang);
-    StringList arguments = arguments_for(unit);
+    StringList arguments = unit_arguments(unit);
     MemoryFiles files = files_for(unit);
     const char *path = unit->main_source->path;
     if (needs_includer(unit->main_source)) {
@@ -188,176 +185,6 @@ static bool parse_once(ParsedUnit *unit)
     return true;
 }
 
-// Follows what the walk before the parse missed: an include under a condition that it misjudged.
-static bool find_more_headers(ParsedUnit *unit, size_t served_count)
-{
-    bool has_changed = false;
-    for (size_t i = served_count; i < unit->sources.list.count; i++)
-        has_changed |= unit->sources.list.items[i]->patched || unit->sources.list.items[i]->text.is_converted;
-    FOR_EACH (error, unit->errors) {
-        const char *name = diagnostic_missing_include(unit->arena, error);
-        CXFile file;
-        clang_getExpansionLocation(error->location, &file, NULL, NULL, NULL);
-        const char *includer = name ? parsed_user_path(unit, file) : NULL;
-        has_changed |= includer && includes_find_missing(&unit->includes, includer, name);
-    }
-    return has_changed;
-}
-
-// A unit with no kernel, barrier or call of the runtime holds nothing that repair could win back.
-static bool has_anything_at_stake(const ParsedUnit *unit)
-{
-    static const char *const signs[] = {"sync",       "Sync",       "Async",    "<<<",
-                                        "threadIdx",  "cudaMemcpy", "cudaFree", "__global__",
-                                        "cudaMalloc", "thrust::",   "Tensor"};
-    FOR_EACH (source, unit->sources.list)
-        for (size_t i = 0; i < COUNT_OF(signs); i++)
-            if (memmem((*source)->text.bytes, (*source)->text.size, signs[i], strlen(signs[i])))
-                return true;
-    return false;
-}
-
-static bool has_many_templates(ParsedUnit *unit)
-{
-    enum { MANY = 16 };
-    return usage_of(&unit->repair.usage, "template").count >= MANY;
-}
-
-// Without the main file, the name is one that all files with the same headers share.
-static const char *memory_path(ParsedUnit *unit, bool has_main_file)
-{
-    if (!unit->header_folder)
-        return NULL;
-    StringList parts = arguments_for(unit);
-    VECTOR_PUSH(unit->arena, parts, libclang_build_stamp(unit->arena));
-    VECTOR_PUSH(unit->arena, parts, unit->preface);
-    VECTOR_PUSH(unit->arena, parts, unit->precompiled ? unit->precompiled->content_key : "");
-    FOR_EACH (source, unit->sources.list)
-        VECTOR_PUSH(unit->arena, parts, *source != unit->main_source || has_main_file ? (*source)->path : "");
-    Record record = record_writer(unit->arena);
-    record_strings(&record, &parts);
-    return text_format(unit->arena, "%s/%s.repairs", unit->header_folder,
-                       cache_hash(unit->arena, record.written.bytes, record.written.length));
-}
-
-static void remember(ParsedUnit *unit, const char *path)
-{
-    if (path)
-        repair_remember(&unit->repair, path, &unit->errors);
-}
-
-// Returns whether the remembered repairs stand, after one parse with them.
-static bool recall(ParsedUnit *unit, const char *path)
-{
-    const char *errors_key = NULL;
-    if (!path || !repair_recall(&unit->repair, path, &errors_key))
-        return false;
-    if (parse_once(unit) && text_equal(errors_key, repair_errors_key(unit->arena, &unit->errors)))
-        return true;
-    repair_forget(&unit->repair);
-    return false;
-}
-
-static bool learn(ParsedUnit *unit, size_t served_count)
-{
-    return find_more_headers(unit, served_count) ||
-           (unit->errors.count && has_anything_at_stake(unit) && repair_learn(&unit->repair, &unit->errors));
-}
-
-// Parses until nothing more is learnt, or only `reserve` parses are left. With `may_skim`, a unit of many
-// templates goes over to skimming once it proves to need several rounds.
-static bool repair_in_rounds(ParsedUnit *unit, unsigned reserve, bool may_skim)
-{
-    Repair *repair = &unit->repair;
-    for (;;) {
-        size_t served_count = unit->sources.list.count;
-        if (!parse_once(unit))
-            return false;
-        // When instantiation fails all over, another costly round mends little of it.
-        bool is_futile = !reserve && unit->errors.count >= FUTILE_ERRORS;
-        if (++repair->round_count + reserve >= MOST_PARSES || is_futile || !learn(unit, served_count))
-            return true;
-        repair->skims |= may_skim && repair->round_count > 1 && has_many_templates(unit);
-    }
-}
-
-// How deep the file nests calls of macros that are given a lambda. Each such switch doubles the
-// instantiations.
-static int depth_of_switches(const Source *source)
-{
-    enum { DEEPEST = 16 };
-    const Token *closers[DEEPEST];
-    int depth = 0, deepest = 0;
-    FOR_EACH (token, source->tokens.code) {
-        while (depth && token > closers[depth - 1])
-            depth--;
-        if (token->text[0] != '[' || depth == DEEPEST || !token_is(token - 1, ",") ||
-            !token_is(token + 1, "&"))
-            continue;
-        const Token *opener = token_opener(token - 1);
-        if (token_is(opener, "(") && token_looks_like_macro(opener - 1))
-            closers[depth++] = token_closer(opener);
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return deepest;
-}
-
-// Dozens of instantiations over CUTLASS take clang minutes and gigabytes, so lowering makes them instead.
-static bool is_too_much_to_instantiate(ParsedUnit *unit)
-{
-    enum { MANY_SWITCHES = 4 };
-    FOR_EACH (source, unit->sources.list)
-        if (unit->includes.cutlass_headers.count && depth_of_switches(*source) >= MANY_SWITCHES)
-            return true;
-    return false;
-}
-
-static size_t count_errors_in_code(const ParsedUnit *unit)
-{
-    size_t count = 0;
-    FOR_EACH (error, unit->errors)
-        count += !diagnostic_missing_include(unit->arena, error);
-    return count;
-}
-
-// Instantiation can cost a hundred times the rest, and most unknown names show without it. So a unit of many
-// templates is repaired as far as it goes on parses that leave it out. Files that only instantiate their
-// headers share that work.
-static bool parse_and_repair(ParsedUnit *unit)
-{
-    enum { HOPELESS_ERRORS = 48, FULL_PARSES = 2 };
-    Repair *repair = &unit->repair;
-    const char *shared =
-        unit->includes.has_missing_header && has_many_templates(unit) ? memory_path(unit, false) : NULL;
-    bool is_too_much = is_too_much_to_instantiate(unit);
-    if (!recall(unit, shared)) {
-        repair->skims = is_too_much || (unit->includes.has_missing_header && has_many_templates(unit));
-        if (!repair_in_rounds(unit, FULL_PARSES, true))
-            return false;
-        remember(unit, shared);
-    }
-    // With this many errors left clang would instantiate little, and lowering does the rest in any case.
-    if (is_too_much)
-        return true;
-    if (repair->skims ? count_errors_in_code(unit) >= HOPELESS_ERRORS
-                      : repair->round_count + FULL_PARSES < MOST_PARSES)
-        return true;
-    repair->skims = false;
-    return repair_in_rounds(unit, 0, false);
-}
-
-static bool parse_with_memory(ParsedUnit *unit)
-{
-    const char *path = memory_path(unit, true);
-    if (recall(unit, path))
-        return true;
-    if (!parse_and_repair(unit))
-        return false;
-    if (unit->report.parse_count > 1 || unit->repair.round_count > 1)
-        remember(unit, path);
-    return true;
-}
-
 static bool parse_with_fallbacks(ParsedUnit *unit)
 {
     prepare(unit);
@@ -370,14 +197,14 @@ static bool parse_with_fallbacks(ParsedUnit *unit)
         unit->request.toolkit = NULL;
         prepare(unit);
     }
-    if (parse_with_memory(unit))
+    if (unit_parse_in_rounds(unit))
         return true;
     // Another process may have evicted a precompiled header just now. If that was not it, do without.
     for (int attempt = 0; attempt < 2 && unit->precompiled; attempt++) {
         if (attempt)
             unit->header_folder = NULL;
         prepare(unit);
-        if (parse_with_memory(unit))
+        if (unit_parse_in_rounds(unit))
             return true;
     }
     return false;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "frontend/clang_text.h"
+#include "frontend/header_layers.h"
 #include "support/path.h"
 
 CXTranslationUnit parsed_clang_unit(const ParsedUnit *unit)
@@ -47,7 +48,7 @@ static bool is_readable(ParsedUnit *unit, CXFile file)
     for (size_t i = 0; name && i < COUNT_OF(known); i++)
         if (text_starts_with(name, known[i]))
             return false;
-    if (name && (text_starts_with(name, "cutlass/") || text_starts_with(name, "cute/")))
+    if (name && is_cutlass_header(name))
         return true;
     size_t size = 0;
     const char *text = name ? clang_getFileContents(unit->clang, file, &size) : NULL;

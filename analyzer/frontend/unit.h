@@ -34,6 +34,12 @@ struct ParsedUnit {
 // The user's file that the handle stands for, or NULL.
 Source *unit_source(ParsedUnit *unit, CXFile file);
 
+StringList unit_arguments(ParsedUnit *unit);
+
+// Both return false when libclang gives no unit at all.
+bool unit_parse_once(ParsedUnit *unit);
+bool unit_parse_in_rounds(ParsedUnit *unit);
+
 // Fills in the report once the last parse is done.
 void unit_write_report(ParsedUnit *unit);
 

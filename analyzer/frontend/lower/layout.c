@@ -57,9 +57,9 @@ int64_t layout_alignment(Lowering *lowering, const Layout *layout)
 void layout_size_array(Layout *layout)
 {
     enum { GUESSED_LENGTH = 4096 };
-    const int64_t largest = INT64_C(1) << 48;
     int64_t count = layout->count ? layout->count : GUESSED_LENGTH;
-    layout->size = layout->element->size > largest / count ? largest : layout->element->size * count;
+    layout->size =
+        layout->element->size > LARGEST_LAYOUT / count ? LARGEST_LAYOUT : layout->element->size * count;
     layout->has_guessed_size = !layout->count || layout->element->has_guessed_size;
 }
 

@@ -20,6 +20,8 @@ typedef struct TemplateScope TemplateScope;
 #define DESTRUCTOR_NAME "<destructor>"
 #define CONVERSION_NAME "<conversion>"
 
+#define LARGEST_LAYOUT (INT64_C(1) << 48) // guessed sizes stop here, so that they cannot overflow
+
 // A field or base of a class that clang has not laid out.
 typedef struct {
     CXCursor cursor;
@@ -47,6 +49,7 @@ typedef struct Layout {
     const TemplateScope *scope;
     OpenMemberList members;
     int64_t alignment;
+    bool is_being_laid_out;
     const struct Layout *unqualified;
 
     int group; // the thread group that the type alone implies, or 0
@@ -262,18 +265,21 @@ void lower_static_initializer(Lowering *lowering, CXCursor variable);
 void lower_declaration(Lowering *lowering, CXCursor declaration);
 void leave_scopes(Lowering *lowering, size_t live_count, const Location *location);
 
-// expression.c and operator.c
+// expression.c, member.c, operator.c and conditional.c
 Operand lower_expression(Lowering *lowering, CXCursor cursor);
 Register lower_value(Lowering *lowering, CXCursor cursor);
 Operand lower_unknown(Lowering *lowering, CXCursor cursor);
+Operand lower_member(Lowering *lowering, CXCursor cursor);
+Operand lower_subscript(Lowering *lowering, CXCursor cursor);
 Operand lower_member_object(Lowering *lowering, CXCursor member);
-Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXCursor use);
+Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXCursor cursor);
 Register lower_this(Lowering *lowering);
 void lower_condition(Lowering *lowering, CXCursor cursor, int yes, int no);
 Operand lower_unary(Lowering *lowering, CXCursor cursor);
 Operand lower_binary(Lowering *lowering, CXCursor cursor);
 bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *result);
 bool lower_invented_operator(Lowering *lowering, Call *call, Operand *result);
+const Layout *common_type(Lowering *lowering, const Layout *left, const Layout *right);
 Operand lower_conditional(Lowering *lowering, CXCursor cursor);
 Operand lower_arithmetic(Lowering *lowering, enum CXBinaryOperatorKind kind, Operand left, Operand right,
                          const Layout *result, const Location *location);

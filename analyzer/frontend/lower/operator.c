@@ -1,7 +1,6 @@
 // Lowering the built-in operators, and conditions as control flow.
 #include <string.h>
 
-#include "cuda/host_calls.h"
 #include "frontend/lower/templates/templates.h"
 
 static bool is_pointer(Operand operand)
@@ -197,7 +196,7 @@ static Operand lower_loaded(Lowering *lowering, CXCursor cursor)
 }
 
 // The type of arithmetic in a template, so that a call that is given the result can deduce from it.
-static const Layout *common_type(Lowering *lowering, const Layout *left, const Layout *right)
+const Layout *common_type(Lowering *lowering, const Layout *left, const Layout *right)
 {
     int ranks[2];
     for (int i = 0; i < 2; i++) {
@@ -319,74 +318,4 @@ bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *res
             return true;
         }
     return false;
-}
-
-static enum CXChildVisitResult find_cuda_name(CXCursor cursor, CXCursor parent, CXClientData lowering)
-{
-    (void)parent;
-    CXCursor target =
-        cursor.kind == CXCursor_CallExpr ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
-    bool may_wait = cursor_is_function(target) &&
-                    (host_call_uses_cuda(cursor_qualified_name(lowering, target)) ||
-                     (target.kind == CXCursor_FunctionDecl && !cursor_is_library(lowering, target)));
-    return may_wait ? CXChildVisit_Break : CXChildVisit_Recurse;
-}
-
-// Under NDEBUG an assertion still says what holds, but the calls in it are not made.
-static bool is_dropped_assertion(Lowering *lowering, CXCursor cursor, CXCursor failure)
-{
-    return !lowering->body.function->runs_on_device && failure.kind == CXCursor_CallExpr &&
-           parsed_defines(lowering->unit, "NDEBUG") &&
-           text_equal(cursor_spelling(lowering, failure), "__assert_fail") &&
-           clang_visitChildren(cursor, find_cuda_name, lowering);
-}
-
-// The type is that of an arm: one that is a pointer, if there is one.
-static const Layout *choose_in_template(Lowering *lowering, Operand result, CXCursor choice,
-                                        const Layout *layout)
-{
-    Operand value = lower_expression(lowering, choice);
-    operand_assign(lowering, result, value, cursor_location(lowering, choice));
-    const Layout *given = layout_decayed(lowering, value.layout);
-    if (layout->scalar.kind == SCALAR_POINTER && layout->type.kind != CXType_NullPtr)
-        return layout;
-    return given->scalar.kind == SCALAR_POINTER ? given
-           : layout == result.layout            ? common_type(lowering, given, given)
-                                                : common_type(lowering, layout, given);
-}
-
-// Containers are chosen by address, so that a reference to the choice still reaches the original.
-Operand lower_conditional(Lowering *lowering, CXCursor cursor)
-{
-    CursorList operands = cursor_operands(lowering, cursor);
-    if (operands.count != 3)
-        return lower_unknown(lowering, cursor);
-    if (is_dropped_assertion(lowering, cursor, operands.items[2]))
-        return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
-    const Layout *layout = layout_of_value(lowering, cursor);
-    bool is_record = layout->kind == LAYOUT_RECORD;
-    bool by_address = is_record && layout->is_library && !clang_isPODType(layout->type) &&
-                      !text_equal(layout->name, "dim3");
-    Operand result = make_temporary(lowering, by_address ? lowering->integer : layout);
-    int arms[] = {new_block(lowering), new_block(lowering)}, join = new_block(lowering);
-    lower_condition(lowering, operands.items[0], arms[0], arms[1]);
-    for (int arm = 0; arm < 2; arm++) {
-        lowering->body.block = arms[arm];
-        CXCursor choice = operands.items[arm + 1];
-        if (by_address)
-            emit_store(lowering, POINTER_SCALAR, result.reg,
-                       operand_address(lowering, lower_expression(lowering, choice)), NULL);
-        else if (layout->scalar.kind == SCALAR_VOID)
-            lower_expression(lowering, choice);
-        else if (result.layout->is_unknown)
-            layout = choose_in_template(lowering, result, choice, layout);
-        else
-            lower_initialize(lowering, result, choice);
-        emit_enter(lowering, join);
-    }
-    if (by_address)
-        return make_place(emit_load(lowering, POINTER_SCALAR, result.reg, NULL), layout);
-    return is_record || layout->scalar.kind == SCALAR_VOID
-               ? result
-               : make_value(emit_load(lowering, result.layout->scalar, result.reg, NULL), layout);
 }

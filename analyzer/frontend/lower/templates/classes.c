@@ -1,8 +1,6 @@
 // Instantiating class templates: choosing a specialization, and laying out its members.
 #include "frontend/lower/templates/templates.h"
 
-enum { DEEPEST_CLASS = 64 };
-
 static int64_t round_up(int64_t size, int64_t alignment)
 {
     return (size + alignment - 1) / alignment * alignment;
@@ -12,14 +10,19 @@ static void add_member(Lowering *lowering, Layout *layout, CXCursor member, bool
 {
     const Layout *type = layout_in(lowering, layout->scope, clang_getCursorType(member));
     bool is_base = member.kind == CXCursor_CXXBaseSpecifier;
-    if (type == layout || (is_base && type->kind != LAYOUT_RECORD))
+    // With arguments that are unknown, a class can seem to hold itself.
+    const Layout *held = type;
+    while (held->kind == LAYOUT_ARRAY)
+        held = layout_element(lowering, held);
+    if (held->is_being_laid_out || (is_base && type->kind != LAYOUT_RECORD))
         return;
     int64_t alignment = layout_alignment(lowering, type);
     int64_t offset = is_union ? 0 : round_up(layout->size, alignment);
     VECTOR_PUSH(lowering->arena, layout->members, (OpenMember){member, type, offset});
     if (is_base && !layout_members(lowering, type).count)
         return;
-    layout->size = offset + type->size > layout->size ? offset + type->size : layout->size;
+    if (offset + type->size > layout->size && offset + type->size < LARGEST_LAYOUT)
+        layout->size = offset + type->size;
     layout->alignment = alignment > layout->alignment ? alignment : layout->alignment;
     layout->has_guessed_size |= type->has_guessed_size;
 }
@@ -37,13 +40,14 @@ const Layout *class_layout(Lowering *lowering, const TemplateScope *scope)
         spelling =
             text_format(lowering->arena, "%s<%s>", spelling, arguments_spelling(lowering, scope->arguments));
     TemplateState *state = lowering->templates;
-    if (!clang_isCursorDefinition(declaration) || state->depth >= DEEPEST_CLASS)
+    if (!clang_isCursorDefinition(declaration) || !template_take_step(lowering))
         return layout_unknown(lowering, spelling);
     Layout *layout = ARENA_NEW(lowering->arena, Layout);
     *layout = (Layout){.kind = LAYOUT_RECORD, .scalar = INT_SCALAR, .name = name, .spelling = spelling};
     layout->declaration = declaration;
     layout->scope = scope;
     layout->alignment = 1;
+    layout->is_being_laid_out = true;
     ((TemplateScope *)scope)->layout = layout;
     bool is_union = declaration.kind == CXCursor_UnionDecl ||
                     clang_getTemplateCursorKind(declaration) == CXCursor_UnionDecl;
@@ -59,6 +63,7 @@ const Layout *class_layout(Lowering *lowering, const TemplateScope *scope)
     state->depth--;
     layout->size = layout->size ? round_up(layout->size, layout->alignment) : 1;
     layout->contents = NULL;
+    layout->is_being_laid_out = false;
     layout_update_qualified(lowering, layout);
     return layout;
 }
@@ -206,7 +211,7 @@ const Layout *class_instantiate(Lowering *lowering, const TemplateScope *outer, 
     const TemplateScope *scope = scope_bind(lowering, outer, primary, arguments);
     void **slot = map_pair_slot(lowering->arena, &lowering->templates->types, scope, NULL);
     TemplateState *state = lowering->templates;
-    if (!*slot && state->depth < DEEPEST_CLASS) {
+    if (!*slot && template_take_step(lowering)) {
         state->depth++;
         const Layout *layout = choose_specialization(lowering, scope);
         state->depth--;

@@ -10,6 +10,15 @@ enum { DEEPEST_READING = 96, MOST_STEPS = 20000, MOST_STEPS_IN_UNIT = 2000000 };
 
 static TemplateArgument read_binary(TemplateReader *reader, int lowest);
 
+bool template_take_step(Lowering *lowering)
+{
+    TemplateState *state = lowering->templates;
+    bool may_go_on = state->depth < DEEPEST_READING && state->steps < MOST_STEPS &&
+                     state->earlier_steps < MOST_STEPS_IN_UNIT;
+    state->steps += may_go_on;
+    return may_go_on;
+}
+
 TemplateReader reader_of_text(Lowering *lowering, const TemplateScope *scope, const char *text)
 {
     Tokens tokens = tokens_read(lowering->scratch, text, strlen(text));
@@ -139,10 +148,8 @@ static TemplateArgument read_primary(TemplateReader *reader)
 TemplateArgument read_template_operand(TemplateReader *reader)
 {
     TemplateState *state = reader->lowering->templates;
-    if (state->depth >= DEEPEST_READING || state->steps >= MOST_STEPS ||
-        state->earlier_steps > MOST_STEPS_IN_UNIT)
+    if (!template_take_step(reader->lowering))
         return (TemplateArgument){0};
-    state->steps++;
     state->depth++;
     TemplateArgument result = read_primary(reader);
     state->depth--;

@@ -75,6 +75,7 @@ typedef struct {
     const Token *at;
     bool in_arguments; // so `>` ends the expression
 } TemplateReader;
+bool template_take_step(Lowering *lowering); // false past the limits on depth and work
 TemplateReader reader_of_text(Lowering *lowering, const TemplateScope *scope, const char *text);
 TemplateArgument read_template_argument(TemplateReader *reader);
 TemplateArgument read_template_operand(TemplateReader *reader);

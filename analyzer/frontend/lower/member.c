@@ -1,0 +1,145 @@
+// Lowering the expressions that select a part of an object: members and subscripts.
+#include "frontend/lower/templates/templates.h"
+
+Register lower_this(Lowering *lowering)
+{
+    Body *body = &lowering->body;
+    if (body->constructed.layout)
+        return body->constructed.reg;
+    if (!body->object)
+        return emit_symbol(lowering, POINTER_SCALAR, "this");
+    if (!body->function->is_lambda)
+        return body->first_argument;
+    return emit_load(lowering, POINTER_SCALAR,
+                     emit_offset(lowering, body->first_argument, CLOSURE_THIS_OFFSET), NULL);
+}
+
+// The object before the dot or arrow. libclang leaves out an implicit `this`.
+Operand lower_member_object(Lowering *lowering, CXCursor member)
+{
+    CursorList operands = cursor_operands(lowering, member);
+    const Token *name = lowering->body.scope && operands.count ? cursor_member_token(lowering, member) : NULL;
+    if (name && name == cursor_first_token(lowering, member))
+        operands.count = 0;
+    if (!operands.count && lowering->body.constructed.layout)
+        return lowering->body.constructed;
+    if (!operands.count)
+        return make_place(lower_this(lowering),
+                          lowering->body.object ? lowering->body.object : lowering->integer);
+    // Template arguments come first among the children.
+    CXCursor base = VECTOR_LAST(operands);
+    Operand object = lower_expression(lowering, base);
+    note_temporary(lowering, base, object);
+    if (object.layout->scalar.kind != SCALAR_POINTER || object.layout->is_closure ||
+        object.layout->is_library)
+        return object;
+    return make_place(operand_value(lowering, object, cursor_location(lowering, base)),
+                      layout_element(lowering, object.layout));
+}
+
+static void note_axis(Lowering *lowering, Operand object, int64_t offset)
+{
+    Function *function = lowering->body.function;
+    const Variable *variable = function->instructions.items[object.reg].variable;
+    if (!variable || variable->storage != STORAGE_BUILTIN || offset < 0 || offset > 8)
+        return;
+    if (variable->builtin == OP_THREAD_INDEX)
+        function->thread_axes |= 1U << (offset / 4);
+    if (variable->builtin == OP_BLOCK_INDEX || (variable->builtin == OP_GRID_SIZE && !offset))
+        function->block_axes |= 1U << (offset / 4);
+}
+
+Operand lower_member(Lowering *lowering, CXCursor cursor)
+{
+    CXCursor member = clang_getCursorReferenced(cursor);
+    bool is_invented = clang_isDeclaration(member.kind) && parsed_is_invented(lowering->unit, member);
+    if (member.kind == CXCursor_VarDecl && !is_invented)
+        return lower_variable_use(lowering, cursor, member);
+    if (member.kind == CXCursor_EnumConstantDecl && !is_in_template(member))
+        return make_value(emit_constant(lowering, INT_SCALAR, clang_getEnumConstantDeclValue(member)),
+                          lowering->integer);
+    return lower_member_of(lowering, lower_member_object(lowering, cursor), member, cursor);
+}
+
+Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXCursor cursor)
+{
+    if (!clang_isDeclaration(member.kind)) {
+        FoundMembers found = lookup_members(lowering, object.layout, cursor_last_word(lowering, cursor));
+        member = found.declarations.count ? found.declarations.items[0] : member;
+        bool is_static = member.kind == CXCursor_VarDecl || member.kind == CXCursor_EnumConstantDecl;
+        TemplateArgument constant =
+            is_static ? declaration_meaning(lowering, found.scope, member) : (TemplateArgument){0};
+        if (constant.value && !parsed_is_invented(lowering->unit, member))
+            return lower_template_constant(lowering, constant.value, constant.type);
+    }
+    OpenMemberList parts =
+        member.kind == CXCursor_FieldDecl ? (OpenMemberList){0} : tuple_parts(lowering, object.layout);
+    if (parts.count == 2) {
+        OpenMember part = parts.items[text_equal(cursor_last_word(lowering, cursor), "second")];
+        return make_place(emit_offset(lowering, object.reg, part.offset), part.layout);
+    }
+    if (member.kind != CXCursor_FieldDecl) {
+        const char *name = text_format(lowering->arena, ".%s", cursor_last_word(lowering, cursor));
+        Register address = emit_binary(lowering, OP_ADD, POINTER_SCALAR, operand_address(lowering, object),
+                                       emit_symbol(lowering, LONG_SCALAR, name));
+        return make_place(address, layout_of_value(lowering, cursor));
+    }
+    note_axis(lowering, object, layout_member_offset(lowering, object.layout, member));
+    Operand field = operand_member(lowering, object, member);
+    if (!field.layout->is_reference)
+        return field;
+    return make_place(emit_load(lowering, POINTER_SCALAR, field.reg, NULL),
+                      layout_element(lowering, field.layout));
+}
+
+// A shared object of an unknown type holds arrays, not pointers. Each further subscript gets a longer stride
+// than the one before, which keeps the elements apart as well as the real order does. Returns 0 for any other
+// object.
+static int64_t stride_within_shared(Lowering *lowering, Operand base, CXCursor expression)
+{
+    enum { GUESSED_LENGTH = 4096, MOST_DIMENSIONS = 3 };
+    const Instruction *instructions = lowering->body.function->instructions.items,
+                      *root = &instructions[base.reg];
+    while (root->opcode == CODE_COMPUTE && root->operation == OP_ADD)
+        root = &instructions[root->operands[0]];
+    if (!base.is_place || !root->variable || root->variable->storage != STORAGE_SHARED)
+        return 0;
+    int64_t stride = base.layout->size;
+    for (int i = 0; i < MOST_DIMENSIONS && expression.kind != CXCursor_DeclRefExpr; i++) {
+        CursorList operands = cursor_operands(lowering, expression);
+        if (!operands.count)
+            break;
+        stride *= expression.kind == CXCursor_ArraySubscriptExpr ? GUESSED_LENGTH : 1;
+        expression = operands.items[0];
+    }
+    return stride;
+}
+
+Operand lower_subscript(Lowering *lowering, CXCursor cursor)
+{
+    CursorList operands = cursor_operands(lowering, cursor);
+    if (operands.count != 2)
+        return lower_unknown(lowering, cursor);
+    Operand result;
+    if (lower_table_element(lowering, operands.items[0], operands.items[1], &result))
+        return result;
+    Operand base = lower_expression(lowering, operands.items[0]);
+    Operand position = lower_expression(lowering, operands.items[1]);
+    if (base.layout->is_library && lower_unknown_container(lowering, base, "operator[]", &position, &result))
+        return result;
+    if (base.layout->kind == LAYOUT_RECORD &&
+        lower_named_method(lowering, base, "operator[]", (OperandList){&position, 1, 1},
+                           cursor_location(lowering, cursor), &result))
+        return result;
+    int64_t stride = base.layout->is_unknown ? stride_within_shared(lowering, base, operands.items[0]) : 0;
+    if (stride)
+        return make_place(emit_element(lowering, base.reg, operand_value(lowering, position, NULL), stride),
+                          base.layout);
+    Register address = operand_value(lowering, base, cursor_location(lowering, operands.items[0]));
+    Register index = operand_value(lowering, position,
+                                   position.is_place ? cursor_location(lowering, operands.items[1]) : NULL);
+    const Layout *element = base.layout->scalar.kind == SCALAR_POINTER
+                                ? layout_element(lowering, base.layout)
+                                : layout_of(lowering, clang_getCursorType(cursor));
+    return make_place(emit_element(lowering, address, index, element->size), element);
+}

@@ -101,8 +101,10 @@ static bool is_visible(Flattener *flattener, Value *address)
 static bool enters(Flattener *flattener, const Function *function)
 {
     int depth = flattener->activation->frame->depth;
-    // With a copy in flight, it is worth seeing what a longer function does to the buffer.
-    bool looks_closer = flattener->has_asynchronous_copy && flattener->steps < MAXIMUM_STEPS / 8;
+    // It is worth seeing what a longer function does to a buffer in flight, or to a launch's configuration.
+    bool looks_closer =
+        (flattener->has_asynchronous_copy || flattener->activation->shape->configures_launch) &&
+        flattener->steps < MAXIMUM_STEPS / 8;
     bool is_small = function->instructions.count <= (looks_closer ? MEDIUM_FUNCTION : SMALL_FUNCTION) &&
                     depth < SMALL_FUNCTION_DEPTH;
     return (is_small || function->is_lambda || flattener->context->matters_on_host[function->index]) &&

@@ -161,9 +161,12 @@ const Shape *shape_of(Arena *arena, const Function *function)
     plain->blocks.items = function->blocks.items;
     plain->blocks.count = function->blocks.count;
     find_loops(arena, plain, true);
+    FOR_EACH (instruction, function->instructions)
+        plain->configures_launch |=
+            instruction->opcode == CODE_LAUNCH && instruction->number == LAUNCH_WITH_ATTRIBUTES;
     if (!find_stray_edge(plain))
         return plain;
-    Shape *split = ARENA_NEW(arena, Shape);
+    Shape *split = arena_copy(arena, plain, sizeof *plain);
     return split_entries(arena, split, function, false) || split_entries(arena, split, function, true)
                ? split
                : plain;

@@ -17,8 +17,9 @@ typedef struct CodeLoop {
 typedef struct {
     VECTOR(CodeBlock) blocks; // the function's, then copies of those through which a goto enters a loop
     CodeLoop whole;
-    CodeLoop **loops; // per block, the innermost loop
-    int *ranks;       // per block, its place in reverse postorder; -1 when nothing reaches it
+    CodeLoop **loops;       // per block, the innermost loop
+    int *ranks;             // per block, its place in reverse postorder; -1 when nothing reaches it
+    bool configures_launch; // the function launches a kernel with attributes
 } Shape;
 
 const Shape *shape_of(Arena *arena, const Function *function);

@@ -26,7 +26,7 @@ const char *index_included_file(SourceIndex *index, const char *includer, const 
 // A function that a translation unit uses and does not define.
 typedef struct {
     const char *name;  // qualified
-    bool is_on_device; // a kernel, or called from device code
+    bool is_on_device; // called from device code, or named without a call, as a kernel is
     bool may_overlap;  // it is called where a copy or another stream may be at work
 } WantedFunction;
 typedef VECTOR(WantedFunction) WantedFunctions;

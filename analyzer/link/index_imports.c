@@ -16,10 +16,12 @@ static CodeTraits traits_of_overloads(SourceIndex *index, const NamedEntry *link
 // matters only beside other work.
 static ImportReason reason_for(SourceIndex *index, const NamedEntry *linked, WantedFunction wanted)
 {
-    if (wanted.is_on_device)
-        return IMPORT_DEVICE_CODE;
     CodeTraits near = traits_of_overloads(index, linked, 1),
                all = traits_of_overloads(index, linked, DEEPEST_WRAPPER);
+    // The address that a launch takes looks like that of a host function in a table.
+    if (wanted.is_on_device && ((traits_of_overloads(index, linked, 0) & DOES_DEVICE) ||
+                                (!(all & DOES_HOST_WORK) && linked->file->outline->mentions_cuda)))
+        return IMPORT_DEVICE_CODE;
     // Launchers everywhere ask for the current stream, which may create it.
     near &= traits_of_overloads(index, linked, 0) | ~(CodeTraits)DOES_CREATE;
     CodeTraits wrapped = DOES_OVERLAP | DOES_PIN | (wanted.may_overlap ? DOES_WAIT : 0);

@@ -4,9 +4,24 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+static bool redirect(const char *path, int stream)
+{
+    int file = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600) : stream;
+    return file == stream || (file >= 0 && dup2(file, stream) >= 0 && close(file) == 0);
+}
+
+// Returns only on failure. The caller may be holding signals back; the program should get them.
+static void become_program(const Subprocess *subprocess, char **arguments)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    if (redirect(subprocess->output, STDOUT_FILENO) && redirect(subprocess->errors, STDERR_FILENO) &&
+        (!subprocess->folder || chdir(subprocess->folder) == 0) && sigprocmask(SIG_SETMASK, &none, NULL) == 0)
+        execvp(arguments[0], arguments);
+}
 
 pid_t subprocess_start(Arena *arena, const Subprocess *subprocess)
 {
@@ -14,28 +29,22 @@ pid_t subprocess_start(Arena *arena, const Subprocess *subprocess)
     for (size_t i = 0; i < subprocess->arguments.count; i++)
         arguments[i] = subprocess->arguments.items[i];
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    int flags = O_WRONLY | O_CREAT | O_TRUNC;
-    if (subprocess->output)
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, subprocess->output, flags, 0600);
-    if (subprocess->errors)
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, subprocess->errors, flags, 0600);
-    if (subprocess->folder)
-        posix_spawn_file_actions_addchdir_np(&actions, subprocess->folder);
-
-    // The caller may be holding signals back; the program should get them.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-
-    pid_t process = -1;
-    int error = posix_spawnp(&process, arguments[0], &actions, &attributes, (char **)arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    // posix_spawn() cannot change folder before glibc 2.29. The pipe closes when the program starts, and
+    // otherwise says why it did not.
+    int ends[2], error = 0;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return -1;
+    pid_t process = fork();
+    if (process == 0) {
+        become_program(subprocess, (char **)arguments);
+        error = errno;
+        _exit(write(ends[1], &error, sizeof error) < 0 ? 126 : 127);
+    }
+    error = process < 0 ? errno : 0;
+    close(ends[1]);
+    if (process > 0 && TEMP_FAILURE_RETRY(read(ends[0], &error, sizeof error)) > 0)
+        subprocess_wait(process);
+    close(ends[0]);
     errno = error;
     return error ? -1 : process;
 }

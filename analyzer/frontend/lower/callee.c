@@ -312,6 +312,43 @@ static bool only_makes_a_type(Lowering *lowering, const Call *call)
     return true;
 }
 
+Operand lower_resolved_call(Lowering *lowering, Call *call)
+{
+    Operand result;
+    if (only_makes_a_type(lowering, call))
+        return call_destination(lowering, call);
+    const ProjectCalls *own = lowering->project_calls;
+    bool is_declared = string_list_contains(&own->waits, call->name) ||
+                       string_list_contains(&own->pinned_allocators, call->name);
+    Function *function = is_declared || clang_Cursor_isNull(call->declaration)
+                             ? NULL
+                             : request_function_in(lowering, call->declaration, call->scope);
+    bool has_row = function && (string_list_contains(&own->barriers, call->name) ||
+                                device_call_replaces_body(call->name));
+    if (has_row && lower_device_call(lowering, call, &result)) {
+        cursor_record_site(lowering, call->cursor);
+        return result;
+    }
+    if (!function) {
+        cursor_record_site(lowering, call->cursor);
+        if (lower_local_copy(lowering, call, &result) || lower_device_call(lowering, call, &result) ||
+            lower_launch_call(lowering, call, &result) || lower_standard_call(lowering, call, &result) ||
+            lower_invented_operator(lowering, call, &result) ||
+            (call->is_library && host_library_call(lowering, call, &result)) ||
+            lower_plain_copy(lowering, call, &result))
+            return result;
+    }
+    function = function && is_placeholder(lowering, call->declaration) ? NULL : function;
+    if (call->target == NO_REGISTER)
+        call->target = load_override(lowering, call);
+    result = emit_call(lowering, call, function);
+    if (call->is_constructor)
+        store_overrides(lowering, result);
+    if (!function)
+        host_library_after_call(lowering, call);
+    return result;
+}
+
 Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
 {
     const Layout *layout = layout_of_value(lowering, cursor);
@@ -320,6 +357,7 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
     if (layout->kind == LAYOUT_SCALAR && is_integer && !layout->is_unknown && !layout->is_group &&
         cursor.kind == CXCursor_CallExpr && cursor_constant(lowering, cursor, &constant))
         return make_value(emit_constant(lowering, layout->scalar, constant), layout);
+    lowering->body.launch = cursor;
     if (lower_launch_syntax(lowering, cursor))
         return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
     Operand result;
@@ -328,36 +366,5 @@ Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination)
         lower_unnamed_construction(lowering, cursor, destination, &result))
         return result;
     Call call = read_call(lowering, cursor, destination);
-    if (only_makes_a_type(lowering, &call))
-        return call_destination(lowering, &call);
-    const ProjectCalls *own = lowering->project_calls;
-    bool is_declared = string_list_contains(&own->waits, call.name) ||
-                       string_list_contains(&own->pinned_allocators, call.name);
-    Function *function = is_declared || clang_Cursor_isNull(call.declaration)
-                             ? NULL
-                             : request_function_in(lowering, call.declaration, call.scope);
-    bool has_row =
-        function && (string_list_contains(&own->barriers, call.name) || device_call_replaces_body(call.name));
-    if (has_row && lower_device_call(lowering, &call, &result)) {
-        cursor_record_site(lowering, cursor);
-        return result;
-    }
-    if (!function) {
-        cursor_record_site(lowering, cursor);
-        if (lower_local_copy(lowering, &call, &result) || lower_device_call(lowering, &call, &result) ||
-            lower_launch_call(lowering, &call, &result) || lower_standard_call(lowering, &call, &result) ||
-            lower_invented_operator(lowering, &call, &result) ||
-            (call.is_library && host_library_call(lowering, &call, &result)) ||
-            lower_plain_copy(lowering, &call, &result))
-            return result;
-    }
-    function = function && is_placeholder(lowering, call.declaration) ? NULL : function;
-    if (call.target == NO_REGISTER)
-        call.target = load_override(lowering, &call);
-    result = emit_call(lowering, &call, function);
-    if (call.is_constructor)
-        store_overrides(lowering, result);
-    if (!function)
-        host_library_after_call(lowering, &call);
-    return result;
+    return lower_resolved_call(lowering, &call);
 }

@@ -55,6 +55,7 @@ static Operand lower_function_name(Lowering *lowering, CXCursor cursor, CXCursor
                          : cursor_is_function(declaration)
                              ? request_function(lowering, declaration)
                              : choose_named_function(lowering, cursor, declaration);
+    function = function ? function : request_forwarder(lowering, cursor, declaration);
     if (declaration.kind == CXCursor_OverloadedDeclRef && clang_getNumOverloadedDecls(declaration) == 1) {
         declaration = clang_getOverloadedDecl(declaration, 0);
         // A variable template in a template comes here too.

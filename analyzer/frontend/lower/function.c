@@ -145,6 +145,24 @@ static void lower_definition(Lowering *lowering, PendingFunction pending)
     }
 }
 
+static void lower_forwarder(Lowering *lowering, PendingFunction pending)
+{
+    Call call = call_start(pending.mention, &pending.function->location);
+    call.declaration = pending.cursor;
+    call.name = cursor_qualified_name(lowering, pending.cursor);
+    call.is_library = true;
+    call.result = lowering->body.result = layout_of(lowering, clang_getCursorResultType(pending.cursor));
+    for (const Layout *layout; (layout = call_parameter(lowering, &call, call.arguments.count));) {
+        Register value = add_parameter(lowering, "argument", layout);
+        const Layout *object = layout_referred(lowering, layout);
+        call_add_argument(lowering, &call,
+                          (Operand){value, object, layout->is_reference || layout->kind == LAYOUT_RECORD},
+                          object);
+    }
+    Operand result = lower_resolved_call(lowering, &call);
+    emit_end(lowering, END_RETURN, result.is_place ? NO_REGISTER : result.reg, call.location);
+}
+
 void lower_function(Lowering *lowering, PendingFunction pending)
 {
     Function *function = pending.function;
@@ -155,6 +173,8 @@ void lower_function(Lowering *lowering, PendingFunction pending)
     if (pending.cursor.kind == CXCursor_VarDecl) {
         body->result = lowering->integer;
         lower_static_initializer(lowering, pending.cursor);
+    } else if (clang_isExpression(pending.mention.kind)) {
+        lower_forwarder(lowering, pending);
     } else {
         lower_definition(lowering, pending);
     }

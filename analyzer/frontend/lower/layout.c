@@ -231,7 +231,11 @@ static const OpenMember *open_member(const Layout *layout, CXCursor member)
     FOR_EACH (known, layout->members)
         if (known->cursor.data[0] == member.data[0])
             return known;
-    return NULL;
+    // An anonymous union is listed by its declaration, and used through a field that clang makes for it.
+    CXCursor record = member.kind == CXCursor_FieldDecl && layout->members.count
+                          ? clang_getTypeDeclaration(clang_getCursorType(member))
+                          : clang_getNullCursor();
+    return clang_Cursor_isAnonymousRecordDecl(record) ? open_member(layout, record) : NULL;
 }
 
 static const Layout *direct_type(Lowering *lowering, const Layout *layout, CXCursor member)

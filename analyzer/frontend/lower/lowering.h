@@ -111,6 +111,7 @@ typedef struct {
     Operand constructed; // while its default member initializers are lowered; the layout is NULL otherwise
     const Binding *returned; // the local that a return statement hands to the caller
     CXCursor last_statement;
+    CXCursor launch; // the latest call that may be one, so that its kernel's arguments can be deduced
     VECTOR(const Binding *) live;                           // the locals in scope, oldest first
     JumpTarget break_target, continue_target, catch_target; // block is 0 when there is none
     OperandList temporaries; // those of the current statement that are known to end with it
@@ -125,6 +126,7 @@ typedef struct {
     const Layout *object;
     const TemplateScope *scope;
     bool is_wanted, is_idle;
+    CXCursor mention; // for a library's function, where its address is taken
     // Of a template:
     int instance_count;
     CXCursor example;                   // one of clang's instantiations
@@ -297,6 +299,7 @@ Operand lower_delete(Lowering *lowering, CXCursor cursor);
 
 // call.c and callee.c
 Operand lower_call(Lowering *lowering, CXCursor cursor, Register destination);
+Operand lower_resolved_call(Lowering *lowering, Call *call);
 bool is_broken_call(Lowering *lowering, CXCursor cursor, CursorList operands);
 Call call_start(CXCursor cursor, const Location *location);
 void call_set_target(Lowering *lowering, Call *call, Operand callee); // a pointer or a closure
@@ -353,6 +356,8 @@ Function *request_function_in(Lowering *lowering, CXCursor declaration, const Te
 void request_open_template(Lowering *lowering, int index);
 void request_untaken_arms(Lowering *lowering, int index);
 void request_functions_within(Lowering *lowering, CXCursor scope);
+// A function that calls one of CUDA's, and so can be reached through a pointer to it; or NULL.
+Function *request_forwarder(Lowering *lowering, CXCursor mention, CXCursor declaration);
 Function *request_lambda(Lowering *lowering, CXCursor lambda);
 
 // function.c

@@ -1,4 +1,5 @@
 // Finding the definitions of functions, and choosing those that are lowered.
+#include "cuda/host_calls.h"
 #include "frontend/lower/templates/templates.h"
 
 // Past these, a call in a template gets the callee with its parameters open.
@@ -242,6 +243,21 @@ Function *request_function(Lowering *lowering, CXCursor declaration)
     if (function->is_kernel && !clang_isInvalidDeclaration(definition))
         function->symbol = take_string(lowering, clang_Cursor_getMangling(definition));
     link_to_template(lowering, function, definition);
+    return function;
+}
+
+Function *request_forwarder(Lowering *lowering, CXCursor mention, CXCursor declaration)
+{
+    const char *name =
+        declaration.kind == CXCursor_FunctionDecl ? cursor_qualified_name(lowering, declaration) : "";
+    if (!*name || !lowering->body.function->runs_on_host || !host_call_uses_cuda(name) ||
+        !cursor_is_library(lowering, declaration) || parsed_is_invented(lowering->unit, declaration))
+        return NULL;
+    Function *function = want(lowering, add_function(lowering, declaration, NULL, NULL));
+    VECTOR_LAST(lowering->pending).mention = mention;
+    function->name = function->display_name = lowering->body.function->name;
+    function->location = *cursor_location(lowering, mention);
+    function->runs_on_host = true;
     return function;
 }
 

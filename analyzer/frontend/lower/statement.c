@@ -249,7 +249,10 @@ void lower_statement(Lowering *lowering, CXCursor cursor)
     size_t temporary_count = body->temporaries.count;
     dispatch(lowering, cursor);
     // In a declaration, a reference may keep a temporary alive.
-    while (clang_isExpression(cursor.kind) && body->temporaries.count > temporary_count)
+    bool ends_temporaries = clang_isExpression(cursor.kind) ||
+                            (cursor.kind == CXCursor_VarDecl && body->temporaries.count > temporary_count &&
+                             !layout_of(lowering, clang_getCursorType(cursor))->is_reference);
+    while (ends_temporaries && body->temporaries.count > temporary_count)
         lower_destroy(lowering, body->temporaries.items[--body->temporaries.count],
                       cursor_end_location(lowering, cursor));
     body->temporaries.count = temporary_count;

@@ -1,6 +1,8 @@
 // Instantiating class templates: choosing a specialization, and laying out its members.
 #include "frontend/lower/templates/templates.h"
 
+enum { GAP_AFTER_GUESS = 1 << 26 };
+
 static int64_t round_up(int64_t size, int64_t alignment)
 {
     return (size + alignment - 1) / alignment * alignment;
@@ -21,8 +23,12 @@ static void add_member(Lowering *lowering, Layout *layout, CXCursor member, bool
     VECTOR_PUSH(lowering->arena, layout->members, (OpenMember){member, type, offset});
     if (is_base && !layout_members(lowering, type).count)
         return;
-    if (offset + type->size > layout->size && offset + type->size < LARGEST_LAYOUT)
-        layout->size = offset + type->size;
+    // An index into an array of unknown length may be a product of unknowns, and must not reach the next
+    // member.
+    int64_t end =
+        offset + type->size + (type->kind == LAYOUT_ARRAY && type->has_guessed_size ? GAP_AFTER_GUESS : 0);
+    if (end > layout->size && end < LARGEST_LAYOUT)
+        layout->size = end;
     layout->alignment = alignment > layout->alignment ? alignment : layout->alignment;
     layout->has_guessed_size |= type->has_guessed_size;
 }

@@ -244,11 +244,34 @@ void choose_overload(Lowering *lowering, Call *call, Overloads overloads)
     lowering->body.scope = caller;
 }
 
+// The types of the arguments, which are not evaluated yet, if the name is the kernel of a launch.
+static OperandList launch_arguments(Lowering *lowering, CXCursor name)
+{
+    OperandList arguments = {0};
+    CXCursor launch = lowering->body.launch;
+    CursorList operands =
+        launch.kind == CXCursor_CallExpr ? cursor_operands(lowering, launch) : (CursorList){0};
+    for (size_t i = 2;
+         i < operands.count && cursor_strip(lowering, operands.items[0]).data[1] == name.data[1]; i++) {
+        CXCursor argument = cursor_strip(lowering, operands.items[i]),
+                 target = clang_getCursorReferenced(argument);
+        const Binding *binding = argument.kind == CXCursor_DeclRefExpr && clang_isDeclaration(target.kind)
+                                     ? find_binding(lowering, target)
+                                     : NULL;
+        VECTOR_PUSH(lowering->scratch, arguments,
+                    make_value(NO_REGISTER, binding ? binding->layout : layout_of_value(lowering, argument)));
+    }
+    return arguments;
+}
+
 Function *choose_named_function(Lowering *lowering, CXCursor name, CXCursor overloads)
 {
     Overloads choice = {{cursor_overloads(lowering, overloads), NULL}, written_arguments(lowering, name)};
     bool is_tied = false;
-    Candidate best = best_candidate(lowering, choice, NULL, &is_tied);
+    OperandList arguments = launch_arguments(lowering, name);
+    Candidate best = best_candidate(lowering, choice, arguments.count ? &arguments : NULL, &is_tied);
+    if (best.score < 0 && arguments.count)
+        best = best_candidate(lowering, choice, NULL, &is_tied);
     return best.score < 0 || is_tied ? NULL : request_function_in(lowering, best.declaration, best.scope);
 }
 

@@ -98,7 +98,7 @@ BlockHints block_hints_of(const Graph *graph)
     // Rows are often padded, or have a halo.
     if (hints.most[1] < LARGEST_BLOCK && hints.most[0] < bound)
         suggest(&hints, power_of_two_at_most(hints.most[0]), power_of_two_at_most(hints.most[1]));
-    else if (hints.most[0] % WARP_SIZE == 0 &&
+    else if ((hints.most[0] % WARP_SIZE == 0 || hints.most[0] < WARP_SIZE) &&
              (hints.most[0] < LARGEST_BLOCK || graph->function->maximum_threads > 0))
         suggest(&hints, hints.most[0], 1);
     FOR_EACH (each, graph->values) {

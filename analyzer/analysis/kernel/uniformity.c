@@ -247,6 +247,24 @@ static const Effect *butterfly_step(const Value *value)
     return NULL;
 }
 
+// The same for `v || w` and `v && w`, which are joins of constants behind a branch on each.
+static const Effect *logical_butterfly_step(const UniformitySolver *analysis, const Value *phi)
+{
+    const BlockList *branches = phi->operation == OP_PHI ? &analysis->deciders[phi->block->id] : NULL;
+    if (!branches || branches->count != 2 || phi->operand_count != 2 ||
+        !value_is_constant(phi->operands[0], NULL) || !value_is_constant(phi->operands[1], NULL))
+        return NULL;
+    for (int side = 0; side < 2; side++) {
+        const Value *other = branches->items[side]->condition, *own = branches->items[!side]->condition;
+        const Effect *effect =
+            other->operation == OP_RESULT && other->effect->kind == EFFECT_SYNC ? other->effect : NULL;
+        if (effect && effect->instruction->sync.kind == SYNC_SHUFFLE_XOR &&
+            effect->operands[SYNC_VALUE] == own)
+            return effect;
+    }
+    return NULL;
+}
+
 static AffineForm phi_form(const UniformitySolver *analysis, const Value *phi)
 {
     AffineForm form = {0};
@@ -275,6 +293,7 @@ static AffineForm form_of(const UniformitySolver *analysis, const Value *value)
 {
     int64_t number = 0;
     const Effect *step = butterfly_step(value);
+    step = step ? step : logical_butterfly_step(analysis, value);
     if (step && value_is_constant(step->operands[SYNC_LANE], &number) && number > 0 &&
         !(number & (number - 1))) {
         analysis->result->is_reduced[value->id] = true;

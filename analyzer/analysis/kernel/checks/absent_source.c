@@ -6,6 +6,8 @@
 
 #include "analysis/kernel/launch_analysis.h"
 
+enum { RAGGED_BLOCK = 48 };
+
 typedef uint32_t LaneSet;
 
 typedef struct {
@@ -159,10 +161,35 @@ static const Term *reads_absent_lane(Encoder *encoder, const Moment *moment, con
                              mask_names(encoder, moment, mask, THREAD_FIRST)));
 }
 
+// Whether the host makes the block as wide as a size that it also passes to the kernel, up to some limit.
+static bool is_sized_by_argument(const Launch *launch, const Value *width, int depth)
+{
+    for (int i = LAUNCH_ARGUMENTS; i < launch->effect->operand_count; i++)
+        if (width == launch->effect->operands[i] && !value_is_constant(width, NULL))
+            return depth > 0;
+    bool is_choice =
+        width->operation == OP_MINIMUM || width->operation == OP_PHI || width->operation == OP_SELECT;
+    for (int i = 0; is_choice && depth < 2 && i < width->operand_count; i++)
+        if (is_sized_by_argument(launch, width->operands[i], depth + 1))
+            return true;
+    return false;
+}
+
+static Found solve_in_ragged_block(Encoder *encoder, const Term *goal)
+{
+    Search search = encoder_search(encoder, goal);
+    search.guards = term_and(encoder->terms, search.guards,
+                             term_equals(encoder->terms, encoder->block_size[0], RAGGED_BLOCK));
+    return search_solve(&search, goal);
+}
+
 void find_absent_sources(LaunchAnalysis *analysis)
 {
     const int64_t *block = analysis->launch->block;
-    bool has_partial_warp = block[0] * block[1] * block[2] % WARP_SIZE != 0;
+    const Effect *launch = analysis->launch->effect;
+    bool may_be_ragged = launch && !block[0] && block[1] * block[2] == 1 &&
+                         is_sized_by_argument(analysis->launch, launch->operands[LAUNCH_BLOCK], 0);
+    bool has_partial_warp = may_be_ragged || block[0] * block[1] * block[2] % WARP_SIZE != 0;
     FOR_EACH (each, analysis->kernel->syncs) {
         const Effect *site = *each;
         if (!sync_is_shuffle(site->instruction->sync.kind) || sync_group(site) != WARP_SIZE ||
@@ -176,7 +203,8 @@ void find_absent_sources(LaunchAnalysis *analysis)
             moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], site->block->loop, NULL);
         const Term *goal = term_and(encoder->terms, reads_absent_lane(encoder, moment, site),
                                     mask_fits(encoder, moment, site));
-        Found found = analysis_solve(analysis, encoder, goal, site);
+        Found found = may_be_ragged && has_full_mask(site) ? solve_in_ragged_block(encoder, goal)
+                                                           : analysis_solve(analysis, encoder, goal, site);
         if (found.answer != ANSWER_YES)
             continue;
         AbsentSource problem = {.site = site,

@@ -279,11 +279,20 @@ static bool has_named_partner(const LaunchAnalysis *analysis, const Effect *site
     return false;
 }
 
+static bool is_cluster_size(const Value *value)
+{
+    return text_equal(value->name, CLUSTER_SIZE);
+}
+
 static bool may_split(LaunchAnalysis *analysis, const Block *cause, const Effect *site)
 {
     Dependence dependence =
         analysis->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
     if (!dependence || (sync_group(site) == GROUP_BLOCK && has_named_partner(analysis, site)))
+        return false;
+    // Where the cluster's size is out of sight, a test of the block's index may well be written for it.
+    if (sync_group(site) == GROUP_CLUSTER && !analysis->launch->cluster[0] && !(dependence & ON_THREAD) &&
+        !find_among_inputs(analysis->scratch, cause->condition, is_cluster_size))
         return false;
     if (dependence & ON_THREAD || !find_among_inputs(analysis->scratch, cause->condition, is_shared_load))
         return true;

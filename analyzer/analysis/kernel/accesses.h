@@ -39,6 +39,11 @@ typedef struct {
     AccessList *of_effect;          // by Effect.id
 } AccessTable;
 
+static inline bool access_is_in(const Access *access, AddressSpace space)
+{
+    return access->object && access->object->space == space;
+}
+
 // Distinct pointers do not alias, unless the launch passes the same one. The launch may be NULL.
 const AccessTable *accesses_of(Arena *arena, const Graph *graph, const Launch *launch);
 

@@ -1,4 +1,6 @@
 // Asynchronous copies: accesses that last from their issue until a wait covers them.
+#include <string.h>
+
 #include "analysis/kernel/emulate/machine.h"
 
 // A copy that only a tensor map describes still covers its first bytes.
@@ -75,8 +77,12 @@ void run_copy_effect(Machine *machine, const Effect *effect, const ThreadSet *th
         commits[thread]++;
     }
     FOR_EACH (access, machine->slice->table->of_effect[effect->id])
-        if (machine->slice->is_watched[(*access)->index])
-            issue(machine, *access, threads);
+        for (ThreadSet rest = *threads;
+             machine->slice->is_watched[(*access)->index] && !threads_are_empty(&rest);) {
+            ThreadSet alike =
+                threads_take_alike(&rest, machine_value(machine, effect->operands[COPY_BARRIER]));
+            issue(machine, *access, &alike);
+        }
 }
 
 void finish_copies(Machine *machine, const ThreadSet *threads)
@@ -89,6 +95,8 @@ void finish_copies(Machine *machine, const ThreadSet *threads)
 
 void abandon_copies(Machine *machine)
 {
+    FOR_EACH (copy, machine->copies)
+        memset(copy->touch->waited_at, 0, (size_t)machine->thread_count * sizeof(int32_t));
     machine->copies.count = 0;
 }
 

@@ -23,17 +23,9 @@ static CountedBarrier *barrier_of(Machine *machine, const Effect *effect, int th
     return barrier;
 }
 
-// Takes the threads that name the same barrier as the first one out of the set.
 static ThreadSet take_users(Machine *machine, const Effect *effect, ThreadSet *rest)
 {
-    const Lanes *objects = machine_value(machine, effect->operands[SYNC_OBJECT]);
-    int64_t key = lane_number(objects, threads_next(rest, 0));
-    ThreadSet users = {{0}};
-    FOR_EACH_THREAD(thread, rest)
-    if (lane_number(objects, thread) == key)
-        threads_add(&users, thread);
-    threads_remove_all(rest, &users);
-    return users;
+    return threads_take_alike(rest, machine_value(machine, effect->operands[SYNC_OBJECT]));
 }
 
 static void arrive(Machine *machine, CountedBarrier *barrier, const ThreadSet *threads, int64_t count)

@@ -88,3 +88,14 @@ void lanes_copy(Arena *arena, Lanes *target, const Lanes *source, int thread_cou
     if (source->is_made_up)
         memcpy(target->provenances, source->provenances, count * sizeof(Provenance));
 }
+
+ThreadSet threads_take_alike(ThreadSet *set, const Lanes *lanes)
+{
+    int64_t number = lane_number(lanes, threads_next(set, 0));
+    ThreadSet alike = {{0}};
+    FOR_EACH_THREAD(thread, set)
+    if (lane_number(lanes, thread) == number)
+        threads_add(&alike, thread);
+    threads_remove_all(set, &alike);
+    return alike;
+}

@@ -100,4 +100,7 @@ void lanes_spread(Arena *arena, Lanes *lanes, int thread_count, bool is_made_up)
 
 void lanes_copy(Arena *arena, Lanes *target, const Lanes *source, int thread_count);
 
+// Takes the threads that hold the same number as the first one out of the set.
+ThreadSet threads_take_alike(ThreadSet *set, const Lanes *lanes);
+
 #endif

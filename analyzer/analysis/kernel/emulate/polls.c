@@ -56,13 +56,23 @@ static bool ends_loop(const Graph *graph, const Loop *loop, const Effect *poll)
     return false;
 }
 
+static bool writes_nothing(const Graph *graph, const Loop *loop)
+{
+    for (int id = loop->header->id; id <= loop->latch->id; id++)
+        FOR_EACH (effect, graph->blocks.items[id]->effects)
+            if (loop_contains(loop, (*effect)->block->loop) &&
+                ((*effect)->kind == EFFECT_STORE || (*effect)->kind == EFFECT_ATOMIC))
+                return false;
+    return true;
+}
+
 const Effect *find_poll(const Graph *graph, const Loop *loop)
 {
     for (int id = loop->header->id; id <= loop->latch->id; id++)
         FOR_EACH (each, graph->blocks.items[id]->effects) {
             const Effect *effect = *each;
             if (effect->block->loop == loop && may_poll(effect) && effect->operands[0]->loop != loop &&
-                !retries_update(effect) && ends_loop(graph, loop, effect))
+                !retries_update(effect) && (ends_loop(graph, loop, effect) || writes_nothing(graph, loop)))
                 return effect;
         }
     return NULL;

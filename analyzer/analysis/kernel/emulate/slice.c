@@ -4,13 +4,15 @@
 
 #include "analysis/kernel/emulate/intrinsics.h"
 #include "analysis/kernel/emulate/polls.h"
+#include "analysis/kernel/emulate/unknown_calls.h"
 
 typedef struct {
     Arena *arena;
     const Graph *graph;
     Slice *slice;
-    EffectList *producers; // by Value.id: the loads that assign it
-    bool *is_kept;         // by Effect.id
+    EffectList *producers;    // by Value.id: the loads that assign it
+    bool *is_kept;            // by Effect.id
+    const bool *synchronizes; // by Effect.id, of the calls out of sight
     ValueList pending;
 } Slicer;
 
@@ -20,16 +22,6 @@ int branch_exit_side(const Block *branch)
         if (!loop_contains(branch->loop, branch->successors[side]->loop))
             return side;
     return -1;
-}
-
-bool may_synchronize(const Effect *call)
-{
-    bool gets_shared_memory = false;
-    for (int i = 0; i < call->operand_count; i++) {
-        const Variable *variable = value_variable(call->operands[i]);
-        gets_shared_memory |= variable && variable->storage == STORAGE_SHARED;
-    }
-    return gets_shared_memory || call->instruction->type.kind == SCALAR_VOID;
 }
 
 bool is_unknown_member(const Value *value)
@@ -232,10 +224,10 @@ static void mark_sync_guards(Slice *slice, const Block *block, bool is_barrier)
     }
 }
 
-static bool orders_accesses(const Effect *effect)
+static bool orders_accesses(const Slicer *slicer, const Effect *effect)
 {
     if (effect->kind == EFFECT_CALL)
-        return may_synchronize(effect);
+        return slicer->synchronizes[effect->id];
     if (effect->kind != EFFECT_SYNC)
         return effect->kind == EFFECT_COPY_COMMIT || effect->kind == EFFECT_COPY_WAIT;
     const SyncInfo *sync = &effect->instruction->sync;
@@ -247,7 +239,7 @@ static bool orders_accesses(const Effect *effect)
 static void add_root(Slicer *slicer, const Effect *effect)
 {
     Slice *slice = slicer->slice;
-    bool is_watched = false, orders = orders_accesses(effect);
+    bool is_watched = false, orders = orders_accesses(slicer, effect);
     bool is_barrier = orders && effect->kind == EFFECT_SYNC && is_block_barrier(effect);
     FOR_EACH (access, slice->table->of_effect[effect->id])
         is_watched |= slice->is_watched[(*access)->index];
@@ -322,6 +314,7 @@ const Slice *slice_of(Arena *arena, const Launch *launch, const AccessTable *tab
                      .graph = graph,
                      .slice = slice,
                      .producers = ARENA_ARRAY(arena, EffectList, graph->values.count),
+                     .synchronizes = find_synchronizing_calls(arena, launch),
                      .is_kept = ARENA_ARRAY(arena, bool, (size_t)graph->effect_count)};
     find_controllers(&slicer);
     find_sources(slice, graph);

@@ -60,7 +60,4 @@ int branch_exit_side(const Block *branch);
 // Whether it stands for the offset of a member within a type that is not known.
 bool is_unknown_member(const Value *value);
 
-// Whether it is a call out of sight that may well hold a barrier.
-bool may_synchronize(const Effect *call);
-
 #endif

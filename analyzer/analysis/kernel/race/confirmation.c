@@ -28,7 +28,9 @@ static const Slice *slice_of_pair(const RaceSearch *search, const Collision *col
     bool *is_watched = ARENA_ARRAY(search->arena, bool, whole->table->accesses.count);
     is_watched[collision->earlier.access->index] = is_watched[collision->later.access->index] = true;
     return slice_of(search->arena, whole->launch, whole->table, is_watched,
-                    collision->earlier.writes && collision->later.writes);
+                    collision->earlier.access->effect->kind == EFFECT_STORE &&
+                        collision->later.access->effect->kind == EFFECT_STORE &&
+                        !collision->has_loaded_index);
 }
 
 static bool is_newly_cut(const Trial *trial, const Trial *before, const Access *access)

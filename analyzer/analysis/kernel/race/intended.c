@@ -70,11 +70,6 @@ static bool decides(const Effect *read, const Guards *guards)
     return false;
 }
 
-static bool is_global(const Access *access)
-{
-    return access->object && access->object->space == SPACE_GLOBAL;
-}
-
 // A glance before an atomic saves work, or gives a compare-and-swap its first guess. A stale value is
 // harmless.
 static bool is_glance(const Access *read, const Access *atomic, const Guards *guards)
@@ -85,8 +80,9 @@ static bool is_glance(const Access *read, const Access *atomic, const Guards *gu
         (read->address == atomic->address && decides(read->effect, guards)))
         return true;
     if (accumulates)
-        return is_global(atomic) && read->effect->id < atomic->effect->id;
-    return is_global(atomic) || (read->address == atomic->address && read->effect->id < atomic->effect->id);
+        return access_is_in(atomic, SPACE_GLOBAL) && read->effect->id < atomic->effect->id;
+    return access_is_in(atomic, SPACE_GLOBAL) ||
+           (read->address == atomic->address && read->effect->id < atomic->effect->id);
 }
 
 static const char *why_read_is_intended(const RaceSearch *search, const Access *read, const Access *write,
@@ -105,7 +101,7 @@ static const char *why_read_is_intended(const RaceSearch *search, const Access *
     if (is_fixed && read->address == write->address && write->effect->id < read->effect->id &&
         block_dominates(write->effect->block, read->effect->block))
         return "equal-values";
-    if (is_global(write) &&
+    if (access_is_in(write, SPACE_GLOBAL) &&
         (read->effect->instruction->is_volatile || (is_fixed && write_guards->selection != SELECTED_EXACTLY)))
         return "stop-flag";
     return NULL;
@@ -118,6 +114,10 @@ const char *why_intended(const RaceSearch *search, const Trial *trial, const Col
     Guards second = guards_of(search, trial, later->access->effect);
     if (first.selection == SELECTED_BY_GUESS || second.selection == SELECTED_BY_GUESS)
         return "elected-thread";
+    bool has_copy = earlier->access->kind == ACCESS_COPY || later->access->kind == ACCESS_COPY;
+    if (has_copy && !access_is_in(later->access, SPACE_SHARED) &&
+        !access_is_in(earlier->access, SPACE_SHARED) && collision->has_made_up_address)
+        return "stride-covers-row";
     if (collision->kind != RACE_UNORDERED)
         return NULL;
     bool both_write = earlier->writes && later->writes;
@@ -126,7 +126,7 @@ const char *why_intended(const RaceSearch *search, const Trial *trial, const Col
          (have_branch_in_common(&first, &second) && !differs_within_warp(search, later->access->address))))
         return "data-picks-one-thread";
     if (both_write)
-        return is_global(later->access) &&
+        return access_is_in(later->access, SPACE_GLOBAL) &&
                        location_same_line(earlier->access->effect->location,
                                           later->access->effect->location) &&
                        earlier->access->effect->frame == later->access->effect->frame

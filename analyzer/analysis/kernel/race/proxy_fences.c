@@ -64,7 +64,7 @@ void find_unfenced_copies(Shadow *shadow, const Phase *phase)
         const Access *access = touch->access;
         for (; passed < phase->fences.count && phase->fences.items[passed].time < touch->time; passed++)
             pass_fence(history, &phase->fences.items[passed]);
-        if (access->object && access->object->space == SPACE_GLOBAL)
+        if (access_is_in(access, SPACE_GLOBAL))
             continue;
         if (touch->writes && (access->kind == ACCESS_PLAIN || access->kind == ACCESS_ATOMIC))
             remember_write(shadow, touch);

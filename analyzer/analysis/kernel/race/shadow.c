@@ -54,12 +54,13 @@ void shadow_add(Shadow *shadow, Collision collision)
     VECTOR_PUSH(shadow->arena, shadow->collisions, known);
 }
 
-// An index from data may be any, so it meets an access whose threads spread over the same array. Global
-// memory is left to indices that the whole block agrees on: scattering into it races on purpose more often
-// than not.
+// An index from data may be any, and so may one that is out of reach if all threads share it, so it meets an
+// access whose threads spread over the same array. Global memory is left to indices that the whole block
+// agrees on: scattering into it races on purpose more often than not.
 static bool any_index_meets(const Touch *loaded, Provenance index, const Touch *spread, Provenance other)
 {
-    if (other & ~index || other & FROM_VARYING || (index & ~other) & FROM_UNMODELLED)
+    if (other & ~index || other & FROM_VARYING ||
+        (index & ~other & FROM_INVENTED && index & FROM_UNMODELLED && loaded->addresses.spread))
         return false;
     const MemoryObject *object = loaded->access->object;
     if (object && object->space != SPACE_SHARED && (index & FROM_VARYING || loaded->writes))

@@ -36,7 +36,8 @@ bool may_signal(const Graph *graph, const Effect *effect)
 static int32_t time_of_release(const Slice *slice, const Phase *phase, const Touch *signal, int thread)
 {
     const Effect *effect = signal->access->effect;
-    if (order_releases(effect->instruction->access.order) || is_polled(slice, signal->access))
+    if (order_releases(effect->instruction->access.order) ||
+        (access_is_in(signal->access, SPACE_SHARED) && is_polled(slice, signal->access)))
         return signal->time;
     int32_t time = 0;
     FOR_EACH (fence, phase->fences)
@@ -72,11 +73,10 @@ void find_early_signals(Shadow *shadow, const Phase *phase)
             continue;
         int thread = threads_next(&signal->threads, 0);
         int32_t released = time_of_release(slice, phase, signal, thread);
-        bool is_within_block = signal->access->object && signal->access->object->space == SPACE_SHARED;
+        bool is_within_block = access_is_in(signal->access, SPACE_SHARED);
         FOR_EACH (earlier, phase->touches) {
             const Touch *work = *earlier;
-            bool is_seen =
-                is_within_block || (work->access->object && work->access->object->space == SPACE_GLOBAL);
+            bool is_seen = is_within_block || (access_is_in(work->access, SPACE_GLOBAL));
             int peer = work->time < released && work->writes && is_seen &&
                                work->access->object != signal->access->object &&
                                work->access->kind != ACCESS_STORAGE && work->access->kind != ACCESS_COPY

@@ -181,12 +181,30 @@ static bool pursue_next(Exploration *exploration, GoalKind kind)
     return false;
 }
 
+// An index that the whole block loads is made up as large as an offset, which may be beyond a small array.
+static bool has_common_loaded_index(const Slice *slice)
+{
+    FOR_EACH (access, slice->table->accesses) {
+        const Value *address = (*access)->address;
+        if (slice->is_watched[(*access)->index] && access_is_in((*access), SPACE_SHARED) &&
+            (slice->values[address->id].comes_from_data || address->is_inexact) &&
+            !(slice->launch->uniformity->values[address->id] & ON_THREAD))
+            return true;
+    }
+    return false;
+}
+
 TrialList explore_paths(const RaceSearch *search, Trial *start, int most)
 {
     size_t block_count = search->slice->launch->graph->blocks.count;
     Exploration exploration = {
         search, {0}, ARENA_ARRAY(search->arena, bool, GOAL_KIND_COUNT *block_count), 0};
     VECTOR_PUSH(search->arena, exploration.trials, start);
+    if (most > 1 && has_common_loaded_index(search->slice)) {
+        SettingChoice small = start->choice;
+        small.data = DATA_ONES;
+        add_trial(&exploration, start, small);
+    }
     // The kinds take turns, so that many goals of one do not use up the trials.
     for (bool has_run = true; has_run;) {
         has_run = false;

@@ -58,6 +58,11 @@ int64_t call_template_integer(Lowering *lowering, const Call *call, unsigned ind
 const Layout *call_parameter(Lowering *lowering, const Call *call, size_t index)
 {
     CXType type = {0};
+    TemplateArguments pack;
+    if (!call->parameters.count && pack_types(call->scope, &pack) && call->arguments.count >= pack.count &&
+        index >= call->arguments.count - pack.count && index < call->arguments.count &&
+        call->declaration.kind == CXCursor_FunctionTemplate)
+        return pack.items[index - (call->arguments.count - pack.count)].type;
     if (index < call->parameters.count)
         type = clang_getCursorType(call->parameters.items[index]);
     else if (!clang_Cursor_isNull(call->declaration) && index >= call->has_object)

@@ -158,6 +158,13 @@ static void add_arguments(Lowering *lowering, Call *call, CursorList arguments)
         }
         if (clang_Cursor_isNull(argument))
             break;
+        OperandList elements = {0};
+        if (argument.kind == CXCursor_PackExpansionExpr &&
+            lower_pack_expansion(lowering, argument, &elements)) {
+            FOR_EACH (element, elements)
+                call_add_argument(lowering, call, *element, element->layout);
+            continue;
+        }
         Operand operand = lower_expression(lowering, argument);
         // On the host the callee may take the temporary over.
         if (!lowering->body.function->runs_on_host)
@@ -217,7 +224,7 @@ static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
     if (!clang_Cursor_isNull(call.declaration)) {
         call.name = cursor_qualified_name(lowering, call.declaration);
         call.is_library = cursor_is_library(lowering, call.declaration);
-        const Layout *declared = layout_in(lowering, call.scope, clang_getCursorResultType(call.declaration));
+        const Layout *declared = layout_of_result(lowering, call.scope, call.declaration);
         if (declared->is_reference || (!call.is_constructor && call.result->is_unknown))
             call.result = declared;
     }

@@ -135,6 +135,15 @@ static Operand lower_unexposed(Lowering *lowering, CXCursor cursor)
 {
     CursorList operands = cursor_operands(lowering, cursor);
     const Layout *layout = layout_of(lowering, clang_getCursorType(cursor));
+    OperandList elements = {0};
+    if (layout->is_unknown && lower_pack_expansion(lowering, cursor, &elements)) {
+        RegisterList values = {0};
+        FOR_EACH (element, elements)
+            VECTOR_PUSH(lowering->scratch, values, operand_value(lowering, *element, NULL));
+        return make_value(emit_opaque(lowering, layout->scalar, cursor_source(lowering, cursor), values.items,
+                                      values.count),
+                          layout);
+    }
     if (operands.count < 2 && cursor_is_broken(lowering, cursor) &&
         !(operands.count && is_broken_call(lowering, cursor, operands)))
         return lower_unknown(lowering, cursor);

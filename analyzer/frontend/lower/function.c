@@ -1,6 +1,6 @@
 // Lowering a function's signature, and its entry and exit.
 #include "frontend/lower/host_library.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 enum { MAXIMUM_NESTING = 2000 };
 
@@ -41,9 +41,8 @@ static Register add_parameter(Lowering *lowering, const char *name, const Layout
     return emit(lowering, argument, NULL, 0);
 }
 
-static void lower_parameter(Lowering *lowering, CXCursor declaration)
+static Binding *lower_parameter(Lowering *lowering, CXCursor declaration, const Layout *layout)
 {
-    const Layout *layout = layout_decayed(lowering, layout_of(lowering, clang_getCursorType(declaration)));
     Binding *binding = bind_local(lowering, declaration, layout);
     Register argument = add_parameter(lowering, binding->variable->name, layout);
     // The caller makes the copy of a record.
@@ -53,6 +52,26 @@ static void lower_parameter(Lowering *lowering, CXCursor declaration)
                &binding->variable->location);
     if (!binding->is_reference)
         VECTOR_PUSH(lowering->scratch, lowering->body.live, binding);
+    return binding;
+}
+
+// The name of a pack is bound to its last element, which leads back to the others.
+static void lower_parameters(Lowering *lowering, CXCursor declaration)
+{
+    TemplateArguments pack;
+    if (lowering->body.function->is_lambda || !pack_types(lowering->body.scope, &pack) ||
+        !is_parameter_pack(lowering, declaration)) {
+        lower_parameter(lowering, declaration,
+                        layout_decayed(lowering, layout_of(lowering, clang_getCursorType(declaration))));
+        return;
+    }
+    const Binding *previous = NULL;
+    for (size_t i = 0; i < pack.count; i++) {
+        Binding *binding = lower_parameter(lowering, declaration, pack.items[i].type);
+        binding->previous = previous;
+        binding->pack_index = i;
+        previous = binding;
+    }
 }
 
 // In a template the arguments have no type, and the last reference may be one of the base's own arguments.
@@ -123,13 +142,13 @@ static void lower_definition(Lowering *lowering, PendingFunction pending)
     Function *function = pending.function;
     Body *body = &lowering->body;
     CXCursor signature = function->is_lambda ? lambda_signature(pending.cursor) : pending.cursor;
-    body->result = layout_of(lowering, clang_getCursorResultType(signature));
+    body->result = layout_of_result(lowering, body->scope, signature);
     if (function->is_lambda || body->object)
         body->first_argument = add_parameter(lowering, "this", NULL);
     CursorList children = cursor_children(lowering, pending.cursor);
     FOR_EACH (child, children)
         if (child->kind == CXCursor_ParmDecl)
-            lower_parameter(lowering, *child);
+            lower_parameters(lowering, *child);
     if (body->result->kind == LAYOUT_RECORD)
         body->result_address = add_parameter(lowering, "<result>", NULL);
     host_library_enter(lowering, children);

@@ -16,8 +16,9 @@ static enum CXChildVisitResult find_capture(CXCursor cursor, CXCursor parent, CX
     CXCursor target =
         cursor.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
     const Binding *binding = clang_isDeclaration(target.kind) ? find_binding(lowering, target) : NULL;
-    if (binding && binding->owner &&
-        (binding->owner == lowering->body.function || lowering->body.function->is_lambda)) {
+    for (; binding && binding->owner &&
+           (binding->owner == lowering->body.function || lowering->body.function->is_lambda);
+         binding = binding->previous) {
         void **seen = map_pair_slot(lowering->scratch, &search->seen, binding, NULL);
         if (!*seen)
             VECTOR_PUSH(lowering->scratch, search->bindings, binding);

@@ -78,7 +78,9 @@ typedef VECTOR(Operand) OperandList;
 enum { CLOSURE_THIS_OFFSET = CLOSURE_CODE_OFFSET + 8 };
 
 // What a name refers to.
-typedef struct {
+typedef struct Binding {
+    const struct Binding *previous; // in a parameter pack
+    size_t pack_index;
     const Variable *variable; // NULL for a constant
     const Layout *layout;     // of the object, also for a reference
     bool is_reference;        // the variable holds the object's address
@@ -110,6 +112,7 @@ typedef struct {
     Register result_address, first_argument;
     Operand constructed; // while its default member initializers are lowered; the layout is NULL otherwise
     const Binding *returned; // the local that a return statement hands to the caller
+    size_t pack_index;       // the element of a parameter pack that its name stands for
     CXCursor last_statement;
     CXCursor launch; // the latest call that may be one, so that its kernel's arguments can be deduced
     VECTOR(const Binding *) live;                           // the locals in scope, oldest first

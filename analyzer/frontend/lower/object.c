@@ -98,6 +98,14 @@ void lower_initialize_list(Lowering *lowering, Operand target, CursorList items,
         construct_by_name(lowering, target, items, location);
         return;
     }
+    if (target.layout->scope && target.layout->is_library &&
+        text_equal(standard_name(target.layout->name), "array")) {
+        int64_t count = layout_template_integer(target.layout, 1);
+        target.layout =
+            layout_array(lowering, layout_template_type(lowering, target.layout, 0), count > 0 ? count : 0);
+        if (items.count == 1 && items.items[0].kind == CXCursor_InitListExpr)
+            items = cursor_operands(lowering, items.items[0]);
+    }
     if (lower_collective_construction(lowering, target, items))
         return;
     const Layout *first = items.count == 1 ? layout_of(lowering, clang_getCursorType(items.items[0])) : NULL;

@@ -1,26 +1,41 @@
 // Finding the definitions of functions, and choosing those that are lowered.
+#include <string.h>
+
 #include "cuda/host_calls.h"
 #include "frontend/lower/templates/templates.h"
 
 // Past these, a call in a template gets the callee with its parameters open.
 enum { MOST_INSTANCES = 32, MOST_FUNCTIONS = 20000 };
 
+// In an open template libclang shows only the operands of an annotation's arguments, so they are read from
+// the macro whose name holds the annotation's.
+static TemplateArguments written_annotation(Lowering *lowering, const TemplateScope *scope, const char *name)
+{
+    const Token *at = cursor_first_token(lowering, scope->declaration);
+    for (; at && at->kind != TOKEN_END && !token_is_any(at, "{ ;"); at++)
+        if (token_is(at + 1, "(") && strcasestr(token_text(lowering->scratch, at), name))
+            return read_template_arguments(&(TemplateReader){lowering, scope, at + 1, false});
+    return (TemplateArguments){0};
+}
+
 // Fills in as many as there are, and none unless all are constant.
 static void read_constants(Lowering *lowering, CXCursor annotation, const TemplateScope *scope,
                            int64_t *values, size_t count)
 {
-    const TemplateScope *outer = lowering->body.scope;
-    lowering->body.scope = scope;
-    CursorList operands = cursor_operands(lowering, annotation);
-    bool is_known = operands.count > 0;
+    TemplateArguments arguments = {0};
+    if (scope)
+        arguments = written_annotation(lowering, scope, cursor_spelling(lowering, annotation));
+    CursorList operands = scope ? (CursorList){0} : cursor_operands(lowering, annotation);
+    bool is_known = arguments.count || operands.count;
     for (size_t i = 0; i < count; i++) {
         values[i] = 1;
-        is_known &= i >= operands.count ||
-                    value_is_constant(constant_of_expression(lowering, operands.items[i]), &values[i]);
+        if (i < arguments.count)
+            is_known &= value_is_constant(constant_of(lowering, arguments.items[i]), &values[i]);
+        else if (i < operands.count)
+            is_known &= cursor_constant(lowering, operands.items[i], &values[i]);
     }
     for (size_t i = 0; !is_known && i < count; i++)
         values[i] = 0;
-    lowering->body.scope = outer;
 }
 
 static void read_attributes(Lowering *lowering, Function *function, CursorList children,

@@ -144,6 +144,8 @@ static bool lower_constant_use(Lowering *lowering, CXCursor declaration, const L
 Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaration)
 {
     const Binding *binding = find_binding(lowering, declaration);
+    while (binding && binding->previous && binding->pack_index > lowering->body.pack_index)
+        binding = binding->previous;
     const Layout *layout = binding ? binding->layout : layout_of(lowering, clang_getCursorType(declaration));
     if (!binding && lowering->body.scope && is_in_template(declaration) && layout->kind == LAYOUT_SCALAR &&
         (declaration.kind == CXCursor_NonTypeTemplateParameter || layout->is_const))
@@ -240,7 +242,9 @@ static const Binding *bind_deduced(Lowering *lowering, CXCursor declaration, con
     bool is_auto =
         strstr(take_string(lowering, clang_getTypeSpelling(clang_getCursorType(declaration))), "auto");
     bool is_address = given->scalar.kind == SCALAR_POINTER && layout_referred(lowering, layout)->is_unknown;
-    if ((is_auto || is_address) && given->scalar.kind != SCALAR_VOID)
+    bool stays_pointer = !layout->is_reference && layout->scalar.kind == SCALAR_POINTER &&
+                         given->scalar.kind != SCALAR_POINTER;
+    if ((is_auto || is_address) && !stays_pointer && given->scalar.kind != SCALAR_VOID)
         layout = layout->is_reference ? layout_pointer(lowering, given, true)
                                       : layout_qualified(lowering, given, false, false);
     const Binding *binding = bind_local(lowering, declaration, layout);

@@ -107,7 +107,7 @@ static const TemplateScope *reopen(Lowering *lowering, const TemplateScope *scop
         return NULL;
     TemplateArguments arguments = {0};
     CursorList parameters = template_parameters(lowering, scope->declaration);
-    for (size_t i = 0; i < scope->arguments.count; i++) {
+    for (size_t i = 0; i < scope->names.count; i++) {
         const char *name = scope->names.items[i];
         Scalar type = layout_as_written(lowering, clang_getCursorType(parameters.items[i]))->scalar;
         TemplateArgument open = {layout_unknown(lowering, name), constant_symbol(lowering, type, name)};

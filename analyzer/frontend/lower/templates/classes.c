@@ -19,14 +19,14 @@ static void add_member(Lowering *lowering, Layout *layout, CXCursor member, bool
     if (held->is_being_laid_out || (is_base && type->kind != LAYOUT_RECORD))
         return;
     int64_t alignment = layout_alignment(lowering, type);
-    int64_t offset = is_union ? 0 : round_up(layout->size, alignment);
+    // An index into an array of unknown length may be a product of unknowns, and must not reach the next
+    // member.
+    int64_t offset =
+        is_union ? 0 : round_up(layout->size + (layout->has_guessed_size ? GAP_AFTER_GUESS : 0), alignment);
     VECTOR_PUSH(lowering->arena, layout->members, (OpenMember){member, type, offset});
     if (is_base && !layout_members(lowering, type).count)
         return;
-    // An index into an array of unknown length may be a product of unknowns, and must not reach the next
-    // member.
-    int64_t end =
-        offset + type->size + (type->kind == LAYOUT_ARRAY && type->has_guessed_size ? GAP_AFTER_GUESS : 0);
+    int64_t end = offset + type->size;
     if (end > layout->size && end < LARGEST_LAYOUT)
         layout->size = end;
     layout->alignment = alignment > layout->alignment ? alignment : layout->alignment;

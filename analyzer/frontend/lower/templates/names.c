@@ -193,6 +193,27 @@ static TemplateArgument read_call(TemplateReader *reader, NamePart part, const c
                                                           arguments_spelling(lowering, values)));
 }
 
+// libclang does not expose a variable template, so its parameters are read from its text too. One that has
+// specializations stays unknown.
+static TemplateArgument variable_template_meaning(Lowering *lowering, NamePart part,
+                                                  TemplateArguments arguments)
+{
+    TemplateScope *scope = ARENA_NEW(lowering->arena, TemplateScope);
+    *scope = (TemplateScope){.outer = part.scope, .declaration = part.declaration};
+    TemplateReader reader = reader_of_declaration(lowering, scope, part.declaration, "<");
+    const Token *closer = token_angle_closer(reader.at);
+    if (!closer || lookup_all(lowering, cursor_spelling(lowering, part.declaration)).count > 1)
+        return (TemplateArgument){0};
+    for (; reader.at != closer && scope->names.count < arguments.count; reader.at++)
+        if (token_is_any(reader.at + 1, ", >")) {
+            VECTOR_PUSH(lowering->arena, scope->arguments, arguments.items[scope->names.count]);
+            VECTOR_PUSH(lowering->arena, scope->names, token_text(lowering->arena, reader.at));
+        }
+    while (reader.at->kind != TOKEN_END && !token_is(reader.at - 1, "="))
+        reader.at++;
+    return (TemplateArgument){.value = read_template_argument(&reader).value};
+}
+
 static TemplateArgument part_meaning(Lowering *lowering, NamePart part, TemplateArguments arguments)
 {
     CXCursor declaration = part.declaration;
@@ -200,6 +221,9 @@ static TemplateArgument part_meaning(Lowering *lowering, NamePart part, Template
         return part.meaning;
     if (declaration.kind == CXCursor_ClassTemplate)
         return (TemplateArgument){class_instantiate(lowering, part.scope, declaration, arguments), NULL};
+    if (declaration.kind == CXCursor_UnexposedDecl && arguments.count &&
+        cursor_is_users(lowering, declaration))
+        return variable_template_meaning(lowering, part, arguments);
     if (declaration.kind != CXCursor_TypeAliasTemplateDecl)
         return declaration_meaning(lowering, part.scope, declaration);
     CursorList children = cursor_children(lowering, declaration);

@@ -163,9 +163,11 @@ static Candidate weigh(Lowering *lowering, CXCursor declaration, Overloads overl
     CursorList parameters =
         cursor_is_function(declaration) ? cursor_parameters(lowering, declaration) : (CursorList){0};
     size_t count = arguments ? arguments->count : 0;
+    bool has_pack = parameters.count && is_parameter_pack(lowering, VECTOR_LAST(parameters));
+    parameters.count -= has_pack;
     Deduction deduction = {.lowering = lowering, .parameters = template_parameters(lowering, declaration)};
     if (!cursor_is_function(declaration) || overloads.written.count > deduction.parameters.count ||
-        (parameters.count < count && !clang_Cursor_isVariadic(declaration)) ||
+        (parameters.count < count && !has_pack && !clang_Cursor_isVariadic(declaration)) ||
         (arguments && parameters.count > count &&
          clang_Cursor_isNull(cursor_initializer(lowering, parameters.items[count]))))
         return candidate;
@@ -189,6 +191,10 @@ static Candidate weigh(Lowering *lowering, CXCursor declaration, Overloads overl
             given = layout_qualified(lowering, layout_decayed(lowering, given), false, false);
         deduce_type(&deduction, layout_referred(lowering, wanted), given);
     }
+    if (has_pack && arguments && count >= parameters.count)
+        pack_bind(lowering, parameters.items[parameters.count],
+                  (OperandList){arguments->items + parameters.count, count - parameters.count, 0},
+                  &deduction.arguments);
     if (is_in_template(declaration))
         candidate.scope = scope_bind(lowering, outer, declaration, deduction.arguments);
     if (candidate.scope && is_disabled(lowering, candidate.scope))
@@ -306,7 +312,7 @@ bool lower_named_operator(Lowering *lowering, const char *name, OperandList oper
     choose_overload(lowering, &call, overloads);
     if (clang_Cursor_isNull(call.declaration))
         return false;
-    call.result = layout_in(lowering, call.scope, clang_getCursorResultType(call.declaration));
+    call.result = layout_of_result(lowering, call.scope, call.declaration);
     *result = emit_call(lowering, &call, request_function_in(lowering, call.declaration, call.scope));
     return true;
 }
@@ -342,7 +348,7 @@ bool lower_named_method(Lowering *lowering, Operand object, const char *name, Op
     }
     choose_overload(lowering, &call, overloads);
     if (!constructs)
-        call.result = layout_in(lowering, call.scope, clang_getCursorResultType(call.declaration));
+        call.result = layout_of_result(lowering, call.scope, call.declaration);
     *result = emit_call(lowering, &call, request_function_in(lowering, call.declaration, call.scope));
     return true;
 }

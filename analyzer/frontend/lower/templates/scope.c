@@ -109,6 +109,8 @@ static const TemplateScope *bind(Lowering *lowering, const TemplateScope *outer,
         VECTOR_PUSH(lowering->arena, scope.names, name);
         VECTOR_PUSH(lowering->arena, scope.arguments, fit_argument(lowering, parameter, name, given));
     }
+    for (size_t i = parameters.count; cursor_is_function(declaration) && i < arguments.count; i++)
+        VECTOR_PUSH(lowering->arena, scope.arguments, arguments.items[i]);
     return intern(lowering, scope);
 }
 
@@ -182,6 +184,19 @@ const TemplateScope *scope_of_instantiation(Lowering *lowering, CXCursor declara
     if (!outer)
         outer = scope_open(lowering, clang_getCursorSemanticParent(pattern));
     TemplateArguments arguments = instantiation_arguments(lowering, declaration);
+    // The instantiation has a parameter for each element of a pack.
+    CursorList written = cursor_is_function(pattern) ? cursor_parameters(lowering, pattern) : (CursorList){0};
+    if (written.count && is_parameter_pack(lowering, VECTOR_LAST(written))) {
+        CursorList actual = cursor_parameters(lowering, declaration);
+        OperandList elements = {0};
+        for (size_t i = written.count - 1; i < actual.count; i++)
+            VECTOR_PUSH(
+                lowering->scratch, elements,
+                make_value(NO_REGISTER,
+                           layout_referred(
+                               lowering, layout_as_written(lowering, clang_getCursorType(actual.items[i])))));
+        pack_bind(lowering, VECTOR_LAST(written), elements, &arguments);
+    }
     if (pattern.kind == CXCursor_ClassTemplatePartialSpecialization)
         return class_instantiate(lowering, outer, clang_getSpecializedCursorTemplate(pattern), arguments)
             ->scope;

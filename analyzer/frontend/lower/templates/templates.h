@@ -101,6 +101,7 @@ Operand lower_template_constant(Lowering *lowering, Value *value, const Layout *
 
 // types.c
 const Layout *layout_in(Lowering *lowering, const TemplateScope *scope, CXType type);
+const Layout *layout_of_result(Lowering *lowering, const TemplateScope *scope, CXCursor function);
 const Layout *layout_unknown(Lowering *lowering, const char *spelling);
 const Layout *layout_of_keywords(Lowering *lowering, const Token **at);   // NULL if no such type starts there
 const Layout *layout_canonical(Lowering *lowering, const Layout *layout); // one for each type
@@ -143,6 +144,13 @@ bool lower_named_method(Lowering *lowering, Operand object, const char *name, Op
 // The same for an operator or another function, which may be a member of the first operand or a free one.
 bool lower_named_operator(Lowering *lowering, const char *name, OperandList operands,
                           const Location *location, Operand *result);
+
+// packs.c
+bool is_parameter_pack(Lowering *lowering, CXCursor parameter);
+void pack_bind(Lowering *lowering, CXCursor parameter, OperandList given, TemplateArguments *arguments);
+bool pack_types(const TemplateScope *scope, TemplateArguments *types); // false unless the scope binds a pack
+// For `pattern...` and for a fold. Returns false, having emitted nothing, for any other expression.
+bool lower_pack_expansion(Lowering *lowering, CXCursor cursor, OperandList *values);
 
 // relevance.c
 bool may_be_explicit_instantiation(Lowering *lowering, CXCursor declaration);

@@ -82,6 +82,9 @@ __global__ void k(int n) { if ($condition) __syncthreads(); __syncthreads(); }"
         expect_said 'checked 1 of 2 barriers'
         expect_status 2 --strict a.cu
     done
+    write rows.h <<<'__device__ int row_of(int n);'
+    expect_status 2 --strict a.cu
+    expect_said "a call of 'row_of'"
     write rows.h <<<'inline __device__ int row_of(int n) { return n; }'
     expect_clean --strict a.cu
 }

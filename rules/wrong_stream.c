@@ -110,7 +110,8 @@ static Finding describe(Arena *arena, const MisplacedWork *work)
     Finding finding = host_finding(arena, "wrong-stream", level_of(work), step, frame);
     size_t outer =
         (size_t)work->frame->depth < finding.calls.count ? (size_t)work->frame->depth : finding.calls.count;
-    finding.calls = (RemarkList){finding.calls.items + outer, finding.calls.count - outer, 0};
+    if (outer > 0)
+        finding.calls = (RemarkList){finding.calls.items + outer, finding.calls.count - outer, 0};
     finding.message = message_for(arena, work);
     add_remark(arena, &finding, work->expected.step->effect->location, false, describe_source(work));
     remark_on_calls(arena, &finding, work, frame);

@@ -25,7 +25,10 @@ static Register current_stream_place(Lowering *lowering)
     static const char key = 0;
     void **slot = map_pair_slot(lowering->arena, &lowering->declarations, NULL, &key);
     if (!*slot) {
-        Variable variable = {.name = CURRENT_STREAM, .storage = STORAGE_STATIC, .size = POINTER_SCALAR.size};
+        Variable variable = {.name = CURRENT_STREAM,
+                             .linkage = CURRENT_STREAM,
+                             .storage = STORAGE_STATIC,
+                             .size = POINTER_SCALAR.size};
         *slot = arena_copy(lowering->arena, &variable, sizeof variable);
     }
     return emit_address(lowering, *slot);

@@ -170,6 +170,20 @@ START_TEST(takes_an_architecture_that_libclang_lacks)
 }
 END_TEST
 
+START_TEST(takes_a_vendored_cutlass_for_a_library)
+{
+    put_file("vendor/cutlass/include/cutlass/cutlass.h",
+             "#pragma once\n__device__ inline void meet() { __syncthreads(); }\n");
+    put_file("vendor/cutlass/include/cutlass/numeric_types.h", "");
+    put_file("main.cu", "#include <cutlass/cutlass.h>\n__global__ void k() { meet(); }\n");
+    Parsed parsed = parse_request(request_for("main.cu", ""));
+    ck_assert_str_eq(parsed.problems, "");
+    ck_assert_uint_eq(parsed.report.user_files.count, 1);
+    put_file("vendor/cutlass/test.cu", "#include <cutlass/cutlass.h>\n");
+    ck_assert_uint_eq(parse_request(request_for("vendor/cutlass/test.cu", "")).report.user_files.count, 2);
+}
+END_TEST
+
 START_TEST(hides_the_architecture_in_the_host_pass)
 {
     put_file("main.cu", "#ifdef __CUDA_ARCH__\n#error\n#endif\n");
@@ -201,6 +215,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_environment_adds_no_headers);
     tcase_add_test(tests, applies_flags);
     tcase_add_test(tests, takes_an_architecture_that_libclang_lacks);
+    tcase_add_test(tests, takes_a_vendored_cutlass_for_a_library);
     tcase_add_test(tests, hides_the_architecture_in_the_host_pass);
     tcase_add_test(tests, notices_newer_and_older_languages);
 }

@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "frontend/cache_entry.h"
 #include "support/files.h"
 #include "support/path.h"
 #include "support/text.h"
@@ -155,6 +154,29 @@ START_TEST(remembered_repairs_give_way_to_an_edit)
 }
 END_TEST
 
+START_TEST(files_that_instantiate_one_header_share_its_repairs)
+{
+    Text header = {.arena = test_arena()};
+    text_append(&header, "#include \"absent.h\"\n");
+    for (int i = 0; i < 20; i++)
+        text_append(
+            &header,
+            "template <class T> __global__ void k%d(lib::View<T> v) { v.at(ROW) = 1; __syncthreads(); }\n",
+            i);
+    put_file("kernels.h", text_string(&header));
+    put_file("other.cu",
+             "#include \"kernels.h\"\ntemplate <class T> void run() {}\ntemplate void run<int>();\n");
+    Parsed alone = parse_request(request_for("other.cu", ""));
+    parse_cached("#include \"kernels.h\"\n", "");
+    ParseRequest request = request_for("other.cu", "");
+    request.cache_directory = path_join(test_arena(), test_folder(), "cache");
+    Parsed second = parse_request(request);
+    ck_assert_int_lt(second.report.parse_count, alone.report.parse_count);
+    ck_assert_str_eq(second.invented, alone.invented);
+    ck_assert_str_eq(second.problems, alone.problems);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, files_share_headers_whatever_their_order_and_route);
@@ -164,5 +186,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_cache_that_cannot_be_written_only_costs_time);
     tcase_add_test(tests, processes_build_one_header_between_them);
     tcase_add_test(tests, an_edit_costs_one_parse);
+    tcase_add_test(tests, files_that_instantiate_one_header_share_its_repairs);
     tcase_add_loop_test(tests, remembered_repairs_give_way_to_an_edit, 0, COUNT_OF(edits));
 }

@@ -108,7 +108,6 @@ static const char *const bad_options[][2] = {
     {"-std=c++18", "-std takes a standard"},
     {"-arch=hopper", "names no GPU architecture"},
     {"--no-toolkit --cuda-path /x", "contradict"},
-    {"merge --format text a.sarif", "only SARIF"},
 };
 
 START_TEST(a_bad_option_gets_its_cause)

@@ -1,6 +1,7 @@
 // Pairs and tuples, whose parts are kept apart, and the structured bindings that name the parts of an object.
 #include <string.h>
 
+#include "frontend/lower/host_library.h"
 #include "frontend/lower/templates/templates.h"
 
 // The name without the namespace of the standard library, libcu++ or Thrust; or "".
@@ -97,15 +98,19 @@ bool lower_tuple_call(Lowering *lowering, Call *call, Operand *result)
         deduce_result(lowering, call, name);
     if ((makes || call->is_constructor) && tuple_parts(lowering, call->result).count) {
         *result = call_destination(lowering, call);
-        return tuple_construct(lowering, *result, call->arguments, call->location);
+        if (!tuple_construct(lowering, *result, call->arguments, call->location))
+            return false;
+        host_library_after_call(lowering, call);
+        return true;
     }
     Operand first = call->arguments.items[0];
     size_t count = tuple_parts(lowering, first.layout).count;
     if (count && text_equal(name, "get")) {
         int64_t index = call_template_integer(lowering, call, 0);
-        if (index < 0 || (size_t)index >= count)
+        OperandList parts = parts_of(lowering, first);
+        if (index < 0 || (size_t)index >= parts.count)
             return false;
-        *result = parts_of(lowering, first).items[index];
+        *result = parts.items[index];
         return true;
     }
     *result = first;
@@ -119,7 +124,7 @@ bool tuple_assign(Lowering *lowering, Operand target, Operand source, const Loca
     if (!count || tuple_parts(lowering, source.layout).count != count)
         return false;
     OperandList targets = parts_of(lowering, target), sources = parts_of(lowering, source);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < targets.count && i < sources.count; i++)
         operand_assign(lowering, targets.items[i], sources.items[i], location);
     return true;
 }

@@ -17,7 +17,7 @@ endif()
 
 # A library built with AddressSanitizer cannot be loaded into a program built without it.
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
-foreach(suite cases control host_control sample program waits torch)
+foreach(suite kernels races host streams counts cut_outs control twins sample program waits torch)
   add_test(NAME gpu_${suite} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/gpu/run_suite.py" ${suite}
                                      --build "${PROJECT_BINARY_DIR}")
   set_tests_properties(gpu_${suite} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RESOURCE_LOCK gpu)

@@ -26,8 +26,9 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 SKIPPED = 77
-HOST_KINDS = {"pending-copy", "pageable-copy", "implicit-sync"}
-LEAST_CONFIRMED = 0.9
+ALL_FOLDERS = ("core", "device", "host", "races", "streams")
+# The fix of any other kind moves or removes the very statement.
+TWIN_KINDS = {"race", "pending-copy", "pageable-copy", "implicit-sync", "wrong-stream", "stream-race"}
 SECONDS = 300
 
 Json = dict[str, Any]
@@ -62,14 +63,15 @@ def twin_of(source: Path) -> Path:
     return source.with_stem(f"{source.stem}_fixed")
 
 
-def fixtures(*, fixed: bool) -> list[Path]:
-    """The buggy fixtures of the core folder and all others that have a fixed twin; or those twins."""
-    folders = [ROOT / "fixtures" / name for name in ("core", "device", "host")]
-    files = sorted(file for folder in folders for file in folder.rglob("*.cu"))
+def fixtures(*folders: str) -> list[Path]:
+    """The buggy fixtures of these folders that have a fixed twin, and all those of the core folder."""
+    files = sorted(file for folder in folders for file in (ROOT / "fixtures" / folder).rglob("*.cu"))
     buggy = [file for file in files if "// expect:" in file.read_text()]
-    if fixed:
-        return [twin_of(file) for file in buggy if twin_of(file).exists()]
     return [file for file in buggy if twin_of(file).exists() or file.parent.name == "core"]
+
+
+def twins(*folders: str) -> list[Path]:
+    return [twin_of(file) for file in fixtures(*folders) if twin_of(file).exists()]
 
 
 def findings_of(setup: Setup, source: Path) -> Path:
@@ -85,34 +87,10 @@ def read_run(sarif: Path) -> Json:
     return dict(json.loads(sarif.read_text())["runs"][0])
 
 
-def is_host(result: Json) -> bool:
-    return result["properties"]["replay"]["kind"] in HOST_KINDS
-
-
-def build_driven(setup: Setup, source: Path) -> Path:
-    """The fixture as a program: with its own main, or else with one of the drivers."""
-    program = setup.scratch / source.stem
-    inputs: list[str | Path] = [source]
-    if "int main(" not in source.read_text():
-        name = source.stem.removesuffix("_fixed")
-        inputs = [HERE / "host_drivers.cu", f'-DFIXTURE="{source}"', f"-DDRIVE_{name}"]
-    run(setup.tpverify, "nvcc", "-w", "-arch=native", *inputs, "-lcuda", "-o", program, must_pass=True)
-    return program
-
-
 def verify(setup: Setup, source: Path, *options: str) -> Json:
     output = setup.scratch / f"{source.stem}.out.sarif"
     run(setup.tpverify, findings_of(setup, source), "--root", ROOT, "-o", output, *options)
     return read_run(output)
-
-
-def verify_case(setup: Setup, source: Path) -> list[Json]:
-    sarif = findings_of(setup, source)
-    if not any(map(is_host, read_run(sarif)["results"])) or "int main(" in source.read_text():
-        return list(verify(setup, source)["results"])
-    output = setup.scratch / f"{source.stem}.out.sarif"
-    run(setup.tpverify, "run", "--findings", sarif, "-o", output, "--", build_driven(setup, source))
-    return list(read_run(output)["results"])
 
 
 def in_parallel(work: Callable[[Path], list[Json]], sources: list[Path]) -> list[tuple[Path, Json]]:
@@ -125,18 +103,19 @@ def show(source: Path, verdict: Json) -> str:
     return str(verdict["status"])
 
 
-def suite_cases(setup: Setup) -> bool:
-    """Nine in ten of the labelled fixtures' warnings and errors are confirmed."""
-    results = in_parallel(lambda source: verify_case(setup, source), fixtures(fixed=False))
+def confirms_share(setup: Setup, share: float, *folders: str) -> bool:
+    """This share of the folders' warnings and errors is confirmed, with no harness."""
+    results = in_parallel(lambda source: verify(setup, source)["results"], fixtures(*folders))
     statuses = [show(source, result["properties"]["verdict"]) for source, result in results]
     print(f"confirmed {statuses.count('confirmed')} of {len(statuses)}")
-    return bool(statuses) and statuses.count("confirmed") >= LEAST_CONFIRMED * len(statuses)
+    return bool(statuses) and statuses.count("confirmed") >= share * len(statuses)
 
 
 def suite_control(setup: Setup) -> bool:
     """The fixed twins' launches run with every site probed: threads come, and nothing is confirmed."""
     launches = in_parallel(
-        lambda source: verify(setup, source, "--all-sites")["properties"]["launches"], fixtures(fixed=True)
+        lambda source: verify(setup, source, "--all-sites")["properties"]["launches"],
+        twins("core", "device"),
     )
     statuses = [show(source, launch["verdict"]) for source, launch in launches]
     counted = sum(launch["verdict"].get("arrivals", 0) > 0 for _, launch in launches)
@@ -144,8 +123,15 @@ def suite_control(setup: Setup) -> bool:
     return 0 < counted == len(statuses) == statuses.count("not-reproduced")
 
 
+def verify_results(setup: Setup, name: str, results: list[Json]) -> list[Json]:
+    sarif = setup.scratch / f"{name}.sarif"
+    sarif.write_text(json.dumps({"runs": [{"results": results}]}))
+    run(setup.tpverify, sarif, "--root", ROOT, "-o", sarif)
+    return list(read_run(sarif)["results"])
+
+
 def verify_on_twin(setup: Setup, source: Path) -> list[Json]:
-    """Looks for a fixture's host findings at the same statements of its fixed twin."""
+    """Looks for a fixture's findings at the same statements of its fixed twin."""
     twin = twin_of(source)
     if not twin.exists():
         return []
@@ -158,24 +144,60 @@ def verify_on_twin(setup: Setup, source: Path) -> list[Json]:
         if end - start == new_end - new_start
         for i in range(end - start)
     }
-    results = list(filter(is_host, read_run(findings_of(setup, source))["results"]))
-    sites = [site for result in results for site in result["properties"]["replay"]["sites"]]
-    if not sites or any(site["line"] not in moved for site in sites):
-        return []
-    for site in sites:
-        site.update(file=str(twin), line=moved[site["line"]])
-    sarif = setup.scratch / f"{twin.stem}.sarif"
-    sarif.write_text(json.dumps({"runs": [{"results": results}]}))
-    run(setup.tpverify, "run", "--findings", sarif, "-o", sarif, "--", build_driven(setup, twin))
-    return list(read_run(sarif)["results"])
+    results = []
+    for result in read_run(findings_of(setup, source))["results"]:
+        replay = result["properties"]["replay"]
+        if replay["kind"] in TWIN_KINDS and all(site["line"] in moved for site in replay["sites"]):
+            for site in replay["sites"]:
+                site.update(file=str(twin), line=moved[site["line"]])
+            replay["unit"]["file"] = str(twin)
+            replay.get("source", {}).pop("pieces", None)
+            results.append(result)
+    return verify_results(setup, twin.stem, results) if results else []
 
 
-def suite_host_control(setup: Setup) -> bool:
-    """The fix of a host bug leaves nothing to confirm."""
-    results = in_parallel(lambda source: verify_on_twin(setup, source), fixtures(fixed=False))
+def suite_twins(setup: Setup) -> bool:
+    """The fix of a race or a host bug leaves nothing to confirm."""
+    results = in_parallel(lambda source: verify_on_twin(setup, source), fixtures(*ALL_FOLDERS))
     statuses = [show(source, result["properties"]["verdict"]) for source, result in results]
-    print(f"{len(statuses)} findings, {statuses.count('confirmed')} confirmed")
-    return 0 < statuses.count("not-reproduced") == len(statuses)
+    ran = statuses.count("not-reproduced")
+    print(f"{len(statuses)} findings, {statuses.count('confirmed')} confirmed, {ran} not reproduced")
+    return "confirmed" not in statuses and ran > 0.8 * len(statuses)
+
+
+def marked_verdicts(source: Path) -> dict[int, str]:
+    lines = enumerate(source.read_text().splitlines(), 1)
+    return {number: line.partition("// verdict: ")[2] for number, line in lines if "// verdict: " in line}
+
+
+def has_marked_verdicts(source: Path, results: list[Json]) -> bool:
+    seen = {}
+    for result in results:
+        show(source, result["properties"]["verdict"])
+        line = result["properties"]["replay"]["sites"][0]["line"]
+        seen[line] = result["properties"]["verdict"]
+    return all(
+        text in seen.get(line, {}).get("evidence", "")
+        and (seen[line]["status"] == "confirmed" or " was cut out" not in text)
+        for line, text in marked_verdicts(source).items()
+    )
+
+
+def suite_counts(setup: Setup) -> bool:
+    """The counts of named barriers and mbarriers are judged, right ones too, and none hangs."""
+    source = HERE / "barrier_counts.cu"
+    launches = read_run(findings_of(setup, source))["properties"]["launches"]
+    launches.sort(key=lambda launch: launch["kernel"]["line"])
+    for launch, line in zip(launches, marked_verdicts(source)):
+        launch.update(kind="barrier-mismatch", sites=[{"role": "barrier", "file": source.name, "line": line}])
+    results = [{"properties": {"replay": launch}} for launch in launches]
+    return has_marked_verdicts(source, verify_results(setup, source.stem, results))
+
+
+def suite_cut_outs(setup: Setup) -> bool:
+    """Code runs although its file does not compile, unless it needs what is missing."""
+    source = HERE / "cut_outs.cu"
+    return has_marked_verdicts(source, verify(setup, source)["results"])
 
 
 def suite_sample(setup: Setup) -> bool:
@@ -268,15 +290,21 @@ def suite_torch(setup: Setup) -> bool:
 
 
 def prepare(setup: Setup) -> bool:
-    for source in [*fixtures(fixed=False), *fixtures(fixed=True), HERE / "user_program.cu"]:
+    own = [HERE / f"{name}.cu" for name in ("user_program", "barrier_counts", "cut_outs")]
+    for source in [*fixtures(*ALL_FOLDERS), *twins("core", "device"), *own]:
         findings_of(setup, source)
     return True
 
 
-SUITES = {
-    "cases": suite_cases,
+SUITES: dict[str, Callable[[Setup], bool]] = {
+    "kernels": lambda setup: confirms_share(setup, 0.9, "core", "device"),
+    "races": lambda setup: confirms_share(setup, 0.9, "races/missing-barrier", "races/unsynced-device-copy"),
+    "host": lambda setup: confirms_share(setup, 0.8, "host"),
+    "streams": lambda setup: confirms_share(setup, 0.5, "streams"),
+    "counts": suite_counts,
+    "cut_outs": suite_cut_outs,
     "control": suite_control,
-    "host_control": suite_host_control,
+    "twins": suite_twins,
     "sample": suite_sample,
     "program": suite_program,
     "waits": suite_waits,

@@ -35,6 +35,11 @@ int main()
     cudaEventCreate(&event);
     cudaMalloc(&device, large);
     cudaMallocHost(&pinned, large);
+    cudaArray_t array;
+    cudaMipmappedArray_t levels;
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaMallocArray(&array, &format, 64, 64);
+    cudaMallocMipmappedArray(&levels, &format, make_cudaExtent(64, 64, 0), 2);
     cudaMemset(device, 0, large);
     cudaMemcpy(device + 64, device, 64, cudaMemcpyDeviceToDevice);
     cudaMemcpyAsync(pinned, device, 64, cudaMemcpyDeviceToHost, stream);
@@ -54,6 +59,9 @@ int main()
     cudaEventSynchronize(event);                                                          // waits
     cudaStreamSynchronize(stream);                                                        // waits
     cudaDeviceSynchronize();                                                              // waits
+    cudaFreeArray(array); // waits
+    cudaFreeMipmappedArray(levels); // waits
+    cudaDeviceSetLimit(cudaLimitStackSize, 4096); // waits
     cudaFreeHost(pinned);                                                                 // waits
     cudaFree(device);                                                                     // waits
 #ifdef SCOPED

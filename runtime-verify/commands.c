@@ -16,17 +16,17 @@ typedef struct {
     Arena *arena;
     const TpvOptions *options;
     const char *const *command;
-    Findings findings;
+    SarifFindings findings;
     Toolkit toolkit;
-} Job;
+} Invocation;
 
-static int complain(const Job *job, const char *problem)
+static int complain(const Invocation *job, const char *problem)
 {
     fprintf(stderr, "tpverify: %s\n", utf8_visible(job->arena, problem));
     return EXIT_TROUBLE;
 }
 
-static int report(const Job *job)
+static int report(const Invocation *job)
 {
     size_t counts[VERDICT_CONFIRMED + 1] = {0};
     FOR_EACH (finding, job->findings.list)
@@ -43,7 +43,7 @@ static int report(const Job *job)
     return findings_exit_status(&job->findings);
 }
 
-static int verify(Job *job)
+static int verify(Invocation *job)
 {
     const TpvOptions *options = job->options;
     if (!options->findings)
@@ -70,7 +70,7 @@ static int verify(Job *job)
     return report(job);
 }
 
-static int compile(Job *job)
+static int compile(Invocation *job)
 {
     const char *name = job->command[0], *cuda_path = job->options->cuda_path;
     const char *nvcc = text_equal(name, "nvcc") && cuda_path ? NULL : toolkit_find_program(job->arena, name);
@@ -89,7 +89,7 @@ static int compile(Job *job)
     return launcher_compile(&job->toolkit, &arguments, &plan);
 }
 
-static int run(Job *job)
+static int run(Invocation *job)
 {
     const TpvOptions *options = job->options;
     WatchedProgram program = {.command = job->command,
@@ -102,7 +102,7 @@ static int run(Job *job)
     WatchResult result = watch_program(job->arena, &program);
     // A program that never came near a finding does not undo what an earlier run showed.
     FOR_EACH (finding, program.findings) {
-        Verdict earlier = finding_earlier_verdict(job->arena, *finding);
+        GpuVerdict earlier = finding_earlier_verdict(job->arena, *finding);
         if (earlier.status > (*finding)->verdict.status)
             (*finding)->verdict = earlier;
     }
@@ -116,9 +116,9 @@ static int run(Job *job)
     return status ? status : result.status == CHILD_TIMED_OUT ? EXIT_TIMED_OUT : result.status;
 }
 
-static int perform(int (*action)(Job *), const TpvOptions *options, const char *const *command)
+static int perform(int (*action)(Invocation *), const TpvOptions *options, const char *const *command)
 {
-    Job job = {.arena = arena_create(), .options = options, .command = command};
+    Invocation job = {.arena = arena_create(), .options = options, .command = command};
     const char *problem = NULL;
     if (!options || options->version != OPTIONS_VERSION)
         problem = "the options are not of this library's version; start from TPV_OPTIONS_INIT";

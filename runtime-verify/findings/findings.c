@@ -45,7 +45,7 @@ json_int_t member_integer(const json_t *object, const char *name)
     return json_integer_value(json_object_get(object, name));
 }
 
-bool finding_is_host(const Finding *finding)
+bool finding_is_host(const SarifFinding *finding)
 {
     return finding->kind >= FINDING_PENDING_COPY;
 }
@@ -59,7 +59,7 @@ static bool is_cause(const char *role)
     return false;
 }
 
-static void read_sites(Arena *arena, Finding *finding)
+static void read_sites(Arena *arena, SarifFinding *finding)
 {
     const json_t *sites = json_object_get(finding->replay, "sites");
     for (size_t i = 0; i < json_array_size(sites); i++) {
@@ -92,7 +92,7 @@ static void add_opening_lines(Arena *arena, const char *root, LineList *lines)
     }
 }
 
-static bool has_needed_sites(const Finding *finding)
+static bool has_needed_sites(const SarifFinding *finding)
 {
     FindingKind kind = finding->kind;
     bool needs_site = kind != FINDING_LAUNCH && kind != FINDING_PAGEABLE_COPY;
@@ -109,9 +109,9 @@ static const char *why_unknown(Arena *arena, const char *kind)
     return text_format(arena, "this tpverify does not know the kind '%s'", kind);
 }
 
-static Finding read_finding(Arena *arena, json_t *result, json_t *replay)
+static SarifFinding read_finding(Arena *arena, json_t *result, json_t *replay)
 {
-    Finding finding = {.result = result, .replay = replay};
+    SarifFinding finding = {.result = result, .replay = replay};
     const char *kind = member_text(replay, "kind", ""), *problem = NULL;
     for (size_t i = 0; i < COUNT_OF(kind_names); i++)
         if (text_equal(kind, kind_names[i]))
@@ -129,7 +129,7 @@ static Finding read_finding(Arena *arena, json_t *result, json_t *replay)
         problem = "the finding's replay lacks a site that its kind needs";
     if (problem) {
         finding.kind = FINDING_UNREADABLE;
-        finding.verdict = (Verdict){.status = VERDICT_NOT_RUN, .evidence = problem};
+        finding.verdict = (GpuVerdict){.status = VERDICT_NOT_RUN, .evidence = problem};
     }
     return finding;
 }
@@ -163,9 +163,9 @@ static const char *find_root(Arena *arena, const json_t *run)
 }
 
 const char *findings_read(Arena *arena, const char *path, const char *root, bool with_launches,
-                          Findings *findings)
+                          SarifFindings *findings)
 {
-    *findings = (Findings){0};
+    *findings = (SarifFindings){0};
     if (root && !file_is_folder(root))
         return text_format(arena, "%s: there is no such folder", root);
     size_t size = 0;
@@ -201,12 +201,12 @@ const char *findings_read(Arena *arena, const char *path, const char *root, bool
     return NULL;
 }
 
-void findings_close(Findings *findings)
+void findings_close(SarifFindings *findings)
 {
     json_decref(findings->sarif);
 }
 
-void finding_plan(Arena *arena, const Finding *finding, ProbePlan *plan)
+void finding_plan(Arena *arena, const SarifFinding *finding, ProbePlan *plan)
 {
     plan->is_everything |= finding->kind == FINDING_LAUNCH;
     if (finding->kind == FINDING_CROSS_BLOCK)
@@ -224,11 +224,11 @@ void finding_plan(Arena *arena, const Finding *finding, ProbePlan *plan)
             VECTOR_PUSH(arena, plan->spins, *line);
 }
 
-Verdict finding_earlier_verdict(Arena *arena, const Finding *finding)
+GpuVerdict finding_earlier_verdict(Arena *arena, const SarifFinding *finding)
 {
     json_t *object = json_object_get(json_object_get(finding->result, "properties"), "verdict"),
            *value = NULL;
-    Verdict verdict = {.evidence = text_copy(arena, member_text(object, "evidence", ""))};
+    GpuVerdict verdict = {.evidence = text_copy(arena, member_text(object, "evidence", ""))};
     for (VerdictStatus status = VERDICT_NOT_RUN; status <= VERDICT_CONFIRMED; status++)
         if (text_equal(member_text(object, "status", ""), verdict_status_name(status)))
             verdict.status = status;
@@ -241,9 +241,9 @@ Verdict finding_earlier_verdict(Arena *arena, const Finding *finding)
     return verdict;
 }
 
-static void store_verdict(Arena *arena, const Finding *finding)
+static void store_verdict(Arena *arena, const SarifFinding *finding)
 {
-    const Verdict *verdict = &finding->verdict;
+    const GpuVerdict *verdict = &finding->verdict;
     json_t *object = json_pack("{ssss}", "status", verdict_status_name(verdict->status), "evidence",
                                utf8_repair(arena, verdict->evidence));
     for (size_t i = 0; i < COUNT_OF(verdict->counters) && verdict->counters[i].name; i++)
@@ -255,7 +255,7 @@ static void store_verdict(Arena *arena, const Finding *finding)
                         "verdict", object);
 }
 
-bool findings_write(Arena *arena, const Findings *findings, const char *path)
+bool findings_write(Arena *arena, const SarifFindings *findings, const char *path)
 {
     FOR_EACH (finding, findings->list)
         store_verdict(arena, finding);
@@ -267,7 +267,7 @@ bool findings_write(Arena *arena, const Findings *findings, const char *path)
     return file_replace(arena, path, text, strlen(text));
 }
 
-static const char *heading_of(Arena *arena, const Finding *finding)
+static const char *heading_of(Arena *arena, const SarifFinding *finding)
 {
     if (!finding->result) {
         const json_t *kernel = json_object_get(finding->replay, "kernel");
@@ -287,14 +287,14 @@ static const char *heading_of(Arena *arena, const Finding *finding)
                        member_text(result, "ruleId", "?"));
 }
 
-void findings_print(Arena *arena, const Findings *findings, FILE *stream)
+void findings_print(Arena *arena, const SarifFindings *findings, FILE *stream)
 {
     FOR_EACH (finding, findings->list)
         fprintf(stream, "%s\n   %s: %s\n", utf8_visible(arena, heading_of(arena, finding)),
                 verdict_status_name(finding->verdict.status), utf8_visible(arena, finding->verdict.evidence));
 }
 
-int findings_exit_status(const Findings *findings)
+int findings_exit_status(const SarifFindings *findings)
 {
     FOR_EACH (finding, findings->list) {
         const char *level = member_text(finding->result, "level", "warning");

@@ -35,38 +35,38 @@ typedef struct {
     LineList inner;  // those of both that lie in a helper which the others call
     bool has_ticket, is_release;
     bool is_work; // its site queues work on a stream
-    Verdict verdict;
-} Finding;
+    GpuVerdict verdict;
+} SarifFinding;
 
 typedef struct {
     json_t *sarif;
     const char *root; // where relative paths start
-    VECTOR(Finding) list;
-} Findings;
+    VECTOR(SarifFinding) list;
+} SarifFindings;
 
 // Returns NULL, or what is wrong with the file. The root may be NULL.
 const char *findings_read(Arena *arena, const char *path, const char *root, bool with_launches,
-                          Findings *findings);
-void findings_close(Findings *findings);
+                          SarifFindings *findings);
+void findings_close(SarifFindings *findings);
 
-bool finding_is_host(const Finding *finding);
+bool finding_is_host(const SarifFinding *finding);
 
 // A member's text, or the fallback if it is no string.
 const char *member_text(const json_t *object, const char *name, const char *fallback);
 json_int_t member_integer(const json_t *object, const char *name);
 
 // Adds the accesses and spins that the finding needs probed.
-void finding_plan(Arena *arena, const Finding *finding, ProbePlan *plan);
+void finding_plan(Arena *arena, const SarifFinding *finding, ProbePlan *plan);
 
 // The verdict that the file already held, or not-run.
-Verdict finding_earlier_verdict(Arena *arena, const Finding *finding);
+GpuVerdict finding_earlier_verdict(Arena *arena, const SarifFinding *finding);
 
 // On failure, errno says why.
-bool findings_write(Arena *arena, const Findings *findings, const char *path);
+bool findings_write(Arena *arena, const SarifFindings *findings, const char *path);
 
-void findings_print(Arena *arena, const Findings *findings, FILE *stream);
+void findings_print(Arena *arena, const SarifFindings *findings, FILE *stream);
 
 // 1 if there is a warning or an error, whatever its verdict, or if a control showed a fault; else 0.
-int findings_exit_status(const Findings *findings);
+int findings_exit_status(const SarifFindings *findings);
 
 #endif

@@ -7,7 +7,7 @@ bool host_evidence_confirms(const HostEvidence *seen)
            seen->held_back || seen->broke_capture || seen->overtook || seen->misplaced;
 }
 
-static Verdict call_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
+static GpuVerdict call_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
 {
     const char *call = text_copy_bytes(arena, seen->call, sizeof seen->call);
     if (seen->broke_capture)
@@ -29,7 +29,7 @@ static Verdict call_verdict(Arena *arena, unsigned line, const HostEvidence *see
         verdict_quantity(arena, seen->calls, "call", "calls"), seen->holds);
 }
 
-static Verdict pageable_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
+static GpuVerdict pageable_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
 {
     const char *until =
         seen->unsynchronized ? text_format(arena, "line %u", seen->reached_line) : "the program ended";
@@ -40,7 +40,7 @@ static Verdict pageable_verdict(Arena *arena, unsigned line, const HostEvidence 
         line, seen->bytes, until, seen->blocked ? "blocked until its stream was free" : "did not block");
 }
 
-static Verdict copy_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen, bool has_ended)
+static GpuVerdict copy_verdict(Arena *arena, const SarifFinding *finding, const HostEvidence *seen, bool has_ended)
 {
     unsigned line = finding->causes.items[0].line;
     bool is_about_memory = finding->kind == FINDING_PAGEABLE_COPY;
@@ -76,7 +76,7 @@ static Verdict copy_verdict(Arena *arena, const Finding *finding, const HostEvid
                    line, copies, seen->reached_line);
 }
 
-static Verdict stream_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
+static GpuVerdict stream_verdict(Arena *arena, unsigned line, const HostEvidence *seen)
 {
     static const char *const ways[] = {
         [MISPLACED_DESPITE_ARGUMENT] =
@@ -94,7 +94,7 @@ static Verdict stream_verdict(Arena *arena, unsigned line, const HostEvidence *s
                                     : "never on the default stream");
 }
 
-static Verdict stream_race_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen)
+static GpuVerdict stream_race_verdict(Arena *arena, const SarifFinding *finding, const HostEvidence *seen)
 {
     unsigned earlier = finding->causes.items[0].line, later = finding->sites.items[0].line;
     if (seen->overtook)
@@ -117,7 +117,7 @@ static Verdict stream_race_verdict(Arena *arena, const Finding *finding, const H
                    verdict_quantity(arena, seen->holds, "time", "times"), later);
 }
 
-Verdict host_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen, bool has_ended)
+GpuVerdict host_verdict(Arena *arena, const SarifFinding *finding, const HostEvidence *seen, bool has_ended)
 {
     FindingKind kind = finding->kind;
     SourceLine first = kind == FINDING_IMPLICIT_SYNC || kind == FINDING_WRONG_STREAM
@@ -128,7 +128,7 @@ Verdict host_verdict(Arena *arena, const Finding *finding, const HostEvidence *s
             arena, VERDICT_NOT_RUN,
             "the program has no line table for %s:%u; build it with 'tpverify nvcc', or with -g -O0",
             first.path, first.line);
-    Verdict verdict = kind == FINDING_IMPLICIT_SYNC  ? call_verdict(arena, first.line, seen)
+    GpuVerdict verdict = kind == FINDING_IMPLICIT_SYNC  ? call_verdict(arena, first.line, seen)
                       : kind == FINDING_WRONG_STREAM ? stream_verdict(arena, first.line, seen)
                       : kind == FINDING_STREAM_RACE  ? stream_race_verdict(arena, finding, seen)
                                                      : copy_verdict(arena, finding, seen, has_ended);

@@ -45,6 +45,6 @@ typedef struct {
 bool host_evidence_confirms(const HostEvidence *seen);
 
 // `has_ended` is false for a program that was cut short.
-Verdict host_verdict(Arena *arena, const Finding *finding, const HostEvidence *seen, bool has_ended);
+GpuVerdict host_verdict(Arena *arena, const SarifFinding *finding, const HostEvidence *seen, bool has_ended);
 
 #endif

@@ -8,7 +8,7 @@
 
 typedef struct {
     Arena *arena;
-    const Finding *finding;
+    const SarifFinding *finding;
     const Records *records;
     uint64_t fences; // that ran
     // One side of a conflict between blocks has no access at its lines, and any stands in (see sites.c).
@@ -34,7 +34,7 @@ static const struct {
                         "and no probe saw a fault"},
 };
 
-static bool is_subject(const Judge *judge, const Site *site)
+static bool is_subject(const Judge *judge, const ProbeSite *site)
 {
     return subjects[judge->finding->kind].sites >> site->kind & 1 &&
            (judge->finding->kind == FINDING_LAUNCH || judge->takes_any_read ||
@@ -46,13 +46,13 @@ static const char *line_name(const Judge *judge, SourceLine line)
     return name_of_line(judge->arena, judge->finding, line);
 }
 
-static const char *site_name(const Judge *judge, const Site *site)
+static const char *site_name(const Judge *judge, const ProbeSite *site)
 {
     return name_of_site(judge->arena, judge->finding, site);
 }
 
 // The first of a site's frames that the other site lacks, or NULL.
-static const SourceLine *distinct_frame(const Site *site, const Site *other)
+static const SourceLine *distinct_frame(const ProbeSite *site, const ProbeSite *other)
 {
     FOR_EACH (frame, site->frames)
         if (!lines_find(&(LineList){frame, 1, 1}, &other->frames))
@@ -61,11 +61,11 @@ static const SourceLine *distinct_frame(const Site *site, const Site *other)
 }
 
 // One line can be several sites, by being called from several places or by being unrolled.
-static const char *other_name(const Judge *judge, const Site *site, const Fault *fault)
+static const char *other_name(const Judge *judge, const ProbeSite *site, const Fault *fault)
 {
     if (fault->other_site >= judge->records->sites.count)
         return "another site";
-    const Site *other = &judge->records->sites.items[fault->other_site];
+    const ProbeSite *other = &judge->records->sites.items[fault->other_site];
     const char *name = site_name(judge, other);
     if (!text_equal(name, site_name(judge, site)))
         return name;
@@ -75,7 +75,7 @@ static const char *other_name(const Judge *judge, const Site *site, const Fault 
     return text_format(judge->arena, "%s on another trip or call", name);
 }
 
-static Verdict barrier_evidence(const Judge *judge, const Site *site, const Fault *fault)
+static GpuVerdict barrier_evidence(const Judge *judge, const ProbeSite *site, const Fault *fault)
 {
     Text text = {.arena = judge->arena};
     text_append(&text, "%u of %u threads of block %u arrived at %s", fault->arrived, fault->expected,
@@ -89,12 +89,12 @@ static Verdict barrier_evidence(const Judge *judge, const Site *site, const Faul
                     elsewhere == 1 ? "was at a third barrier" : "were at other barriers");
     if (fault->live < fault->expected)
         text_append(&text, "; %u had left the kernel", fault->expected - fault->live);
-    return (Verdict){VERDICT_CONFIRMED,
+    return (GpuVerdict){VERDICT_CONFIRMED,
                      text_string(&text),
                      {{"block", fault->block}, {"expected", fault->expected}, {"arrived", fault->arrived}}};
 }
 
-static Verdict warp_evidence(const Judge *judge, const Site *site, const Fault *fault, FaultKind kind)
+static GpuVerdict warp_evidence(const Judge *judge, const ProbeSite *site, const Fault *fault, FaultKind kind)
 {
     Text text = {.arena = judge->arena};
     text_append(
@@ -113,7 +113,7 @@ static Verdict warp_evidence(const Judge *judge, const Site *site, const Fault *
     else
         text_append(&text, "; %d %s at %s", others, others == 1 ? "was" : "were",
                     other_name(judge, site, fault));
-    return (Verdict){VERDICT_CONFIRMED,
+    return (GpuVerdict){VERDICT_CONFIRMED,
                      text_string(&text),
                      {{"block", fault->block},
                       {"warp", fault->warp},
@@ -121,18 +121,18 @@ static Verdict warp_evidence(const Judge *judge, const Site *site, const Fault *
                       {"lanes", fault->arrived}}};
 }
 
-static Verdict access_evidence(const Judge *judge, const Site *site, const Fault *fault)
+static GpuVerdict access_evidence(const Judge *judge, const ProbeSite *site, const Fault *fault)
 {
-    const Finding *finding = judge->finding;
+    const SarifFinding *finding = judge->finding;
     if (fault->other_site >= judge->records->sites.count)
-        return (Verdict){0};
-    const Site *write = &judge->records->sites.items[fault->other_site];
+        return (GpuVerdict){0};
+    const ProbeSite *write = &judge->records->sites.items[fault->other_site];
     // A control has no analysis behind it to say that the fence is in the wrong place.
     if (finding->kind == FINDING_LAUNCH
             ? judge->fences > 0
             : !judge->takes_any_write && !lines_find(&write->frames, &finding->causes))
-        return (Verdict){0};
-    Verdict verdict =
+        return (GpuVerdict){0};
+    GpuVerdict verdict =
         VERDICT(judge->arena, VERDICT_CONFIRMED,
                 "block %u wrote address 0x%llx at %s, and block %u read it at %s in the same launch%s%s%s",
                 fault->other, (unsigned long long)fault->address, site_name(judge, write), fault->block,
@@ -144,12 +144,12 @@ static Verdict access_evidence(const Judge *judge, const Site *site, const Fault
     return verdict;
 }
 
-static Verdict spin_evidence(const Judge *judge, const Site *site, const Fault *fault)
+static GpuVerdict spin_evidence(const Judge *judge, const ProbeSite *site, const Fault *fault)
 {
     // With every block running, a hand-made spin may be waiting for data that was only made up.
     if (fault->arrived >= fault->expected && judge->finding->kind != FINDING_GRID_DIVERGENCE)
-        return (Verdict){0};
-    Verdict verdict = VERDICT(
+        return (GpuVerdict){0};
+    GpuVerdict verdict = VERDICT(
         judge->arena, VERDICT_CONFIRMED,
         "block %u was still waiting at %s after %d ms, when %u of %u blocks had started", fault->block,
         site_name(judge, site), SPIN_LIMIT_MILLISECONDS, fault->arrived, fault->expected);
@@ -158,11 +158,11 @@ static Verdict spin_evidence(const Judge *judge, const Site *site, const Fault *
     return verdict;
 }
 
-static Verdict evidence_of(const Judge *judge, const Site *site, const Fault *fault, FaultKind kind)
+static GpuVerdict evidence_of(const Judge *judge, const ProbeSite *site, const Fault *fault, FaultKind kind)
 {
     switch (site->kind) {
     case SITE_BARRIER:
-        return judge->finding->kind == FINDING_GRID_LAUNCH ? (Verdict){0}
+        return judge->finding->kind == FINDING_GRID_LAUNCH ? (GpuVerdict){0}
                                                            : barrier_evidence(judge, site, fault);
     case SITE_WARP:
         return warp_evidence(judge, site, fault, kind);
@@ -175,25 +175,25 @@ static Verdict evidence_of(const Judge *judge, const Site *site, const Fault *fa
                        "the launch failed: grid.sync() at %s trapped, since the launch was not cooperative",
                        site_name(judge, site));
     default:
-        return (Verdict){0};
+        return (GpuVerdict){0};
     }
 }
 
 // Threads at two copies of one line, as unrolling makes, show the bug less plainly than any other fault.
-static bool is_between_copies(const Judge *judge, const Site *site, const Fault *fault)
+static bool is_between_copies(const Judge *judge, const ProbeSite *site, const Fault *fault)
 {
-    const SiteList *sites = &judge->records->sites;
+    const ProbeSiteList *sites = &judge->records->sites;
     return site->kind == SITE_BARRIER && fault->other && fault->other_site < sites->count &&
            text_equal(site_name(judge, site), site_name(judge, &sites->items[fault->other_site])) &&
            !distinct_frame(&sites->items[fault->other_site], site);
 }
 
 // The gravest kind of fault, and of those one at the finding's own line.
-static Verdict find_fault(const Judge *judge)
+static GpuVerdict find_fault(const Judge *judge)
 {
-    const SiteList *sites = &judge->records->sites;
+    const ProbeSiteList *sites = &judge->records->sites;
     LineList own = {judge->finding->sites.items, judge->finding->sites.count ? 1 : 0, 0};
-    Verdict best = {0};
+    GpuVerdict best = {0};
     unsigned best_rank = UINT_MAX;
     FOR_EACH (site, *sites) {
         for (FaultKind kind = 0; kind < FAULT_KINDS; kind++) {
@@ -202,7 +202,7 @@ static Verdict find_fault(const Judge *judge)
                 continue;
             unsigned rank = 2 * (is_between_copies(judge, site, fault) ? FAULT_KINDS : kind) +
                             !lines_find(&site->frames, &own);
-            Verdict verdict = evidence_of(judge, site, fault, kind);
+            GpuVerdict verdict = evidence_of(judge, site, fault, kind);
             if (verdict.evidence && rank < best_rank) {
                 best = verdict;
                 best_rank = rank;
@@ -212,7 +212,7 @@ static Verdict find_fault(const Judge *judge)
     return best;
 }
 
-static bool has_site_at(const Records *records, SiteKind kind, const LineList *lines)
+static bool has_site_at(const Records *records, ProbeKind kind, const LineList *lines)
 {
     FOR_EACH (site, records->sites)
         if (site->kind == kind && lines_find(&site->frames, lines))
@@ -220,7 +220,7 @@ static bool has_site_at(const Records *records, SiteKind kind, const LineList *l
     return false;
 }
 
-Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *records)
+GpuVerdict kernel_verdict(Arena *arena, const SarifFinding *finding, const Records *records)
 {
     if (finding->kind == FINDING_RACE)
         return race_verdict(arena, finding, records);
@@ -254,7 +254,7 @@ Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *reco
                        line_name(&judge, finding->causes.items[0]));
     if (finding->kind == FINDING_LAUNCH)
         place = verdict_quantity(arena, probed, "site", "sites");
-    Verdict verdict = find_fault(&judge);
+    GpuVerdict verdict = find_fault(&judge);
     if (!verdict.evidence && arrivals)
         verdict =
             VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads came to %s at least %s, %s", place,

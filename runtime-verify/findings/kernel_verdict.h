@@ -6,6 +6,6 @@
 #include "runtime-verify/ptx/records.h"
 
 // Not run if the module has no probe that could speak to the finding.
-Verdict kernel_verdict(Arena *arena, const Finding *finding, const Records *records);
+GpuVerdict kernel_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
 
 #endif

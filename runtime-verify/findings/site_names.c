@@ -3,7 +3,7 @@
 
 #include "support/path.h"
 
-const char *name_of_line(Arena *arena, const Finding *finding, SourceLine line)
+const char *name_of_line(Arena *arena, const SarifFinding *finding, SourceLine line)
 {
     const char *home = finding->sites.count
                            ? finding->sites.items[0].path
@@ -13,7 +13,7 @@ const char *name_of_line(Arena *arena, const Finding *finding, SourceLine line)
     return text_format(arena, "%s:%u", path_name(line.path), line.line);
 }
 
-const char *name_of_site(Arena *arena, const Finding *finding, const Site *site)
+const char *name_of_site(Arena *arena, const SarifFinding *finding, const ProbeSite *site)
 {
     const SourceLine *line = lines_find(&site->frames, &finding->sites);
     line = line ? line : lines_find(&site->frames, &finding->causes);
@@ -21,7 +21,7 @@ const char *name_of_site(Arena *arena, const Finding *finding, const Site *site)
     return line ? name_of_line(arena, finding, *line) : "a line of the toolkit";
 }
 
-const char *note_on_moved_site(Arena *arena, const Finding *finding, const Site *site, const LineList *lines)
+const char *note_on_moved_site(Arena *arena, const SarifFinding *finding, const ProbeSite *site, const LineList *lines)
 {
     if (!lines->count || lines_find(&site->frames, lines))
         return "";

@@ -24,7 +24,7 @@ static const char *note_on_length(const Records *records)
 }
 
 // Marks the accesses at the lines, or all accesses if there is none. Returns whether there is one.
-static bool mark_side(const SiteList *sites, const LineList *lines, unsigned side, unsigned char *sides)
+static bool mark_side(const ProbeSiteList *sites, const LineList *lines, unsigned side, unsigned char *sides)
 {
     bool is_found = false;
     FOR_EACH (site, *sites)
@@ -35,7 +35,7 @@ static bool mark_side(const SiteList *sites, const LineList *lines, unsigned sid
     return is_found;
 }
 
-static const char *verb_of(const Site *site)
+static const char *verb_of(const ProbeSite *site)
 {
     static const char *const verbs[] = {[TRACE_READ] = "read",
                                         [TRACE_WRITE] = "wrote",
@@ -44,14 +44,14 @@ static const char *verb_of(const Site *site)
     return site->action < COUNT_OF(verbs) ? verbs[site->action] : "used";
 }
 
-static Verdict race_evidence(Arena *arena, const Finding *finding, const Records *records, TracedRace race)
+static GpuVerdict race_evidence(Arena *arena, const SarifFinding *finding, const Records *records, TracedRace race)
 {
-    const Site *earlier = &records->sites.items[race.earlier->site],
+    const ProbeSite *earlier = &records->sites.items[race.earlier->site],
                *later = &records->sites.items[race.later->site];
     bool later_is_own =
         lines_find(&later->frames, &finding->sites) || lines_find(&earlier->frames, &finding->causes);
     bool in_one_warp = rank_of(race.earlier) / 32 == rank_of(race.later) / 32;
-    Verdict verdict = VERDICT(
+    GpuVerdict verdict = VERDICT(
         arena, VERDICT_CONFIRMED, "in %s, thread %u %s an address at %s and thread %u %s it at %s, %s%s%s",
         block_of(race.later), rank_of(race.earlier), verb_of(earlier), name_of_site(arena, finding, earlier),
         rank_of(race.later), verb_of(later), name_of_site(arena, finding, later),
@@ -67,7 +67,7 @@ static Verdict race_evidence(Arena *arena, const Finding *finding, const Records
     return verdict;
 }
 
-Verdict race_verdict(Arena *arena, const Finding *finding, const Records *records)
+GpuVerdict race_verdict(Arena *arena, const SarifFinding *finding, const Records *records)
 {
     unsigned char *sides = arena_allocate(arena, records->sites.count + 1);
     const char *places[] = {name_of_line(arena, finding, finding->sites.items[0]),
@@ -76,7 +76,7 @@ Verdict race_verdict(Arena *arena, const Finding *finding, const Records *record
     if (!mark_side(&records->sites, &finding->causes, RACE_SECOND_SIDE, sides) && !has_first)
         return VERDICT(arena, VERDICT_NOT_RUN, "%s yields no load, store or cp.async in the PTX", places[0]);
     TracedRace race = trace_find_race(records, sides);
-    Verdict verdict = {0};
+    GpuVerdict verdict = {0};
     if (race.later)
         verdict = race_evidence(arena, finding, records, race);
     else if (!race.accesses[0] || !race.accesses[1])
@@ -93,13 +93,13 @@ Verdict race_verdict(Arena *arena, const Finding *finding, const Records *record
     return verdict;
 }
 
-static bool is_counted(const Site *site)
+static bool is_counted(const ProbeSite *site)
 {
     return site->kind == SITE_NAMED_BARRIER || site->kind == SITE_MBARRIER_WAIT ||
            (site->kind == SITE_TRACED && site->action >= TRACE_NAMED_SYNC);
 }
 
-static Verdict counted(Verdict verdict, unsigned expected, unsigned arrived)
+static GpuVerdict counted(GpuVerdict verdict, unsigned expected, unsigned arrived)
 {
     verdict_count(&verdict, "expected", expected);
     verdict_count(&verdict, "arrived", arrived);
@@ -107,7 +107,7 @@ static Verdict counted(Verdict verdict, unsigned expected, unsigned arrived)
 }
 
 // A named barrier's own probe counts, in every block.
-static Verdict named_evidence(Arena *arena, const Finding *finding, const Records *records, size_t site)
+static GpuVerdict named_evidence(Arena *arena, const SarifFinding *finding, const Records *records, size_t site)
 {
     const char *place = name_of_site(arena, finding, &records->sites.items[site]);
     const Fault *disagrees = records_fault(records, site, FAULT_SOURCE),
@@ -117,7 +117,7 @@ static Verdict named_evidence(Arena *arena, const Finding *finding, const Record
                        "warp %u of block %u came to the barrier at %s with a count of %u, and others with %u",
                        disagrees->warp, disagrees->block, place, disagrees->expected, disagrees->other);
     if (!waits->is_written)
-        return (Verdict){0};
+        return (GpuVerdict){0};
     return counted(
         VERDICT(arena, VERDICT_CONFIRMED,
                 "the barrier at %s expects %u threads, and after %d ms only %u of block %u had come", place,
@@ -125,11 +125,11 @@ static Verdict named_evidence(Arena *arena, const Finding *finding, const Record
         waits->expected, waits->arrived);
 }
 
-static Verdict traced_evidence(Arena *arena, const Finding *finding, const Records *records,
-                               TracedMismatch mismatch, const Site *stuck)
+static GpuVerdict traced_evidence(Arena *arena, const SarifFinding *finding, const Records *records,
+                               TracedMismatch mismatch, const ProbeSite *stuck)
 {
     if (mismatch.kind == MISMATCH_NONE || (mismatch.kind == MISMATCH_UNFINISHED && !stuck))
-        return (Verdict){0};
+        return (GpuVerdict){0};
     const char *place = name_of_site(arena, finding, &records->sites.items[mismatch.event->site]);
     if (mismatch.kind == MISMATCH_BEFORE_INIT)
         return VERDICT(arena, VERDICT_CONFIRMED, "thread %u of %s used the mbarrier at %s %s",
@@ -137,7 +137,7 @@ static Verdict traced_evidence(Arena *arena, const Finding *finding, const Recor
                        mismatch.init ? text_format(arena, "with no barrier since thread %u initialized it",
                                                    rank_of(mismatch.init))
                                      : "before any thread had initialized it");
-    Verdict verdict =
+    GpuVerdict verdict =
         mismatch.kind == MISMATCH_TOO_MANY
             ? VERDICT(arena, VERDICT_CONFIRMED,
                       "the barrier at %s expects %u arrivals, and %u came from different threads of %s",
@@ -150,15 +150,15 @@ static Verdict traced_evidence(Arena *arena, const Finding *finding, const Recor
     return counted(verdict, mismatch.expected, mismatch.arrived);
 }
 
-Verdict mismatch_verdict(Arena *arena, const Finding *finding, const Records *records)
+GpuVerdict mismatch_verdict(Arena *arena, const SarifFinding *finding, const Records *records)
 {
-    const SiteList *sites = &records->sites;
+    const ProbeSiteList *sites = &records->sites;
     const char *place = name_of_line(arena, finding, finding->sites.items[0]);
     bool *is_chosen = ARENA_ARRAY(arena, bool, sites->count + 1), has_site = false;
-    const Site *stuck = NULL;
-    Verdict verdict = {0};
+    const ProbeSite *stuck = NULL;
+    GpuVerdict verdict = {0};
     for (size_t i = 0; i < sites->count; i++) {
-        const Site *site = &sites->items[i];
+        const ProbeSite *site = &sites->items[i];
         is_chosen[i] = is_counted(site) && lines_find(&site->frames, &finding->sites);
         has_site |= is_chosen[i];
         if (site->kind == SITE_MBARRIER_WAIT && records_fault(records, i, FAULT_APART)->is_written)

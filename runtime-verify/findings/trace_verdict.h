@@ -5,7 +5,7 @@
 #include "runtime-verify/findings/findings.h"
 #include "runtime-verify/ptx/records.h"
 
-Verdict race_verdict(Arena *arena, const Finding *finding, const Records *records);
-Verdict mismatch_verdict(Arena *arena, const Finding *finding, const Records *records);
+GpuVerdict race_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
+GpuVerdict mismatch_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
 
 #endif

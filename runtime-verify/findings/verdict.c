@@ -9,7 +9,7 @@ const char *verdict_status_name(VerdictStatus status)
     return names[status];
 }
 
-void verdict_count(Verdict *verdict, const char *name, uint64_t value)
+void verdict_count(GpuVerdict *verdict, const char *name, uint64_t value)
 {
     for (size_t i = 0; i < COUNT_OF(verdict->counters); i++) {
         if (!verdict->counters[i].name) {
@@ -19,7 +19,7 @@ void verdict_count(Verdict *verdict, const char *name, uint64_t value)
     }
 }
 
-uint64_t verdict_counter(const Verdict *verdict, const char *name)
+uint64_t verdict_counter(const GpuVerdict *verdict, const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(verdict->counters); i++)
         if (text_equal(verdict->counters[i].name, name))
@@ -27,7 +27,7 @@ uint64_t verdict_counter(const Verdict *verdict, const char *name)
     return 0;
 }
 
-void verdict_keep_best(Verdict *best, Verdict other)
+void verdict_keep_best(GpuVerdict *best, GpuVerdict other)
 {
     bool saw_more = verdict_counter(&other, "arrivals") > verdict_counter(best, "arrivals");
     if (!best->evidence || other.status > best->status || (other.status == best->status && saw_more))

@@ -18,18 +18,18 @@ typedef struct {
     VerdictStatus status;
     const char *evidence;
     Counter counters[6]; // up to the first without a name
-} Verdict;
+} GpuVerdict;
 
 #define VERDICT(arena, outcome, ...)                                                                         \
-    ((Verdict){.status = (outcome), .evidence = text_format(arena, __VA_ARGS__)})
+    ((GpuVerdict){.status = (outcome), .evidence = text_format(arena, __VA_ARGS__)})
 
 const char *verdict_status_name(VerdictStatus status);
 
-void verdict_count(Verdict *verdict, const char *name, uint64_t value);
-uint64_t verdict_counter(const Verdict *verdict, const char *name);
+void verdict_count(GpuVerdict *verdict, const char *name, uint64_t value);
+uint64_t verdict_counter(const GpuVerdict *verdict, const char *name);
 
 // Keeps the weightier, or of two alike the one whose probes saw more.
-void verdict_keep_best(Verdict *best, Verdict other);
+void verdict_keep_best(GpuVerdict *best, GpuVerdict other);
 
 // "1 time", "2 times".
 const char *verdict_quantity(Arena *arena, uint64_t count, const char *singular, const char *plural);

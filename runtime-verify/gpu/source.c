@@ -19,13 +19,13 @@ static const char *item_text(const json_t *array, size_t index)
     return text ? text : "";
 }
 
-EntryKind source_entry_kind(const json_t *replay)
+SourceEntryKind source_entry_kind(const json_t *replay)
 {
     static const char *const names[] = {[ENTRY_KERNEL] = "kernel",
                                         [ENTRY_DEVICE_FUNCTION] = "device",
                                         [ENTRY_HOST_FUNCTION] = "host",
                                         [ENTRY_MAIN] = "main"};
-    for (EntryKind kind = ENTRY_KERNEL; kind <= ENTRY_MAIN; kind++)
+    for (SourceEntryKind kind = ENTRY_KERNEL; kind <= ENTRY_MAIN; kind++)
         if (text_equal(json_string_value(source_member(replay, "kind")), names[kind]))
             return kind;
     return ENTRY_NONE;
@@ -58,7 +58,7 @@ static const char *cut_out_text(Arena *arena, const json_t *replay)
 // The function is named from inside its namespace, as its own default arguments are.
 static const char *with_entry(Arena *arena, const json_t *replay, const char *code, const char *address)
 {
-    EntryKind kind = source_entry_kind(replay);
+    SourceEntryKind kind = source_entry_kind(replay);
     if (kind == ENTRY_MAIN)
         return code;
     Text text = {.arena = arena};
@@ -83,7 +83,7 @@ static void add_forms(Arena *arena, const json_t *replay, const char *code, bool
 {
     const json_t *names = source_member(replay, "names");
     const char *type = json_string_value(source_member(replay, "type"));
-    EntryKind kind = source_entry_kind(replay);
+    SourceEntryKind kind = source_entry_kind(replay);
     SourceForm form = {.is_cut_out = is_cut_out,
                        .is_invented =
                            kind == ENTRY_DEVICE_FUNCTION || json_is_true(source_member(replay, "open"))};
@@ -160,7 +160,7 @@ const char *source_rejection(Arena *arena, const json_t *replay, const SourceFor
 
 const char *source_note(Arena *arena, const json_t *replay, const SourceForm *form)
 {
-    EntryKind kind = source_entry_kind(replay);
+    SourceEntryKind kind = source_entry_kind(replay);
     const char *use = kind == ENTRY_HOST_FUNCTION     ? "called with made-up arguments"
                       : kind == ENTRY_DEVICE_FUNCTION ? "called from a made-up kernel"
                       : form->is_invented             ? "instantiated so"

@@ -7,9 +7,9 @@
 
 #define CALLER_KERNEL "tpv_caller"
 
-typedef enum { ENTRY_NONE, ENTRY_KERNEL, ENTRY_DEVICE_FUNCTION, ENTRY_HOST_FUNCTION, ENTRY_MAIN } EntryKind;
+typedef enum { ENTRY_NONE, ENTRY_KERNEL, ENTRY_DEVICE_FUNCTION, ENTRY_HOST_FUNCTION, ENTRY_MAIN } SourceEntryKind;
 
-EntryKind source_entry_kind(const json_t *replay);
+SourceEntryKind source_entry_kind(const json_t *replay);
 
 typedef struct {
     bool is_cut_out;

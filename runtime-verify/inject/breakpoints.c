@@ -9,12 +9,12 @@
 #include <unistd.h>
 
 #if defined(__x86_64__)
-typedef uint8_t Instruction;
+typedef uint8_t MachineCode;
 #define TRAP_INSTRUCTION 0xcc
 #define PROGRAM_COUNTER(context) ((context)->uc_mcontext.gregs[REG_RIP])
 enum { TRAP_ADVANCE = 1 };
 #elif defined(__aarch64__)
-typedef uint32_t Instruction;
+typedef uint32_t MachineCode;
 #define TRAP_INSTRUCTION 0xd4200000
 #define PROGRAM_COUNTER(context) ((context)->uc_mcontext.pc)
 enum { TRAP_ADVANCE = 0 };
@@ -25,8 +25,8 @@ enum { TRAP_ADVANCE = 0 };
 enum { BREAKPOINT_LIMIT = 4096 };
 
 typedef struct {
-    Instruction *code;
-    Instruction original;
+    MachineCode *code;
+    MachineCode original;
     void (*on_hit)(uintptr_t address);
 } Breakpoint;
 
@@ -43,9 +43,9 @@ static Breakpoint *breakpoint_at(uintptr_t address)
     return NULL;
 }
 
-static void write_code(Instruction *code, Instruction instruction)
+static void write_code(MachineCode *code, MachineCode instruction)
 {
-    *(volatile Instruction *)code = instruction;
+    *(volatile MachineCode *)code = instruction;
     __builtin___clear_cache((char *)code, (char *)(code + 1));
 }
 
@@ -70,7 +70,7 @@ static void on_trap(int number, siginfo_t *details, void *argument)
 
 static Breakpoint *add_breakpoint(uintptr_t address, void (*on_hit)(uintptr_t address))
 {
-    Instruction *code = (Instruction *)address; // NOLINT(performance-no-int-to-ptr)
+    MachineCode *code = (MachineCode *)address; // NOLINT(performance-no-int-to-ptr)
     size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     if (breakpoint_count == BREAKPOINT_LIMIT ||
         mprotect((char *)code - address % page_size, page_size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)

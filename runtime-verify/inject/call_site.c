@@ -16,7 +16,7 @@ typedef enum { PLACE_USELESS, PLACE_IN_LIBRARY, PLACE_ADDRESS, PLACE_FUNCTION, P
 typedef struct {
     PlaceQuality quality;
     const char *text;
-} Place;
+} StackPlace;
 
 static Map places_by_address, files_by_path;
 
@@ -56,47 +56,47 @@ static bool is_library_function(const char *name)
     return text_starts_with(bare, "cuda") && bare[strlen("cuda")] >= 'A' && bare[strlen("cuda")] <= 'Z';
 }
 
-static Place describe(Arena *arena, uintptr_t address)
+static StackPlace describe(Arena *arena, uintptr_t address)
 {
     Dl_info symbol;
     struct link_map *object = NULL;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (!dladdr1((void *)address, &symbol, (void **)&object, RTLD_DL_LINKMAP))
-        return (Place){0};
+        return (StackPlace){0};
     const char *path = loaded_object_path(arena, object->l_name), *name = path_name(path);
     const char *offset = text_format(arena, "%s+0x%" PRIxPTR, name, address - object->l_addr);
     if (loaded_object_is_system(path) || strstr(path, "-packages/")) {
         bool is_below_call = text_starts_with(name, "libcuda") || text_starts_with(name, "libcupti") ||
                              text_starts_with(name, "libtpverify");
-        return (Place){is_below_call ? PLACE_USELESS : PLACE_IN_LIBRARY, offset};
+        return (StackPlace){is_below_call ? PLACE_USELESS : PLACE_IN_LIBRARY, offset};
     }
     void **file = map_slot(arena, &files_by_path, path, strlen(path));
     if (!(*file = *file ? *file : debug_file_open(arena, path)))
-        return (Place){PLACE_ADDRESS, offset};
+        return (StackPlace){PLACE_ADDRESS, offset};
     LineList frames = debug_file_find_frames(arena, *file, address - object->l_addr);
     FOR_EACH (frame, frames)
         if (!is_library_source(frame->path))
-            return (Place){PLACE_LINE, text_format(arena, "%s:%u", frame->path, frame->line)};
+            return (StackPlace){PLACE_LINE, text_format(arena, "%s:%u", frame->path, frame->line)};
     const char *function = debug_file_find_function(arena, *file, address - object->l_addr);
     if (!function)
-        return (Place){PLACE_ADDRESS, offset};
+        return (StackPlace){PLACE_ADDRESS, offset};
     if (frames.count || is_library_function(function))
-        return (Place){PLACE_IN_LIBRARY, offset};
-    return (Place){PLACE_FUNCTION, text_format(arena, "%s (%s)", function, offset)};
+        return (StackPlace){PLACE_IN_LIBRARY, offset};
+    return (StackPlace){PLACE_FUNCTION, text_format(arena, "%s (%s)", function, offset)};
 }
 
 const char *call_site_find(Arena *arena, const char *python_place)
 {
     CallStack stack;
     call_site_read_stack(&stack);
-    Place best = {PLACE_USELESS, "an unknown place"};
+    StackPlace best = {PLACE_USELESS, "an unknown place"};
     for (size_t i = 0; i < stack.count && best.quality != PLACE_LINE; i++) {
         void **known = map_slot(arena, &places_by_address, &stack.addresses[i], sizeof stack.addresses[i]);
         if (!*known) {
-            Place place = describe(arena, stack.addresses[i]);
+            StackPlace place = describe(arena, stack.addresses[i]);
             *known = arena_copy(arena, &place, sizeof place);
         }
-        const Place *place = *known;
+        const StackPlace *place = *known;
         best = place->quality > best.quality ? *place : best;
     }
     return best.quality != PLACE_LINE && python_place ? python_place : best.text;

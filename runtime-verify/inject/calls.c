@@ -10,14 +10,14 @@
 // Observed: the driver stages an upload of pageable memory up to this size without waiting.
 enum { STAGED_BYTES = 1 << 20 };
 
-typedef enum { LAYOUT_FLAT, LAYOUT_2D, LAYOUT_3D, LAYOUT_BATCH, LAYOUT_CONFIGURATION } Layout;
+typedef enum { LAYOUT_FLAT, LAYOUT_2D, LAYOUT_3D, LAYOUT_BATCH, LAYOUT_CONFIGURATION } ParameterLayout;
 
 // Offsets among the parameters, plus one; 0 means that the call has no such parameter.
 struct CallShape {
     const char *name;
     CallKind kind;
     unsigned char stream, object, target, source, bytes, arguments;
-    Layout layout; // for all but flat, the first parameter points to the rest
+    ParameterLayout layout; // for all but flat, the first parameter points to the rest
 };
 
 // clang-format off
@@ -133,7 +133,7 @@ static uint64_t address_of(CUmemorytype type, const void *host, CUdeviceptr devi
     return type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : type == CU_MEMORYTYPE_UNIFIED ? device : 0;
 }
 
-static void read_layout(Layout layout, const void *parameters, Call *call)
+static void read_layout(ParameterLayout layout, const void *parameters, DriverCall *call)
 {
     const void *first = layout == LAYOUT_FLAT ? NULL : word_at(parameters, 1);
     if (!first)
@@ -164,9 +164,9 @@ static void read_layout(Layout layout, const void *parameters, Call *call)
     }
 }
 
-Call call_read(const CallShape *shape, const char *name, const void *parameters)
+DriverCall call_read(const CallShape *shape, const char *name, const void *parameters)
 {
-    Call call = {.kind = shape->kind,
+    DriverCall call = {.kind = shape->kind,
                  .name = name,
                  .stream = word_at(parameters, shape->stream),
                  .names_stream = shape->stream != 0,
@@ -181,7 +181,7 @@ Call call_read(const CallShape *shape, const char *name, const void *parameters)
     return call;
 }
 
-static MemoryKind kind_of(const Driver *driver, uint64_t address)
+static Residence kind_of(const Driver *driver, uint64_t address)
 {
     CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE};
     unsigned type = 0;
@@ -195,7 +195,7 @@ static MemoryKind kind_of(const Driver *driver, uint64_t address)
                                       : MEMORY_DEVICE;
 }
 
-void call_find_memory(const Driver *driver, Call *call)
+void call_find_memory(const Driver *driver, DriverCall *call)
 {
     call->target_kind = kind_of(driver, call->target);
     call->source_kind = kind_of(driver, call->source);
@@ -214,7 +214,7 @@ static bool add_allocation(const Driver *driver, uint64_t address, Allocations *
     return true;
 }
 
-Allocations call_find_allocations(const Driver *driver, const Call *call)
+Allocations call_find_allocations(const Driver *driver, const DriverCall *call)
 {
     Allocations allocations = {0};
     bool has_room = add_allocation(driver, call->target, &allocations) &&
@@ -239,13 +239,13 @@ bool allocations_may_meet(const Allocations *left, const Allocations *right)
     return !left->count || !right->count;
 }
 
-bool call_is_work(const Call *call)
+bool call_is_work(const DriverCall *call)
 {
     return call->kind == CALL_COPY || call->kind == CALL_SET || call->kind == CALL_LAUNCH ||
            call->kind == CALL_USE_POOL;
 }
 
-bool call_waits(const Call *call)
+bool call_waits(const DriverCall *call)
 {
     bool to_host = call->target_kind >= MEMORY_PINNED, from_host = call->source_kind >= MEMORY_PINNED;
     switch (call->kind) {

@@ -34,7 +34,7 @@ typedef enum {
     CALL_DESTROY_CONTEXT,
 } CallKind;
 
-typedef enum { MEMORY_DEVICE, MEMORY_POOL, MEMORY_PINNED, MEMORY_PAGEABLE } MemoryKind;
+typedef enum { MEMORY_DEVICE, MEMORY_POOL, MEMORY_PINNED, MEMORY_PAGEABLE } Residence;
 
 typedef struct {
     CallKind kind;
@@ -45,10 +45,10 @@ typedef struct {
     void **arguments;        // a launch's, or NULL
     void *object;            // the event or the kernel
     uint64_t target, source; // 0 for none, or an array
-    MemoryKind target_kind, source_kind;
+    Residence target_kind, source_kind;
     size_t bytes;
     CUresult result; // once it has returned
-} Call;
+} DriverCall;
 
 typedef struct CallShape CallShape;
 
@@ -56,10 +56,10 @@ typedef struct CallShape CallShape;
 const CallShape *call_shape(const char *name);
 CallKind call_shape_kind(const CallShape *shape);
 
-Call call_read(const CallShape *shape, const char *name, const void *parameters);
+DriverCall call_read(const CallShape *shape, const char *name, const void *parameters);
 
 // Asks the driver for the kinds of the target and the source.
-void call_find_memory(const Driver *driver, Call *call);
+void call_find_memory(const Driver *driver, DriverCall *call);
 
 enum { ALLOCATION_LIMIT = 16 };
 
@@ -69,13 +69,13 @@ typedef struct {
     size_t count;
 } Allocations;
 
-Allocations call_find_allocations(const Driver *driver, const Call *call);
+Allocations call_find_allocations(const Driver *driver, const DriverCall *call);
 bool allocations_may_meet(const Allocations *left, const Allocations *right);
 
 // Whether it queues work on its stream.
-bool call_is_work(const Call *call);
+bool call_is_work(const DriverCall *call);
 
 // Whether the host waits for the GPU in the call; needs the kinds of memory.
-bool call_waits(const Call *call);
+bool call_waits(const DriverCall *call);
 
 #endif

@@ -52,7 +52,7 @@ static bool is_watching(const Session *session, size_t index, const WatchedCall 
 
 static void hold_streams(WatchedCall *current, bool holds_others)
 {
-    const Call *call = &current->call;
+    const DriverCall *call = &current->call;
     if (!streams_prepare_holds())
         return;
     double until = clock_seconds() + HOLD_MILLISECONDS / 1e3;
@@ -67,7 +67,7 @@ static void hold_streams(WatchedCall *current, bool holds_others)
 
 // A wait that covers a copy need not sit out its hold; that would also use up the holds of the copies that it
 // does not cover.
-static void release_covered(const Tracker *tracker, const Call *call)
+static void release_covered(const Tracker *tracker, const DriverCall *call)
 {
     FOR_EACH (copy, tracker->copies) {
         Followers followers = copy->followers;
@@ -80,7 +80,7 @@ void host_watch_before_call(WatchedCall *current)
 {
     Process *process = process_get();
     Session *session = process->session;
-    const Call *call = &current->call;
+    const DriverCall *call = &current->call;
     if (!codes) {
         codes = ARENA_ARRAY(process->arena, WatchedCode, session->watch_count);
         trackers = ARENA_ARRAY(process->arena, Tracker, session->watch_count);
@@ -168,7 +168,7 @@ static void await_use(size_t index)
 
 static void open_copy(size_t index, const WatchedCall *current, bool has_waited)
 {
-    const Call *call = &current->call;
+    const DriverCall *call = &current->call;
     Process *process = process_get();
     HostEvidence *seen = &process->session->watches[index].seen;
     Tracker *tracker = &trackers[index];
@@ -188,7 +188,7 @@ static void open_copy(size_t index, const WatchedCall *current, bool has_waited)
     await_use(index);
 }
 
-static void close_copies(size_t index, const Call *call)
+static void close_copies(size_t index, const DriverCall *call)
 {
     HostEvidence *seen = &process_get()->session->watches[index].seen;
     Tracker *tracker = &trackers[index];
@@ -213,7 +213,7 @@ static void close_copies(size_t index, const Call *call)
 
 static void judge_call(HostEvidence *seen, const WatchedCall *current, double end, bool has_waited)
 {
-    const Call *call = &current->call;
+    const DriverCall *call = &current->call;
     bool is_legacy_work =
         call->stream == CU_STREAM_LEGACY && call->result == CUDA_SUCCESS && call_is_work(call);
     if (current->capture == CU_STREAM_CAPTURE_STATUS_ACTIVE)
@@ -230,7 +230,7 @@ static void judge_call(HostEvidence *seen, const WatchedCall *current, double en
 
 void host_watch_after_call(const WatchedCall *current)
 {
-    const Call *call = &current->call;
+    const DriverCall *call = &current->call;
     Session *session = process_get()->session;
     double end = clock_seconds();
     // Setting the holds up may itself have used most of their time.

@@ -10,7 +10,7 @@ enum { HOLD_LIMIT = 16 };
 
 // A call in progress.
 typedef struct {
-    Call call;
+    DriverCall call;
     CallStack stack;
     // Set before the call, if a finding is at its line:
     bool is_watched;

@@ -18,7 +18,7 @@ typedef struct {
     size_t size;
     char *copy, *mirror; // pinned
     TraceEvent *trace;   // pinned too, or NULL
-    SiteList sites;
+    ProbeSiteList sites;
     const char *name;
 } ProbedModule;
 
@@ -162,7 +162,7 @@ void modules_collect_last(void)
     has_launched = false;
 }
 
-void modules_before_call(const Call *call)
+void modules_before_call(const DriverCall *call)
 {
     if (call->kind == CALL_DESTROY_CONTEXT)
         modules_collect_last();
@@ -171,7 +171,7 @@ void modules_before_call(const Call *call)
     has_launched |= call->kind == CALL_LAUNCH;
 }
 
-void modules_after_call(const Call *call)
+void modules_after_call(const DriverCall *call)
 {
     bool has_failed = call->result != CUDA_SUCCESS && call->result != CUDA_ERROR_NOT_READY;
     if (has_failed || (call_waits(call) && clock_seconds() - collected_at > COLLECT_MILLISECONDS / 1e3))

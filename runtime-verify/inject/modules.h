@@ -8,8 +8,8 @@
 void modules_note_image(const char *image, size_t size);
 
 // These run on the helper thread.
-void modules_before_call(const Call *call);
-void modules_after_call(const Call *call);
+void modules_before_call(const DriverCall *call);
+void modules_after_call(const DriverCall *call);
 void modules_collect_last(void);
 
 #endif

@@ -36,7 +36,7 @@ bool order_follows(const Followers *followers, CUstream stream, bool is_blocking
                                        : is_blocking && has_handle(followers, CU_STREAM_LEGACY));
 }
 
-bool order_advance(Followers *followers, const Call *call, bool is_blocking)
+bool order_advance(Followers *followers, const DriverCall *call, bool is_blocking)
 {
     bool follows = order_follows(followers, call->stream, is_blocking);
     switch (call->kind) {

@@ -21,6 +21,6 @@ bool order_follows(const Followers *followers, CUstream stream, bool is_blocking
 
 // Takes a call that succeeded, and whether its stream is a blocking one. Returns whether it waited for the
 // copy as CUDA documents: the wait in a free, or in a pageable copy, does not count.
-bool order_advance(Followers *followers, const Call *call, bool is_blocking);
+bool order_advance(Followers *followers, const DriverCall *call, bool is_blocking);
 
 #endif

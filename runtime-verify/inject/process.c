@@ -70,7 +70,7 @@ bool process_hand_over(void (*task)(void *data), void *data, size_t size)
 }
 
 // The helper thread's calls are no part of any capture.
-static void adopt_context(const Call *call)
+static void adopt_context(const DriverCall *call)
 {
     CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
     process.driver.cuThreadExchangeStreamCaptureMode(&mode);
@@ -113,7 +113,7 @@ static void follow_call(void *data)
 static void before_call(CUpti_CallbackId id, const CUpti_CallbackData *data)
 {
     _Static_assert(sizeof(WatchedCall) <= HELPER_DATA_BYTES, "a call must fit the helper thread");
-    Call *call = &thread.watched.call;
+    DriverCall *call = &thread.watched.call;
     thread.watched =
         (WatchedCall){.call = call_read(callbacks[id].shape, callbacks[id].name, data->functionParams)};
     call->name = thread.runtime_name ? thread.runtime_name : call->name;

@@ -55,7 +55,7 @@ static bool was_given_earlier(CUstream stream)
     return false;
 }
 
-static void judge_stream(HostEvidence *seen, StreamTracker *tracker, const Call *call, bool is_flagged)
+static void judge_stream(HostEvidence *seen, StreamTracker *tracker, const DriverCall *call, bool is_flagged)
 {
     bool is_default = call->stream == CU_STREAM_LEGACY || call->stream == CU_STREAM_PER_THREAD;
     if (is_flagged) {
@@ -86,7 +86,7 @@ static bool is_unordered(const HeldWork *work, const WatchedCall *watched)
 void stream_watch_before_call(size_t index, const WatchedCode *code, WatchedCall *watched)
 {
     Watch *watch = &process_get()->session->watches[index];
-    const Call *call = &watched->call;
+    const DriverCall *call = &watched->call;
     if (watch->kind != FINDING_STREAM_RACE || host_evidence_confirms(&watch->seen))
         return;
     bool is_later = call_is_work(call) && ranges_hold_call(&code->later_calls, &watched->stack);
@@ -131,7 +131,7 @@ static bool overtakes(const StreamTracker *tracker, const WatchedCall *watched)
     return result == CUDA_SUCCESS && has_unordered(tracker, watched);
 }
 
-static void advance_held(StreamTracker *tracker, const Call *call)
+static void advance_held(StreamTracker *tracker, const DriverCall *call)
 {
     bool is_blocking = call->kind == CALL_DESTROY_STREAM || streams_is_blocking(call->stream),
          has_covered = false;
@@ -151,7 +151,7 @@ bool stream_watch_after_call(size_t index, const WatchedCode *code, const Watche
     Watch *watch = &process_get()->session->watches[index];
     HostEvidence *seen = &watch->seen;
     StreamTracker *tracker = tracker_at(index);
-    const Call *call = &watched->call;
+    const DriverCall *call = &watched->call;
     if (call->kind == CALL_DESTROY_CONTEXT)
         tracker->held.count = 0;
     if (host_evidence_confirms(seen) || call->result != CUDA_SUCCESS)

@@ -49,7 +49,7 @@ static void remember(CUstream stream)
     }
 }
 
-void streams_note(const Call *call)
+void streams_note(const DriverCall *call)
 {
     if (call->kind == CALL_DESTROY_CONTEXT) {
         memset((void *)recent, 0, sizeof recent);

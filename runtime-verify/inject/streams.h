@@ -7,7 +7,7 @@
 #include "runtime-verify/inject/calls.h"
 
 // Takes each call that has returned.
-void streams_note(const Call *call);
+void streams_note(const DriverCall *call);
 
 bool streams_is_blocking(CUstream stream);
 

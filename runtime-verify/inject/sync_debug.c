@@ -55,7 +55,7 @@ static void add_call_name(Arena *arena, WaitSite *site, const char *name)
         snprintf(site->calls + length, sizeof site->calls - length, "%s%s", length ? ", " : "", name);
 }
 
-void sync_debug_before_call(const Call *call)
+void sync_debug_before_call(const DriverCall *call)
 {
     Process *process = process_get();
     int mode = process->sync_debug_mode;

@@ -5,7 +5,7 @@
 #include "runtime-verify/inject/calls.h"
 
 // These run on the program's own threads, and make no CUDA call.
-void sync_debug_before_call(const Call *call);
+void sync_debug_before_call(const DriverCall *call);
 void sync_debug_after_call(void);
 void sync_debug_print_waits(void);
 

@@ -87,17 +87,17 @@ static bool has_equal(const json_t *left, const json_t *right, const char *membe
     return first == second || json_equal(first, second);
 }
 
-void own_code_run(const Toolkit *toolkit, Findings *findings, const Finding *first, const TpvOptions *options,
+void own_code_run(const Toolkit *toolkit, SarifFindings *findings, const SarifFinding *first, const TpvOptions *options,
                   unsigned capability)
 {
     Arena *arena = toolkit->arena;
     BuiltProgram built;
     const char *problem = own_code_build(toolkit, findings->root, first->replay, capability, &built);
-    FindingList open = {0};
+    SarifFindingList open = {0};
     FOR_EACH (finding, findings->list) {
         if (finding_is_host(finding) && has_equal(finding->replay, first->replay, "unit") &&
             has_equal(finding->replay, first->replay, "source")) {
-            finding->verdict = (Verdict){.evidence = problem};
+            finding->verdict = (GpuVerdict){.evidence = problem};
             VECTOR_PUSH(arena, open, finding);
         }
     }
@@ -112,13 +112,13 @@ void own_code_run(const Toolkit *toolkit, Findings *findings, const Finding *fir
                                   .findings = open,
                                   .seconds = options->seconds ? options->seconds : PROGRAM_SECONDS,
                                   .is_hidden = true};
-        Verdict *best = ARENA_ARRAY(arena, Verdict, open.count);
+        GpuVerdict *best = ARENA_ARRAY(arena, GpuVerdict, open.count);
         for (size_t i = 0; i < open.count; i++)
             best[i] = open.items[i]->verdict;
         watch_program(arena, &program);
-        open = (FindingList){0};
+        open = (SarifFindingList){0};
         for (size_t i = 0; i < program.findings.count; i++) {
-            Finding *finding = program.findings.items[i];
+            SarifFinding *finding = program.findings.items[i];
             finding->verdict.evidence = text_format(arena, "%s%s", finding->verdict.evidence, built.note);
             verdict_keep_best(&best[i], finding->verdict);
             finding->verdict = best[i];

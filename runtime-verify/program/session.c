@@ -64,7 +64,7 @@ static void watch_lines(Watch *watch, const LineList *lines, LineRole role, bool
     }
 }
 
-void session_watch(Watch *watch, const Finding *finding)
+void session_watch(Watch *watch, const SarifFinding *finding)
 {
     watch->kind = finding->kind;
     watch_lines(watch, &finding->causes, LINE_CALL, false);
@@ -122,7 +122,7 @@ void session_print_waits(Arena *arena, const Session *session, FILE *stream)
 void session_save_records(Arena *arena, const char *folder, const char *name, const Records *records)
 {
     Record table = record_writer(arena);
-    SiteList sites = records->sites;
+    ProbeSiteList sites = records->sites;
     sites_record(&table, &sites);
     Text text = table.written;
     text_append_bytes(&text, records->bytes, records_size(sites.count));

@@ -57,7 +57,7 @@ Session *session_create(Arena *arena, const char *folder, size_t watch_count);
 Session *session_open(Arena *arena, const char *folder);
 void session_close(Session *session);
 
-void session_watch(Watch *watch, const Finding *finding);
+void session_watch(Watch *watch, const SarifFinding *finding);
 
 // Lists each call site once, the costliest first.
 void session_print_waits(Arena *arena, const Session *session, FILE *stream);

@@ -74,11 +74,11 @@ static int await_program(pid_t process, const WatchedProgram *program)
     return status;
 }
 
-static Verdict judge_kernel(Arena *arena, const Finding *finding, const RecordsList *modules)
+static GpuVerdict judge_kernel(Arena *arena, const SarifFinding *finding, const RecordsList *modules)
 {
     bool needs_findings = finding->kind == FINDING_CROSS_BLOCK || finding->kind == FINDING_GRID_SPIN ||
                           finding->kind == FINDING_RACE || finding->kind == FINDING_BARRIER_MISMATCH;
-    Verdict verdict =
+    GpuVerdict verdict =
         VERDICT(arena, VERDICT_NOT_RUN,
                 "the program launched nothing with a probe at this line; build it with 'tpverify %snvcc'",
                 needs_findings ? "--findings FILE " : "");
@@ -106,9 +106,9 @@ static void judge_findings(Arena *arena, const WatchedProgram *program, const Se
         problem = why_unused(arena, result.status);
     const Watch *watch = session->watches;
     FOR_EACH (each, program->findings) {
-        Finding *finding = *each;
+        SarifFinding *finding = *each;
         if (problem)
-            finding->verdict = (Verdict){.evidence = problem};
+            finding->verdict = (GpuVerdict){.evidence = problem};
         else if (finding_is_host(finding))
             finding->verdict =
                 host_verdict(arena, finding, &watch++->seen, result.status >= 0 && result.status < 128);
@@ -149,7 +149,7 @@ static Session *prepare_session(Arena *arena, const WatchedProgram *program, con
 static WatchResult refuse(const WatchedProgram *program, const char *problem)
 {
     FOR_EACH (finding, program->findings)
-        (*finding)->verdict = (Verdict){.evidence = problem};
+        (*finding)->verdict = (GpuVerdict){.evidence = problem};
     return (WatchResult){.status = -1, .problem = problem};
 }
 

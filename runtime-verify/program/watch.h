@@ -5,13 +5,13 @@
 #include "runtime-verify/findings/findings.h"
 #include "runtime-verify/include/tpverify.h"
 
-typedef VECTOR(Finding *) FindingList;
+typedef VECTOR(SarifFinding *) SarifFindingList;
 
 typedef struct {
     const char *const *command;
     const char *folder;    // NULL for ours
     const char *cuda_path; // where CUPTI may be, or NULL
-    FindingList findings;  // each gets a verdict
+    SarifFindingList findings;  // each gets a verdict
     TpvSyncDebugMode sync_debug_mode;
     unsigned seconds; // 0 for no limit
     bool is_hidden;   // it gets no input, and its output is dropped

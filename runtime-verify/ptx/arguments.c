@@ -15,7 +15,7 @@ typedef struct {
     PtxInputList inputs;
 } InputSearch;
 
-static void take_load(InputSearch *search, const PtxStatement *statement, PtxAddress address,
+static void take_load(InputSearch *search, const PtxInstruction *statement, PtxAddress address,
                       const char *targets)
 {
     const char *opcode = statement->opcode, *type = strrchr(opcode, '.');
@@ -40,7 +40,7 @@ static void take_load(InputSearch *search, const PtxStatement *statement, PtxAdd
     }
 }
 
-static void take_statement(InputSearch *search, const PtxStatement *statement)
+static void take_statement(InputSearch *search, const PtxInstruction *statement)
 {
     const char *opcode = statement->opcode;
     PtxAddress address = ptx_address(search->arena, search->kernel, statement);

@@ -10,7 +10,7 @@
 
 enum { REACHED_BITS = 32 };
 
-static size_t number_of(const Emitter *emitter, const Site *site)
+static size_t number_of(const Emitter *emitter, const ProbeSite *site)
 {
     return (size_t)(site - emitter->sites.items);
 }
@@ -54,7 +54,7 @@ void emit_after_call(Emitter *emitter)
 }
 
 // Every slow path takes the records, the site's counter and the site first.
-static void emit_call(Emitter *emitter, const Site *site, const char *callee, const char *arguments)
+static void emit_call(Emitter *emitter, const ProbeSite *site, const char *callee, const char *arguments)
 {
     size_t number = number_of(emitter, site);
     text_append(&emitter->text,
@@ -64,7 +64,7 @@ static void emit_call(Emitter *emitter, const Site *site, const char *callee, co
                 emitter->id, number * sizeof(uint64_t), callee, number, arguments);
 }
 
-static void emit_count(Emitter *emitter, const Site *site, const char *guard, const char *amount)
+static void emit_count(Emitter *emitter, const ProbeSite *site, const char *guard, const char *amount)
 {
     text_append(&emitter->text, "%s red.global.add.u64 [%%tpv_counters+%zu], %s;\n", guard,
                 number_of(emitter, site) * sizeof(uint64_t), amount);
@@ -89,7 +89,7 @@ static void emit_vote_result(Emitter *emitter, const char *opcode, const char *r
 
 // Counting on the fast path would cost more than the barrier, so a function's first barriers only set a bit,
 // and are counted once when it returns.
-static void emit_fast_arrival(Emitter *emitter, const Site *site)
+static void emit_fast_arrival(Emitter *emitter, const ProbeSite *site)
 {
     size_t bit = number_of(emitter, site) - emitter->first_own_site;
     if (bit < REACHED_BITS) {
@@ -100,7 +100,7 @@ static void emit_fast_arrival(Emitter *emitter, const Site *site)
     }
 }
 
-void emit_before_return(Emitter *emitter, const PtxStatement *statement)
+void emit_before_return(Emitter *emitter, const PtxInstruction *statement)
 {
     Text *text = &emitter->text;
     const char *guard = statement->guard;
@@ -115,7 +115,7 @@ void emit_before_return(Emitter *emitter, const PtxStatement *statement)
                 emitter->first_own_site * sizeof(uint64_t));
 }
 
-static void emit_barrier(Emitter *emitter, const Site *site)
+static void emit_barrier(Emitter *emitter, const ProbeSite *site)
 {
     Text *text = &emitter->text;
     size_t number = number_of(emitter, site);
@@ -177,7 +177,7 @@ static unsigned meeting_of(const char *opcode)
 }
 
 // A whole warp that runs together under the full mask has nothing to show, and skips the meeting.
-static void emit_warp_intrinsic(Emitter *emitter, const Site *site)
+static void emit_warp_intrinsic(Emitter *emitter, const ProbeSite *site)
 {
     Text *text = &emitter->text;
     size_t number = number_of(emitter, site);
@@ -203,7 +203,7 @@ static void emit_warp_intrinsic(Emitter *emitter, const Site *site)
 }
 
 // A shared address is 32 bits in a register of either width.
-void emit_address(Emitter *emitter, const Site *site)
+void emit_address(Emitter *emitter, const ProbeSite *site)
 {
     Text *text = &emitter->text;
     const char *opcode = site->statement->opcode;
@@ -220,7 +220,7 @@ void emit_address(Emitter *emitter, const Site *site)
         text_append(text, "cvta.global.u64 %%tpv_x, %%tpv_x;\n");
 }
 
-static void emit_access(Emitter *emitter, const Site *site)
+static void emit_access(Emitter *emitter, const ProbeSite *site)
 {
     const char *opcode = site->statement->opcode;
     emit_address(emitter, site);
@@ -230,7 +230,7 @@ static void emit_access(Emitter *emitter, const Site *site)
                           site->kind == SITE_WRITE, ptx_element_count(opcode), ptx_element_size(opcode)));
 }
 
-static void emit_named_barrier(Emitter *emitter, const Site *site)
+static void emit_named_barrier(Emitter *emitter, const ProbeSite *site)
 {
     NamedBarrierOperands operands = ptx_named_barrier_operands(emitter->text.arena, site->statement);
     text_append(&emitter->text,
@@ -244,7 +244,7 @@ static void emit_named_barrier(Emitter *emitter, const Site *site)
 
 // Returns whether it stands in for the instruction. A named barrier's vote is left to the hardware, once all
 // its threads are known to come.
-static bool emit_before(Emitter *emitter, const Site *site)
+static bool emit_before(Emitter *emitter, const ProbeSite *site)
 {
     switch (site->kind) {
     case SITE_BARRIER:
@@ -275,10 +275,10 @@ static bool emit_before(Emitter *emitter, const Site *site)
     }
 }
 
-void emit_probes(Emitter *emitter, const Site *sites, size_t count)
+void emit_probes(Emitter *emitter, const ProbeSite *sites, size_t count)
 {
     Text *text = &emitter->text;
-    const PtxStatement *statement = sites->statement;
+    const PtxInstruction *statement = sites->statement;
     size_t number = number_of(emitter, sites);
     if (statement->guard) {
         bool is_negated = *statement->guard == '!';
@@ -286,11 +286,11 @@ void emit_probes(Emitter *emitter, const Site *sites, size_t count)
                     number);
     }
     bool is_replaced = false;
-    for (const Site *site = sites; site < sites + count; site++)
+    for (const ProbeSite *site = sites; site < sites + count; site++)
         is_replaced |= emit_before(emitter, site);
     if (!is_replaced)
         text_append(text, "%s %s;\n", statement->opcode, statement->operands);
-    for (const Site *site = sites; site < sites + count; site++) {
+    for (const ProbeSite *site = sites; site < sites + count; site++) {
         if (site->kind == SITE_TRACED)
             emit_trace_after(emitter, site);
         else if (site->kind == SITE_MBARRIER_WAIT)

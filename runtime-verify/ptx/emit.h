@@ -10,7 +10,7 @@
 typedef struct {
     Text text;
     const char *id; // ends the module's symbols
-    SiteList sites;
+    ProbeSiteList sites;
     // For the function being written:
     Predictor *predictor;
     size_t first_site; // with `bits`, spans every barrier that a block could be at
@@ -27,19 +27,19 @@ typedef struct {
 void emit_prologue(Emitter *emitter, const PtxFunction *function);
 
 // Writes the probes of `count` sites that share an instruction, with the instruction or what replaces it.
-void emit_probes(Emitter *emitter, const Site *sites, size_t count);
+void emit_probes(Emitter *emitter, const ProbeSite *sites, size_t count);
 
-void emit_before_return(Emitter *emitter, const PtxStatement *statement);
+void emit_before_return(Emitter *emitter, const PtxInstruction *statement);
 
 // A callee's barriers make the caller's guess stale.
 void emit_after_call(Emitter *emitter);
 
 // Leaves the generic address of the site's access in %tpv_x.
-void emit_address(Emitter *emitter, const Site *site);
+void emit_address(Emitter *emitter, const ProbeSite *site);
 
 // These are in emit_trace.c.
 void emit_trace_prologue(Emitter *emitter, const PtxFunction *function);
-void emit_trace_before(Emitter *emitter, const Site *site);
-void emit_trace_after(Emitter *emitter, const Site *site);
+void emit_trace_before(Emitter *emitter, const ProbeSite *site);
+void emit_trace_after(Emitter *emitter, const ProbeSite *site);
 
 #endif

@@ -54,7 +54,7 @@ void emit_trace_prologue(Emitter *emitter, const PtxFunction *function)
 }
 
 // The operand after the address, or the one after that if the first is a count of bytes.
-static const char *mbarrier_count(Arena *arena, const PtxStatement *statement)
+static const char *mbarrier_count(Arena *arena, const PtxInstruction *statement)
 {
     StringList operands = ptx_split_operands(arena, statement);
     bool is_last = *VECTOR_LAST(operands) == '[';
@@ -62,10 +62,10 @@ static const char *mbarrier_count(Arena *arena, const PtxStatement *statement)
 }
 
 // Leaves the event's address in %tpv_x, and returns its operand.
-static const char *emit_subject(Emitter *emitter, const Site *site)
+static const char *emit_subject(Emitter *emitter, const ProbeSite *site)
 {
     Text *text = &emitter->text;
-    const PtxStatement *statement = site->statement;
+    const PtxInstruction *statement = site->statement;
     if (site->action == TRACE_NAMED_SYNC || site->action == TRACE_NAMED_ARRIVE) {
         NamedBarrierOperands operands = ptx_named_barrier_operands(text->arena, statement);
         text_append(text, "mov.b32 %%tpv_a, %s; cvt.u64.u32 %%tpv_x, %%tpv_a;\n", operands.id);
@@ -84,12 +84,12 @@ static const char *emit_subject(Emitter *emitter, const Site *site)
     return site->action == TRACE_COPY_WAIT && *statement->operands ? statement->operands : "0";
 }
 
-static bool comes_after(const Site *site)
+static bool comes_after(const ProbeSite *site)
 {
     return site->action == TRACE_ACQUIRE || site->action == TRACE_MBARRIER_WAIT;
 }
 
-void emit_trace_before(Emitter *emitter, const Site *site)
+void emit_trace_before(Emitter *emitter, const ProbeSite *site)
 {
     Text *text = &emitter->text;
     const char *opcode = site->statement->opcode, *operand = emit_subject(emitter, site);
@@ -112,7 +112,7 @@ void emit_trace_before(Emitter *emitter, const Site *site)
     emit_event(emitter, (size_t)(site - emitter->sites.items));
 }
 
-void emit_trace_after(Emitter *emitter, const Site *site)
+void emit_trace_after(Emitter *emitter, const ProbeSite *site)
 {
     Text *text = &emitter->text;
     if (!comes_after(site))

@@ -23,7 +23,7 @@ static bool is_barrier_in_block(const char *opcode)
 }
 
 // A vote's result comes before the id, and its predicate after the count.
-NamedBarrierOperands ptx_named_barrier_operands(Arena *arena, const PtxStatement *statement)
+NamedBarrierOperands ptx_named_barrier_operands(Arena *arena, const PtxInstruction *statement)
 {
     StringList operands = ptx_split_operands(arena, statement);
     size_t votes = ptx_opcode_has(statement->opcode, "red");
@@ -33,7 +33,7 @@ NamedBarrierOperands ptx_named_barrier_operands(Arena *arena, const PtxStatement
                                   operands.count > 1 + 2 * votes ? operands.items[votes + 1] : NULL};
 }
 
-bool ptx_is_block_barrier(Arena *arena, const PtxStatement *statement)
+bool ptx_is_block_barrier(Arena *arena, const PtxInstruction *statement)
 {
     if (!is_barrier_in_block(statement->opcode) || !HAS_ANY(statement->opcode, "sync", "red"))
         return false;
@@ -41,13 +41,13 @@ bool ptx_is_block_barrier(Arena *arena, const PtxStatement *statement)
     return text_equal(operands.id, "0") && !operands.count;
 }
 
-bool ptx_is_named_barrier(Arena *arena, const PtxStatement *statement)
+bool ptx_is_named_barrier(Arena *arena, const PtxInstruction *statement)
 {
     return is_barrier_in_block(statement->opcode) && ptx_named_barrier_operands(arena, statement).id &&
            !ptx_is_block_barrier(arena, statement);
 }
 
-bool ptx_is_warp_intrinsic(Arena *arena, const PtxStatement *statement)
+bool ptx_is_warp_intrinsic(Arena *arena, const PtxInstruction *statement)
 {
     static const char *const names[] = {"vote", "match", "redux", "elect", "bar.warp"};
     if (!ptx_opcode_has(statement->opcode, "sync"))
@@ -60,7 +60,7 @@ bool ptx_is_warp_intrinsic(Arena *arena, const PtxStatement *statement)
     return false;
 }
 
-bool ptx_is_mbarrier_wait(const PtxStatement *statement)
+bool ptx_is_mbarrier_wait(const PtxInstruction *statement)
 {
     return ptx_opcode_is(statement->opcode, "mbarrier") && strchr(statement->operands, '[') &&
            HAS_ANY(statement->opcode, "try_wait", "test_wait");
@@ -94,7 +94,7 @@ bool ptx_is_poll(const char *opcode)
            (ptx_is_load(opcode) && HAS_ANY(opcode, "volatile", "acquire", "relaxed"));
 }
 
-PtxAddress ptx_address(Arena *arena, const PtxFunction *function, const PtxStatement *statement)
+PtxAddress ptx_address(Arena *arena, const PtxFunction *function, const PtxInstruction *statement)
 {
     const char *start = strchr(statement->operands, '[');
     if (!start)
@@ -106,7 +106,7 @@ PtxAddress ptx_address(Arena *arena, const PtxFunction *function, const PtxState
                         *base == '%' || map_get_text(&function->named_registers, base)};
 }
 
-bool ptx_may_access_memory(Arena *arena, const PtxFunction *function, const PtxStatement *statement)
+bool ptx_may_access_memory(Arena *arena, const PtxFunction *function, const PtxInstruction *statement)
 {
     const char *opcode = statement->opcode;
     if (!(ptx_is_load(opcode) || ptx_is_atomic(opcode) || ptx_opcode_is(opcode, "st")) ||
@@ -117,7 +117,7 @@ bool ptx_may_access_memory(Arena *arena, const PtxFunction *function, const PtxS
     return address.base && (address.is_register || HAS_ANY(opcode, "global", "shared"));
 }
 
-bool ptx_may_access_global(Arena *arena, const PtxFunction *function, const PtxStatement *statement)
+bool ptx_may_access_global(Arena *arena, const PtxFunction *function, const PtxInstruction *statement)
 {
     return !ptx_opcode_has(statement->opcode, "shared") && ptx_may_access_memory(arena, function, statement);
 }

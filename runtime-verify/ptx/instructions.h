@@ -5,20 +5,20 @@
 #include "runtime-verify/ptx/parse.h"
 
 // Barrier 0 of the whole block, with or without a vote.
-bool ptx_is_block_barrier(Arena *arena, const PtxStatement *statement);
+bool ptx_is_block_barrier(Arena *arena, const PtxInstruction *statement);
 
 // Any other bar or barrier within a block.
-bool ptx_is_named_barrier(Arena *arena, const PtxStatement *statement);
+bool ptx_is_named_barrier(Arena *arena, const PtxInstruction *statement);
 
 typedef struct {
     const char *id;
     const char *count; // NULL for the whole block
 } NamedBarrierOperands;
 
-NamedBarrierOperands ptx_named_barrier_operands(Arena *arena, const PtxStatement *statement);
+NamedBarrierOperands ptx_named_barrier_operands(Arena *arena, const PtxInstruction *statement);
 
-bool ptx_is_warp_intrinsic(Arena *arena, const PtxStatement *statement);
-bool ptx_is_mbarrier_wait(const PtxStatement *statement);
+bool ptx_is_warp_intrinsic(Arena *arena, const PtxInstruction *statement);
+bool ptx_is_mbarrier_wait(const PtxInstruction *statement);
 
 bool ptx_is_load(const char *opcode);
 bool ptx_is_atomic(const char *opcode);
@@ -37,11 +37,11 @@ typedef struct {
     bool is_register;
 } PtxAddress;
 
-PtxAddress ptx_address(Arena *arena, const PtxFunction *function, const PtxStatement *statement);
+PtxAddress ptx_address(Arena *arena, const PtxFunction *function, const PtxInstruction *statement);
 
 // Whether it is a load, a store or an atomic that may reach global memory; or that or shared memory.
-bool ptx_may_access_global(Arena *arena, const PtxFunction *function, const PtxStatement *statement);
-bool ptx_may_access_memory(Arena *arena, const PtxFunction *function, const PtxStatement *statement);
+bool ptx_may_access_global(Arena *arena, const PtxFunction *function, const PtxInstruction *statement);
+bool ptx_may_access_memory(Arena *arena, const PtxFunction *function, const PtxInstruction *statement);
 
 // The elements that an access moves, and the bytes of each.
 unsigned ptx_element_count(const char *opcode);

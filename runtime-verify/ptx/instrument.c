@@ -61,7 +61,7 @@ static void prepare_function(Emitter *emitter, const PtxFunction *function)
     size_t first = emitter->sites.count, last = 0;
     emitter->meets_warps = emitter->has_votes = emitter->is_traced = emitter->has_named_barriers = false;
     for (size_t i = 0; i < emitter->sites.count; i++) {
-        const Site *site = &emitter->sites.items[i];
+        const ProbeSite *site = &emitter->sites.items[i];
         emitter->is_traced |= site->kind == SITE_TRACED && site->function == function;
         emitter->has_named_barriers |=
             site->kind == SITE_NAMED_BARRIER && (site->function == function || !site->function->is_kernel);
@@ -82,7 +82,7 @@ static void prepare_function(Emitter *emitter, const PtxFunction *function)
 static void write_function(Rewriter *rewriter, const PtxFunction *function)
 {
     Emitter *emitter = &rewriter->emitter;
-    const SiteList *sites = &emitter->sites;
+    const ProbeSiteList *sites = &emitter->sites;
     bool has_sites =
         rewriter->next_site < sites->count && sites->items[rewriter->next_site].function == function;
     prepare_function(emitter, function);
@@ -102,7 +102,7 @@ static void write_function(Rewriter *rewriter, const PtxFunction *function)
             rewriter->copied = statement->end;
         } else if (ptx_opcode_is(statement->opcode, "ret") || ptx_opcode_is(statement->opcode, "exit")) {
             // Nothing may come between the stores of a result and the return.
-            const PtxStatement *before = statement;
+            const PtxInstruction *before = statement;
             while (!statement->guard && before > function->statements.items &&
                    ptx_opcode_is(before[-1].opcode, "st.param") && before[-1].start >= rewriter->copied)
                 before--;
@@ -110,7 +110,7 @@ static void write_function(Rewriter *rewriter, const PtxFunction *function)
             emit_before_return(emitter, statement);
         } else if (ptx_opcode_is(statement->opcode, "call")) {
             // Nor between a call and the loads of its result.
-            const PtxStatement *after = statement + 1, *end = &VECTOR_LAST(function->statements) + 1;
+            const PtxInstruction *after = statement + 1, *end = &VECTOR_LAST(function->statements) + 1;
             while (after < end && ptx_opcode_is(after->opcode, "ld.param"))
                 after++;
             copy_until(rewriter, after[-1].end);

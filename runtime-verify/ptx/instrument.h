@@ -10,7 +10,7 @@ enum { OLDEST_TARGET = 70 };
 typedef struct {
     const char *text;
     const char *id; // ends the module's symbols (see device/records.h)
-    SiteList sites;
+    ProbeSiteList sites;
 } Instrumented;
 
 // `probes` is the PTX of device/probes.cu.

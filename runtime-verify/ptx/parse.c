@@ -154,9 +154,9 @@ static const char *read_name(Parser *parser)
 }
 
 // LABEL: | [@[!]GUARD] OPCODE OPERANDS;
-static PtxStatement parse_statement(Parser *parser)
+static PtxInstruction parse_statement(Parser *parser)
 {
-    PtxStatement statement = {.start = offset(parser), .operands = "", .frame = parser->frame};
+    PtxInstruction statement = {.start = offset(parser), .operands = "", .frame = parser->frame};
     if (*parser->next == '@') {
         parser->next = after_blanks(parser->next + 1);
         bool is_negated = *parser->next == '!';
@@ -292,7 +292,7 @@ const char *ptx_parse(Arena *arena, const char *text, PtxModule *module)
     return error || module->header_end ? error : "it has no .address_size";
 }
 
-StringList ptx_split_operands(Arena *arena, const PtxStatement *statement)
+StringList ptx_split_operands(Arena *arena, const PtxInstruction *statement)
 {
     StringList operands = {0};
     for (const char *next = statement->operands; *next; next += *next == ',') {

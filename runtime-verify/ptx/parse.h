@@ -18,7 +18,7 @@ typedef struct {
     const char *opcode;
     const char *operands;
     const PtxFrame *frame; // NULL without line information
-} PtxStatement;
+} PtxInstruction;
 
 typedef struct {
     const char *name;
@@ -31,7 +31,7 @@ typedef struct {
     VECTOR(PtxParameter) parameters;
     size_t start, body, end; // the body starts after its brace
     const PtxFrame *first_frame;
-    VECTOR(PtxStatement) statements;
+    VECTOR(PtxInstruction) statements;
     Map named_registers; // those that inline assembly declares without a %
 } PtxFunction;
 
@@ -48,7 +48,7 @@ typedef struct {
 // The text must end with a NUL, and outlive the module. Returns NULL, or what is wrong with the text.
 const char *ptx_parse(Arena *arena, const char *text, PtxModule *module);
 
-StringList ptx_split_operands(Arena *arena, const PtxStatement *statement);
+StringList ptx_split_operands(Arena *arena, const PtxInstruction *statement);
 
 // Whether the opcode is this one or a variant: "bar" and "bar.sync" both cover "bar.sync.aligned".
 bool ptx_opcode_is(const char *opcode, const char *base);

@@ -15,8 +15,8 @@ struct Predictor {
 // The likelier successor goes last, so that it is tried first.
 static void push_successors(Predictor *predictor, size_t index)
 {
-    const PtxStatement *statements = predictor->function->statements.items, *statement = &statements[index];
-    const PtxStatement *target = ptx_opcode_is(statement->opcode, "bra")
+    const PtxInstruction *statements = predictor->function->statements.items, *statement = &statements[index];
+    const PtxInstruction *target = ptx_opcode_is(statement->opcode, "bra")
                                      ? map_get_text(&predictor->labels, statement->operands)
                                      : NULL;
     bool leaves =
@@ -81,7 +81,7 @@ int predict_replaced(const Predictor *predictor, size_t site)
     return predictor->replaced[site];
 }
 
-Predictor *predictor_create(Arena *arena, const PtxFunction *function, const SiteList *sites)
+Predictor *predictor_create(Arena *arena, const PtxFunction *function, const ProbeSiteList *sites)
 {
     size_t count = function->statements.count;
     Predictor *predictor = ARENA_NEW(arena, Predictor);

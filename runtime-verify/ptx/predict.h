@@ -9,7 +9,7 @@ enum { NO_SITE = -1 };
 
 typedef struct Predictor Predictor;
 
-Predictor *predictor_create(Arena *arena, const PtxFunction *function, const SiteList *sites);
+Predictor *predictor_create(Arena *arena, const PtxFunction *function, const ProbeSiteList *sites);
 
 // The likeliest barrier's site from this statement on, or NO_SITE.
 int predict_barrier(Predictor *predictor, size_t statement);

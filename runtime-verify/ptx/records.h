@@ -6,7 +6,7 @@
 #include "runtime-verify/ptx/sites.h"
 
 typedef struct {
-    SiteList sites;
+    ProbeSiteList sites;
     char *bytes; // records_size(sites.count) of them
     const TraceEvent *events;
     uint32_t event_count;

@@ -31,7 +31,7 @@ LineList sites_frames(Arena *arena, const PtxModule *module, const ProbePlan *pl
     return frames;
 }
 
-bool sites_have(const SiteList *sites, SiteKind kind)
+bool sites_have(const ProbeSiteList *sites, ProbeKind kind)
 {
     FOR_EACH (site, *sites)
         if (site->kind == kind)
@@ -40,7 +40,7 @@ bool sites_have(const SiteList *sites, SiteKind kind)
 }
 
 // grid.sync() traps when the launch was not cooperative.
-static bool is_grid_trap(const PtxModule *module, const PtxStatement *statement)
+static bool is_grid_trap(const PtxModule *module, const PtxInstruction *statement)
 {
     if (!text_equal(statement->opcode, "trap") || !statement->frame)
         return false;
@@ -48,7 +48,7 @@ static bool is_grid_trap(const PtxModule *module, const PtxStatement *statement)
     return path && strstr(path, "cooperative_groups");
 }
 
-static void add_site(Arena *arena, SiteList *sites, Site site, SiteKind kind, size_t channel)
+static void add_site(Arena *arena, ProbeSiteList *sites, ProbeSite site, ProbeKind kind, size_t channel)
 {
     site.kind = kind;
     site.channel = (unsigned)channel;
@@ -56,7 +56,7 @@ static void add_site(Arena *arena, SiteList *sites, Site site, SiteKind kind, si
         VECTOR_PUSH(arena, *sites, site);
 }
 
-static bool is_at(const Site *site, const LineList *lines, const LineList *inner)
+static bool is_at(const ProbeSite *site, const LineList *lines, const LineList *inner)
 {
     FOR_EACH (line, *lines) {
         LineList one = {line, 1, 1};
@@ -66,25 +66,25 @@ static bool is_at(const Site *site, const LineList *lines, const LineList *inner
     return false;
 }
 
-static bool writes_global(const Site *site)
+static bool writes_global(const ProbeSite *site)
 {
     return site->is_global && !ptx_is_load(site->statement->opcode);
 }
 
-static bool reads_global(const Site *site)
+static bool reads_global(const ProbeSite *site)
 {
     const char *opcode = site->statement->opcode;
     return site->is_global && (ptx_is_load(opcode) || ptx_opcode_is(opcode, "atom"));
 }
 
-static bool is_traced_access(const Site *site)
+static bool is_traced_access(const ProbeSite *site)
 {
     return site->size > 0;
 }
 
-typedef bool SiteTest(const Site *site);
+typedef bool SiteTest(const ProbeSite *site);
 
-static bool any_is_at(const SiteList *candidates, SiteTest *test, const LineList *lines,
+static bool any_is_at(const ProbeSiteList *candidates, SiteTest *test, const LineList *lines,
                       const LineList *inner)
 {
     FOR_EACH (site, *candidates)
@@ -95,7 +95,7 @@ static bool any_is_at(const SiteList *candidates, SiteTest *test, const LineList
 
 // nvcc may move an access to another line, such as that of its first use. If that leaves one side of a pair
 // with none, every access stands in for it, and the addresses tell which it was.
-static Channel widen(const SiteList *candidates, Channel channel, SiteTest *writes, SiteTest *reads)
+static Channel widen(const ProbeSiteList *candidates, Channel channel, SiteTest *writes, SiteTest *reads)
 {
     bool has_write = any_is_at(candidates, writes, &channel.writes, &channel.inner);
     bool has_read = any_is_at(candidates, reads, &channel.reads, &channel.inner);
@@ -104,7 +104,7 @@ static Channel widen(const SiteList *candidates, Channel channel, SiteTest *writ
     return channel;
 }
 
-static void add_accesses(Arena *arena, const ProbePlan *plan, SiteList *sites, Site site)
+static void add_accesses(Arena *arena, const ProbePlan *plan, ProbeSiteList *sites, ProbeSite site)
 {
     const char *opcode = site.statement->opcode;
     if (plan->is_everything ? ptx_is_poll(opcode)
@@ -123,7 +123,7 @@ static void add_accesses(Arena *arena, const ProbePlan *plan, SiteList *sites, S
     }
 }
 
-static bool is_in_race(const ProbePlan *plan, const Site *site, bool or_stands_in)
+static bool is_in_race(const ProbePlan *plan, const ProbeSite *site, bool or_stands_in)
 {
     FOR_EACH (race, plan->races)
         if (site->size &&
@@ -133,10 +133,10 @@ static bool is_in_race(const ProbePlan *plan, const Site *site, bool or_stands_i
     return false;
 }
 
-static void add_probes(Arena *arena, const PtxModule *module, const ProbePlan *plan, SiteList *sites,
-                       Site site)
+static void add_probes(Arena *arena, const PtxModule *module, const ProbePlan *plan, ProbeSiteList *sites,
+                       ProbeSite site)
 {
-    const PtxStatement *statement = site.statement;
+    const PtxInstruction *statement = site.statement;
     if (ptx_is_block_barrier(arena, statement))
         add_site(arena, sites, site, SITE_BARRIER, 0);
     else if (ptx_is_warp_intrinsic(arena, statement))
@@ -164,16 +164,16 @@ static bool may_synchronize(const char *opcode)
 }
 
 // The instructions that a probe could be about, with their frames.
-static SiteList find_candidates(Arena *arena, const PtxModule *module, const ProbePlan *plan)
+static ProbeSiteList find_candidates(Arena *arena, const PtxModule *module, const ProbePlan *plan)
 {
-    SiteList candidates = {0};
+    ProbeSiteList candidates = {0};
     Map frames = {0};
     bool wants_global = plan->is_everything || plan->channels.count || plan->spins.count;
     bool wants_trace = plan->races.count || plan->counted.count;
     FOR_EACH (function, module->functions) {
         for (size_t i = 0; plan_keeps(plan, function) && i < function->statements.count; i++) {
-            const PtxStatement *statement = &function->statements.items[i];
-            Site site = {.function = function, .statement = statement};
+            const PtxInstruction *statement = &function->statements.items[i];
+            ProbeSite site = {.function = function, .statement = statement};
             site.is_global = wants_global && ptx_may_access_global(arena, function, statement);
             site.size = wants_trace && traced_access(arena, &site) ? site.size : 0;
             if (!site.is_global && !site.size && !may_synchronize(statement->opcode))
@@ -189,7 +189,7 @@ static SiteList find_candidates(Arena *arena, const PtxModule *module, const Pro
 
 // The kernels that have a finding's line are traced, with every device function. A line in one of those could
 // be any kernel's, and then the key is NULL.
-static Map find_traced_kernels(Arena *arena, const ProbePlan *plan, const SiteList *candidates)
+static Map find_traced_kernels(Arena *arena, const ProbePlan *plan, const ProbeSiteList *candidates)
 {
     Map kernels = {0};
     FOR_EACH (site, *candidates)
@@ -204,16 +204,16 @@ static bool may_run_with(const Map *kernels, const PtxFunction *function)
                                : kernels->count > 0;
 }
 
-static SiteList choose_sites(Arena *arena, const PtxModule *module, const ProbePlan *plan,
-                             const SiteList *candidates, const Map *traced)
+static ProbeSiteList choose_sites(Arena *arena, const PtxModule *module, const ProbePlan *plan,
+                             const ProbeSiteList *candidates, const Map *traced)
 {
     Map fenced = {0};
     FOR_EACH (site, *candidates)
         if (ptx_orders_memory(site->statement->opcode))
             *map_pair_slot(arena, &fenced, site->function->is_kernel ? site->function : NULL, NULL) = arena;
-    SiteList sites = {0};
+    ProbeSiteList sites = {0};
     FOR_EACH (candidate, *candidates) {
-        Site site = *candidate;
+        ProbeSite site = *candidate;
         if (may_run_with(traced, site.function)) {
             site.kind = SITE_TRACED;
             if (is_in_race(plan, &site, true))
@@ -226,9 +226,9 @@ static SiteList choose_sites(Arena *arena, const PtxModule *module, const ProbeP
     return sites;
 }
 
-SiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan)
+ProbeSiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan)
 {
-    SiteList candidates = find_candidates(arena, module, plan);
+    ProbeSiteList candidates = find_candidates(arena, module, plan);
     ProbePlan widened = *plan;
     memset(&widened.channels, 0, sizeof widened.channels);
     memset(&widened.races, 0, sizeof widened.races);
@@ -237,13 +237,13 @@ SiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan
     FOR_EACH (race, plan->races)
         VECTOR_PUSH(arena, widened.races, widen(&candidates, *race, is_traced_access, is_traced_access));
     Map traced = find_traced_kernels(arena, plan, &candidates);
-    SiteList sites = choose_sites(arena, module, &widened, &candidates, &traced);
+    ProbeSiteList sites = choose_sites(arena, module, &widened, &candidates, &traced);
     // A trace that lacked some of its barriers would show races that are none.
     return sites.count < TRACE_START_SITE ? sites
                                           : choose_sites(arena, module, &widened, &candidates, &(Map){0});
 }
 
-void sites_record(Record *record, SiteList *sites)
+void sites_record(Record *record, ProbeSiteList *sites)
 {
     RECORD_VECTOR(record, *sites);
     FOR_EACH (site, *sites) {

@@ -17,7 +17,7 @@ typedef enum {
     SITE_NAMED_BARRIER,
     SITE_MBARRIER_WAIT,
     SITE_TRACED
-} SiteKind;
+} ProbeKind;
 
 typedef enum {
     TRACE_READ,
@@ -40,7 +40,7 @@ typedef enum {
 } TraceAction;
 
 typedef struct {
-    SiteKind kind;
+    ProbeKind kind;
     LineList frames;    // in the user's files: the innermost first, then each call that it was inlined at
     TraceAction action; // of SITE_TRACED
     unsigned size;      // the bytes of a traced access; 0 for all else
@@ -48,10 +48,10 @@ typedef struct {
     bool is_global;   // it may access global memory
     unsigned channel; // reads are compared with the writes of the same channel
     const PtxFunction *function;
-    const PtxStatement *statement;
-} Site;
+    const PtxInstruction *statement;
+} ProbeSite;
 
-typedef VECTOR(Site) SiteList;
+typedef VECTOR(ProbeSite) ProbeSiteList;
 
 typedef struct {
     LineList writes, reads;
@@ -76,13 +76,13 @@ typedef struct {
 bool plan_keeps(const ProbePlan *plan, const PtxFunction *function);
 
 // In the order of the text.
-SiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan);
+ProbeSiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan *plan);
 
 LineList sites_frames(Arena *arena, const PtxModule *module, const ProbePlan *plan, const PtxFrame *frame);
 
-bool sites_have(const SiteList *sites, SiteKind kind);
+bool sites_have(const ProbeSiteList *sites, ProbeKind kind);
 
 // Writes what is known beyond instrumenting, or reads it.
-void sites_record(Record *record, SiteList *sites);
+void sites_record(Record *record, ProbeSiteList *sites);
 
 #endif

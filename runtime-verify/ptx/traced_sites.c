@@ -14,9 +14,9 @@ static bool is_copy(const char *opcode)
     return ptx_opcode_is(opcode, "cp.async.ca") || ptx_opcode_is(opcode, "cp.async.cg");
 }
 
-bool traced_access(Arena *arena, Site *site)
+bool traced_access(Arena *arena, ProbeSite *site)
 {
-    const PtxStatement *statement = site->statement;
+    const PtxInstruction *statement = site->statement;
     const char *opcode = statement->opcode;
     bool loads_matrix = ptx_opcode_is(opcode, "ldmatrix") || ptx_opcode_is(opcode, "wmma.load");
     if (!strchr(statement->operands, '['))
@@ -37,7 +37,7 @@ bool traced_access(Arena *arena, Site *site)
     return site->size > 0 && site->size <= LARGEST_ACCESS;
 }
 
-static void add(Arena *arena, SiteList *sites, Site site, TraceAction action)
+static void add(Arena *arena, ProbeSiteList *sites, ProbeSite site, TraceAction action)
 {
     site.kind = SITE_TRACED;
     site.action = action;
@@ -45,7 +45,7 @@ static void add(Arena *arena, SiteList *sites, Site site, TraceAction action)
     VECTOR_PUSH(arena, *sites, site);
 }
 
-void traced_orderings(Arena *arena, Site site, bool has_fence, SiteList *sites)
+void traced_orderings(Arena *arena, ProbeSite site, bool has_fence, ProbeSiteList *sites)
 {
     static const struct {
         const char *opcode;
@@ -62,7 +62,7 @@ void traced_orderings(Arena *arena, Site site, bool has_fence, SiteList *sites)
                 {"mbarrier.init", TRACE_MBARRIER_INIT, true},
                 {"mbarrier.arrive", TRACE_MBARRIER_ARRIVE, true},
                 {"mbarrier.arrive_drop", TRACE_MBARRIER_ARRIVE, true}};
-    const PtxStatement *statement = site.statement;
+    const PtxInstruction *statement = site.statement;
     const char *opcode = statement->opcode;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (ptx_opcode_is(opcode, rows[i].opcode) && (*statement->operands || !rows[i].needs_operands))

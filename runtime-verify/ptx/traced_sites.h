@@ -5,10 +5,10 @@
 #include "runtime-verify/ptx/sites.h"
 
 // Sets the site's action and size if its instruction is an access that can be traced.
-bool traced_access(Arena *arena, Site *site);
+bool traced_access(Arena *arena, ProbeSite *site);
 
 // Adds a site for each way in which the instruction orders threads. Atomic and volatile accesses do so only
 // in code that has a fence.
-void traced_orderings(Arena *arena, Site site, bool has_fence, SiteList *sites);
+void traced_orderings(Arena *arena, ProbeSite site, bool has_fence, ProbeSiteList *sites);
 
 #endif

@@ -18,7 +18,7 @@ static bool read_shape(const json_t *array, json_int_t limit, unsigned shape[3])
 }
 
 // The buffer of the pointer that an object's `argument` and `offset` name, or -1.
-static int buffer_named(const Inputs *inputs, const json_t *reference)
+static int buffer_named(const KernelInputs *inputs, const json_t *reference)
 {
     FOR_EACH (field, inputs->fields)
         if ((json_int_t)field->argument == member_integer(reference, "argument") &&
@@ -33,10 +33,10 @@ static const char *pointee_of(Arena *arena, const json_t *argument, const json_t
     return member_text(field, "pointee", star ? text_copy_bytes(arena, type, (size_t)(star - type)) : "");
 }
 
-static bool read_field(Arena *arena, Inputs *inputs, const json_t *argument, const json_t *json)
+static bool read_field(Arena *arena, KernelInputs *inputs, const json_t *argument, const json_t *json)
 {
     const char *kind = member_text(json, "kind", "");
-    Field field = {.name = member_text(argument, "name", ""),
+    InputField field = {.name = member_text(argument, "name", ""),
                    .argument = inputs->argument_count,
                    .offset = (size_t)member_integer(json, "offset"),
                    .size = (size_t)member_integer(json, "size"),
@@ -59,9 +59,9 @@ static bool read_field(Arena *arena, Inputs *inputs, const json_t *argument, con
 }
 
 // Afterwards, since a pointer may alias a later one.
-static void read_aliases(Inputs *inputs, const json_t *arguments)
+static void read_aliases(KernelInputs *inputs, const json_t *arguments)
 {
-    Field *field = inputs->fields.items;
+    InputField *field = inputs->fields.items;
     for (size_t i = 0; i < json_array_size(arguments); i++) {
         const json_t *fields = json_object_get(json_array_get(arguments, i), "fields");
         for (size_t j = 0; j < json_array_size(fields); j++, field++) {
@@ -72,11 +72,11 @@ static void read_aliases(Inputs *inputs, const json_t *arguments)
     }
 }
 
-const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs)
+const char *inputs_read(Arena *arena, const json_t *replay, KernelInputs *inputs)
 {
     const json_t *launch = json_object_get(replay, "launch"),
                  *arguments = json_object_get(replay, "arguments");
-    *inputs = (Inputs){
+    *inputs = (KernelInputs){
         .is_cooperative = json_is_true(json_object_get(launch, "cooperative")),
         .has_fixed_grid = json_is_true(json_object_get(launch, "fixedGrid")),
         .shared_bytes = json_object_get(launch, "sharedBytes") ? member_integer(launch, "sharedBytes") : -1};
@@ -107,7 +107,7 @@ const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs)
     return NULL;
 }
 
-static Field *field_over(const Inputs *inputs, const PtxInput *read)
+static InputField *field_over(const KernelInputs *inputs, const PtxInput *read)
 {
     FOR_EACH (field, inputs->fields)
         if (field->argument == read->parameter && field->offset < read->offset + read->size &&
@@ -116,14 +116,14 @@ static Field *field_over(const Inputs *inputs, const PtxInput *read)
     return NULL;
 }
 
-static bool contradicts(const PtxInput *read, const Field *field)
+static bool contradicts(const PtxInput *read, const InputField *field)
 {
     return field->offset != read->offset || field->size != read->size ||
            (read->is_pointer && field->kind != FIELD_POINTER) ||
            (read->is_float && field->kind != FIELD_FLOAT);
 }
 
-void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, Inputs *inputs)
+void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, KernelInputs *inputs)
 {
     inputs->argument_count = kernel->parameters.count;
     PtxInputList reads = ptx_find_inputs(arena, kernel);
@@ -131,7 +131,7 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
         const PtxInput *read = *each;
         if (read->variable && read->is_pointer)
             VECTOR_PUSH(arena, inputs->variables, *each);
-        Field *given = field_over(inputs, read);
+        InputField *given = field_over(inputs, read);
         // An address may also travel as an integer.
         bool may_replace = is_invented || (given && read->is_pointer && !given->has_value);
         if (read->variable || read->size > sizeof(int64_t) ||
@@ -139,7 +139,7 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
             (given && !(may_replace && contradicts(read, given))))
             continue;
         bool keeps_value = given && given->offset == read->offset && given->has_value && !read->is_pointer;
-        Field field = {.name = given ? given->name : "an argument",
+        InputField field = {.name = given ? given->name : "an argument",
                        .argument = read->parameter,
                        .offset = read->offset,
                        .size = read->size,
@@ -179,7 +179,7 @@ static void write_float(char *bytes, size_t size, double value)
 }
 
 // Sizes that the witness leaves open are whole warps, which code most often takes for granted.
-static int64_t integer_of(const Field *field, Attempt attempt)
+static int64_t integer_of(const InputField *field, LaunchAttempt attempt)
 {
     static const int64_t sizes[] = {64, 256, 32, 128};
     if (field->has_value)
@@ -187,7 +187,7 @@ static int64_t integer_of(const Field *field, Attempt attempt)
     return field->size == 1 ? attempt.pattern % 2 == 0 : sizes[attempt.pattern % COUNT_OF(sizes)];
 }
 
-void inputs_write_argument(const Inputs *inputs, Attempt attempt, size_t argument, const uint64_t *buffers,
+void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument, const uint64_t *buffers,
                            char *bytes)
 {
     FOR_EACH (field, inputs->fields) {
@@ -206,10 +206,10 @@ void inputs_write_argument(const Inputs *inputs, Attempt attempt, size_t argumen
 typedef struct {
     size_t size;
     bool is_float, is_unsigned;
-} Element;
+} BufferElement;
 
 // A struct's members are unknown, so patterns take turns at guessing.
-static Element element_of(const char *type, unsigned pattern)
+static BufferElement element_of(const char *type, unsigned pattern)
 {
     static const struct {
         const char *word;
@@ -222,12 +222,12 @@ static Element element_of(const char *type, unsigned pattern)
     bool is_unsigned = strstr(type, "unsigned") || strstr(type, "uint") || strstr(type, "size_t");
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strstr(type, words[i].word))
-            return (Element){words[i].size, words[i].is_float, is_unsigned};
-    return (Element){4, pattern % 2 == 0, true};
+            return (BufferElement){words[i].size, words[i].is_float, is_unsigned};
+    return (BufferElement){4, pattern % 2 == 0, true};
 }
 
 // Integers stay small, so that they also serve as indices and counts.
-static double sample(unsigned pattern, Element element, size_t index, double random)
+static double sample(unsigned pattern, BufferElement element, size_t index, double random)
 {
     switch (pattern) {
     case 1:
@@ -249,7 +249,7 @@ static double sample(unsigned pattern, Element element, size_t index, double ran
 
 static void fill_numbers(const char *type, size_t buffer, unsigned pattern, char *bytes, size_t size)
 {
-    Element element = element_of(type, pattern);
+    BufferElement element = element_of(type, pattern);
     // Integers that the kernel may write are often counters, which the host would have cleared.
     if (pattern == 0 || (pattern <= 2 && !element.is_float && !strstr(type, "const")))
         return;
@@ -273,7 +273,7 @@ static void fill_pointers(size_t first, size_t stride, uint64_t spare, char *byt
         memcpy(bytes + at, &spare, sizeof spare);
 }
 
-void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
+void inputs_fill(const KernelInputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
                  size_t size)
 {
     const MadeUpBuffer *described = &inputs->buffers.items[buffer];

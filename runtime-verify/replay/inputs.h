@@ -9,16 +9,16 @@
 
 enum { PATTERN_COUNT = 8, PARAMETER_BYTES = 32768 };
 
-typedef enum { FIELD_INTEGER, FIELD_FLOAT, FIELD_POINTER } FieldKind;
+typedef enum { FIELD_INTEGER, FIELD_FLOAT, FIELD_POINTER } InputKind;
 
 typedef struct {
     const char *name; // its argument's
     size_t argument, offset, size;
-    FieldKind kind;
+    InputKind kind;
     bool has_value;
     int64_t value;
     int buffer; // which one a pointer points to, or -1 for null
-} Field;
+} InputField;
 
 typedef struct {
     const char *type;      // of its elements, as far as it is known
@@ -38,34 +38,34 @@ typedef struct {
     bool is_cooperative, has_fixed_grid;
     int64_t shared_bytes; // -1 when unknown
     size_t argument_count;
-    VECTOR(Field) fields;
+    VECTOR(InputField) fields;
     VECTOR(MadeUpBuffer) buffers;
     PtxInputList variables; // the pointers among them
     VECTOR(Planted) planted;
-} Inputs;
+} KernelInputs;
 
 // One launch: the witness as it is, or changed in one way.
 typedef struct {
     unsigned pattern;     // 0 for zeros
-    const Field *rounded; // an integer to round up to a multiple of 32, or NULL
+    const InputField *rounded; // an integer to round up to a multiple of 32, or NULL
     bool raises_grid;     // beyond what the GPU holds at once
-} Attempt;
+} LaunchAttempt;
 
 // Returns NULL, or what is wrong with the replay.
-const char *inputs_read(Arena *arena, const json_t *replay, Inputs *inputs);
+const char *inputs_read(Arena *arena, const json_t *replay, KernelInputs *inputs);
 
 // Adds the inputs that the kernel reads and the finding lacks. If the kernel's template arguments or
 // parameters were invented, it also has the last word on the others.
-void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, Inputs *inputs);
+void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, KernelInputs *inputs);
 
 int64_t inputs_rounded(int64_t value);
 
 // Writes one argument's bytes, given each buffer's address.
-void inputs_write_argument(const Inputs *inputs, Attempt attempt, size_t argument, const uint64_t *buffers,
+void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument, const uint64_t *buffers,
                            char *bytes);
 
 // Fills a buffer. Each pointer in it gets the spare address.
-void inputs_fill(const Inputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
+void inputs_fill(const KernelInputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,
                  size_t size);
 
 #endif

@@ -14,8 +14,8 @@ enum { TILE_BYTES = 1 << 20, BUFFER_TILES = 256, COOPERATIVE_SHARED_BYTES = 3276
 
 typedef struct {
     Arena *arena;
-    const Launch *launch;
-    const Attempt *attempts;
+    const ProbedLaunch *launch;
+    const LaunchAttempt *attempts;
     size_t attempt_count;
     // Shared with the parent:
     LaunchResult *result;
@@ -92,7 +92,7 @@ static void reset_header(Child *child)
 // The host would have set the variables that the kernel takes for pointers. One that has a value keeps it.
 static void fill_variables(Child *child)
 {
-    const Inputs *inputs = &child->launch->inputs;
+    const KernelInputs *inputs = &child->launch->inputs;
     const Driver *driver = &child->driver;
     FOR_EACH (each, inputs->variables) {
         CUdeviceptr start = 0;
@@ -123,7 +123,7 @@ static void allocate_buffers(Child *child)
 
 static void fill_buffers(Child *child, unsigned pattern)
 {
-    const Inputs *inputs = &child->launch->inputs;
+    const KernelInputs *inputs = &child->launch->inputs;
     const Driver *driver = &child->driver;
     for (size_t i = 0; i <= inputs->buffers.count; i++) {
         if (i < inputs->buffers.count)
@@ -152,9 +152,9 @@ static int device_attribute(const Child *child, CUdevice_attribute attribute)
 }
 
 // When the size is unknown, or a changed argument may have changed it, the kernel gets all there is.
-static unsigned choose_shared_bytes(Child *child, Attempt attempt)
+static unsigned choose_shared_bytes(Child *child, LaunchAttempt attempt)
 {
-    const Inputs *inputs = &child->launch->inputs;
+    const KernelInputs *inputs = &child->launch->inputs;
     int fixed = 0;
     child->driver.cuFuncGetAttribute(&fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, child->kernel);
     int most = device_attribute(child, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - fixed;
@@ -167,9 +167,9 @@ static unsigned choose_shared_bytes(Child *child, Attempt attempt)
     return (unsigned)(needs_room ? COOPERATIVE_SHARED_BYTES : most);
 }
 
-static void start_kernel(Child *child, Attempt attempt)
+static void start_kernel(Child *child, LaunchAttempt attempt)
 {
-    const Inputs *inputs = &child->launch->inputs;
+    const KernelInputs *inputs = &child->launch->inputs;
     const Driver *driver = &child->driver;
     void **parameters = ARENA_ARRAY(child->arena, void *, inputs->argument_count + 1);
     for (size_t i = 0; i < inputs->argument_count; i++) {
@@ -200,7 +200,7 @@ static void judge(Child *child)
     LaunchResult *result = child->result;
     if (child->trace)
         records_set_trace(&child->records, child->trace, TRACE_EVENTS);
-    Verdict best = result->verdict;
+    GpuVerdict best = result->verdict;
     verdict_keep_best(&best, kernel_verdict(child->arena, child->launch->finding, &child->records));
     if (best.evidence != result->evidence)
         snprintf(result->evidence, sizeof result->evidence, "%s", best.evidence);
@@ -254,7 +254,7 @@ static void run_attempts(void *argument)
     finish(child, LAUNCH_ENDED, "");
 }
 
-LaunchResult launch_attempts(Arena *arena, const Launch *launch, const Attempt *attempts, size_t count)
+LaunchResult launch_attempts(Arena *arena, const ProbedLaunch *launch, const LaunchAttempt *attempts, size_t count)
 {
     size_t size = records_size(launch->module.sites.count);
     Child child = {.arena = arena,

@@ -6,18 +6,18 @@
 #include "runtime-verify/ptx/instrument.h"
 #include "runtime-verify/replay/inputs.h"
 
-typedef VECTOR(Attempt) AttemptList;
+typedef VECTOR(LaunchAttempt) LaunchAttempts;
 
 typedef struct {
-    const Finding *finding;
-    Inputs inputs;
+    const SarifFinding *finding;
+    KernelInputs inputs;
     Instrumented module;
     const char *cubin; // its bytes
     const char *symbol;
     const char *note; // how it was compiled, for the evidence; may be ""
     bool has_dynamic_shared;
     unsigned seconds; // for each launch
-} Launch;
+} ProbedLaunch;
 
 typedef enum { LAUNCH_ENDED, LAUNCH_NOT_STARTED, LAUNCH_FAULTED, LAUNCH_OVERRAN } LaunchEnd;
 
@@ -27,10 +27,10 @@ typedef struct {
     size_t completed;     // attempts that ran to their end
     unsigned raised_grid; // the blocks launched, if the last attempt raised them
     char problem[256];
-    Verdict verdict;     // the weightiest that any attempt gave
+    GpuVerdict verdict;     // the weightiest that any attempt gave
     char evidence[1024]; // the verdict's, on its way from the child
 } LaunchResult;
 
-LaunchResult launch_attempts(Arena *arena, const Launch *launch, const Attempt *attempts, size_t count);
+LaunchResult launch_attempts(Arena *arena, const ProbedLaunch *launch, const LaunchAttempt *attempts, size_t count);
 
 #endif

@@ -85,7 +85,7 @@ static const PtxFunction *find_kernel(Arena *arena, const PtxModule *module, con
     return best;
 }
 
-static const char *assemble(Arena *arena, const Replayer *replayer, const CompiledUnit *unit, Launch *launch)
+static const char *assemble(Arena *arena, const Replayer *replayer, const CompiledUnit *unit, ProbedLaunch *launch)
 {
     const char *architecture = toolkit_architecture(arena, json_object_get(launch->finding->replay, "unit"),
                                                     replayer->capability),
@@ -102,7 +102,7 @@ static const char *assemble(Arena *arena, const Replayer *replayer, const Compil
 }
 
 // grid.sync() would end a kernel before the site in question, unless that is the question.
-static bool needs_cooperation(const Launch *launch)
+static bool needs_cooperation(const ProbedLaunch *launch)
 {
     FindingKind kind = launch->finding->kind;
     return sites_have(&launch->module.sites, SITE_TRAP) && kind != FINDING_GRID_LAUNCH &&
@@ -117,9 +117,9 @@ static const char *kernel_name(const json_t *replay)
 
 // `is_invented` says that the kernel's parameters may not be laid out as the finding has them.
 static const char *probe(Arena *arena, const Replayer *replayer, const CompiledUnit *unit, bool is_invented,
-                         Launch *launch)
+                         ProbedLaunch *launch)
 {
-    const Finding *finding = launch->finding;
+    const SarifFinding *finding = launch->finding;
     const json_t *described = json_object_get(finding->replay, "kernel");
     const char *name = kernel_name(finding->replay),
                *problem = inputs_read(arena, finding->replay, &launch->inputs);
@@ -147,12 +147,12 @@ static const char *probe(Arena *arena, const Replayer *replayer, const CompiledU
     launch->inputs.is_cooperative |= needs_cooperation(launch);
     Records empty = {.sites = launch->module.sites,
                      .bytes = arena_allocate(arena, records_size(launch->module.sites.count))};
-    Verdict verdict = kernel_verdict(arena, finding, &empty);
+    GpuVerdict verdict = kernel_verdict(arena, finding, &empty);
     return verdict.status == VERDICT_NOT_RUN ? verdict.evidence : assemble(arena, replayer, unit, launch);
 }
 
 static const char *prepare_form(Arena *arena, const Replayer *replayer, const SourceForm *form,
-                                Launch *launch)
+                                ProbedLaunch *launch)
 {
     const json_t *replay = launch->finding->replay;
     StringList arguments;
@@ -167,9 +167,9 @@ static const char *prepare_form(Arena *arena, const Replayer *replayer, const So
     return probe(arena, replayer, unit, form->is_invented, launch);
 }
 
-const char *replay_prepare(Arena *arena, Replayer *replayer, const Finding *finding, Launch *launch)
+const char *replay_prepare(Arena *arena, Replayer *replayer, const SarifFinding *finding, ProbedLaunch *launch)
 {
-    *launch = (Launch){.finding = finding, .seconds = replayer->seconds, .note = ""};
+    *launch = (ProbedLaunch){.finding = finding, .seconds = replayer->seconds, .note = ""};
     const json_t *replay = finding->replay, *kernel = json_object_get(replay, "kernel");
     bool is_instantiated = member_text(kernel, "symbol", NULL) != NULL;
     if (!is_instantiated && source_entry_kind(replay) == ENTRY_NONE)

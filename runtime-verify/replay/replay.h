@@ -4,6 +4,6 @@
 
 #include "runtime-verify/replay/prepare.h"
 
-Verdict replay_finding(Arena *arena, Replayer *replayer, const Finding *finding);
+GpuVerdict replay_finding(Arena *arena, Replayer *replayer, const SarifFinding *finding);
 
 #endif

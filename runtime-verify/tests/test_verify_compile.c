@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "runtime-verify/device/records.h"
+#include "runtime-verify/program/own_code.h"
 #include "runtime-verify/replay/replay.h"
 #include "support/files.h"
 #include "support/path.h"
@@ -9,7 +10,7 @@
 
 #define SAMPLES SOURCE_DIRECTORY "/runtime-verify/tests/samples"
 
-enum { CAPABILITY = 90, BATCH_FILES = 64 };
+enum { CAPABILITY = 90, BATCH_FILES = 64, TRACED_LINES = 24 };
 
 static Toolkit open_toolkit(void)
 {
@@ -76,7 +77,14 @@ static size_t assemble_probed(const Toolkit *toolkit, const char *const *paths, 
     }
     PtxModule module;
     ck_assert_pstr_eq(ptx_parse(test_arena(), get_file("batch.ptx"), &module), NULL);
-    ProbePlan plan = {.toolkit = toolkit->home, .folder = test_folder(), .is_everything = true};
+    ProbePlan plan = {.toolkit = toolkit->home, .folder = test_folder(), .is_everything = true, .limits_waits = true};
+    // With no lines for the reads, every access of a kernel that has one of these lines is traced.
+    for (size_t i = 0; i < count; i++) {
+        Channel race = {0};
+        for (unsigned line = 1; line < TRACED_LINES; line++)
+            VECTOR_PUSH(test_arena(), race.writes, (SourceLine){paths[i], line});
+        VECTOR_PUSH(test_arena(), plan.races, race);
+    }
     Instrumented probed = ptx_instrument(test_arena(), &module, &plan, toolkit->probes);
     ck_assert(probed.sites.count > 0 || count < BATCH_FILES);
     ck_assert_pstr_eq(toolkit_assemble(toolkit, probed.text, "sm_90", 1024, false, &cubin), NULL);
@@ -100,18 +108,18 @@ END_TEST
 START_TEST(the_first_version_of_the_format_is_replayed)
 {
     Toolkit toolkit = open_toolkit();
-    Findings findings;
+    SarifFindings findings;
     ck_assert_pstr_eq(findings_read(test_arena(), SAMPLES "/findings-v1.sarif", SAMPLES, false, &findings),
                       NULL);
     Replayer replayer = {.toolkit = &toolkit, .root = findings.root, .capability = CAPABILITY};
-    Launch launch;
+    ProbedLaunch launch;
     for (size_t i = 8; i-- > 0;)
         ck_assert_pstr_eq(replay_prepare(test_arena(), &replayer, &findings.list.items[i], &launch), NULL);
     ASSERT_HAS(launch.symbol, "6smoothIfLi256E");
     ck_assert(launch.has_dynamic_shared);
 
     uint64_t buffers[] = {0x100, 0x200}, rows[3] = {0};
-    inputs_write_argument(&launch.inputs, (Attempt){0}, 0, buffers, (char *)rows);
+    inputs_write_argument(&launch.inputs, (LaunchAttempt){0}, 0, buffers, (char *)rows);
     ck_assert(rows[0] == 0x100 && rows[1] == 1000 && rows[2] == 0x200);
     ASSERT_HAS(replay_prepare(test_arena(), &replayer, &findings.list.items[8], &launch),
                "nothing in the file instantiates");
@@ -126,13 +134,13 @@ static const char *prepare_barrier_in(const char *source)
     Toolkit toolkit = open_toolkit();
     put_file("a b.cu", source);
     SourceLine line = {"a b.cu", 1};
-    Finding finding = {.kind = FINDING_BARRIER, .sites = {&line, 1, 1}};
+    SarifFinding finding = {.kind = FINDING_BARRIER, .sites = {&line, 1, 1}};
     finding.replay =
         parse_json("{\"unit\": {\"file\": \"a b.cu\", \"flags\": [\"-arch\", \"sm_35\", \"-G\"]},"
                    "\"kernel\": {\"name\": \"k\", \"symbol\": \"_Z1kv\"},"
                    "\"launch\": {\"grid\": [1, 1, 1], \"block\": [32, 1, 1]}}");
     Replayer replayer = {.toolkit = &toolkit, .root = test_folder(), .capability = CAPABILITY};
-    const char *problem = replay_prepare(test_arena(), &replayer, &finding, &(Launch){0});
+    const char *problem = replay_prepare(test_arena(), &replayer, &finding, &(ProbedLaunch){0});
     problem = text_copy(test_arena(), problem ? problem : "ready");
     replayer_close(&replayer);
     toolkit_close(&toolkit);
@@ -150,6 +158,76 @@ static const char *const sources[][2] = {
 START_TEST(a_file_is_ready_or_says_why_not)
 {
     ASSERT_HAS(prepare_barrier_in(sources[_i][0]), sources[_i][1]);
+}
+END_TEST
+
+static SarifFindings find_in(const char *file)
+{
+    SarifFindings findings;
+    ASSERT_STATUS(run_tpcheck(text_format(test_arena(), "--no-toolkit --format sarif -o found.sarif %s", file)), 1);
+    ck_assert_pstr_eq(findings_read(test_arena(), "found.sarif", NULL, false, &findings), NULL);
+    return findings;
+}
+
+// Returns what the evidence would say of how it was compiled, or why it cannot run.
+static const char *prepare(Replayer *replayer, const SarifFinding *finding, ProbedLaunch *launch)
+{
+    BuiltProgram program;
+    const char *problem = finding_is_host(finding) ? own_code_build(replayer->toolkit, replayer->root, finding->replay, CAPABILITY, &program)
+                                                   : replay_prepare(test_arena(), replayer, finding, launch);
+    return problem ? problem : finding_is_host(finding) ? program.note : launch->note;
+}
+
+START_TEST(findings_are_cut_out_of_a_file_that_nvcc_rejects)
+{
+    const char *text = get_file(SOURCE_DIRECTORY "/runtime-verify/tests/gpu/cut_outs.cu"), *mark = "// verdict: ";
+    put_file("cut outs.cu", text);
+    SarifFindings findings = find_in("'cut outs.cu'");
+    ck_assert_uint_eq(findings.list.count, count_occurrences(text, mark));
+    Toolkit toolkit = open_toolkit();
+    Replayer replayer = {.toolkit = &toolkit, .root = findings.root, .capability = CAPABILITY};
+    FOR_EACH (finding, findings.list) {
+        ProbedLaunch launch;
+        text = strstr(text, mark) + strlen(mark);
+        ASSERT_HAS(prepare(&replayer, finding, &launch), text_copy_bytes(test_arena(), text, strcspn(text, "\n")));
+        if (finding != findings.list.items)
+            continue;
+        // The pointer in each row, and the variable that the host would have set.
+        uint64_t rows[4];
+        inputs_fill(&launch.inputs, 0, 0, 0x700, (char *)rows, sizeof rows);
+        ck_assert(rows[0] == 0 && rows[1] == 0x700 && rows[3] == 0x700);
+        ck_assert_uint_eq(launch.inputs.variables.count, 1);
+    }
+    replayer_close(&replayer);
+    findings_close(&findings);
+    toolkit_close(&toolkit);
+}
+END_TEST
+
+START_TEST(a_host_function_gets_arguments_of_each_kind)
+{
+    put_file("host.cu", "#include <cstdio>\n#include <string>\n#include <vector>\n"
+                        "struct Plain { float *data; int sizes[2]; cudaStream_t stream; };\n"
+                        "class Owner {\n"
+                        "    cudaStream_t stream;\n"
+                        "public:\n"
+                        "    Owner(cudaStream_t stream, const float *, size_t) : stream(stream) {}\n"
+                        "    float read(const Plain &plain, std::vector<Plain> many, float **table, FILE *log,\n"
+                        "               cudaStream_t (&streams)[2], const std::string &name, void *raw) const {\n"
+                        "        float *pinned;\n"
+                        "        cudaMallocHost(&pinned, 4);\n"
+                        "        cudaMemcpyAsync(pinned, plain.data, 4, cudaMemcpyDeviceToHost, stream);\n"
+                        "        return *pinned;\n"
+                        "    }\n"
+                        "    float read(int) const;\n"
+                        "};\n"
+                        "int main() {}\n");
+    SarifFindings findings = find_in("host.cu");
+    Toolkit toolkit = open_toolkit();
+    Replayer replayer = {.toolkit = &toolkit, .root = findings.root};
+    ck_assert_str_eq(prepare(&replayer, findings.list.items, NULL), " ('Owner::read' was called with made-up arguments)");
+    findings_close(&findings);
+    toolkit_close(&toolkit);
 }
 END_TEST
 
@@ -193,6 +271,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_fixture_assembles_with_every_probe);
+    tcase_add_test(tests, findings_are_cut_out_of_a_file_that_nvcc_rejects);
+    tcase_add_test(tests, a_host_function_gets_arguments_of_each_kind);
     tcase_add_test(tests, a_name_that_nvcc_would_expand_is_refused);
     tcase_add_test(tests, the_first_version_of_the_format_is_replayed);
     tcase_add_loop_test(tests, a_file_is_ready_or_says_why_not, 0, COUNT_OF(sources));

@@ -18,7 +18,7 @@ START_TEST(parameters_are_read_under_every_name)
 {
     cuMemcpyDtoHAsync_v2_params parameters = {handles, 0x700, 64, NULL};
     const char *name = "cuMemcpyDtoHAsync_v2";
-    Call call = call_read(call_shape(name), name, &parameters);
+    DriverCall call = call_read(call_shape(name), name, &parameters);
     ck_assert(call.kind == CALL_COPY && call.names_stream && call.stream == CU_STREAM_LEGACY);
     ck_assert(call.target == (uintptr_t)handles && call.bytes == 64);
     name = "cuMemcpyDtoHAsync_v2_ptsz";
@@ -32,9 +32,9 @@ START_TEST(parameters_are_read_under_every_name)
 }
 END_TEST
 
-static bool copy_waits(bool is_asynchronous, MemoryKind target, MemoryKind source, size_t bytes)
+static bool copy_waits(bool is_asynchronous, Residence target, Residence source, size_t bytes)
 {
-    return call_waits(&(Call){.kind = CALL_COPY,
+    return call_waits(&(DriverCall){.kind = CALL_COPY,
                               .names_stream = is_asynchronous,
                               .target_kind = target,
                               .source_kind = source,
@@ -50,15 +50,15 @@ START_TEST(waiting_depends_on_the_memory)
     ck_assert(copy_waits(true, MEMORY_PINNED, MEMORY_PINNED, 4));
     ck_assert(!copy_waits(true, MEMORY_DEVICE, MEMORY_PAGEABLE, 4096));
     ck_assert(copy_waits(true, MEMORY_DEVICE, MEMORY_PAGEABLE, 4 << 20));
-    ck_assert(call_waits(&(Call){.kind = CALL_FREE, .target = 0x700}));
-    ck_assert(!call_waits(&(Call){.kind = CALL_FREE}));
-    ck_assert(!call_waits(&(Call){.kind = CALL_FREE, .target = 0x700, .target_kind = MEMORY_POOL}));
+    ck_assert(call_waits(&(DriverCall){.kind = CALL_FREE, .target = 0x700}));
+    ck_assert(!call_waits(&(DriverCall){.kind = CALL_FREE}));
+    ck_assert(!call_waits(&(DriverCall){.kind = CALL_FREE, .target = 0x700, .target_kind = MEMORY_POOL}));
 }
 END_TEST
 
 static bool covers(Followers *followers, CallKind kind, CUstream stream)
 {
-    return order_advance(followers, &(Call){.kind = kind, .stream = stream, .object = EVENT, .target = 1},
+    return order_advance(followers, &(DriverCall){.kind = kind, .stream = stream, .object = EVENT, .target = 1},
                          true);
 }
 
@@ -78,7 +78,7 @@ END_TEST
 
 START_TEST(the_legacy_stream_waits_for_blocking_streams_alone)
 {
-    Call download = {
+    DriverCall download = {
         .kind = CALL_COPY, .stream = CU_STREAM_LEGACY, .target_kind = MEMORY_PAGEABLE, .bytes = 4};
     Followers blocking = order_start(FIRST, true), free_running = order_start(FIRST, false);
     ck_assert(order_advance(&blocking, &download, true));
@@ -109,7 +109,7 @@ START_TEST(a_line_is_found_and_stopped_at_once)
     Session *session = session_create(test_arena(), test_folder(), 1);
     SourceLine call = {__FILE__, CALL_LINE}, use = {__FILE__, USE_LINE};
     session_watch(session->watches,
-                  &(Finding){.kind = FINDING_PENDING_COPY, .sites = {&use, 1, 1}, .causes = {&call, 1, 1}});
+                  &(SarifFinding){.kind = FINDING_PENDING_COPY, .sites = {&use, 1, 1}, .causes = {&call, 1, 1}});
     WatchedCode code = {0};
     watched_code_update(test_arena(), session, &code);
     ck_assert(session->watches->seen.has_code);
@@ -171,7 +171,7 @@ END_TEST
 START_TEST(calls_that_wait_in_passing_are_known)
 {
     const char *name = "cuArrayDestroy";
-    Call call = call_read(call_shape(name), name, &(cuArrayDestroy_params){(CUarray)handles});
+    DriverCall call = call_read(call_shape(name), name, &(cuArrayDestroy_params){(CUarray)handles});
     ck_assert(call_waits(&call));
     name = "cuCtxSetLimit";
     call = call_read(call_shape(name), name, &(cuCtxSetLimit_params){0});

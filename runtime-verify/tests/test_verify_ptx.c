@@ -1,4 +1,5 @@
 // Reading PTX, choosing its sites, and guessing the next barrier.
+#include "runtime-verify/ptx/arguments.h"
 #include "runtime-verify/ptx/instrument.h"
 #include "runtime-verify/ptx/predict.h"
 #include "tests/harness/program.h"
@@ -24,7 +25,7 @@ static const char *list_sites(const PtxModule *module, const ProbePlan *plan)
 {
     static const char letters[] = "BVRWSTF";
     Text text = {.arena = test_arena()};
-    SiteList sites = sites_find(test_arena(), module, plan);
+    ProbeSiteList sites = sites_find(test_arena(), module, plan);
     FOR_EACH (site, sites)
         text_append(&text, "%c%u ", letters[site->kind], site->frames.items[0].line);
     return text_string(&text);
@@ -35,7 +36,7 @@ START_TEST(functions_and_statements_are_found)
     PtxModule module = parse_sample();
     ck_assert_uint_eq(module.target, 80);
     ck_assert(module.has_dynamic_shared);
-    ck_assert_uint_eq(module.functions.count, 2);
+    ck_assert_uint_eq(module.functions.count, 3);
     const PtxFunction *helper = &module.functions.items[0], *kernel = &module.functions.items[1];
     ck_assert_str_eq(helper->name, "helper");
     ck_assert(!helper->is_kernel && kernel->is_kernel);
@@ -63,7 +64,7 @@ START_TEST(a_site_is_at_the_users_line)
 {
     PtxModule module = parse_sample();
     ck_assert_str_eq(list_sites(&module, &plain_plan), "B3 B11 B12 V12 F13 ");
-    SiteList sites = sites_find(test_arena(), &module, &plain_plan);
+    ProbeSiteList sites = sites_find(test_arena(), &module, &plain_plan);
     ck_assert_uint_eq(sites.items[1].frames.count, 1);
     ck_assert_str_eq(sites.items[1].frames.items[0].path, "/project/caf\303\251.cu");
 }
@@ -93,7 +94,7 @@ END_TEST
 START_TEST(a_loop_is_guessed_to_repeat_and_then_to_end)
 {
     PtxModule module = parse_sample();
-    SiteList sites = sites_find(test_arena(), &module, &plain_plan);
+    ProbeSiteList sites = sites_find(test_arena(), &module, &plain_plan);
     Predictor *predictor = predictor_create(test_arena(), &module.functions.items[1], &sites);
     ck_assert_int_eq(predict_barrier(predictor, 0), 1);
     ck_assert_int_eq(predict_barrier(predictor, 3), 1);
@@ -111,6 +112,31 @@ START_TEST(only_whole_block_barriers_are_replaced)
     ASSERT_LACKS(text, "barrier.sync 0");
     ASSERT_LACKS(text, "bar.red");
     ASSERT_HAS(text, "bar.sync 1, 64;");
+}
+END_TEST
+
+START_TEST(named_barriers_are_replaced_only_when_waits_are_limited)
+{
+    PtxModule module = parse_sample();
+    ProbePlan plan = plain_plan;
+    plan.limits_waits = true;
+    Instrumented probed = ptx_instrument(test_arena(), &module, &plan, "");
+    ASSERT_LACKS(probed.text, "bar.sync 1, 64;");
+    ck_assert(sites_have(&probed.sites, SITE_MBARRIER_WAIT) && !sites_have(&probed.sites, SITE_TRACED));
+}
+END_TEST
+
+START_TEST(a_parameter_is_a_pointer_if_it_becomes_an_address)
+{
+    PtxModule module = parse(HEADER ".entry k(.param .align 8 .b8 k_0[24], .param .f32 k_1) {\n"
+                                    "ld.param.v2.u64 {%rd1, %rd2}, [k_0+8]; ld.param.f32 %f1, [k_1];\n"
+                                    "cvta.to.global.u64 %rd3, %rd2; add.s64 %rd4, %rd1, %rd3; st.global.f32 [%rd4], %f1;\n"
+                                    "ld.const.u64 %rd5, [table+16]; add.s64 %rd6, %rd5, 4; st.f32 [%rd6], %f1; }\n");
+    PtxInputList inputs = ptx_find_inputs(test_arena(), module.functions.items);
+    ck_assert_uint_eq(inputs.count, 4);
+    ck_assert(!inputs.items[0]->is_pointer && inputs.items[1]->is_pointer && inputs.items[1]->offset == 16);
+    ck_assert(inputs.items[2]->is_float && inputs.items[2]->parameter == 1);
+    ck_assert(inputs.items[3]->is_pointer && text_equal(inputs.items[3]->variable, "table"));
 }
 END_TEST
 
@@ -146,5 +172,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, accesses_are_probed_where_the_plan_says);
     tcase_add_test(tests, a_loop_is_guessed_to_repeat_and_then_to_end);
     tcase_add_test(tests, only_whole_block_barriers_are_replaced);
+    tcase_add_test(tests, named_barriers_are_replaced_only_when_waits_are_limited);
+    tcase_add_test(tests, a_parameter_is_a_pointer_if_it_becomes_an_address);
     tcase_add_test(tests, other_kernels_are_dropped);
 }

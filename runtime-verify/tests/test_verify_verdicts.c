@@ -26,7 +26,7 @@ static Records empty_records(void)
     for (size_t i = 0; i < COUNT_OF(sites); i++)
         VECTOR_PUSH(
             test_arena(), records.sites,
-            (Site){.kind = (SiteKind)sites[i][0], .frames = lines(sites[i][1], sites[i][2], "/a/src/k.cu")});
+            (ProbeSite){.kind = (ProbeKind)sites[i][0], .frames = lines(sites[i][1], sites[i][2], "/a/src/k.cu")});
     return records;
 }
 
@@ -36,13 +36,13 @@ static void count(Records *records, size_t site, size_t stripe, uint64_t arrival
     counters[stripe * records->sites.count + site] = arrivals;
 }
 
-static Finding finding_at(FindingKind kind, unsigned site, unsigned cause)
+static SarifFinding finding_at(FindingKind kind, unsigned site, unsigned cause)
 {
-    return (Finding){
+    return (SarifFinding){
         .kind = kind, .sites = lines(site, 0, "src/k.cu"), .causes = lines(cause, 0, "src/k.cu")};
 }
 
-static const char *spell(Verdict verdict)
+static const char *spell(GpuVerdict verdict)
 {
     return text_format(test_arena(), "%s: %s", verdict_status_name(verdict.status), verdict.evidence);
 }
@@ -133,7 +133,7 @@ START_TEST(a_fault_speaks_only_for_its_own_finding)
 {
     Records records = empty_records();
     *records_fault(&records, kernel_cases[_i].site, kernel_cases[_i].fault_kind) = kernel_cases[_i].fault;
-    Finding finding = finding_at(kernel_cases[_i].kind, kernel_cases[_i].line, 51);
+    SarifFinding finding = finding_at(kernel_cases[_i].kind, kernel_cases[_i].line, 51);
     ASSERT_HAS(spell(kernel_verdict(test_arena(), &finding, &records)), kernel_cases[_i].verdict);
 }
 END_TEST
@@ -142,7 +142,7 @@ START_TEST(copies_of_one_line_are_the_last_evidence)
 {
     Records records = empty_records();
     records.sites.items[CALLED].frames.count = 1;
-    Finding finding = finding_at(FINDING_BARRIER, 14, 0);
+    SarifFinding finding = finding_at(FINDING_BARRIER, 14, 0);
     *records_fault(&records, LOOP, FAULT_APART) = (Fault){1, 0, 0, 256, 24, 256, CALLED, 232, 0};
     ASSERT_HAS(kernel_verdict(test_arena(), &finding, &records).evidence, "at line 14 on another trip");
     *records_fault(&records, CALLED, FAULT_APART) = (Fault){1, 0, 0, 256, 232, 256, AFTER, 24, 0};
@@ -156,8 +156,8 @@ START_TEST(arrivals_alone_confirm_nothing)
     count(&records, LOOP, 0, 256);
     count(&records, CALLED, COUNTER_STRIPES - 1, 512);
     count(&records, AFTER, 1, 64);
-    Finding finding = finding_at(FINDING_BARRIER, 14, 0);
-    Verdict verdict = kernel_verdict(test_arena(), &finding, &records);
+    SarifFinding finding = finding_at(FINDING_BARRIER, 14, 0);
+    GpuVerdict verdict = kernel_verdict(test_arena(), &finding, &records);
     ck_assert_int_eq(verdict.status, VERDICT_NOT_REPRODUCED);
     ck_assert_uint_eq(verdict_counter(&verdict, "arrivals"), 768);
 }
@@ -167,7 +167,7 @@ START_TEST(a_fence_excuses_a_control_but_not_a_ticket)
 {
     Records records = empty_records();
     *records_fault(&records, READ, FAULT_APART) = (Fault){.is_written = 1, .other_site = WRITE, .other = 1};
-    Finding control = finding_at(FINDING_LAUNCH, 0, 0), ticket = finding_at(FINDING_CROSS_BLOCK, 50, 51);
+    SarifFinding control = finding_at(FINDING_LAUNCH, 0, 0), ticket = finding_at(FINDING_CROSS_BLOCK, 50, 51);
     ticket.has_ticket = true;
     ck_assert_int_eq(kernel_verdict(test_arena(), &control, &records).status, VERDICT_CONFIRMED);
     ASSERT_HAS(kernel_verdict(test_arena(), &ticket, &records).evidence, "no fence ran");
@@ -245,12 +245,17 @@ static const struct {
      "confirmed: cudaFree at line 20 made the host wait 249 ms"},
     {FINDING_IMPLICIT_SYNC, true, {.has_code = 1, .held_back = 1}, "held an idle stream back"},
     {FINDING_IMPLICIT_SYNC, false, {.has_code = 1, .broke_capture = 1}, "broke the stream capture"},
+    {FINDING_WRONG_STREAM, true, {.has_code = 1, .calls = 1, .on_default = 1}, "not-reproduced: line 20 queued work 1 time, on the default"},
+    {FINDING_WRONG_STREAM, false, {.has_code = 1, .calls = 1, .misplaced = MISPLACED_DESPITE_ARGUMENT}, "confirmed: the work of line 20 went to the default stream"},
+    {FINDING_STREAM_RACE, true, {.has_code = 1, .calls = 1, .holds = 1, .overtook = 1}, "confirmed: line 20 ran while the work of line 10 had not begun"},
+    {FINDING_STREAM_RACE, true, {.has_code = 1, .calls = 1, .holds = 1, .reached = 1}, "not-reproduced: the work of line 10 was held back 1 time"},
+    {FINDING_STREAM_RACE, true, {.has_code = 1, .calls = 1, .holds = 1, .blocked = 1}, "not-run: the work of line 10 could not be held back"},
 };
 
 START_TEST(a_host_verdict_follows_its_evidence)
 {
-    Finding finding = finding_at(host_cases[_i].kind, 20, 10);
-    Verdict verdict = host_verdict(test_arena(), &finding, &host_cases[_i].seen, host_cases[_i].has_ended);
+    SarifFinding finding = finding_at(host_cases[_i].kind, 20, 10);
+    GpuVerdict verdict = host_verdict(test_arena(), &finding, &host_cases[_i].seen, host_cases[_i].has_ended);
     ASSERT_HAS(spell(verdict), host_cases[_i].verdict);
     if (host_evidence_confirms(&host_cases[_i].seen))
         ck_assert_int_eq(verdict.status, VERDICT_CONFIRMED);

@@ -16,16 +16,16 @@ typedef struct {
     unsigned epoch, distinct;
     uint32_t has_come[BLOCK_THREAD_LIMIT / LANES];
     TracedMismatch worst;
-} CountedBarrier;
+} BarrierTally;
 
-static void note(CountedBarrier *barrier, MismatchKind kind, const TraceEvent *event, unsigned arrived)
+static void note(BarrierTally *barrier, MismatchKind kind, const TraceEvent *event, unsigned arrived)
 {
     if (kind > barrier->worst.kind || (kind == MISMATCH_TOO_MANY && kind == barrier->worst.kind))
         barrier->worst = (TracedMismatch){kind, event, barrier->init, barrier->expected, arrived, 0};
 }
 
 // A warp comes to a named barrier whole.
-static void count_arrival(CountedBarrier *barrier, const TracedBlock *block, const TraceEvent *event,
+static void count_arrival(BarrierTally *barrier, const TracedBlock *block, const TraceEvent *event,
                           bool is_named)
 {
     unsigned thread = event->thread % BLOCK_THREAD_LIMIT;
@@ -57,7 +57,7 @@ TracedMismatch trace_find_mismatch(const Records *records, const bool *is_chosen
     Arena *arena = arena_create();
     Clocks *clocks = clocks_create(arena, records);
     Map by_address = {0};
-    VECTOR(CountedBarrier *) barriers = {0};
+    VECTOR(BarrierTally *) barriers = {0};
     uint64_t uses = 0;
     for (uint32_t i = 0; i < records->event_count; i++) {
         const TraceEvent *event = &records->events[i];
@@ -69,14 +69,14 @@ TracedMismatch trace_find_mismatch(const Records *records, const bool *is_chosen
         uint64_t key[] = {(uintptr_t)block, event->address};
         void **slot = map_slot(arena, &by_address, key, sizeof key);
         if (!*slot)
-            VECTOR_PUSH(arena, barriers, *slot = ARENA_NEW(arena, CountedBarrier));
-        CountedBarrier *barrier = *slot;
+            VECTOR_PUSH(arena, barriers, *slot = ARENA_NEW(arena, BarrierTally));
+        BarrierTally *barrier = *slot;
         barrier->is_chosen |= is_chosen[event->site];
         barrier->latest = event;
         uses += is_chosen[event->site];
         if (action == TRACE_MBARRIER_INIT)
             *barrier =
-                (CountedBarrier){event, event, barrier->is_chosen, event->operand, .worst = barrier->worst};
+                (BarrierTally){event, event, barrier->is_chosen, event->operand, .worst = barrier->worst};
         else if (!is_named &&
                  !(barrier->init && clocks_is_before(clocks, (uint32_t)(barrier->init - records->events))))
             note(barrier, MISMATCH_BEFORE_INIT, event, 0);
@@ -85,7 +85,7 @@ TracedMismatch trace_find_mismatch(const Records *records, const bool *is_chosen
     }
     TracedMismatch worst = {0};
     FOR_EACH (each, barriers) {
-        CountedBarrier *barrier = *each;
+        BarrierTally *barrier = *each;
         if (barrier->expected && barrier->total % barrier->expected)
             note(barrier, MISMATCH_UNFINISHED, barrier->latest,
                  (unsigned)(barrier->total % barrier->expected));

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     uint32_t event, group;
-} PendingCopy;
+} UnwaitedCopy;
 
 // An event is written before its barrier, so a barrier is known to be over when one of its threads goes on.
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     const VectorClock *acquired; // from the object that it waits for
     uint32_t commits;
     size_t retired; // of its copies
-    VECTOR(PendingCopy) copies;
+    VECTOR(UnwaitedCopy) copies;
 } ThreadClock;
 
 typedef struct {
@@ -125,7 +125,7 @@ static void take_event(Clocks *clocks, WarpClock *warp, ThreadClock *thread, uin
     switch (action) {
     case TRACE_COPY:
         clocks->times[now] = STILL_PENDING;
-        VECTOR_PUSH(clocks->arena, thread->copies, (PendingCopy){now, thread->commits});
+        VECTOR_PUSH(clocks->arena, thread->copies, (UnwaitedCopy){now, thread->commits});
         break;
     case TRACE_COPY_COMMIT:
         thread->commits++;

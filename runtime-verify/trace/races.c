@@ -22,7 +22,7 @@ typedef struct {
     const TracedBlock *block;
     uint32_t event;
     WordUse use;
-} RaceSearch;
+} ShadowSearch;
 
 static bool overlap(const Records *records, const TraceEvent *left, const TraceEvent *right)
 {
@@ -30,7 +30,7 @@ static bool overlap(const Records *records, const TraceEvent *left, const TraceE
            right->address < left->address + records->sites.items[left->site].size;
 }
 
-static void compare(RaceSearch *search, const uint32_t others[2])
+static void compare(ShadowSearch *search, const uint32_t others[2])
 {
     const TraceEvent *events = search->records->events, *later = &events[search->event];
     for (size_t i = 0; i < 2 && others[i] && !search->race.later; i++) {
@@ -48,7 +48,7 @@ static void compare(RaceSearch *search, const uint32_t others[2])
 }
 
 // Another warp's access of this epoch outlasts those of the warp's own lanes, which __syncwarp may order.
-static void remember(const RaceSearch *search, uint32_t kept[2])
+static void remember(const ShadowSearch *search, uint32_t kept[2])
 {
     const TraceEvent *events = search->records->events;
     unsigned thread = events[search->event].thread;
@@ -61,7 +61,7 @@ static void remember(const RaceSearch *search, uint32_t kept[2])
     kept[0] = search->event + 1;
 }
 
-static void touch_word(RaceSearch *search, uint64_t word, unsigned sides)
+static void touch_word(ShadowSearch *search, uint64_t word, unsigned sides)
 {
     uint64_t key[] = {(uintptr_t)search->block, word};
     WordShadow *shadow = map_get(&search->words, key, sizeof key);
@@ -81,14 +81,14 @@ static void touch_word(RaceSearch *search, uint64_t word, unsigned sides)
 
 TracedRace trace_find_race(const Records *records, const unsigned char *sides)
 {
-    RaceSearch search = {.arena = arena_create(), .records = records};
+    ShadowSearch search = {.arena = arena_create(), .records = records};
     search.clocks = clocks_create(search.arena, records);
     for (; search.event < records->event_count && !search.race.later; search.event++) {
         const TraceEvent *event = &records->events[search.event];
         search.block = clocks_advance(search.clocks, search.event);
         if (!search.block || !sides[event->site])
             continue;
-        const Site *site = &records->sites.items[event->site];
+        const ProbeSite *site = &records->sites.items[event->site];
         search.use = site->action == TRACE_READ     ? USE_READ
                      : site->action == TRACE_ATOMIC ? USE_ATOMIC
                                                     : USE_WRITE;

@@ -7,6 +7,7 @@
 #include "runtime-verify/findings/findings.h"
 #include "support/files.h"
 #include "support/path.h"
+#include "support/subprocess.h"
 
 static const json_t *source_member(const json_t *replay, const char *name)
 {
@@ -39,13 +40,41 @@ static void append_line_directive(Text *text, const json_t *piece)
     text_append(text, "\"\n");
 }
 
+static bool is_of_pytorch(const char *header)
+{
+    return text_starts_with(header, "ATen/") || text_starts_with(header, "c10/") || text_starts_with(header, "torch/") ||
+           text_starts_with(header, "THC/");
+}
+
+// An extension's build gets this folder from Python, so few of its users name it to tpcheck.
+static const char *find_pytorch_headers(const Toolkit *toolkit, const json_t *replay)
+{
+    const json_t *includes = source_member(replay, "includes");
+    size_t index = 0;
+    while (index < json_array_size(includes) && !is_of_pytorch(item_text(includes, index)))
+        index++;
+    if (index == json_array_size(includes))
+        return NULL;
+    Arena *arena = toolkit->arena;
+    Subprocess python = {.folder = toolkit->scratch, .output = toolkit_scratch_file(toolkit, "pytorch"), .errors = "/dev/null"};
+    arguments_add(arena, &python.arguments, "python3", "-c",
+                  "import importlib.util; print(importlib.util.find_spec('torch').origin, end='')", NULL);
+    pid_t process = subprocess_start(arena, &python);
+    const char *origin = process >= 0 && subprocess_wait(process) == 0 ? file_read(arena, python.output, NULL) : NULL;
+    return origin && !strpbrk(origin, "$`\"") ? path_join(arena, path_folder(arena, origin), "include") : NULL;
+}
+
 static const char *cut_out_text(Arena *arena, const json_t *replay)
 {
     Text text = {.arena = arena};
     const json_t *includes = source_member(replay, "includes"), *pieces = source_member(replay, "pieces");
-    for (size_t i = 0; i < json_array_size(includes); i++)
-        text_append(&text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", item_text(includes, i),
-                    item_text(includes, i));
+    bool is_on_device = source_entry_kind(replay) <= ENTRY_DEVICE_FUNCTION;
+    for (size_t i = 0; i < json_array_size(includes); i++) {
+        const char *name = item_text(includes, i);
+        if (is_on_device && is_of_pytorch(name) && !text_ends_with(name, ".cuh"))
+            name = "pytorch_for_kernels.h";
+        text_append(&text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", name, name);
+    }
     for (size_t i = 0; i < json_array_size(pieces); i++) {
         const json_t *piece = json_array_get(pieces, i);
         if (member_integer(piece, "line") > 0)
@@ -141,6 +170,8 @@ const char *source_arguments(const Toolkit *toolkit, const json_t *replay, const
         else
             VECTOR_PUSH(arena, *arguments, needs_cxx17 && is_old ? "-std=c++17" : flag);
     }
+    const char *pytorch = form->is_cut_out && source_entry_kind(replay) <= ENTRY_DEVICE_FUNCTION ? find_pytorch_headers(toolkit, replay) : NULL;
+    arguments_add(arena, arguments, "-I", toolkit->scratch, pytorch ? "-isystem" : NULL, pytorch, NULL);
     return NULL;
 }
 

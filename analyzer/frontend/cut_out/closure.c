@@ -102,7 +102,7 @@ static enum CXChildVisitResult mention_references(CXCursor cursor, CXCursor pare
     CXCursor named = clang_getCursorReferenced(cursor);
     const char *name = clang_text(closure->arena, clang_getCursorSpelling(named));
     VECTOR_PUSH(closure->arena, closure->mentioned, name);
-    if (!closure->invention && named.kind != CXCursor_Namespace &&
+    if (!closure->invention && named.kind != CXCursor_Namespace && !text_starts_with(name, "operator") &&
         parsed_is_invented(closure->pieces->unit, named))
         closure->invention = name;
     return CXChildVisit_Recurse;

@@ -11,6 +11,28 @@ foreach(source IN LISTS test_sources)
 endforeach()
 # It sets breakpoints in itself.
 target_compile_options(test_verify_inject PRIVATE -g -O0 -U_FORTIFY_SOURCE)
+
+# One library stands in for both the driver and CUPTI.
+set(simulated "${CMAKE_CURRENT_BINARY_DIR}/simulated")
+add_library(simulated_driver SHARED simulated/driver.c)
+target_include_directories(simulated_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} "${CUPTI_INCLUDE_DIR}")
+target_link_libraries(simulated_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+foreach(call cuCtxSynchronize cuDeviceGet cuDeviceGetAttribute cuDevicePrimaryCtxRetain cuFuncGetAttribute
+             cuFuncGetModule cuFuncSetAttribute cuGetErrorString cuKernelGetFunction cuKernelGetParamInfo
+             cuLaunchCooperativeKernel cuMemGetInfo_v2 cuMemcpyDtoD_v2 cuMemcpyDtoH_v2 cuMemcpyHtoD_v2
+             cuMemcpyHtoDAsync_v2 cuModuleGetGlobal_v2 cuOccupancyMaxActiveBlocksPerMultiprocessor cuStreamQuery)
+  target_link_options(simulated_driver PRIVATE "LINKER:--defsym=${call}=simulated_refusal")
+endforeach()
+set_target_properties(simulated_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${simulated}")
+file(MAKE_DIRECTORY "${simulated}")
+file(CREATE_LINK libcuda.so.1 "${simulated}/libcupti.so.14" SYMBOLIC)
+add_executable(simulated_program simulated/program.c)
+target_compile_options(simulated_program PRIVATE -g -O0 -U_FORTIFY_SOURCE)
+target_link_libraries(simulated_program PRIVATE simulated_driver)
+set_target_properties(simulated_program PROPERTIES OUTPUT_NAME program RUNTIME_OUTPUT_DIRECTORY "${simulated}")
+target_compile_definitions(test_verify_simulated PRIVATE SIMULATED="${simulated}")
+add_dependencies(test_verify_simulated simulated_program)
+
 if(NOT CUDAToolkit_NVCC_EXECUTABLE)
   set_tests_properties(test_verify_compile PROPERTIES DISABLED ON)
 endif()

@@ -15,7 +15,7 @@ static const char help[] =
     "\n"
     "Confirms tpcheck's findings on a GPU. This runs your code: the first form compiles the files\n"
     "that the findings name, launches their kernels on made-up inputs and, for a host finding, runs\n"
-    "the file's own main. The second compiles with probes, and serves as\n"
+    "the function that holds it. The second compiles with probes, and serves as\n"
     "CMAKE_CUDA_COMPILER_LAUNCHER. The third runs your program, to collect verdicts from it or to\n"
     "report the calls that make the host wait.\n"
     "\n"

@@ -1,5 +1,5 @@
-// The part of PyTorch that kernels use. A cut-out includes this in place of its host headers, which take nvcc a
-// minute and need Python's.
+// The part of PyTorch that kernels use. A cut-out includes this in place of its host headers, which take nvcc
+// a minute and need Python's.
 #pragma once
 
 #if __has_include(<c10/macros/Macros.h>)

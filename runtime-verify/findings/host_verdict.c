@@ -40,7 +40,8 @@ static GpuVerdict pageable_verdict(Arena *arena, unsigned line, const HostEviden
         line, seen->bytes, until, seen->blocked ? "blocked until its stream was free" : "did not block");
 }
 
-static GpuVerdict copy_verdict(Arena *arena, const SarifFinding *finding, const HostEvidence *seen, bool has_ended)
+static GpuVerdict copy_verdict(Arena *arena, const SarifFinding *finding, const HostEvidence *seen,
+                               bool has_ended)
 {
     unsigned line = finding->causes.items[0].line;
     bool is_about_memory = finding->kind == FINDING_PAGEABLE_COPY;
@@ -129,9 +130,9 @@ GpuVerdict host_verdict(Arena *arena, const SarifFinding *finding, const HostEvi
             "the program has no line table for %s:%u; build it with 'tpverify nvcc', or with -g -O0",
             first.path, first.line);
     GpuVerdict verdict = kind == FINDING_IMPLICIT_SYNC  ? call_verdict(arena, first.line, seen)
-                      : kind == FINDING_WRONG_STREAM ? stream_verdict(arena, first.line, seen)
-                      : kind == FINDING_STREAM_RACE  ? stream_race_verdict(arena, finding, seen)
-                                                     : copy_verdict(arena, finding, seen, has_ended);
+                         : kind == FINDING_WRONG_STREAM ? stream_verdict(arena, first.line, seen)
+                         : kind == FINDING_STREAM_RACE  ? stream_race_verdict(arena, finding, seen)
+                                                        : copy_verdict(arena, finding, seen, has_ended);
     verdict_count(&verdict, "calls", seen->calls);
     if (kind == FINDING_PENDING_COPY || kind == FINDING_PAGEABLE_COPY) {
         verdict_count(&verdict, "pending", seen->pending);

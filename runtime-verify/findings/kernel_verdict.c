@@ -89,9 +89,10 @@ static GpuVerdict barrier_evidence(const Judge *judge, const ProbeSite *site, co
                     elsewhere == 1 ? "was at a third barrier" : "were at other barriers");
     if (fault->live < fault->expected)
         text_append(&text, "; %u had left the kernel", fault->expected - fault->live);
-    return (GpuVerdict){VERDICT_CONFIRMED,
-                     text_string(&text),
-                     {{"block", fault->block}, {"expected", fault->expected}, {"arrived", fault->arrived}}};
+    return (GpuVerdict){
+        VERDICT_CONFIRMED,
+        text_string(&text),
+        {{"block", fault->block}, {"expected", fault->expected}, {"arrived", fault->arrived}}};
 }
 
 static GpuVerdict warp_evidence(const Judge *judge, const ProbeSite *site, const Fault *fault, FaultKind kind)
@@ -114,11 +115,11 @@ static GpuVerdict warp_evidence(const Judge *judge, const ProbeSite *site, const
         text_append(&text, "; %d %s at %s", others, others == 1 ? "was" : "were",
                     other_name(judge, site, fault));
     return (GpuVerdict){VERDICT_CONFIRMED,
-                     text_string(&text),
-                     {{"block", fault->block},
-                      {"warp", fault->warp},
-                      {"mask", fault->expected},
-                      {"lanes", fault->arrived}}};
+                        text_string(&text),
+                        {{"block", fault->block},
+                         {"warp", fault->warp},
+                         {"mask", fault->expected},
+                         {"lanes", fault->arrived}}};
 }
 
 static GpuVerdict access_evidence(const Judge *judge, const ProbeSite *site, const Fault *fault)

@@ -21,7 +21,8 @@ const char *name_of_site(Arena *arena, const SarifFinding *finding, const ProbeS
     return line ? name_of_line(arena, finding, *line) : "a line of the toolkit";
 }
 
-const char *note_on_moved_site(Arena *arena, const SarifFinding *finding, const ProbeSite *site, const LineList *lines)
+const char *note_on_moved_site(Arena *arena, const SarifFinding *finding, const ProbeSite *site,
+                               const LineList *lines)
 {
     if (!lines->count || lines_find(&site->frames, lines))
         return "";

@@ -11,6 +11,7 @@ const char *name_of_line(Arena *arena, const SarifFinding *finding, SourceLine l
 const char *name_of_site(Arena *arena, const SarifFinding *finding, const ProbeSite *site);
 
 // What to add to the evidence when the site stands in for these lines, which have no such instruction; or "".
-const char *note_on_moved_site(Arena *arena, const SarifFinding *finding, const ProbeSite *site, const LineList *lines);
+const char *note_on_moved_site(Arena *arena, const SarifFinding *finding, const ProbeSite *site,
+                               const LineList *lines);
 
 #endif

@@ -44,10 +44,11 @@ static const char *verb_of(const ProbeSite *site)
     return site->action < COUNT_OF(verbs) ? verbs[site->action] : "used";
 }
 
-static GpuVerdict race_evidence(Arena *arena, const SarifFinding *finding, const Records *records, TracedRace race)
+static GpuVerdict race_evidence(Arena *arena, const SarifFinding *finding, const Records *records,
+                                TracedRace race)
 {
     const ProbeSite *earlier = &records->sites.items[race.earlier->site],
-               *later = &records->sites.items[race.later->site];
+                    *later = &records->sites.items[race.later->site];
     bool later_is_own =
         lines_find(&later->frames, &finding->sites) || lines_find(&earlier->frames, &finding->causes);
     bool in_one_warp = rank_of(race.earlier) / 32 == rank_of(race.later) / 32;
@@ -107,7 +108,8 @@ static GpuVerdict counted(GpuVerdict verdict, unsigned expected, unsigned arrive
 }
 
 // A named barrier's own probe counts, in every block.
-static GpuVerdict named_evidence(Arena *arena, const SarifFinding *finding, const Records *records, size_t site)
+static GpuVerdict named_evidence(Arena *arena, const SarifFinding *finding, const Records *records,
+                                 size_t site)
 {
     const char *place = name_of_site(arena, finding, &records->sites.items[site]);
     const Fault *disagrees = records_fault(records, site, FAULT_SOURCE),
@@ -126,7 +128,7 @@ static GpuVerdict named_evidence(Arena *arena, const SarifFinding *finding, cons
 }
 
 static GpuVerdict traced_evidence(Arena *arena, const SarifFinding *finding, const Records *records,
-                               TracedMismatch mismatch, const ProbeSite *stuck)
+                                  TracedMismatch mismatch, const ProbeSite *stuck)
 {
     if (mismatch.kind == MISMATCH_NONE || (mismatch.kind == MISMATCH_UNFINISHED && !stuck))
         return (GpuVerdict){0};

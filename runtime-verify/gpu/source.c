@@ -42,8 +42,8 @@ static void append_line_directive(Text *text, const json_t *piece)
 
 static bool is_of_pytorch(const char *header)
 {
-    return text_starts_with(header, "ATen/") || text_starts_with(header, "c10/") || text_starts_with(header, "torch/") ||
-           text_starts_with(header, "THC/");
+    return text_starts_with(header, "ATen/") || text_starts_with(header, "c10/") ||
+           text_starts_with(header, "torch/") || text_starts_with(header, "THC/");
 }
 
 // An extension's build gets this folder from Python, so few of its users name it to tpcheck.
@@ -56,12 +56,16 @@ static const char *find_pytorch_headers(const Toolkit *toolkit, const json_t *re
     if (index == json_array_size(includes))
         return NULL;
     Arena *arena = toolkit->arena;
-    Subprocess python = {.folder = toolkit->scratch, .output = toolkit_scratch_file(toolkit, "pytorch"), .errors = "/dev/null"};
+    Subprocess python = {.folder = toolkit->scratch,
+                         .output = toolkit_scratch_file(toolkit, "pytorch"),
+                         .errors = "/dev/null"};
     arguments_add(arena, &python.arguments, "python3", "-c",
                   "import importlib.util; print(importlib.util.find_spec('torch').origin, end='')", NULL);
     pid_t process = subprocess_start(arena, &python);
-    const char *origin = process >= 0 && subprocess_wait(process) == 0 ? file_read(arena, python.output, NULL) : NULL;
-    return origin && !strpbrk(origin, "$`\"") ? path_join(arena, path_folder(arena, origin), "include") : NULL;
+    const char *origin =
+        process >= 0 && subprocess_wait(process) == 0 ? file_read(arena, python.output, NULL) : NULL;
+    return origin && !strpbrk(origin, "$`\"") ? path_join(arena, path_folder(arena, origin), "include")
+                                              : NULL;
 }
 
 static const char *cut_out_text(Arena *arena, const json_t *replay)
@@ -118,11 +122,12 @@ static void add_forms(Arena *arena, const json_t *replay, const char *code, bool
                            kind == ENTRY_DEVICE_FUNCTION || json_is_true(source_member(replay, "open"))};
     for (size_t i = 0; i < json_array_size(names); i++) {
         form.name = item_text(names, i);
+        form.is_invented |= i > 0;
         form.text = with_entry(arena, replay, code, text_format(arena, "&%s", form.name));
         VECTOR_PUSH(arena, *forms, form);
-    }
-    // The type tells overloads apart.
-    if (type && form.name && kind != ENTRY_MAIN) {
+        if (i > 0 || !type || kind == ENTRY_MAIN)
+            continue;
+        // The type tells overloads apart.
         form.text =
             with_entry(arena, replay, code,
                        kind == ENTRY_KERNEL ? text_format(arena, "(__typeof__(%s) *)&%s", type, form.name)
@@ -170,7 +175,9 @@ const char *source_arguments(const Toolkit *toolkit, const json_t *replay, const
         else
             VECTOR_PUSH(arena, *arguments, needs_cxx17 && is_old ? "-std=c++17" : flag);
     }
-    const char *pytorch = form->is_cut_out && source_entry_kind(replay) <= ENTRY_DEVICE_FUNCTION ? find_pytorch_headers(toolkit, replay) : NULL;
+    const char *pytorch = form->is_cut_out && source_entry_kind(replay) <= ENTRY_DEVICE_FUNCTION
+                              ? find_pytorch_headers(toolkit, replay)
+                              : NULL;
     arguments_add(arena, arguments, "-I", toolkit->scratch, pytorch ? "-isystem" : NULL, pytorch, NULL);
     return NULL;
 }

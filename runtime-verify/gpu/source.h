@@ -7,7 +7,13 @@
 
 #define CALLER_KERNEL "tpv_caller"
 
-typedef enum { ENTRY_NONE, ENTRY_KERNEL, ENTRY_DEVICE_FUNCTION, ENTRY_HOST_FUNCTION, ENTRY_MAIN } SourceEntryKind;
+typedef enum {
+    ENTRY_NONE,
+    ENTRY_KERNEL,
+    ENTRY_DEVICE_FUNCTION,
+    ENTRY_HOST_FUNCTION,
+    ENTRY_MAIN
+} SourceEntryKind;
 
 SourceEntryKind source_entry_kind(const json_t *replay);
 

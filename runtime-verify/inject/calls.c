@@ -167,14 +167,14 @@ static void read_layout(ParameterLayout layout, const void *parameters, DriverCa
 DriverCall call_read(const CallShape *shape, const char *name, const void *parameters)
 {
     DriverCall call = {.kind = shape->kind,
-                 .name = name,
-                 .stream = word_at(parameters, shape->stream),
-                 .names_stream = shape->stream != 0,
-                 .object = word_at(parameters, shape->object),
-                 .arguments = word_at(parameters, shape->arguments),
-                 .target = (uintptr_t)word_at(parameters, shape->target),
-                 .source = (uintptr_t)word_at(parameters, shape->source),
-                 .bytes = (uintptr_t)word_at(parameters, shape->bytes)};
+                       .name = name,
+                       .stream = word_at(parameters, shape->stream),
+                       .names_stream = shape->stream != 0,
+                       .object = word_at(parameters, shape->object),
+                       .arguments = word_at(parameters, shape->arguments),
+                       .target = (uintptr_t)word_at(parameters, shape->target),
+                       .source = (uintptr_t)word_at(parameters, shape->source),
+                       .bytes = (uintptr_t)word_at(parameters, shape->bytes)};
     read_layout(shape->layout, parameters, &call);
     if (!call.stream)
         call.stream = is_per_thread(name) ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;

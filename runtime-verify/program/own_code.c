@@ -87,8 +87,8 @@ static bool has_equal(const json_t *left, const json_t *right, const char *membe
     return first == second || json_equal(first, second);
 }
 
-void own_code_run(const Toolkit *toolkit, SarifFindings *findings, const SarifFinding *first, const TpvOptions *options,
-                  unsigned capability)
+void own_code_run(const Toolkit *toolkit, SarifFindings *findings, const SarifFinding *first,
+                  const TpvOptions *options, unsigned capability)
 {
     Arena *arena = toolkit->arena;
     BuiltProgram built;

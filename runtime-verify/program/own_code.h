@@ -16,7 +16,7 @@ const char *own_code_build(const Toolkit *toolkit, const char *root, const json_
                            unsigned capability, BuiltProgram *program);
 
 // Gives a verdict to this finding, and to all others that the same program runs.
-void own_code_run(const Toolkit *toolkit, SarifFindings *findings, const SarifFinding *first, const TpvOptions *options,
-                  unsigned capability);
+void own_code_run(const Toolkit *toolkit, SarifFindings *findings, const SarifFinding *first,
+                  const TpvOptions *options, unsigned capability);
 
 #endif

@@ -9,9 +9,9 @@ typedef VECTOR(SarifFinding *) SarifFindingList;
 
 typedef struct {
     const char *const *command;
-    const char *folder;    // NULL for ours
-    const char *cuda_path; // where CUPTI may be, or NULL
-    SarifFindingList findings;  // each gets a verdict
+    const char *folder;        // NULL for ours
+    const char *cuda_path;     // where CUPTI may be, or NULL
+    SarifFindingList findings; // each gets a verdict
     TpvSyncDebugMode sync_debug_mode;
     unsigned seconds; // 0 for no limit
     bool is_hidden;   // it gets no input, and its output is dropped

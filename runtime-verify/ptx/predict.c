@@ -17,8 +17,8 @@ static void push_successors(Predictor *predictor, size_t index)
 {
     const PtxInstruction *statements = predictor->function->statements.items, *statement = &statements[index];
     const PtxInstruction *target = ptx_opcode_is(statement->opcode, "bra")
-                                     ? map_get_text(&predictor->labels, statement->operands)
-                                     : NULL;
+                                       ? map_get_text(&predictor->labels, statement->operands)
+                                       : NULL;
     bool leaves =
         target || ptx_opcode_is(statement->opcode, "ret") || ptx_opcode_is(statement->opcode, "exit");
     if (target && target > statement)

@@ -205,7 +205,7 @@ static bool may_run_with(const Map *kernels, const PtxFunction *function)
 }
 
 static ProbeSiteList choose_sites(Arena *arena, const PtxModule *module, const ProbePlan *plan,
-                             const ProbeSiteList *candidates, const Map *traced)
+                                  const ProbeSiteList *candidates, const Map *traced)
 {
     Map fenced = {0};
     FOR_EACH (site, *candidates)

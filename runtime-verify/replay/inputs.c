@@ -37,15 +37,15 @@ static bool read_field(Arena *arena, KernelInputs *inputs, const json_t *argumen
 {
     const char *kind = member_text(json, "kind", "");
     InputField field = {.name = member_text(argument, "name", ""),
-                   .argument = inputs->argument_count,
-                   .offset = (size_t)member_integer(json, "offset"),
-                   .size = (size_t)member_integer(json, "size"),
-                   .kind = text_equal(kind, "pointer") ? FIELD_POINTER
-                           : text_equal(kind, "float") ? FIELD_FLOAT
-                                                       : FIELD_INTEGER,
-                   .has_value = json_is_integer(json_object_get(json, "value")),
-                   .value = member_integer(json, "value"),
-                   .buffer = -1};
+                        .argument = inputs->argument_count,
+                        .offset = (size_t)member_integer(json, "offset"),
+                        .size = (size_t)member_integer(json, "size"),
+                        .kind = text_equal(kind, "pointer") ? FIELD_POINTER
+                                : text_equal(kind, "float") ? FIELD_FLOAT
+                                                            : FIELD_INTEGER,
+                        .has_value = json_is_integer(json_object_get(json, "value")),
+                        .value = member_integer(json, "value"),
+                        .buffer = -1};
     if (field.offset > PARAMETER_BYTES - sizeof(int64_t))
         return false;
     field.size = field.size < sizeof(int64_t) ? field.size : sizeof(int64_t);
@@ -140,15 +140,15 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
             continue;
         bool keeps_value = given && given->offset == read->offset && given->has_value && !read->is_pointer;
         InputField field = {.name = given ? given->name : "an argument",
-                       .argument = read->parameter,
-                       .offset = read->offset,
-                       .size = read->size,
-                       .kind = read->is_pointer ? FIELD_POINTER
-                               : read->is_float ? FIELD_FLOAT
-                                                : FIELD_INTEGER,
-                       .has_value = keeps_value,
-                       .value = keeps_value ? given->value : 0,
-                       .buffer = read->is_pointer ? (int)inputs->buffers.count : -1};
+                            .argument = read->parameter,
+                            .offset = read->offset,
+                            .size = read->size,
+                            .kind = read->is_pointer ? FIELD_POINTER
+                                    : read->is_float ? FIELD_FLOAT
+                                                     : FIELD_INTEGER,
+                            .has_value = keeps_value,
+                            .value = keeps_value ? given->value : 0,
+                            .buffer = read->is_pointer ? (int)inputs->buffers.count : -1};
         if (read->is_pointer)
             VECTOR_PUSH(arena, inputs->buffers, (MadeUpBuffer){"", NULL});
         if (given)
@@ -187,8 +187,8 @@ static int64_t integer_of(const InputField *field, LaunchAttempt attempt)
     return field->size == 1 ? attempt.pattern % 2 == 0 : sizes[attempt.pattern % COUNT_OF(sizes)];
 }
 
-void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument, const uint64_t *buffers,
-                           char *bytes)
+void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument,
+                           const uint64_t *buffers, char *bytes)
 {
     FOR_EACH (field, inputs->fields) {
         if (field->argument != argument)

@@ -46,9 +46,9 @@ typedef struct {
 
 // One launch: the witness as it is, or changed in one way.
 typedef struct {
-    unsigned pattern;     // 0 for zeros
+    unsigned pattern;          // 0 for zeros
     const InputField *rounded; // an integer to round up to a multiple of 32, or NULL
-    bool raises_grid;     // beyond what the GPU holds at once
+    bool raises_grid;          // beyond what the GPU holds at once
 } LaunchAttempt;
 
 // Returns NULL, or what is wrong with the replay.
@@ -61,8 +61,8 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
 int64_t inputs_rounded(int64_t value);
 
 // Writes one argument's bytes, given each buffer's address.
-void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument, const uint64_t *buffers,
-                           char *bytes);
+void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument,
+                           const uint64_t *buffers, char *bytes);
 
 // Fills a buffer. Each pointer in it gets the spare address.
 void inputs_fill(const KernelInputs *inputs, size_t buffer, unsigned pattern, uint64_t spare, char *bytes,

@@ -254,7 +254,8 @@ static void run_attempts(void *argument)
     finish(child, LAUNCH_ENDED, "");
 }
 
-LaunchResult launch_attempts(Arena *arena, const ProbedLaunch *launch, const LaunchAttempt *attempts, size_t count)
+LaunchResult launch_attempts(Arena *arena, const ProbedLaunch *launch, const LaunchAttempt *attempts,
+                             size_t count)
 {
     size_t size = records_size(launch->module.sites.count);
     Child child = {.arena = arena,

@@ -27,10 +27,11 @@ typedef struct {
     size_t completed;     // attempts that ran to their end
     unsigned raised_grid; // the blocks launched, if the last attempt raised them
     char problem[256];
-    GpuVerdict verdict;     // the weightiest that any attempt gave
+    GpuVerdict verdict;  // the weightiest that any attempt gave
     char evidence[1024]; // the verdict's, on its way from the child
 } LaunchResult;
 
-LaunchResult launch_attempts(Arena *arena, const ProbedLaunch *launch, const LaunchAttempt *attempts, size_t count);
+LaunchResult launch_attempts(Arena *arena, const ProbedLaunch *launch, const LaunchAttempt *attempts,
+                             size_t count);
 
 #endif

@@ -85,7 +85,8 @@ static const PtxFunction *find_kernel(Arena *arena, const PtxModule *module, con
     return best;
 }
 
-static const char *assemble(Arena *arena, const Replayer *replayer, const CompiledUnit *unit, ProbedLaunch *launch)
+static const char *assemble(Arena *arena, const Replayer *replayer, const CompiledUnit *unit,
+                            ProbedLaunch *launch)
 {
     const char *architecture = toolkit_architecture(arena, json_object_get(launch->finding->replay, "unit"),
                                                     replayer->capability),
@@ -167,7 +168,8 @@ static const char *prepare_form(Arena *arena, const Replayer *replayer, const So
     return probe(arena, replayer, unit, form->is_invented, launch);
 }
 
-const char *replay_prepare(Arena *arena, Replayer *replayer, const SarifFinding *finding, ProbedLaunch *launch)
+const char *replay_prepare(Arena *arena, Replayer *replayer, const SarifFinding *finding,
+                           ProbedLaunch *launch)
 {
     *launch = (ProbedLaunch){.finding = finding, .seconds = replayer->seconds, .note = ""};
     const json_t *replay = finding->replay, *kernel = json_object_get(replay, "kernel");

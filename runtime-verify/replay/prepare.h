@@ -23,7 +23,8 @@ typedef struct {
 } Replayer;
 
 // Returns NULL, or why the finding cannot be run.
-const char *replay_prepare(Arena *arena, Replayer *replayer, const SarifFinding *finding, ProbedLaunch *launch);
+const char *replay_prepare(Arena *arena, Replayer *replayer, const SarifFinding *finding,
+                           ProbedLaunch *launch);
 
 void replayer_close(Replayer *replayer);
 

@@ -42,8 +42,8 @@ static const char *describe_change(Arena *arena, LaunchAttempt attempt, const La
 }
 
 // Goes on after a fault with the next attempt. Returns whether other inputs might still do better.
-static bool try_attempts(Arena *arena, const ProbedLaunch *launch, LaunchAttempts attempts, size_t fault_limit,
-                         GpuVerdict *best)
+static bool try_attempts(Arena *arena, const ProbedLaunch *launch, LaunchAttempts attempts,
+                         size_t fault_limit, GpuVerdict *best)
 {
     bool only_faults = true;
     for (size_t next = 0, faults = 0; next < attempts.count && faults < fault_limit; faults++) {

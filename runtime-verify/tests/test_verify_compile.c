@@ -77,7 +77,8 @@ static size_t assemble_probed(const Toolkit *toolkit, const char *const *paths, 
     }
     PtxModule module;
     ck_assert_pstr_eq(ptx_parse(test_arena(), get_file("batch.ptx"), &module), NULL);
-    ProbePlan plan = {.toolkit = toolkit->home, .folder = test_folder(), .is_everything = true, .limits_waits = true};
+    ProbePlan plan = {
+        .toolkit = toolkit->home, .folder = test_folder(), .is_everything = true, .limits_waits = true};
     // With no lines for the reads, every access of a kernel that has one of these lines is traced.
     for (size_t i = 0; i < count; i++) {
         Channel race = {0};
@@ -164,7 +165,8 @@ END_TEST
 static SarifFindings find_in(const char *file)
 {
     SarifFindings findings;
-    ASSERT_STATUS(run_tpcheck(text_format(test_arena(), "--no-toolkit --format sarif -o found.sarif %s", file)), 1);
+    ASSERT_STATUS(
+        run_tpcheck(text_format(test_arena(), "--no-toolkit --format sarif -o found.sarif %s", file)), 1);
     ck_assert_pstr_eq(findings_read(test_arena(), "found.sarif", NULL, false, &findings), NULL);
     return findings;
 }
@@ -173,14 +175,16 @@ static SarifFindings find_in(const char *file)
 static const char *prepare(Replayer *replayer, const SarifFinding *finding, ProbedLaunch *launch)
 {
     BuiltProgram program;
-    const char *problem = finding_is_host(finding) ? own_code_build(replayer->toolkit, replayer->root, finding->replay, CAPABILITY, &program)
+    const char *problem = finding_is_host(finding) ? own_code_build(replayer->toolkit, replayer->root,
+                                                                    finding->replay, CAPABILITY, &program)
                                                    : replay_prepare(test_arena(), replayer, finding, launch);
     return problem ? problem : finding_is_host(finding) ? program.note : launch->note;
 }
 
 START_TEST(findings_are_cut_out_of_a_file_that_nvcc_rejects)
 {
-    const char *text = get_file(SOURCE_DIRECTORY "/runtime-verify/tests/gpu/cut_outs.cu"), *mark = "// verdict: ";
+    const char *text = get_file(SOURCE_DIRECTORY "/runtime-verify/tests/gpu/cut_outs.cu"),
+               *mark = "// verdict: ";
     put_file("cut outs.cu", text);
     SarifFindings findings = find_in("'cut outs.cu'");
     ck_assert_uint_eq(findings.list.count, count_occurrences(text, mark));
@@ -189,7 +193,8 @@ START_TEST(findings_are_cut_out_of_a_file_that_nvcc_rejects)
     FOR_EACH (finding, findings.list) {
         ProbedLaunch launch;
         text = strstr(text, mark) + strlen(mark);
-        ASSERT_HAS(prepare(&replayer, finding, &launch), text_copy_bytes(test_arena(), text, strcspn(text, "\n")));
+        ASSERT_HAS(prepare(&replayer, finding, &launch),
+                   text_copy_bytes(test_arena(), text, strcspn(text, "\n")));
         if (finding != findings.list.items)
             continue;
         // The pointer in each row, and the variable that the host would have set.
@@ -206,26 +211,28 @@ END_TEST
 
 START_TEST(a_host_function_gets_arguments_of_each_kind)
 {
-    put_file("host.cu", "#include <cstdio>\n#include <string>\n#include <vector>\n"
-                        "struct Plain { float *data; int sizes[2]; cudaStream_t stream; };\n"
-                        "class Owner {\n"
-                        "    cudaStream_t stream;\n"
-                        "public:\n"
-                        "    Owner(cudaStream_t stream, const float *, size_t) : stream(stream) {}\n"
-                        "    float read(const Plain &plain, std::vector<Plain> many, float **table, FILE *log,\n"
-                        "               cudaStream_t (&streams)[2], const std::string &name, void *raw) const {\n"
-                        "        float *pinned;\n"
-                        "        cudaMallocHost(&pinned, 4);\n"
-                        "        cudaMemcpyAsync(pinned, plain.data, 4, cudaMemcpyDeviceToHost, stream);\n"
-                        "        return *pinned;\n"
-                        "    }\n"
-                        "    float read(int) const;\n"
-                        "};\n"
-                        "int main() {}\n");
+    put_file("host.cu",
+             "#include <cstdio>\n#include <string>\n#include <vector>\n"
+             "struct Plain { float *data; int sizes[2]; cudaStream_t stream; };\n"
+             "class Owner {\n"
+             "    cudaStream_t stream;\n"
+             "public:\n"
+             "    Owner(cudaStream_t stream, const float *, size_t) : stream(stream) {}\n"
+             "    float read(const Plain &plain, std::vector<Plain> many, float **table, FILE *log,\n"
+             "               cudaStream_t (&streams)[2], const std::string &name, void *raw) const {\n"
+             "        float *pinned;\n"
+             "        cudaMallocHost(&pinned, 4);\n"
+             "        cudaMemcpyAsync(pinned, plain.data, 4, cudaMemcpyDeviceToHost, stream);\n"
+             "        return *pinned;\n"
+             "    }\n"
+             "    float read(int) const;\n"
+             "};\n"
+             "int main() {}\n");
     SarifFindings findings = find_in("host.cu");
     Toolkit toolkit = open_toolkit();
     Replayer replayer = {.toolkit = &toolkit, .root = findings.root};
-    ck_assert_str_eq(prepare(&replayer, findings.list.items, NULL), " ('Owner::read' was called with made-up arguments)");
+    ck_assert_str_eq(prepare(&replayer, findings.list.items, NULL),
+                     " ('Owner::read' was called with made-up arguments)");
     findings_close(&findings);
     toolkit_close(&toolkit);
 }

@@ -35,10 +35,10 @@ END_TEST
 static bool copy_waits(bool is_asynchronous, Residence target, Residence source, size_t bytes)
 {
     return call_waits(&(DriverCall){.kind = CALL_COPY,
-                              .names_stream = is_asynchronous,
-                              .target_kind = target,
-                              .source_kind = source,
-                              .bytes = bytes});
+                                    .names_stream = is_asynchronous,
+                                    .target_kind = target,
+                                    .source_kind = source,
+                                    .bytes = bytes});
 }
 
 START_TEST(waiting_depends_on_the_memory)
@@ -58,8 +58,8 @@ END_TEST
 
 static bool covers(Followers *followers, CallKind kind, CUstream stream)
 {
-    return order_advance(followers, &(DriverCall){.kind = kind, .stream = stream, .object = EVENT, .target = 1},
-                         true);
+    return order_advance(followers,
+                         &(DriverCall){.kind = kind, .stream = stream, .object = EVENT, .target = 1}, true);
 }
 
 START_TEST(only_a_wait_ordered_after_the_copy_covers_it)
@@ -108,8 +108,9 @@ START_TEST(a_line_is_found_and_stopped_at_once)
 {
     Session *session = session_create(test_arena(), test_folder(), 1);
     SourceLine call = {__FILE__, CALL_LINE}, use = {__FILE__, USE_LINE};
-    session_watch(session->watches,
-                  &(SarifFinding){.kind = FINDING_PENDING_COPY, .sites = {&use, 1, 1}, .causes = {&call, 1, 1}});
+    session_watch(
+        session->watches,
+        &(SarifFinding){.kind = FINDING_PENDING_COPY, .sites = {&use, 1, 1}, .causes = {&call, 1, 1}});
     WatchedCode code = {0};
     watched_code_update(test_arena(), session, &code);
     ck_assert(session->watches->seen.has_code);

@@ -128,10 +128,11 @@ END_TEST
 
 START_TEST(a_parameter_is_a_pointer_if_it_becomes_an_address)
 {
-    PtxModule module = parse(HEADER ".entry k(.param .align 8 .b8 k_0[24], .param .f32 k_1) {\n"
-                                    "ld.param.v2.u64 {%rd1, %rd2}, [k_0+8]; ld.param.f32 %f1, [k_1];\n"
-                                    "cvta.to.global.u64 %rd3, %rd2; add.s64 %rd4, %rd1, %rd3; st.global.f32 [%rd4], %f1;\n"
-                                    "ld.const.u64 %rd5, [table+16]; add.s64 %rd6, %rd5, 4; st.f32 [%rd6], %f1; }\n");
+    PtxModule module =
+        parse(HEADER ".entry k(.param .align 8 .b8 k_0[24], .param .f32 k_1) {\n"
+                     "ld.param.v2.u64 {%rd1, %rd2}, [k_0+8]; ld.param.f32 %f1, [k_1];\n"
+                     "cvta.to.global.u64 %rd3, %rd2; add.s64 %rd4, %rd1, %rd3; st.global.f32 [%rd4], %f1;\n"
+                     "ld.const.u64 %rd5, [table+16]; add.s64 %rd6, %rd5, 4; st.f32 [%rd6], %f1; }\n");
     PtxInputList inputs = ptx_find_inputs(test_arena(), module.functions.items);
     ck_assert_uint_eq(inputs.count, 4);
     ck_assert(!inputs.items[0]->is_pointer && inputs.items[1]->is_pointer && inputs.items[1]->offset == 16);

@@ -1,4 +1,5 @@
-// `tpverify run` from end to end, against a simulated driver. This tests the logic, and says nothing of a real GPU.
+// `tpverify run` from end to end, against a simulated driver. This tests the logic, and says nothing of a
+// real GPU.
 #include <stdio.h>
 #include <string.h>
 
@@ -9,7 +10,10 @@
 
 static Run run_simulated(const char *options)
 {
-    return run_line(text_format(test_arena(), "env 'LD_LIBRARY_PATH=" SIMULATED "' '" BUILD_DIRECTORY "/tpverify' run %s -- '" SIMULATED "/program'", options));
+    return run_line(text_format(test_arena(),
+                                "env 'LD_LIBRARY_PATH=" SIMULATED "' '" BUILD_DIRECTORY
+                                "/tpverify' run %s -- '" SIMULATED "/program'",
+                                options));
 }
 
 // A result for each name among the program's marks, with the verdict that is due.
@@ -28,7 +32,8 @@ static json_t *read_marks(void)
             json_array_append_new(results, json_pack("{s{so}}", "properties", "replay", replay));
         }
         latest = name;
-        json_array_insert_new(json_object_get(replay, "sites"), 0, json_pack("{sssssi}", "role", role, "file", "program.c", "line", line));
+        json_array_insert_new(json_object_get(replay, "sites"), 0,
+                              json_pack("{sssssi}", "role", role, "file", "program.c", "line", line));
         json_object_set_new(replay, "due", json_string(due));
     }
     return results;
@@ -46,7 +51,9 @@ START_TEST(bugs_are_confirmed_and_their_fixes_are_not)
     ck_assert_pstr_eq(findings_read(test_arena(), "findings.sarif", NULL, false, &findings), NULL);
     FOR_EACH (finding, findings.list) {
         GpuVerdict verdict = finding_earlier_verdict(test_arena(), finding);
-        ck_assert_msg(text_equal(verdict_status_name(verdict.status), member_text(finding->replay, "due", "")), "%s", verdict.evidence);
+        ck_assert_msg(
+            text_equal(verdict_status_name(verdict.status), member_text(finding->replay, "due", "")), "%s",
+            verdict.evidence);
     }
     findings_close(&findings);
 }
@@ -56,7 +63,8 @@ START_TEST(waits_are_listed_at_the_programs_lines)
 {
     Run run = run_simulated("--sync-debug-mode warn");
     ASSERT_STATUS(run, 0);
-    ASSERT_HAS(run.errors, "/simulated/program.c:17: warning: the host waited in cuStreamSynchronize: 7 calls");
+    ASSERT_HAS(run.errors,
+               "/simulated/program.c:17: warning: the host waited in cuStreamSynchronize: 7 calls");
     ASSERT_HAS(run.errors, "the host waited in cuMemFree: 1 call");
     ASSERT_LACKS(run.errors, "cuMemcpy");
 }

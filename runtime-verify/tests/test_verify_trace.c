@@ -20,7 +20,8 @@ typedef VECTOR(TraceEvent) TraceEvents;
 static void add_event(TraceEvents *events, unsigned thread, unsigned site, uint64_t address, unsigned operand)
 {
     VECTOR_PUSH(test_arena(), *events,
-                (TraceEvent){address, (uint16_t)operand, (uint16_t)site, (uint16_t)(thread + TRACED_FIRST_BLOCK * BLOCK_THREAD_LIMIT), 1});
+                (TraceEvent){address, (uint16_t)operand, (uint16_t)site,
+                             (uint16_t)(thread + TRACED_FIRST_BLOCK * BLOCK_THREAD_LIMIT), 1});
 }
 
 static LineList line_list(unsigned line)
@@ -33,7 +34,10 @@ static const char *judge(TraceEvents events, FindingKind kind, unsigned line, un
     Records records = {.events = events.items, .event_count = (uint32_t)events.count};
     for (TraceAction action = 0; action <= TRACE_MBARRIER_WAIT; action++)
         VECTOR_PUSH(test_arena(), records.sites,
-                    (ProbeSite){.kind = SITE_TRACED, .frames = line_list(LINE_OF(action)), .action = action, .size = action <= TRACE_COPY ? 4 : 0});
+                    (ProbeSite){.kind = SITE_TRACED,
+                                .frames = line_list(LINE_OF(action)),
+                                .action = action,
+                                .size = action <= TRACE_COPY ? 4 : 0});
     records.bytes = arena_allocate(test_arena(), records_size(records.sites.count));
     SarifFinding finding = {.kind = kind, .sites = line_list(line), .causes = line_list(other_line)};
     GpuVerdict verdict = kernel_verdict(test_arena(), &finding, &records);
@@ -160,9 +164,11 @@ static bool has_race(const RandomStep *steps)
 {
     for (size_t i = 0; i < STEPS; i++) {
         bool met_in_warp = false;
-        for (size_t j = i + 1; j < STEPS && steps[i].action <= TRACE_WRITE && steps[j].action != TRACE_BLOCK_BARRIER; j++) {
+        for (size_t j = i + 1;
+             j < STEPS && steps[i].action <= TRACE_WRITE && steps[j].action != TRACE_BLOCK_BARRIER; j++) {
             met_in_warp |= steps[j].action == TRACE_WARP_BARRIER;
-            if (steps[j].action == !steps[i].action && steps[i].word == steps[j].word && steps[i].thread != steps[j].thread &&
+            if (steps[j].action == !steps[i].action && steps[i].word == steps[j].word &&
+                steps[i].thread != steps[j].thread &&
                 !(met_in_warp && steps[i].thread / 32 == steps[j].thread / 32))
                 return true;
         }
@@ -191,22 +197,27 @@ static TraceEvents run_in_random_order(const RandomStep *steps, unsigned short *
         const RandomStep *step = &steps[next[thread]++];
         left--;
         if (step->action > TRACE_WRITE || step->thread == thread)
-            add_event(&events, thread, step->action, step->action > TRACE_WRITE ? UINT32_MAX : ADDRESS + 4 * step->word, 0);
+            add_event(&events, thread, step->action,
+                      step->action > TRACE_WRITE ? UINT32_MAX : ADDRESS + 4 * step->word, 0);
     }
     return events;
 }
 
 START_TEST(the_verdict_does_not_depend_on_the_schedule)
 {
-    static const TraceAction actions[] = {TRACE_READ, TRACE_WRITE, TRACE_READ, TRACE_WRITE, TRACE_WARP_BARRIER, TRACE_BLOCK_BARRIER};
+    static const TraceAction actions[] = {TRACE_READ,  TRACE_WRITE,        TRACE_READ,
+                                          TRACE_WRITE, TRACE_WARP_BARRIER, TRACE_BLOCK_BARRIER};
     unsigned short seed[3] = {1, 2, 3};
     size_t racy = 0;
     for (size_t program = 0; program < PROGRAMS; program++) {
         RandomStep steps[STEPS];
         for (size_t i = 0; i < STEPS; i++)
-            steps[i] = (RandomStep){actions[(size_t)nrand48(seed) % COUNT_OF(actions)], (unsigned)nrand48(seed) % 4 * 16, (unsigned)nrand48(seed) % 3};
-        const char *verdict = judge(run_in_random_order(steps, seed), FINDING_RACE, LINE_OF(TRACE_READ), LINE_OF(TRACE_WRITE));
-        ck_assert_msg(text_starts_with(verdict, "confirmed") == has_race(steps), "program %zu: %s", program, verdict);
+            steps[i] = (RandomStep){actions[(size_t)nrand48(seed) % COUNT_OF(actions)],
+                                    (unsigned)nrand48(seed) % 4 * 16, (unsigned)nrand48(seed) % 3};
+        const char *verdict =
+            judge(run_in_random_order(steps, seed), FINDING_RACE, LINE_OF(TRACE_READ), LINE_OF(TRACE_WRITE));
+        ck_assert_msg(text_starts_with(verdict, "confirmed") == has_race(steps), "program %zu: %s", program,
+                      verdict);
         racy += has_race(steps);
     }
     ck_assert(racy > PROGRAMS / 5 && racy < PROGRAMS * 4 / 5);

@@ -24,9 +24,9 @@ static Records empty_records(void)
                                         {SITE_SPIN, 60},    {SITE_TRAP, 70},    {SITE_FENCE, 80}};
     Records records = {.bytes = arena_allocate(test_arena(), records_size(COUNT_OF(sites)))};
     for (size_t i = 0; i < COUNT_OF(sites); i++)
-        VECTOR_PUSH(
-            test_arena(), records.sites,
-            (ProbeSite){.kind = (ProbeKind)sites[i][0], .frames = lines(sites[i][1], sites[i][2], "/a/src/k.cu")});
+        VECTOR_PUSH(test_arena(), records.sites,
+                    (ProbeSite){.kind = (ProbeKind)sites[i][0],
+                                .frames = lines(sites[i][1], sites[i][2], "/a/src/k.cu")});
     return records;
 }
 
@@ -245,11 +245,26 @@ static const struct {
      "confirmed: cudaFree at line 20 made the host wait 249 ms"},
     {FINDING_IMPLICIT_SYNC, true, {.has_code = 1, .held_back = 1}, "held an idle stream back"},
     {FINDING_IMPLICIT_SYNC, false, {.has_code = 1, .broke_capture = 1}, "broke the stream capture"},
-    {FINDING_WRONG_STREAM, true, {.has_code = 1, .calls = 1, .on_default = 1}, "not-reproduced: line 20 queued work 1 time, on the default"},
-    {FINDING_WRONG_STREAM, false, {.has_code = 1, .calls = 1, .misplaced = MISPLACED_DESPITE_ARGUMENT}, "confirmed: the work of line 20 went to the default stream"},
-    {FINDING_STREAM_RACE, true, {.has_code = 1, .calls = 1, .holds = 1, .overtook = 1}, "confirmed: line 20 ran while the work of line 10 had not begun"},
-    {FINDING_STREAM_RACE, true, {.has_code = 1, .calls = 1, .holds = 1, .reached = 1}, "not-reproduced: the work of line 10 was held back 1 time"},
-    {FINDING_STREAM_RACE, true, {.has_code = 1, .calls = 1, .holds = 1, .blocked = 1}, "not-run: the work of line 10 could not be held back"},
+    {FINDING_WRONG_STREAM,
+     true,
+     {.has_code = 1, .calls = 1, .on_default = 1},
+     "not-reproduced: line 20 queued work 1 time, on the default"},
+    {FINDING_WRONG_STREAM,
+     false,
+     {.has_code = 1, .calls = 1, .misplaced = MISPLACED_DESPITE_ARGUMENT},
+     "confirmed: the work of line 20 went to the default stream"},
+    {FINDING_STREAM_RACE,
+     true,
+     {.has_code = 1, .calls = 1, .holds = 1, .overtook = 1},
+     "confirmed: line 20 ran while the work of line 10 had not begun"},
+    {FINDING_STREAM_RACE,
+     true,
+     {.has_code = 1, .calls = 1, .holds = 1, .reached = 1},
+     "not-reproduced: the work of line 10 was held back 1 time"},
+    {FINDING_STREAM_RACE,
+     true,
+     {.has_code = 1, .calls = 1, .holds = 1, .blocked = 1},
+     "not-run: the work of line 10 could not be held back"},
 };
 
 START_TEST(a_host_verdict_follows_its_evidence)

@@ -9,7 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     Arena *arena = arena_create();
     PtxModule module;
     if (!ptx_parse(arena, text_copy_bytes(arena, (const char *)bytes, size), &module)) {
-        ProbePlan plan = {.toolkit = "/toolkit", .folder = "/nonexistent", .is_everything = true, .limits_waits = true};
+        ProbePlan plan = {
+            .toolkit = "/toolkit", .folder = "/nonexistent", .is_everything = true, .limits_waits = true};
         for (unsigned line = 1; line < 16; line++)
             VECTOR_PUSH(arena, plan.counted, (SourceLine){"caf\303\251.cu", line});
         VECTOR_PUSH(arena, plan.races, (Channel){.writes = plan.counted});

@@ -195,28 +195,32 @@ static json_t *describe_function(Cutter *cutter, Piece *piece, CXCursor function
     Arena *arena = cutter->arena;
     const char *symbol = json_string_value(json_object_get(json_object_get(replay, "kernel"), "symbol"));
     bool is_kernel = text_equal(kind, "kernel");
-    PieceCursors instances = {0};
-    if (!instance_is_open(function))
-        VECTOR_PUSH(arena, instances, function);
+    bool is_template = instance_is_open(function);
+    PieceCursors own = {0}, others = is_template ? find_instances(cutter, function, NULL) : own;
+    if (!is_template)
+        VECTOR_PUSH(arena, own, function);
     else if (symbol || !is_kernel)
-        instances = find_instances(cutter, function, symbol);
+        own = symbol ? find_instances(cutter, function, symbol) : others;
     StringList names = {0};
-    FOR_EACH (instance, instances)
-        VECTOR_PUSH(arena, names, instance_name(arena, *instance));
-    if (!instances.count)
+    if (own.count)
+        VECTOR_PUSH(arena, names, instance_name(arena, own.items[0]));
+    else
         names = instance_guesses(arena, function, json_object_get(replay, "constants"));
+    // Another instantiation may compile where those do not, as when they need a library's type.
+    FOR_EACH (instance, others)
+        if (!string_list_contains(&names, instance_name(arena, *instance)))
+            VECTOR_PUSH(arena, names, instance_name(arena, *instance));
     json_t *source =
         json_pack("{sssos[]}", "kind", kind, "namespaces", describe_namespaces(arena, function), "names");
     FOR_EACH (name, names)
         json_array_append_new(json_object_get(source, "names"), json_string(*name));
-    if (!instances.count)
-        json_object_set_new(source, "open", json_true());
+    if (own.count)
+        json_object_set_new(source, "type",
+                            json_string(instance_type_text(arena, clang_getCursorType(own.items[0]))));
     else
-        json_object_set_new(
-            source, "type",
-            json_string(instance_type_text(arena, clang_getCursorType(VECTOR_LAST(instances)))));
-    if (is_kernel && instances.count)
-        describe_elements(instances.items[0], json_object_get(replay, "arguments"));
+        json_object_set_new(source, "open", json_true());
+    if (is_kernel && own.count)
+        describe_elements(own.items[0], json_object_get(replay, "arguments"));
     closure_write(&cutter->pieces, piece, function, &names, is_kernel || text_equal(kind, "device"), source);
     return source;
 }

@@ -1,5 +1,6 @@
-// A simulated driver and CUPTI, to test the injected library's logic with no GPU. Work takes no time, but for the
-// library's holds. It ends the process if the driver is called from inside a callback, which CUPTI forbids.
+// A simulated driver and CUPTI, to test the injected library's logic with no GPU. Work takes no time, but for
+// the library's holds. It ends the process if the driver is called from inside a callback, which CUPTI
+// forbids.
 #include <cupti.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -33,8 +34,13 @@ static atomic_size_t queue_count = 1, hold_count, allocation_count;
 static _Atomic uint64_t ended;
 static char delay_kernel;
 
-static const char *const names[] = {NULL, "cuLaunchKernel", "cuMemcpyDtoHAsync_v2", "cuStreamSynchronize",
-                                    "cuEventRecord", "cuStreamWaitEvent", "cuMemFree_v2"};
+static const char *const names[] = {NULL,
+                                    "cuLaunchKernel",
+                                    "cuMemcpyDtoHAsync_v2",
+                                    "cuStreamSynchronize",
+                                    "cuEventRecord",
+                                    "cuStreamWaitEvent",
+                                    "cuMemFree_v2"};
 enum { NAME_COUNT = sizeof names / sizeof *names };
 static bool is_enabled[NAME_COUNT];
 static CUpti_CallbackFunc subscriber;
@@ -53,7 +59,8 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t cbid, con
     return *name ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }
 
-CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle handle, CUpti_CallbackDomain domain, CUpti_CallbackId cbid)
+CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle handle, CUpti_CallbackDomain domain,
+                                CUpti_CallbackId cbid)
 {
     (void)handle;
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
@@ -71,7 +78,10 @@ static CUresult answer(CUresult result)
 static CUresult call_back(const char *name, CUpti_ApiCallbackSite site, const void *parameters)
 {
     CUresult result = answer(CUDA_SUCCESS);
-    CUpti_CallbackData data = {.callbackSite = site, .functionParams = parameters, .functionReturnValue = &result, .context = (CUcontext)queues};
+    CUpti_CallbackData data = {.callbackSite = site,
+                               .functionParams = parameters,
+                               .functionReturnValue = &result,
+                               .context = (CUcontext)queues};
     is_in_callback = true;
     for (CUpti_CallbackId id = 1; id < NAME_COUNT; id++)
         if (is_enabled[id] && strcmp(names[id], name) == 0)
@@ -150,10 +160,12 @@ CUresult cuInit(unsigned flags)
     return !initialize || initialize() ? CUDA_SUCCESS : CUDA_ERROR_UNKNOWN;
 }
 
-CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *questions, void **answers, CUdeviceptr address)
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *questions, void **answers,
+                                CUdeviceptr address)
 {
     for (size_t i = 0; i < allocation_count; i++) {
-        for (unsigned j = 0; j < count && address - (uintptr_t)allocations[i].start < allocations[i].size; j++) {
+        for (unsigned j = 0; j < count && address - (uintptr_t)allocations[i].start < allocations[i].size;
+             j++) {
             if (questions[j] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
                 *(unsigned *)answers[j] = allocations[i].type;
             else if (questions[j] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)

@@ -1,5 +1,5 @@
-// Host bugs and their fixes, for the simulated driver. Each marked line is a site of a finding: its name, kind and
-// role, and on its first site, the verdict that is due.
+// Host bugs and their fixes, for the simulated driver. Each marked line is a site of a finding: its name,
+// kind and role, and on its first site, the verdict that is due.
 #include <cuda.h>
 
 static CUstream first, second, free_running;
@@ -38,8 +38,8 @@ static void races(void)
         launch(i ? free_running : first, buffer); // site: e stream-race earlier
     launch(first, buffer);                        // site: e stream-race work confirmed
     settle();
-    launch(first, buffer); // site: f stream-race earlier
-    seen = *pinned;        // site: f stream-race use confirmed
+    launch(first, buffer);  // site: f stream-race earlier
+    seen = *pinned;         // site: f stream-race use confirmed
     launch(second, buffer); // site: g stream-race earlier
     cuStreamSynchronize(second);
     seen = *pinned; // site: g stream-race use not-reproduced
@@ -54,8 +54,8 @@ static void other_kinds(void)
     launch(NULL, buffer);
     launch(NULL, buffer); // site: j wrong-stream work not-reproduced
     launch(NULL, buffer);
-    cuMemcpyDtoHAsync((void *)pinned, buffer, sizeof *pinned, first); // site: k pending-copy copy
-    seen = *pinned;                                                   // site: k pending-copy use confirmed
+    cuMemcpyDtoHAsync((void *)pinned, buffer, sizeof *pinned, first);  // site: k pending-copy copy
+    seen = *pinned;                                                    // site: k pending-copy use confirmed
     cuMemcpyDtoHAsync((void *)pinned, buffer, sizeof *pinned, second); // site: l pending-copy copy
     cuStreamSynchronize(second);
     seen = *pinned; // site: l pending-copy use not-reproduced

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "frontend/built_in_headers.h"
 #include "frontend/parse.h"
 #include "frontend/toolkit.h"
 #include "support/embedded.h"
@@ -55,7 +56,7 @@ static void assert_parses_under_every_name(const char *stand_in, StringList alia
 {
     Arena *arena = test_arena();
     const char *name = strchr(stand_in, '/') + 1;
-    const char *source = text_format(arena, "#include <%s>\n", name);
+    const char *source = text_format(arena, "#include \"" BUILT_IN_ROOT "/%s\"\n", stand_in);
     for (size_t i = 0; i + 1 < aliases.count; i += 2)
         if (text_equal(aliases.items[i + 1], stand_in))
             source = text_format(arena, "%s#include <%s>\n", source, aliases.items[i]);

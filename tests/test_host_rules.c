@@ -142,6 +142,21 @@ START_TEST(a_project_can_declare_waits_and_allocators)
 }
 END_TEST
 
+START_TEST(a_wait_that_is_only_presumed_fails_strict)
+{
+    static const char source[] = "void finish(cudaStream_t);\n"
+                                 "float f(float *d, float *h, cudaStream_t s) {\n"
+                                 "  cudaMemcpyAsync(h, d, 4, cudaMemcpyDeviceToHost, s);\n"
+                                 "  finish(s);\n"
+                                 "  return *h;\n"
+                                 "}\n";
+    ASSERT_STATUS(check("", source), 0);
+    ck_assert_int_ne(check("--strict", source).status, 0);
+    put_file(".tpcheck.yaml", "version: 1\nfunctions:\n  waits: [finish]\n");
+    ASSERT_STATUS(check("--strict", source), 0);
+}
+END_TEST
+
 static void assert_site(const json_t *log, int result, int site, const char *role, int line)
 {
     const json_t *found = member_at(
@@ -221,6 +236,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sync_debug_mode_lists_every_wait);
     tcase_add_test(tests, the_per_thread_flag_changes_what_waits);
     tcase_add_test(tests, a_project_can_declare_waits_and_allocators);
+    tcase_add_test(tests, a_wait_that_is_only_presumed_fails_strict);
     tcase_add_test(tests, tells_tpverify_where_to_look);
     tcase_add_test(tests, many_copies_stay_within_the_limits);
 }

@@ -15,9 +15,10 @@ typedef struct {
 typedef struct {
     ProvenanceTable *provenances;
     HostGraph *host;
-    Map libraries;  // LibraryState by name
-    Map latest;     // by a handle's form: its binding, or the call out of sight that was last given it
-    Map parameters; // the forms of the streams that functions were given
+    Map libraries;        // LibraryState by name
+    Map latest;           // by a handle's form: its binding, or the call out of sight that was last given it
+    Map parameters;       // by form and frame: the streams that functions were given
+    bool has_stream_keys; // a container is given a stream, so a cache may hold a handle for each
 } Handles;
 
 static LibraryState *state_of(Handles *handles, const Step *step)
@@ -40,8 +41,9 @@ static bool varies_by_call(Handles *handles, const Step *binding)
 {
     const LinearForm *stream = static_stream(handles->host, binding);
     const Atom *atom = form_atom(stream);
-    return atom && (map_get_pair(&handles->parameters, stream, NULL) ||
-                    stream == current_stream_form(handles->host) || stream_getter(binding));
+    return atom && !handles->has_stream_keys &&
+           (map_get_pair(&handles->parameters, stream, binding->effect->frame) ||
+            stream == current_stream_form(handles->host) || stream_getter(binding));
 }
 
 static void note_binding(Handles *handles, const Step *step, const Value *handle)
@@ -65,7 +67,7 @@ static void find_stream(Handles *handles, Step *step, const Value *handle)
     else if (latest && latest->action == ACTION_BIND_STREAM)
         step->stream = (step->passed = latest)->stream;
     if (latest && step->stream && latest->effect->frame == step->effect->frame &&
-        map_get_pair(&handles->parameters, static_form(host, step->stream), NULL))
+        map_get_pair(&handles->parameters, static_form(host, step->stream), step->effect->frame))
         map_put_text(host->arena, &handles->provenances->per_call_bindings, library_of(host->arena, step),
                      (void *)latest);
     step->has_unbound_handle = !latest && !state->has_plain_binding && !state->first_use &&
@@ -89,13 +91,17 @@ void find_handle_streams(ProvenanceTable *provenances, HostGraph *host)
         if (step->action == ACTION_CREATE_HANDLE)
             state_of(&handles, step)->creation = step;
         else if (offered_source(step) == STREAM_FROM_PARAMETER)
-            *map_pair_slot(host->arena, &handles.parameters, static_form(host, step->stream), NULL) = step;
+            *map_pair_slot(host->arena, &handles.parameters, static_form(host, step->stream),
+                           step->effect->frame) = step;
         else if (step->action == ACTION_BIND_STREAM && handle)
             note_binding(&handles, step, handle);
         else if (step->action == ACTION_HANDLE_WORK && handle)
             find_stream(&handles, step, handle);
         else if (step->action == ACTION_HANDLE_WORK)
             step->is_stream_unknown = true;
+        handles.has_stream_keys |=
+            step->kind == STEP_UNKNOWN_CALL && text_starts_with(step->name, "std::") &&
+            (argument_of_kind(step, HOST_TYPE_STREAM) || argument_of_kind(step, HOST_TYPE_STREAM_OBJECT));
         if (step->kind != STEP_UNKNOWN_CALL || step->effect->instruction->callee->is_library ||
             host_call_returns_status(step->name))
             continue;

@@ -91,6 +91,8 @@ static void analyze(HostFacts *facts, const FunctionStreams *streams, UnitStream
             copy = follow_copy(host, provenances, step, capture ? launch : step);
         if (copy)
             VECTOR_PUSH(host->arena, facts->copies, copy);
+        if (copy && copy->guess && copy->hazards.count == 0)
+            check_log_effect(unit_graphs_log(host->unit), step->effect, OUTCOME_GUESSED, copy->guess);
 
         BlockingCall call = {.step = step, .copy = copy};
         if ((call.cause = captures.broken[step->effect->id]))

@@ -42,6 +42,7 @@ typedef struct {
     Provenance origin;                // of the host's buffer
     VECTOR(Hazard) hazards;           // the most telling first
     bool is_never_awaited;            // a pageable buffer, or the program, can end first
+    const char *guess;                // what was taken for granted to find it awaited, or NULL
     const Step *buffer_end;           // or NULL for the program's end
 } AsyncCopy;
 

@@ -249,6 +249,17 @@ static void check_unbound_handle(WorkSearch *search, const Step *step)
                                     .other_binding = example});
 }
 
+// What the handle was given when it was new, if that can be named where the work is.
+static const char *stream_of_binding(Arena *arena, const Step *step)
+{
+    const Step *binding = step->stale_binding;
+    const char *text = stream_getter(binding) ? getter_text(arena, binding) : stream_text(arena, binding);
+    return stream_getter(binding) || text_equal(text, CURRENT_STREAM_TEXT) ||
+                   binding->effect->frame == step->effect->frame
+               ? text
+               : NULL;
+}
+
 void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit,
                          Captures captures, const Step **stalls, size_t first_race)
 {
@@ -269,11 +280,11 @@ void find_misplaced_work(HostFacts *facts, const FunctionStreams *streams, UnitS
             map_get_pair(&search.racing, step->effect->instruction, NULL))
             continue;
         if (step->stale_binding)
-            VECTOR_PUSH(unit->arena, facts->misplaced,
-                        (MisplacedWork){step, step->effect->frame,
-                                        .expected = {STREAM_FROM_USE, step->stale_binding,
-                                                     stream_text(unit->arena, step->stale_binding), NULL,
-                                                     STREAM_UNKNOWN}});
+            VECTOR_PUSH(
+                unit->arena, facts->misplaced,
+                (MisplacedWork){step, step->effect->frame,
+                                .expected = {STREAM_FROM_USE, step->stale_binding,
+                                             stream_of_binding(unit->arena, step), NULL, STREAM_UNKNOWN}});
         else if (step->has_unbound_handle && step->is_stream_unknown)
             check_unbound_handle(&search, step);
         else if (is_default_work(host, step))

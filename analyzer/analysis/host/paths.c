@@ -216,6 +216,7 @@ static void take_branch(Walk *walk, const Path *path)
     Truth answer = form_is_true(forms_of(walk), path->known, condition);
     bool forks = answer == TRUTH_MAYBE && flow->takes[0] && flow->takes[1];
     int distrusted = forks ? distrusted_side(walk, path, condition) : -1;
+    walk->has_distrusted_test |= distrusted >= 0;
     // The false side is pushed last and so followed first: it leaves a loop, and small counts come first.
     for (int side = 0; side < 2; side++) {
         Path next = *path;

@@ -31,7 +31,8 @@ struct Walk {
     void (*finish)(Walk *walk, const Path *path);                      // at a return or an exit
     void *context;
 
-    bool is_stopped; // set by a callback
+    bool has_distrusted_test; // left a side of a doubtful test out
+    bool is_stopped;          // set by a callback
 
     const Step *start;
     VECTOR(Path) waiting;

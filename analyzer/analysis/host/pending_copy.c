@@ -266,6 +266,8 @@ AsyncCopy *follow_copy(HostGraph *host, ProvenanceTable *provenances, const Step
         for (int trip = 0; trip < trips; trip++)
             follow_trip(&walk, &search, start, trip == FIRST_TRIPS ? ANY_TRIP : trip, way);
     copy->is_never_awaited |= search.can_end && !search.is_awaited;
+    if (walk.has_distrusted_test && !copy->guess)
+        copy->guess = "a wait behind a flag in memory is taken to happen";
     arena_destroy(walk.evaluator.arena);
     return copy;
 }

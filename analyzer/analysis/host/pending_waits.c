@@ -66,8 +66,11 @@ bool apply_order(Walk *walk, Path *path, const Step *step)
 {
     PathPoint point = point_of(walk, path);
     PendingCopy state = *(const PendingCopy *)path->state, before = state;
-    if (may_wait_unseen(point, &state, step))
+    if (may_wait_unseen(point, &state, step)) {
+        if (step->kind == STEP_UNKNOWN_CALL)
+            ((CopySearch *)walk->context)->copy->guess = "a function out of sight is taken to wait for it";
         return false;
+    }
     state.followers = followers_after(point, state.followers, step);
     // A stream that waits for the copy may be on any device.
     state.is_elsewhere = is_elsewhere_after(walk, path, step) && !has_other_stream(state.followers);

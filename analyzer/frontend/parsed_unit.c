@@ -92,7 +92,12 @@ bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration)
         return false;
     CXFile file;
     clang_getExpansionLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, NULL);
-    return file && clang_File_isEqual(file, unit->invented_file);
+    if (!file || !clang_File_isEqual(file, unit->invented_file))
+        return false;
+    CXType type = clang_getCursorType(declaration);
+    bool is_number =
+        declaration.kind == CXCursor_VarDecl && type.kind == CXType_Int && clang_isConstQualifiedType(type);
+    return !is_number || !is_warp_size_name(clang_text(unit->arena, clang_getCursorSpelling(declaration)));
 }
 
 const Sources *parsed_sources(const ParsedUnit *unit)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "frontend/built_in_headers.h"
+#include "ir/semantics.h"
 #include "support/text.h"
 
 #define BOTH "__host__ __device__ "
@@ -77,9 +78,11 @@ static void write_declaration(Writer *writer, const Invention *invention, bool i
         write_type(writer, invention);
         break;
     case INVENTED_CONSTANT:
-        text_append(text, "static constexpr %s%s %s{%d};\n", invention->is_opaque ? "__device__ " : "", type,
-                    name,
-                    invention->is_flag ? 1 : ANY_VALUE + (invention->is_label ? ++writer->label_count : 0));
+        text_append(
+            text, "static constexpr %s%s %s{%d};\n", invention->is_opaque ? "__device__ " : "", type, name,
+            invention->is_flag        ? 1
+            : is_warp_size_name(name) ? WARP_SIZE
+                                      : ANY_VALUE + (invention->is_label ? ++writer->label_count : 0));
         break;
     case INVENTED_VARIABLE:
         text_append(text, "%s __device__ %s %s;\n", in_class ? "static" : "extern", type, name);

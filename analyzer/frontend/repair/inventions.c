@@ -10,6 +10,16 @@ static const char *qualify(Arena *arena, const char *scope, const char *name)
     return *scope ? text_format(arena, "%s::%s", scope, name) : name;
 }
 
+bool is_warp_size_name(const char *name)
+{
+    static const char *const endings[] = {"WARP_SIZE", "warp_size",        "WarpSize",
+                                          "WARPSIZE",  "THREADS_PER_WARP", "ThreadsPerWarp"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_with(name, endings[i]) && !strcasestr(name, "log") && !strcasestr(name, "half"))
+            return true;
+    return false;
+}
+
 const char *invention_qualified_name(Arena *arena, const Invention *invention)
 {
     return qualify(arena, invention->scope, invention->name);

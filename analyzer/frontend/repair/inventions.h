@@ -55,6 +55,9 @@ typedef struct {
 Invention *inventions_find(Arena *arena, const Inventions *inventions, const char *scope, const char *name);
 Invention *inventions_add(Arena *arena, Inventions *inventions, Invention invention);
 
+// WARP_SIZE, kWarpSize and their like are 32, which is no arbitrary value.
+bool is_warp_size_name(const char *name);
+
 // "a::b::name"
 const char *invention_qualified_name(Arena *arena, const Invention *invention);
 

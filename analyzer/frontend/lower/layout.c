@@ -56,8 +56,9 @@ int64_t layout_alignment(Lowering *lowering, const Layout *layout)
 // A row of unknown length still has to hold the indices beneath it.
 void layout_size_array(Layout *layout)
 {
-    enum { GUESSED_LENGTH = 4096 };
-    int64_t count = layout->count ? layout->count : GUESSED_LENGTH;
+    int64_t count = layout->count                       ? layout->count
+                    : layout->element->has_guessed_size ? GUESSED_ROWS
+                                                        : GUESSED_LENGTH;
     layout->size =
         layout->element->size > LARGEST_LAYOUT / count ? LARGEST_LAYOUT : layout->element->size * count;
     layout->has_guessed_size = !layout->count || layout->element->has_guessed_size;

@@ -97,7 +97,7 @@ Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXC
 // object.
 static int64_t stride_within_shared(Lowering *lowering, Operand base, CXCursor expression)
 {
-    enum { GUESSED_LENGTH = 4096, MOST_DIMENSIONS = 3 };
+    enum { MOST_DIMENSIONS = 3 };
     const Instruction *instructions = lowering->body.function->instructions.items,
                       *root = &instructions[base.reg];
     while (root->opcode == CODE_COMPUTE && root->operation == OP_ADD)

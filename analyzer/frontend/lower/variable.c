@@ -34,6 +34,8 @@ static Variable *attach_variable(Lowering *lowering, Binding *binding, CXCursor 
 {
     Variable *variable = new_variable(lowering, cursor_spelling(lowering, declaration), layout);
     variable->location = *cursor_name_location(lowering, declaration);
+    if (layout->kind == LAYOUT_ARRAY && cursor_mentions_invention(lowering, declaration))
+        variable->size = 0;
     binding->variable = variable;
     return variable;
 }

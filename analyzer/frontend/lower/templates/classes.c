@@ -1,7 +1,8 @@
 // Instantiating class templates: choosing a specialization, and laying out its members.
 #include "frontend/lower/templates/templates.h"
 
-enum { GAP_AFTER_GUESS = 1 << 26 };
+// In bytes, and far from any round number.
+enum { GAP_AFTER_GUESS = 16 * 12347 };
 
 static int64_t round_up(int64_t size, int64_t alignment)
 {

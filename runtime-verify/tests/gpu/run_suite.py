@@ -188,8 +188,9 @@ def suite_counts(setup: Setup) -> bool:
     source = HERE / "barrier_counts.cu"
     launches = read_run(findings_of(setup, source))["properties"]["launches"]
     launches.sort(key=lambda launch: launch["kernel"]["line"])
-    for launch, line in zip(launches, marked_verdicts(source)):
-        launch.update(kind="barrier-mismatch", sites=[{"role": "barrier", "file": source.name, "line": line}])
+    for index, line in enumerate(marked_verdicts(source)):
+        site = {"role": "barrier", "file": source.name, "line": line}
+        launches[index].update(kind="barrier-mismatch", sites=[site])
     results = [{"properties": {"replay": launch}} for launch in launches]
     return has_marked_verdicts(source, verify_results(setup, source.stem, results))
 

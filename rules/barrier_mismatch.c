@@ -18,7 +18,7 @@ static void word_count(Arena *arena, Finding *finding, const BarrierMismatch *mi
     finding->message = text_format(arena, "this barrier counts %" PRId64 " %s, but %s%" PRId64 " come",
                                    mismatch->expected, unit, is_short ? "only " : "", mismatch->actual);
     VECTOR_PUSH(arena, finding->witness,
-                is_short ? "every other thread is waiting elsewhere or has ended, so the kernel can hang"
+                is_short ? "no other thread comes to it, so the kernel can hang"
                          : "it opens before all of them are there, and the rest count towards its next use");
     finding->help =
         is_named(mismatch->site)

@@ -68,6 +68,10 @@ const Moment *arrival_moment(Encoder *encoder, const Moment *at_cause, Arrival a
 const Term *split_reaches(const Split *split, ThreadName thread, Arrival arrival, const void *sharing);
 const Term *split_only_first_reaches(const Split *split, Arrival arrival);
 
+// barrier_threads.c: adds to the wrong counts, and returns whether it found one. Otherwise it marks, by
+// Effect.id, the barriers whose count is just that of the warps that may come.
+bool bound_named_barriers(LaunchAnalysis *analysis, bool *is_decided_site);
+
 // early_return.c: fills in the harm, and narrows the goal and what was found to a case of it.
 bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found);
 

@@ -62,6 +62,22 @@ static bool is_reached_by_all(const CountSearch *search, const Block *block)
 
 // Data may decide for the whole block at once. Where it decides for some threads, the program may keep
 // several such decisions in step in a way that made-up data does not.
+static bool is_steered_by_guess(const CountSearch *search, const Run *run, const Block *block, bool *is_seen)
+{
+    FOR_EACH (each, search->slice->blocks[block->id].controllers) {
+        const Block *branch = *each;
+        if (is_seen[branch->id])
+            continue;
+        is_seen[branch->id] = true;
+        bool is_open = run->blocks[branch->id].is_reached &&
+                       (run->blocks[branch->id].decided_by || is_guessed(search, branch->condition));
+        if ((is_open && (differs_in_block(search, branch) || !is_reached_by_all(search, branch))) ||
+            is_steered_by_guess(search, run, branch, is_seen))
+            return true;
+    }
+    return false;
+}
+
 static const char *find_doubt(const CountSearch *search, const Run *run)
 {
     FOR_EACH (sync, search->analysis->kernel->syncs) {
@@ -74,14 +90,12 @@ static const char *find_doubt(const CountSearch *search, const Run *run)
             is_guessed(search, effect->operands[SYNC_OBJECT]))
             return "a barrier's count or place depends on a value that is not in sight";
     }
-    FOR_EACH (each, search->analysis->launch->graph->blocks) {
-        const Block *branch = *each;
-        if (!search->slice->blocks[branch->id].guards_sync || !run->blocks[branch->id].is_reached)
-            continue;
-        bool is_open = run->blocks[branch->id].decided_by || is_guessed(search, branch->condition);
-        if (is_open && (differs_in_block(search, branch) || !is_reached_by_all(search, branch)))
+    bool *is_seen =
+        ARENA_ARRAY(search->analysis->scratch, bool, search->analysis->launch->graph->blocks.count);
+    FOR_EACH (sync, search->analysis->kernel->syncs)
+        if ((is_counted(*sync) || is_block_barrier(*sync)) &&
+            is_steered_by_guess(search, run, (*sync)->block, is_seen))
             return "which threads arrive, or how often, depends on data or on a value that is not in sight";
-    }
     return NULL;
 }
 
@@ -180,19 +194,13 @@ static CountTrial try_launch(const CountSearch *search)
     return small;
 }
 
-static void log_open_sites(LaunchAnalysis *analysis, const CountTrial *trial)
+static EffectList open_sites(LaunchAnalysis *analysis, const bool *is_followed)
 {
-    bool *is_followed = ARENA_ARRAY(analysis->scratch, bool, (size_t)analysis->launch->graph->effect_count);
-    FOR_EACH (use, trial->run.barrier_uses)
-        is_followed[use->effect->id] = is_followed[use->effect->id] || (use->is_exact && !use->is_stuck);
-    FOR_EACH (sync, analysis->kernel->syncs) {
-        const char *doubt = trial->doubt ? trial->doubt
-                            : !is_followed[(*sync)->id]
-                                ? "the run of one block could not be followed as far as this barrier"
-                                : NULL;
-        if (is_counted(*sync) && doubt)
-            check_log_effect(analysis->log, *sync, OUTCOME_UNDECIDED, doubt);
-    }
+    EffectList open = {0};
+    FOR_EACH (sync, analysis->kernel->syncs)
+        if (is_counted(*sync) && !is_followed[(*sync)->id])
+            VECTOR_PUSH(analysis->scratch, open, *sync);
+    return open;
 }
 
 static void add_mismatch(const CountSearch *search, const CountTrial *trial)
@@ -236,8 +244,19 @@ void find_wrong_counts(LaunchAnalysis *analysis)
         search.space = setting_space(analysis_encoder(analysis, false), search.slice);
         trial = try_launch(&search);
     }
-    if (trial.mismatch.site)
+    if (trial.mismatch.site) {
         add_mismatch(&search, &trial);
-    else
-        log_open_sites(analysis, &trial);
+        return;
+    }
+    bool *is_followed = ARENA_ARRAY(analysis->scratch, bool, (size_t)analysis->launch->graph->effect_count);
+    FOR_EACH (use, trial.run.barrier_uses)
+        is_followed[use->effect->id] |= !trial.doubt && use->is_exact && !use->is_stuck;
+    if (!open_sites(analysis, is_followed).count || bound_named_barriers(analysis, is_followed))
+        return;
+    EffectList open = open_sites(analysis, is_followed);
+    // A kernel in another file may yet decide a helper's barrier.
+    FOR_EACH (site, open)
+        check_log_effect(analysis->log, *site, search.slice ? OUTCOME_UNDECIDED : OUTCOME_GUESSED,
+                         trial.doubt ? trial.doubt
+                                     : "the run of one block could not be followed as far as this barrier");
 }

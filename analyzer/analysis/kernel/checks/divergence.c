@@ -198,8 +198,11 @@ static bool examine(DivergenceSearch *search, Split split, Arrival arrival, Dive
     for (ThreadName thread = THREAD_FIRST; divergence->scope == SCOPE_WARP && thread <= THREAD_SECOND;
          thread++) {
         const Term *is_named = mask_names(encoder, moment, site->operands[SYNC_MASK], thread);
-        if (!is_named)
+        if (!is_named) {
+            note_doubt(search, site, OUTCOME_UNDECIDED,
+                       "a branch parts the warp before it, and its mask is not known");
             return false;
+        }
         split.goal = term_and(encoder->terms, split.goal,
                               term_and(encoder->terms, is_named, mask_fits(encoder, moment, site)));
     }

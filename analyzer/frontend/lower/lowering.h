@@ -23,6 +23,7 @@ typedef struct TemplateScope TemplateScope;
 // An array of unknown length is longer than any thread's index, and yet a struct of several has to fit in
 // the few megabytes that the analyses allow a shared object.
 enum { GUESSED_LENGTH = 1056, GUESSED_ROWS = 128 };
+enum { GAP_AFTER_GUESS = 16 * 12347 };    // in bytes, and far from any round number
 #define LARGEST_LAYOUT (INT64_C(1) << 48) // guessed sizes stop here, so that they cannot overflow
 
 // A field or base of a class that clang has not laid out.

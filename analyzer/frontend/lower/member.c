@@ -1,4 +1,5 @@
 // Lowering the expressions that select a part of an object: members and subscripts.
+#include "frontend/lower/device_lowering.h"
 #include "frontend/lower/templates/templates.h"
 
 Register lower_this(Lowering *lowering)
@@ -61,6 +62,31 @@ Operand lower_member(Lowering *lowering, CXCursor cursor)
     return lower_member_of(lowering, lower_member_object(lowering, cursor), member, cursor);
 }
 
+// The member's name stands for its offset, but each member of a shared variable gets a stretch of its own.
+static Register unknown_member_address(Lowering *lowering, Register object, const char *name)
+{
+    const Instruction *instructions = lowering->body.function->instructions.items,
+                      *root = &instructions[object];
+    int64_t offset = 0;
+    if (root->opcode == CODE_COMPUTE && root->operation == OP_ADD &&
+        register_constant(lowering, root->operands[1], &offset))
+        root = &instructions[root->operands[0]];
+    const Variable *variable = root->variable;
+    if (!variable || variable->storage != STORAGE_SHARED || !variable->is_scalar)
+        return emit_binary(lowering, OP_ADD, POINTER_SCALAR, object,
+                           emit_symbol(lowering, LONG_SCALAR, name));
+    void **slot = map_pair_slot(lowering->arena, &lowering->offsets, variable, lowering);
+    Map *members = *slot = *slot ? *slot : ARENA_NEW(lowering->arena, Map);
+    const char *key = text_format(lowering->scratch, "%lld%s", (long long)offset, name);
+    int64_t *start = map_get_text(members, key);
+    if (!start) {
+        start = arena_copy(lowering->arena, &(int64_t){((int64_t)members->count + 1) * GAP_AFTER_GUESS},
+                           sizeof *start);
+        map_put_text(lowering->arena, members, key, start);
+    }
+    return emit_offset(lowering, emit_address(lowering, variable), *start);
+}
+
 Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXCursor cursor)
 {
     if (!clang_isDeclaration(member.kind)) {
@@ -80,8 +106,7 @@ Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXC
     }
     if (member.kind != CXCursor_FieldDecl) {
         const char *name = text_format(lowering->arena, ".%s", cursor_last_word(lowering, cursor));
-        Register address = emit_binary(lowering, OP_ADD, POINTER_SCALAR, operand_address(lowering, object),
-                                       emit_symbol(lowering, LONG_SCALAR, name));
+        Register address = unknown_member_address(lowering, operand_address(lowering, object), name);
         return make_place(address, layout_of_value(lowering, cursor));
     }
     note_axis(lowering, object, layout_member_offset(lowering, object.layout, member));

@@ -1,9 +1,6 @@
 // Instantiating class templates: choosing a specialization, and laying out its members.
 #include "frontend/lower/templates/templates.h"
 
-// In bytes, and far from any round number.
-enum { GAP_AFTER_GUESS = 16 * 12347 };
-
 static int64_t round_up(int64_t size, int64_t alignment)
 {
     return (size + alignment - 1) / alignment * alignment;

@@ -20,7 +20,8 @@ static void add_name(Lowering *lowering, StringList *names, const Token *selecto
 }
 
 // What the template selects from the parameter, and from the variables of that type.
-static StringList selected_names(Lowering *lowering, CXCursor declaration, const char *parameter)
+static StringList selected_names(Lowering *lowering, CXCursor declaration, const char *parameter,
+                                 bool *has_variable)
 {
     enum { MOST_VARIABLES = 8 };
     const Token *first = cursor_first_token(lowering, declaration), *variables[MOST_VARIABLES];
@@ -32,8 +33,10 @@ static StringList selected_names(Lowering *lowering, CXCursor declaration, const
         if (at->kind != TOKEN_NAME || token_is_any(at - 1, ". -> ::"))
             continue;
         for (size_t i = 0; i < count && token_is_any(at + 1, ". ->"); i++)
-            if (is_same_word(at, variables[i]))
+            if (is_same_word(at, variables[i])) {
                 add_name(lowering, &names, at + 1);
+                *has_variable = true;
+            }
         if (!token_is(at, parameter))
             continue;
         const Token *after = at + 1;
@@ -49,10 +52,11 @@ static StringList selected_names(Lowering *lowering, CXCursor declaration, const
 
 const Layout *guess_class(Lowering *lowering, CXCursor declaration, const char *parameter)
 {
-    StringList names = selected_names(lowering, declaration, parameter);
-    // Names such as `x` and `type` are also members of the libraries' classes.
-    bool is_telling = names.count > 1 || (names.count && !text_equal(names.items[0], "type") &&
-                                          !text_equal(names.items[0], "value"));
+    bool has_variable = false;
+    StringList names = selected_names(lowering, declaration, parameter, &has_variable);
+    // One nested name, such as `type`, says little, and names such as `x` are also those of libraries'
+    // members.
+    bool is_telling = names.count > 1 || has_variable;
     bool has_long_name = false;
     FOR_EACH (name, names)
         has_long_name |= strlen(*name) > 2 && !text_equal(*name, "size") && !text_equal(*name, "data");

@@ -21,7 +21,7 @@ typedef struct {
     Allocations memory;
 } WatchedCall;
 
-void host_watch_before_call(WatchedCall *watched);
-void host_watch_after_call(const WatchedCall *watched);
+void host_watch_before_call(WatchedCall *current);
+void host_watch_after_call(const WatchedCall *current);
 
 #endif

@@ -174,7 +174,7 @@ static SarifFindings find_in(const char *file)
 // Returns what the evidence would say of how it was compiled, or why it cannot run.
 static const char *prepare(Replayer *replayer, const SarifFinding *finding, ProbedLaunch *launch)
 {
-    BuiltProgram program;
+    BuiltProgram program = {0};
     const char *problem = finding_is_host(finding) ? own_code_build(replayer->toolkit, replayer->root,
                                                                     finding->replay, CAPABILITY, &program)
                                                    : replay_prepare(test_arena(), replayer, finding, launch);
@@ -191,7 +191,7 @@ START_TEST(findings_are_cut_out_of_a_file_that_nvcc_rejects)
     Toolkit toolkit = open_toolkit();
     Replayer replayer = {.toolkit = &toolkit, .root = findings.root, .capability = CAPABILITY};
     FOR_EACH (finding, findings.list) {
-        ProbedLaunch launch;
+        ProbedLaunch launch = {0};
         text = strstr(text, mark) + strlen(mark);
         ASSERT_HAS(prepare(&replayer, finding, &launch),
                    text_copy_bytes(test_arena(), text, strcspn(text, "\n")));
@@ -231,7 +231,7 @@ START_TEST(a_host_function_gets_arguments_of_each_kind)
     SarifFindings findings = find_in("host.cu");
     Toolkit toolkit = open_toolkit();
     Replayer replayer = {.toolkit = &toolkit, .root = findings.root};
-    ck_assert_str_eq(prepare(&replayer, findings.list.items, NULL),
+    ck_assert_str_eq(prepare(&replayer, findings.list.items, &(ProbedLaunch){0}),
                      " ('Owner::read' was called with made-up arguments)");
     findings_close(&findings);
     toolkit_close(&toolkit);

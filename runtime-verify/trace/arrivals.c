@@ -18,7 +18,7 @@ typedef struct {
     TracedMismatch worst;
 } BarrierTally;
 
-static void note(BarrierTally *barrier, MismatchKind kind, const TraceEvent *event, unsigned arrived)
+static void note(BarrierTally *barrier, ArrivalFault kind, const TraceEvent *event, unsigned arrived)
 {
     if (kind > barrier->worst.kind || (kind == MISMATCH_TOO_MANY && kind == barrier->worst.kind))
         barrier->worst = (TracedMismatch){kind, event, barrier->init, barrier->expected, arrived, 0};

@@ -10,10 +10,10 @@ typedef enum {
                          // wait
     MISMATCH_TOO_MANY,   // more threads came between two of the block's barriers than one phase takes
     MISMATCH_BEFORE_INIT // nothing orders a use after the initialization
-} MismatchKind;
+} ArrivalFault;
 
 typedef struct {
-    MismatchKind kind;
+    ArrivalFault kind;
     const TraceEvent *event; // the use that shows it
     const TraceEvent *init;  // or NULL
     unsigned expected, arrived;

@@ -43,13 +43,13 @@ static const char *const names[] = {NULL,
                                     "cuMemFree_v2"};
 enum { NAME_COUNT = sizeof names / sizeof *names };
 static bool is_enabled[NAME_COUNT];
-static CUpti_CallbackFunc subscriber;
+static CUpti_CallbackFunc subscribed;
 static _Thread_local bool is_in_callback;
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback, void *user)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback, void *userdata)
 {
-    *handle = user;
-    subscriber = callback;
+    *subscriber = userdata;
+    subscribed = callback;
     return CUPTI_SUCCESS;
 }
 
@@ -59,10 +59,10 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t cbid, con
     return *name ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }
 
-CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle handle, CUpti_CallbackDomain domain,
-                                CUpti_CallbackId cbid)
+CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle subscriber,
+                                CUpti_CallbackDomain domain, CUpti_CallbackId cbid)
 {
-    (void)handle;
+    (void)subscriber;
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
         is_enabled[cbid] = enable;
     return CUPTI_SUCCESS;
@@ -85,7 +85,7 @@ static CUresult call_back(const char *name, CUpti_ApiCallbackSite site, const vo
     is_in_callback = true;
     for (CUpti_CallbackId id = 1; id < NAME_COUNT; id++)
         if (is_enabled[id] && strcmp(names[id], name) == 0)
-            subscriber(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
+            subscribed(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
     is_in_callback = false;
     return result;
 }

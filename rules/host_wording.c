@@ -92,6 +92,12 @@ static const char *leading_object(Arena *arena, const char *source)
     return length > 0 && length <= LONGEST_NAME ? text_copy_bytes(arena, source, length) : NULL;
 }
 
+const char *argument_object(Arena *arena, const Step *step, const Value *argument)
+{
+    const char *source = written_argument(step, argument);
+    return source ? leading_object(arena, source) : NULL;
+}
+
 static const char *variable_name(const Value *value)
 {
     const Variable *variable = value_variable(value);

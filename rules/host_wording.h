@@ -19,6 +19,9 @@ const Frame *common_frame(const Step *left, const Step *right);
 // Where a step is, or the call in `frame` that leads to it.
 Location location_in(const Step *step, const Frame *frame);
 
+// The object that a call's argument starts with, as it is written; or NULL.
+const char *argument_object(Arena *arena, const Step *step, const Value *argument);
+
 // In quotes where they have a name in the source, and otherwise described.
 const char *buffer_name(Arena *arena, const Step *copy, const Frame *frame);
 const char *stream_name(Arena *arena, const Step *step, const Frame *frame);

@@ -15,6 +15,7 @@ static const char *memory_name(Arena *arena, const StreamRace *race)
 {
     const char *name = race->kind == RACE_WITH_TENSOR_END ? dropped_variable(race->later) : NULL;
     name = name ? name : device_buffer_name(race->memory);
+    name = name ? name : argument_object(arena, race->earlier, race->memory->range.address);
     return name                                 ? text_format(arena, "'%s'", name)
            : race->kind == RACE_WITH_TENSOR_END ? "a tensor"
                                                 : "device memory";

@@ -200,31 +200,35 @@ Provenance provenance_of(ProvenanceTable *provenances, HostGraph *host, const Li
     return clue_for(provenances, host, pointer, 4).origin;
 }
 
-// The object that holds a stream of unknown origin, or NULL.
-static const void *unexplained_holder(ProvenanceTable *provenances, HostGraph *host, const LinearForm *stream)
-{
-    const Atom *atom = form_atom(stream);
-    if (!atom || atom->operation != OP_LOAD ||
-        provenance_of(provenances, host, stream).stream != STREAM_UNKNOWN)
-        return NULL;
-    const Atom *root = form_root(atom->operands[0]);
-    bool is_global =
-        root && root->operation == OP_ADDRESS && root->value->object->variable->storage == STORAGE_STATIC;
-    return is_global ? (const void *)host : root ? root : atom;
-}
-
-static const void *object_holding(const LinearForm *stream)
+static const Atom *object_holding(const LinearForm *stream)
 {
     const Atom *atom = form_atom(stream);
     return atom && atom->operation == OP_LOAD ? form_root(atom->operands[0]) : NULL;
 }
 
+// What a stream of unknown origin is kept with, or NULL. The globals count as one object. A local object's
+// streams would have been created in sight, so each of its fields stands alone, unless it is an array.
+static const void *unexplained_holder(ProvenanceTable *provenances, HostGraph *host, const LinearForm *stream)
+{
+    const Atom *atom = form_atom(stream), *root = object_holding(stream);
+    if (!atom || atom->operation != OP_LOAD ||
+        provenance_of(provenances, host, stream).stream != STREAM_UNKNOWN)
+        return NULL;
+    const Variable *variable = root && root->operation == OP_ADDRESS ? root->value->object->variable : NULL;
+    if (variable && variable->storage == STORAGE_STATIC)
+        return host;
+    return root && (!variable || variable->arrays.count > 0) ? root : atom;
+}
+
 bool are_distinct_streams(ProvenanceTable *provenances, HostGraph *host, const LinearForm *left,
                           const LinearForm *right)
 {
-    return unexplained_holder(provenances, host, left) == unexplained_holder(provenances, host, right) ||
-           (object_holding(left) && object_holding(left) == object_holding(right)) ||
-           is_default_stream(left) || is_default_stream(right);
+    const void *holders[] = {unexplained_holder(provenances, host, left),
+                             unexplained_holder(provenances, host, right)};
+    bool is_beside_a_new_one =
+        (!holders[0] || !holders[1]) && object_holding(left) && object_holding(left) == object_holding(right);
+    return holders[0] == holders[1] || is_beside_a_new_one || is_default_stream(left) ||
+           is_default_stream(right);
 }
 
 static void collect_creation(ProvenanceTable *provenances, HostGraph *host, const Step *step)

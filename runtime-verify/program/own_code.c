@@ -31,7 +31,6 @@ static const char *link_program(const Toolkit *toolkit, const char *root, String
     return toolkit_run(toolkit, root, &arguments);
 }
 
-// For a finding that does not say which function it is in.
 static const char *build_own_main(const Toolkit *toolkit, const char *root, const json_t *unit,
                                   unsigned capability, const char *program)
 {
@@ -87,6 +86,43 @@ static bool has_equal(const json_t *left, const json_t *right, const char *membe
     return first == second || json_equal(first, second);
 }
 
+// Runs the program until it has confirmed the findings, and leaves in the list those that it has not.
+static void run_program(const Toolkit *toolkit, const char *root, const BuiltProgram *built,
+                        const TpvOptions *options, SarifFindingList *open)
+{
+    Arena *arena = toolkit->arena;
+    for (int variant = 0; open->count && variant < (built->takes_variant ? VARIANT_COUNT : 1); variant++) {
+        const char *command[] = {built->path, built->takes_variant ? text_format(arena, "%d", variant) : NULL,
+                                 NULL};
+        // A function that gets made-up arguments does not start among the user's files.
+        WatchedProgram program = {.command = command,
+                                  .folder = built->takes_variant ? toolkit->scratch : root,
+                                  .cuda_path = options->cuda_path,
+                                  .findings = *open,
+                                  .seconds = options->seconds ? options->seconds : PROGRAM_SECONDS,
+                                  .is_hidden = true};
+        GpuVerdict *best = ARENA_ARRAY(arena, GpuVerdict, open->count);
+        for (size_t i = 0; i < open->count; i++)
+            best[i] = open->items[i]->verdict;
+        watch_program(arena, &program);
+        *open = (SarifFindingList){0};
+        for (size_t i = 0; i < program.findings.count; i++) {
+            SarifFinding *finding = program.findings.items[i];
+            finding->verdict.evidence = text_format(arena, "%s%s", finding->verdict.evidence, built->note);
+            verdict_keep_best(&best[i], finding->verdict);
+            finding->verdict = best[i];
+            if (finding->verdict.status != VERDICT_CONFIRMED)
+                VECTOR_PUSH(arena, *open, finding);
+        }
+    }
+}
+
+static bool may_have_main(Arena *arena, const char *root, const json_t *unit)
+{
+    const char *text = file_read(arena, path_join(arena, root, member_text(unit, "file", "")), NULL);
+    return text && (strstr(text, "main(") || strstr(text, "main ("));
+}
+
 void own_code_run(const Toolkit *toolkit, SarifFindings *findings, const SarifFinding *first,
                   const TpvOptions *options, unsigned capability)
 {
@@ -101,29 +137,12 @@ void own_code_run(const Toolkit *toolkit, SarifFindings *findings, const SarifFi
             VECTOR_PUSH(arena, open, finding);
         }
     }
-    for (int variant = 0; !problem && open.count && variant < (built.takes_variant ? VARIANT_COUNT : 1);
-         variant++) {
-        const char *command[] = {built.path, built.takes_variant ? text_format(arena, "%d", variant) : NULL,
-                                 NULL};
-        // A function that gets made-up arguments does not get to write among the user's files.
-        WatchedProgram program = {.command = command,
-                                  .folder = built.takes_variant ? toolkit->scratch : findings->root,
-                                  .cuda_path = options->cuda_path,
-                                  .findings = open,
-                                  .seconds = options->seconds ? options->seconds : PROGRAM_SECONDS,
-                                  .is_hidden = true};
-        GpuVerdict *best = ARENA_ARRAY(arena, GpuVerdict, open.count);
-        for (size_t i = 0; i < open.count; i++)
-            best[i] = open.items[i]->verdict;
-        watch_program(arena, &program);
-        open = (SarifFindingList){0};
-        for (size_t i = 0; i < program.findings.count; i++) {
-            SarifFinding *finding = program.findings.items[i];
-            finding->verdict.evidence = text_format(arena, "%s%s", finding->verdict.evidence, built.note);
-            verdict_keep_best(&best[i], finding->verdict);
-            finding->verdict = best[i];
-            if (finding->verdict.status != VERDICT_CONFIRMED)
-                VECTOR_PUSH(arena, open, finding);
-        }
-    }
+    if (!problem)
+        run_program(toolkit, findings->root, &built, options, &open);
+    // The file's main may reach the function in a way that tpcheck did not see, and with real arguments.
+    const json_t *unit = json_object_get(first->replay, "unit");
+    if (open.count && source_entry_kind(first->replay) == ENTRY_HOST_FUNCTION &&
+        may_have_main(arena, findings->root, unit) &&
+        !build_own_main(toolkit, findings->root, unit, capability, built.path))
+        run_program(toolkit, findings->root, &(BuiltProgram){built.path, "", false}, options, &open);
 }

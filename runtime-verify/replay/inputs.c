@@ -132,11 +132,9 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
         if (read->variable && read->is_pointer)
             VECTOR_PUSH(arena, inputs->variables, *each);
         InputField *given = field_over(inputs, read);
-        // An address may also travel as an integer.
-        bool may_replace = is_invented || (given && read->is_pointer && !given->has_value);
         if (read->variable || read->size > sizeof(int64_t) ||
             read->offset > PARAMETER_BYTES - sizeof(int64_t) ||
-            (given && !(may_replace && contradicts(read, given))))
+            (given && !(is_invented && contradicts(read, given))))
             continue;
         bool keeps_value = given && given->offset == read->offset && given->has_value && !read->is_pointer;
         InputField field = {.name = given ? given->name : "an argument",

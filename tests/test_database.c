@@ -93,7 +93,8 @@ START_TEST(a_header_borrows_from_its_includer_and_each_build_of_a_file_counts)
     ASSERT_STATUS(run_tpcheck("--no-toolkit src/kernel.cuh"), 1);
     put_database(ENTRY("src/a.cu", "nvcc -c src/a.cu") ",\n" ENTRY("src/a.cu",
                                                                    "nvcc " FLAGS "-arch=sm_80 -c src/a.cu"));
-    ASSERT_HAS(run_tpcheck("--no-toolkit").errors, "1 warning; checked 1 of 1 barrier in 1 file\n");
+    ASSERT_HAS(run_tpcheck("--no-toolkit").errors,
+               "1 warning; checked 1 of 1 barrier and 1 of 1 kernel in 1 file\n");
 }
 END_TEST
 

@@ -186,9 +186,8 @@ static void *record_shared(ModuleRecord *state, void *address, StoredShape shape
                                            : arena_allocate(record->written.arena, shapes[shape].size);
         VECTOR_PUSH(state->scratch, state->objects, (SharedObject){address, shape});
     }
-    return number && state->objects.items[number - 1].shape == shape
-               ? state->objects.items[number - 1].address
-               : NULL;
+    const SharedObject *object = number && state->objects.items ? &state->objects.items[number - 1] : NULL;
+    return object && object->shape == shape ? object->address : NULL;
 }
 
 static void record_object(ModuleRecord *state, StoredShape shape, void *object);

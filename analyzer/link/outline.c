@@ -4,7 +4,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include "support/tokens.h"
 
@@ -31,27 +30,6 @@ typedef struct {
     VECTOR(OpenScope) scopes;
     VECTOR(LineSpan) pass_groups;
 } Outliner;
-
-NameHash name_hash(const char *name, size_t length)
-{
-    NameHash hash = (NameHash)XXH3_64bits(name, length) & ~(NameHash)USE_IS_CALL;
-    return hash ? hash : 2;
-}
-
-NameHash hash_of_owner(const char *name)
-{
-    const char *owner = NULL;
-    for (const char *colons; (colons = strstr(name, "::")); name = colons + strlen("::"))
-        owner = name;
-    return owner ? name_hash(owner, (size_t)(name - owner) - strlen("::")) : 0;
-}
-
-NameHash hash_of_function(const char *name)
-{
-    const char *colon = strrchr(name, ':'), *last = colon ? colon + 1 : name;
-    last += *last == '~';
-    return colon && text_starts_with(last, "operator") ? hash_of_owner(name) : name_hash(last, strlen(last));
-}
 
 static NameHash hash_of(const Token *token)
 {
@@ -400,39 +378,4 @@ Outline outline_of_text(Arena *arena, const char *text, size_t size)
     KEEP(arena, outline->wrappers);
     arena_destroy(outliner.scratch);
     return *outline;
-}
-
-// Arrays with no pointers are stored as they are, since every run reads those of the whole repository.
-static void *record_array(Record *record, void *items, size_t *count, size_t item_size)
-{
-    items = record_items(record, items, count, item_size);
-    size_t size = *count * item_size;
-    if (!record->is_reading && size) {
-        text_append_bytes(&record->written, items, size);
-    } else if (size > (size_t)(record->end - record->next)) {
-        record->is_damaged = true;
-        *count = 0;
-    } else if (size) {
-        memcpy(items, record->next, size);
-        record->next += size;
-    }
-    return items;
-}
-
-#define RECORD_ARRAY(record, vector)                                                                         \
-    ((vector).items = record_array(record, (vector).items, &(vector).count, sizeof *(vector).items))
-
-void record_outline(Record *record, Outline *outline)
-{
-    RECORD_MEMBER(record, outline->is_unreadable, true);
-    RECORD_MEMBER(record, outline->mentions_cuda, true);
-    RECORD_MEMBER(record, outline->hints_at_cuda, true);
-    RECORD_MEMBER(record, outline->has_main, true);
-    RECORD_MEMBER(record, outline->has_conditions, true);
-    RECORD_MEMBER(record, outline->computes_with_architecture, true);
-    record_strings(record, &outline->includes);
-    RECORD_ARRAY(record, outline->definitions);
-    RECORD_ARRAY(record, outline->uses);
-    RECORD_ARRAY(record, outline->declarations);
-    RECORD_ARRAY(record, outline->wrappers);
 }

@@ -2,15 +2,9 @@
 #ifndef TPCHECK_LINK_OUTLINE_H
 #define TPCHECK_LINK_OUTLINE_H
 
+#include "link/names.h"
 #include "link/traits.h"
 #include "support/record.h"
-
-// Of an unqualified name. The lowest bit is clear, and it is never zero.
-typedef uint32_t NameHash;
-typedef VECTOR(NameHash) NameHashes;
-
-// Set in a use that is a call.
-enum { USE_IS_CALL = 1 };
 
 // A function or a macro. The last of each file stands for the code outside them, and has no name.
 typedef struct {
@@ -36,12 +30,6 @@ typedef struct {
     NameHashes declarations; // of functions, with no body
     NameHashes wrappers;     // macros and functions that are given a call of the runtime as an argument
 } Outline;
-
-NameHash name_hash(const char *name, size_t length);
-
-// Of a function with a qualified name, as its definition has it; and of its class or namespace, or 0.
-NameHash hash_of_function(const char *name);
-NameHash hash_of_owner(const char *name);
 
 // The text must end with a NUL, which the size does not count.
 Outline outline_of_text(Arena *arena, const char *text, size_t size);

@@ -16,9 +16,15 @@ static bool is_of_interest(const Relevance *relevance, Location location)
            (map_get_text(relevance->named, location.path) || map_get_text(&relevance->own, location.path));
 }
 
+static bool is_newly_included(const Job *job, Location location)
+{
+    return location.path && !string_list_contains(&job->base->result.user_files, location.path);
+}
+
 static bool is_in_focus(const Relevance *relevance, Location location)
 {
-    return locations_hold(relevance->job->variant.focus, location);
+    const Job *job = relevance->job;
+    return locations_hold(job->variant.focus, location) || is_newly_included(job, location);
 }
 
 static bool has_error_at(const Job *job, Location location)
@@ -70,7 +76,9 @@ static void keep_what_a_guess_shows(const Relevance *relevance, Job *job)
     KEEP_IF(job->variant.focus, lines, !is_misbuilt(job, *lines));
     KEEP_IF(result->findings, finding, shows(relevance, finding, is_in_focus));
     KEEP_IF(result->sites, site, site->outcome == OUTCOME_CHECKED && is_in_focus(relevance, site->location));
-    result->problems.count = result->limits.count = result->checked_functions.count = 0;
+    // A launch that a guess enables must not clear what the unit's own flags show.
+    KEEP_IF(result->checked_functions, function, is_newly_included(job, function->location));
+    result->problems.count = result->limits.count = 0;
 }
 
 bool keep_what_is_relevant(Arena *arena, const Map *named, Job *job)

@@ -310,9 +310,13 @@ void schedule_run(Project *project, Plan *plan)
     run_waves(&scheduler);
     runner_close(&scheduler.runner);
     interrupts_release(&before);
+    // Backwards, since a configuration is compared with its base, which came before it.
+    for (size_t i = scheduler.added.count; i > 0; i--)
+        if (!keep_what_is_relevant(project->arena, &scheduler.named, scheduler.added.items[i - 1]))
+            scheduler.added.items[i - 1] = NULL;
     FOR_EACH (job, plan->jobs)
         keep_what_is_relevant(project->arena, &scheduler.named, job);
     FOR_EACH (job, scheduler.added)
-        if (keep_what_is_relevant(project->arena, &scheduler.named, *job))
+        if (*job)
             VECTOR_PUSH(project->arena, plan->jobs, **job);
 }

@@ -75,6 +75,21 @@ void run() { k<1><<<1, 64>>>(40); }
     expect_clean kernel.cuh
 }
 
+scenario_a_header_is_checked_with_the_launch_beside_its_disabled_include() {
+    write kernel.cuh <<<"__global__ void k(int n) { $bug }"
+    write main.cu <<'END'
+#ifdef USE_CUDA
+#include "kernel.cuh"
+void run() { k<<<1, 64>>>(64); }
+#endif
+END
+    expect_clean kernel.cuh
+    expect_clean .
+    sed -i 's/(64)/(40)/' main.cu
+    expect_finding divergent-barrier kernel.cuh kernel.cuh
+    expect_said 'threads 0-39 arrive'
+}
+
 scenario_disabled_host_code_is_checked() {
     write fetch.cu <<END
 float fetch(float *host, const float *device, cudaStream_t stream)

@@ -11,6 +11,15 @@ static bool is_named(const Effect *site)
     return site->kind == EFFECT_SYNC && site->instruction->sync.kind == SYNC_NAMED;
 }
 
+// The initialization is usually in a wrapper, and any of the calls that lead there may give the count.
+static void remark_on_count(Arena *arena, Finding *finding, const Effect *init, const Effect *site)
+{
+    const Frame *common = frame_in_common(init->frame, site->frame);
+    add_remark(arena, finding, location_in_frame(init, common), true, "its count is set here");
+    for (const Frame *frame = init->frame; frame != common && frame->caller != common; frame = frame->caller)
+        add_remark(arena, finding, *frame->call, false, "by way of this call");
+}
+
 static void word_count(Arena *arena, Finding *finding, const BarrierMismatch *mismatch)
 {
     const char *unit = is_named(mismatch->site) ? "threads" : "arrivals";
@@ -37,9 +46,10 @@ static void word_count(Arena *arena, Finding *finding, const BarrierMismatch *mi
         VECTOR_LAST(finding->witness) =
             "so it completes without those that wait for them, and orders nothing";
     }
-    if (mismatch->other)
-        add_remark(arena, finding, mismatch->other->location, !is_named(mismatch->site),
-                   is_named(mismatch->site) ? "the same barrier is used here" : "its count is set here");
+    if (mismatch->other && is_named(mismatch->site))
+        remark_on_effect(arena, finding, mismatch->other, mismatch->site, "the same barrier is used here");
+    else if (mismatch->other)
+        remark_on_count(arena, finding, mismatch->other, mismatch->site);
     remark_on_launch(arena, finding, mismatch->witness.launch, "the block's size is set here");
 }
 

@@ -95,6 +95,26 @@ static bool may_meet(const WarpVisit *visit, const WarpVisit *other)
            (!other->has_operands || (other->id == visit->id && other->count == visit->count));
 }
 
+// Of two places whose warps can only meet each other, all have to fit into the count.
+static bool is_crowded_pair(const NamedSites *named, const WarpVisit *visit, int64_t most)
+{
+    int64_t places = 0, total = 0, fewest = most;
+    for (size_t i = 0; i < named->sites.count; i++) {
+        int64_t warps = 0;
+        for (int warp = 0; warp < named->warp_count; warp++) {
+            const WarpVisit *other = &named->visits[i * (size_t)named->warp_count + (size_t)warp];
+            if (may_meet(visit, other) && (!other->has_operands || other->reaches < HOLDS_IF_ALL_DO))
+                return false;
+            warps += may_meet(visit, other);
+        }
+        places += warps > 0;
+        total += warps;
+        fewest = warps && warps < fewest ? warps : fewest;
+    }
+    return places == 2 && total == most && fewest * WARP_SIZE < visit->count &&
+           total * WARP_SIZE > visit->count;
+}
+
 static bool judge_visit(const NamedSites *named, size_t site, const WarpVisit *visit,
                         BarrierMismatch *mismatch)
 {
@@ -110,6 +130,7 @@ static bool judge_visit(const NamedSites *named, size_t site, const WarpVisit *v
         most += may_come;
     }
     named->is_open[site] |= most * WARP_SIZE != visit->count;
+    together = is_crowded_pair(named, visit, most) ? most : together;
     bool is_short = most * WARP_SIZE < visit->count;
     *mismatch = (BarrierMismatch){.kind = is_short ? MISMATCH_TOO_FEW : MISMATCH_TOO_MANY,
                                   .site = named->sites.items[site],

@@ -92,13 +92,16 @@ static void walk_sources(SourceWalk *walk, const char *folder, bool is_top)
         walk_sources(walk, *below, false);
 }
 
-// Empty for a folder that is too large, since a part would depend on the order of the entries.
-static StringList list_sources(Arena *arena, const char *repository)
+// A part of a folder would depend on the order of its entries. So for one that is too large, the folder of
+// the named paths has to do.
+static StringList list_sources(Arena *arena, const char *repository, const char *named)
 {
     bool is_git = access(path_join(arena, repository, ".git"), F_OK) == 0;
     SourceWalk walk = {.arena = arena, .entries_left = is_git ? MOST_ENTRIES : MOST_ENTRIES_WITHOUT_GIT};
     walk_sources(&walk, repository, true);
-    walk.paths.count = walk.entries_left ? walk.paths.count : 0;
+    const char *below = path_below(named, repository);
+    if (!walk.entries_left)
+        return below && *below ? list_sources(arena, named, named) : (StringList){0};
     words_sort(&walk.paths);
     return walk.paths;
 }
@@ -164,7 +167,7 @@ static OutlinedFiles outline_repository(Project *project, const char *repository
     Arena *arena = project->arena, *scratch = arena_create();
     const char *stored_path = index_path(project, repository);
     StoredOutlines old = load_outlines(project, scratch, stored_path), current = {0};
-    StringList paths = list_sources(scratch, repository);
+    StringList paths = list_sources(scratch, repository, project->main_folder);
     OutlinedFiles files = {0};
     size_t next = 0, kept = 0;
     time_t now = time(NULL);

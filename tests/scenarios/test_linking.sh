@@ -218,6 +218,15 @@ scenario_each_fixture_alone_gives_what_the_tree_gives() {
     ((count >= 6)) || fail "only $count files"
 }
 
+scenario_a_huge_working_directory_still_links_the_named_folder() {
+    rm -rf .git
+    mkdir clutter
+    (cd clutter && seq 20001 | xargs touch)
+    write_fetch src/main.cu 'void finish();' "$download finish();"
+    write src/finish.cu <<<'void finish() { cudaDeviceSynchronize(); }'
+    expect_clean src/main.cu
+}
+
 scenario_shards_agree_with_one_run() {
     write a.cuh <<<"__global__ void mark$tiles"
     write b.cu <<<'#include "a.cuh"

@@ -94,9 +94,9 @@ void check_grid_sync_assumption(RuleContext *context)
         Location write =
             location_in_frame(conflict->write, frame_in_common(conflict->write->frame, read.frame));
         add_remark(arena, &finding, write, true, "the write is here");
-        (conflict->lacks_barrier ? word_missing_barrier
-         : conflict->ticket      ? word_missing_fence
-                                 : word_missing_order)(arena, &finding, conflict, buffer);
+        (!conflict->ticket         ? word_missing_order
+         : conflict->lacks_barrier ? word_missing_barrier
+                                   : word_missing_fence)(arena, &finding, conflict, buffer);
         FOR_EACH (other, conflict->other_reads)
             remark_on_effect(arena, &finding, *other, conflict->read, "this read has the same problem");
         VECTOR_PUSH(arena, finding.witness, describe_setting(arena, witness, true));

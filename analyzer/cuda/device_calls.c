@@ -303,7 +303,7 @@ static const DeviceCall calls[] = {
 };
 // clang-format on
 
-static bool is_listed(const char *names, const char *name)
+bool device_name_is_listed(const char *names, const char *name)
 {
     for (size_t length = 0; *names; names += length + (names[length] == ' ')) {
         length = strcspn(names, " ");
@@ -320,7 +320,7 @@ const DeviceCall *device_call_find(const char *scope, const char *name, size_t a
     const DeviceCall *found = NULL;
     for (const DeviceCall *row = calls; row < calls + COUNT_OF(calls); row++) {
         if (!*scope != !*row->scope || (*row->scope != '*' && *row->scope != *scope) ||
-            !is_listed(row->names, name) || fnmatch(row->scope, scope, 0) != 0)
+            !device_name_is_listed(row->names, name) || fnmatch(row->scope, scope, 0) != 0)
             continue;
         // A later row is another overload only if it has the same scope.
         if (found && (!text_equal(found->scope, row->scope) || row->names[strlen(row->names) - 1] == '*'))
@@ -336,74 +336,4 @@ bool device_call_replaces_body(const char *qualified_name)
 {
     return text_starts_with(qualified_name, "cutlass::") || text_starts_with(qualified_name, "cute::") ||
            text_starts_with(qualified_name, "raft::") || text_starts_with(qualified_name, "cub::");
-}
-
-static const char *without_cub(const char *name)
-{
-    // CUB_WRAPPED_NAMESPACE puts it inside another.
-    const char *wrapped = strstr(name, "::cub::");
-    return wrapped                           ? wrapped + strlen("::cub::")
-           : text_starts_with(name, "cub::") ? name + strlen("cub::")
-                                             : "";
-}
-
-bool device_type_is_collective(const char *name)
-{
-    return is_listed("BlockReduce BlockScan BlockRadixSort BlockRadixRank BlockRadixRankMatch BlockMergeSort "
-                     "BlockDiscontinuity BlockAdjacentDifference BlockShuffle BlockRunLengthDecode "
-                     "BlockHistogram BlockExchange BlockLoad BlockStore WarpReduce WarpScan WarpLoad "
-                     "WarpStore WarpExchange WarpMergeSort",
-                     without_cub(name));
-}
-
-static CollectiveTraits warp_traits(const char *class_name, const char *type)
-{
-    // Reductions and scans only shuffle, where the number of lanes is a power of two.
-    if (is_listed("WarpReduce WarpScan", class_name))
-        return (CollectiveTraits){true, true, false, 1};
-    if (is_listed("WarpLoad WarpStore", class_name)) {
-        bool transposes = strstr(type, "TRANSPOSE");
-        return (CollectiveTraits){true, transposes, transposes, 3};
-    }
-    return (CollectiveTraits){true, true, !strstr(type, "WARP_EXCHANGE_SHUFFLE"), 2};
-}
-
-CollectiveTraits device_collective_traits(const char *class_name, const char *method, const char *type,
-                                          size_t argument_count)
-{
-    class_name = without_cub(class_name);
-    if (text_starts_with(class_name, "Warp"))
-        return warp_traits(class_name, type);
-    CollectiveTraits traits = {.synchronizes = true, .uses_storage = true};
-    if (is_listed("BlockLoad BlockStore", class_name)) {
-        traits.synchronizes = traits.uses_storage = strstr(type, "TRANSPOSE");
-        if (strstr(type, "_WARP_TRANSPOSE") && !strstr(type, "TIMESLICED"))
-            traits.synchronizes = text_equal(method, "Store") && argument_count > 2; // only the guarded store
-    } else if (text_equal(class_name, "BlockExchange")) {
-        traits.synchronizes = !strstr(method, "WarpStriped") || strstr(type, "true");
-    } else if (text_equal(class_name, "BlockHistogram")) {
-        traits.uses_storage = !text_equal(method, "InitHistogram") && !strstr(type, "ATOMIC");
-        traits.synchronizes = traits.uses_storage || text_equal(method, "Histogram");
-    } else if (text_equal(method, "RunLengthDecode")) {
-        // The constructor fills the storage and holds the barrier; this only reads.
-        traits.synchronizes = traits.uses_storage = false;
-    }
-    return traits;
-}
-
-int device_group_of_type(const char *name)
-{
-    if (text_ends_with(name, "::thread_block"))
-        return GROUP_BLOCK;
-    if (text_ends_with(name, "::grid_group"))
-        return GROUP_GRID;
-    if (text_ends_with(name, "::cluster_group"))
-        return GROUP_CLUSTER;
-    return text_ends_with(name, "::coalesced_group") ? GROUP_COALESCED : 0;
-}
-
-bool device_type_is_group(const char *name)
-{
-    return text_starts_with(name, "cooperative_groups::") &&
-           (device_group_of_type(name) || strstr(name, "::thread_group") || strstr(name, "_tile"));
 }

@@ -96,6 +96,7 @@ typedef struct {
     int group; // the threads that it concerns, where no argument tells; 0 is the block
 } DeviceCall;
 
+bool device_name_is_listed(const char *names, const char *name); // as in a row
 const DeviceCall *device_call_find(const char *scope, const char *name, size_t argument_count);
 
 // Whether the table knows better than a body, as for a library that a project keeps among its own files.

@@ -59,6 +59,7 @@ typedef struct {
 } Conflict;
 
 #define CHECK_QUESTION(name, type, subjects, rules) bool name;
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define CHECK_RESULTS(name, type, subjects, rules) VECTOR(type) name;
 
 // Which checks to run.

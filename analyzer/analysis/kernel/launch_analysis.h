@@ -68,6 +68,15 @@ const Moment *arrival_moment(Encoder *encoder, const Moment *at_cause, Arrival a
 const Term *split_reaches(const Split *split, ThreadName thread, Arrival arrival, const void *sharing);
 const Term *split_only_first_reaches(const Split *split, Arrival arrival);
 
+// skipping_threads.c
+bool needs_group(const Effect *effect); // every member of a known group of several has to reach it
+bool leaves_loop(const Block *cause);
+// These fill in what the second thread does, narrow the goal to a case of that, and return whether it
+// matters.
+bool judge_warp_split(LaunchAnalysis *analysis, Split *split, Arrival arrival, Divergence *divergence,
+                      Found *found);
+bool judge_block_split(LaunchAnalysis *analysis, Split *split, Divergence *divergence, Found *found);
+
 // barrier_threads.c: adds to the wrong counts, and returns whether it found one. Otherwise it marks, by
 // Effect.id, the barriers whose count is just that of the warps that may come.
 bool bound_named_barriers(LaunchAnalysis *analysis, bool *is_decided_site);

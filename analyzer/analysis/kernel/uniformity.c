@@ -4,6 +4,7 @@
 // enough to see the index cancel out, and to see that index / 32 or index < 64 splits no warp.
 #include "analysis/kernel/uniformity.h"
 
+#include "analysis/kernel/butterfly.h"
 #include "analysis/kernel/handshakes.h"
 #include "support/map.h"
 
@@ -225,46 +226,6 @@ static AffineForm result_form(const UniformitySolver *analysis, const Effect *ef
     }
 }
 
-// The shuffle in `v op shuffle_xor(v, d)`, after which lanes d apart agree.
-static const Effect *butterfly_step(const Value *value)
-{
-    bool is_join = value->operation == OP_PHI && !(value->loop && value->loop->header == value->block);
-    bool is_symmetric = value->operation == OP_ADD || value->operation == OP_MULTIPLY ||
-                        value->operation == OP_OPAQUE ||
-                        (value->operation >= OP_AND && value->operation <= OP_MAXIMUM);
-    for (int i = 0; (is_join || (is_symmetric && value->operand_count == 2)) && i < value->operand_count;
-         i++) {
-        const Effect *effect = value->operands[i]->operation == OP_RESULT ? value->operands[i]->effect : NULL;
-        if (!effect || effect->kind != EFFECT_SYNC || effect->instruction->sync.kind != SYNC_SHUFFLE_XOR)
-            continue;
-        bool combines = true;
-        for (int other = 0; other < value->operand_count; other++)
-            combines &= value->operands[other] == effect->result ||
-                        value->operands[other] == effect->operands[SYNC_VALUE];
-        if (combines)
-            return effect;
-    }
-    return NULL;
-}
-
-// The same for `v || w` and `v && w`, which are joins of constants behind a branch on each.
-static const Effect *logical_butterfly_step(const UniformitySolver *analysis, const Value *phi)
-{
-    const BlockList *branches = phi->operation == OP_PHI ? &analysis->deciders[phi->block->id] : NULL;
-    if (!branches || branches->count != 2 || phi->operand_count != 2 ||
-        !value_is_constant(phi->operands[0], NULL) || !value_is_constant(phi->operands[1], NULL))
-        return NULL;
-    for (int side = 0; side < 2; side++) {
-        const Value *other = branches->items[side]->condition, *own = branches->items[!side]->condition;
-        const Effect *effect =
-            other->operation == OP_RESULT && other->effect->kind == EFFECT_SYNC ? other->effect : NULL;
-        if (effect && effect->instruction->sync.kind == SYNC_SHUFFLE_XOR &&
-            effect->operands[SYNC_VALUE] == own)
-            return effect;
-    }
-    return NULL;
-}
-
 static AffineForm phi_form(const UniformitySolver *analysis, const Value *phi)
 {
     AffineForm form = {0};
@@ -293,7 +254,7 @@ static AffineForm form_of(const UniformitySolver *analysis, const Value *value)
 {
     int64_t number = 0;
     const Effect *step = butterfly_step(value);
-    step = step ? step : logical_butterfly_step(analysis, value);
+    step = step ? step : logical_butterfly_step(value, analysis->deciders);
     if (step && value_is_constant(step->operands[SYNC_LANE], &number) && number > 0 &&
         !(number & (number - 1))) {
         analysis->result->is_reduced[value->id] = true;

@@ -109,7 +109,8 @@ static Register compare(Lowering *lowering, const PtxStatement *statement, Regis
 static Register compute(Lowering *lowering, const PtxStatement *statement, const Register *inputs)
 {
     const DeviceCall *row = statement->row;
-    if (statement->operands.count != strlen(row->roles) || statement->operands.items[0].parts.count != 1)
+    if (!inputs || statement->operands.count != strlen(row->roles) ||
+        statement->operands.items[0].parts.count != 1)
         return NO_REGISTER;
     if (row->meaning == MEANS_IDENTITY)
         return inputs[0];
@@ -206,7 +207,7 @@ static Register run_row(Assembly *assembly, const PtxStatement *statement, Regis
     }
     if (strchr(operation.roles, 'a') && (statement->operands.count < 2 || !role_operand(&operation, 'a')))
         return NO_REGISTER;
-    if (row->meaning == MEANS_LOAD || row->meaning == MEANS_STORE) {
+    if (statement->operands.items && (row->meaning == MEANS_LOAD || row->meaning == MEANS_STORE)) {
         access_memory(assembly, &operation, statement);
         return NO_REGISTER;
     }
@@ -217,7 +218,7 @@ static void run_statement(Assembly *assembly, const PtxStatement *statement)
 {
     Lowering *lowering = assembly->lowering;
     const DeviceCall *row = statement->row;
-    const PtxOperand *first = statement->operands.items;
+    const PtxOperand *first = statement->operands.count ? statement->operands.items : NULL;
     if (row && row->meaning == MEANS_BRANCH) {
         if (first && first->parts.count && block_of(assembly, first->parts.items[0]))
             emit_jump(lowering, block_of(assembly, first->parts.items[0]));
@@ -226,7 +227,7 @@ static void run_statement(Assembly *assembly, const PtxStatement *statement)
     bool has_result = first && (!row || *row->roles == 'd');
     bool computes = !row || (row->meaning > MEANS_TRAP);
     RegisterList inputs = {0};
-    for (size_t i = has_result; i < statement->operands.count; i++)
+    for (size_t i = has_result; first && i < statement->operands.count; i++)
         VECTOR_PUSH(
             lowering->scratch, inputs,
             read_operand(assembly, first + i, !computes && i < strlen(row->roles) && row->roles[i] != 'v'));

@@ -166,8 +166,8 @@ static bool is_unordered(ConflictSearch *search, Conflict *conflict)
 }
 
 // Where the blocks' own slices can run into each other, a conflict has to show with small sizes.
-static const Term *keeps_slices_apart(CheckLog *log, Encoder *encoder, Footprint written, const Effect *write,
-                                      const Term *goal)
+static const Term *keeps_slices_apart(CheckLog *log, Encoder *encoder, AddressRange written,
+                                      const Effect *write, const Term *goal)
 {
     enum { SMALL_SIZE = 32 };
     Terms *terms = encoder->terms;
@@ -178,7 +178,7 @@ static const Term *keeps_slices_apart(CheckLog *log, Encoder *encoder, Footprint
     const Moment *first = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], write->block->loop, NULL);
     const Moment *second =
         moment_anywhere_in(encoder, encoder->roots[THREAD_SECOND], write->block->loop, encoder);
-    Footprint other = {encode_integer(encoder, second, write->operands[0]), written.size, false};
+    AddressRange other = {encode_integer(encoder, second, write->operands[0]), written.size, false};
     const Term *collide = term_and(terms, footprints_meet(encoder->arena, terms, written, other),
                                    term_not(terms, encode_same_block(encoder)));
     collide = term_and(terms, collide,
@@ -217,9 +217,9 @@ static const Term *encode_conflict(ConflictSearch *search, MergedAccess write, M
         moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], write.effect->block->loop, NULL);
     const Moment *reading =
         moment_anywhere_in(encoder, encoder->roots[THREAD_SECOND], read.effect->block->loop, encoder);
-    Footprint written = {encode_integer(encoder, writing, write.effect->operands[0]), write.size,
-                         write.effect->kind == EFFECT_ATOMIC};
-    Footprint wanted = {encode_integer(encoder, reading, read.effect->operands[0]), read.size, false};
+    AddressRange written = {encode_integer(encoder, writing, write.effect->operands[0]), write.size,
+                            write.effect->kind == EFFECT_ATOMIC};
+    AddressRange wanted = {encode_integer(encoder, reading, read.effect->operands[0]), read.size, false};
     const Term *goal = term_and(terms, footprints_meet(encoder->arena, terms, written, wanted),
                                 term_not(terms, encode_same_block(encoder)));
     // Most pairs are told apart by their addresses alone, which is the cheaper question.

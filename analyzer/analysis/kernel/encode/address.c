@@ -73,7 +73,7 @@ static const Term *index_along(Terms *terms, AddendList addends, const Term *str
     return index;
 }
 
-const Term *footprints_meet(Arena *arena, Terms *terms, Footprint write, Footprint read)
+const Term *footprints_meet(Arena *arena, Terms *terms, AddressRange write, AddressRange read)
 {
     AddendList sides[] = {split_address(arena, terms, write.address),
                           split_address(arena, terms, read.address)};

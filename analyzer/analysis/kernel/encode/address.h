@@ -8,10 +8,10 @@ typedef struct {
     const Term *address;
     int64_t size;
     bool is_atomic;
-} Footprint;
+} AddressRange;
 
 // The condition under which they overlap, presuming that each unknown stride covers the extent beneath it
 // and that places which data decides are the block's own.
-const Term *footprints_meet(Arena *arena, Terms *terms, Footprint write, Footprint read);
+const Term *footprints_meet(Arena *arena, Terms *terms, AddressRange write, AddressRange read);
 
 #endif

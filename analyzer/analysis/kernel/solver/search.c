@@ -8,12 +8,12 @@ enum { ATTEMPTS = 5, MOST_GUIDED_STEPS = 8, USUAL_SHAPES = 3 };
 typedef struct {
     const Term *unknown;
     int64_t value;
-} Fix;
+} FixedValue;
 
 // A formula on its way to being linear. The record of the choices is kept apart, or it would simplify away.
 typedef struct {
     const Term *formula, *record;
-    VECTOR(Fix) fixes;
+    VECTOR(FixedValue) fixes;
 } Attempt;
 
 static Attempt fix(const Search *search, Attempt attempt, const Term *unknown, int64_t value)
@@ -28,7 +28,7 @@ static Attempt fix(const Search *search, Attempt attempt, const Term *unknown, i
     arena_destroy(scratch);
     attempt.record = term_and(terms, attempt.record, term_equals(terms, unknown, value));
     attempt.fixes.capacity = 0; // other attempts share the list
-    VECTOR_PUSH(search->arena, attempt.fixes, (Fix){unknown, value});
+    VECTOR_PUSH(search->arena, attempt.fixes, (FixedValue){unknown, value});
     return attempt;
 }
 

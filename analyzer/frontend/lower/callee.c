@@ -337,6 +337,9 @@ Operand lower_resolved_call(Lowering *lowering, Call *call)
         return result;
     }
     if (!function) {
+        // Those of CuTe's functions that return something only compute shapes, coordinates and views.
+        call->is_library |=
+            text_starts_with(call->name, "cute::") && call->result->scalar.kind != SCALAR_VOID;
         cursor_record_site(lowering, call->cursor);
         if (lower_local_copy(lowering, call, &result) || lower_device_call(lowering, call, &result) ||
             lower_launch_call(lowering, call, &result) || lower_standard_call(lowering, call, &result) ||

@@ -55,7 +55,8 @@ static int source_of(WarpWalk *walk, const Effect *shuffle, int lane)
     int64_t width = WARP_SIZE;
     value_is_constant(shuffle->operands[SYNC_WIDTH], &width);
     int64_t number = model_evaluate(&walk->lanes[lane], source ? source : term_constant(terms, lane));
-    return number >= 0 && number / width == lane / width ? (int)number : lane;
+    bool is_in_segment = width > 0 && number >= 0 && number < WARP_SIZE && number / width == lane / width;
+    return is_in_segment ? (int)number : lane;
 }
 
 static LaneSet lanes_reading(WarpWalk *walk, const Effect *shuffle, LaneSet sources)

@@ -1,4 +1,5 @@
 // Whether threads that return before a barrier leave undone something that the rest rely on.
+#include "analysis/kernel/encode/address.h"
 #include "analysis/kernel/launch_analysis.h"
 
 enum { MOST_PAIRS = 32 };
@@ -75,9 +76,14 @@ static const Term *reads_skipped_store(LaunchAnalysis *analysis, const Split *sp
         address->roles & 1U << SYMBOL_THREAD ? address : encode_reach(encoder, storing, store.effect->block);
     if (term_needs_data(decider))
         return term_boolean(terms, false);
-    const Term *distance =
-        term_subtract(terms, encode_integer(encoder, reading, reader.effect->operands[0]), address);
-    const Term *goal = term_between(terms, distance, 1 - reader.effect->size, store.effect->size - 1);
+    const Term *read = encode_integer(encoder, reading, reader.effect->operands[0]);
+    // Rows of an unknown length are presumed not to run into each other.
+    const Term *goal =
+        address->roles & 1U << SYMBOL_SIZE && !address->is_linear
+            ? footprints_meet(encoder->arena, terms, (AddressRange){address, store.effect->size, false},
+                              (AddressRange){read, reader.effect->size, false})
+            : term_between(terms, term_subtract(terms, read, address), 1 - reader.effect->size,
+                           store.effect->size - 1);
     goal = term_and(terms, goal,
                     term_and(terms, encode_reach(encoder, storing, store.effect->block),
                              encode_reach(encoder, reading, reader.effect->block)));

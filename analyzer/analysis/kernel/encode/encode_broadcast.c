@@ -36,7 +36,13 @@ void encode_broadcast(Encoder *encoder, const Moment *moment, const Value *load,
         return;
     Terms *terms = encoder->terms;
     const Term *agrees = term_equal(terms, content, encode_integer(encoder, moment, store->operands[1]));
-    const Term *fact = term_or(terms, term_not(terms, encode_reach(encoder, moment, store->block)), agrees);
+    // Only the way within this trip counts: that to the trip itself would ask about the trip before, without
+    // end.
+    const Term *stores = term_boolean(terms, true);
+    for (const Block *block = store->block; block && !(block->loop && block->loop->header == block);
+         block = block->dominator)
+        stores = term_and(terms, stores, encode_step(encoder, moment, block));
+    const Term *fact = term_or(terms, term_not(terms, stores), agrees);
     if (fact->kind != TERM_BOOLEAN)
         VECTOR_PUSH(encoder->arena, encoder->facts, fact);
 }

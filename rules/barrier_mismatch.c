@@ -1,6 +1,7 @@
 // The rule barrier-mismatch: a named barrier, an mbarrier or a cluster is used against its protocol.
 #include <inttypes.h>
 
+#include "analysis/kernel/barrier_ids.h"
 #include "rules/kernel_replay.h"
 #include "rules/kernel_wording.h"
 
@@ -53,11 +54,10 @@ static void word_count(Arena *arena, Finding *finding, const BarrierMismatch *mi
     remark_on_launch(arena, finding, mismatch->witness.launch, "the block's size is set here");
 }
 
-static void word_id(Arena *arena, Finding *finding, const BarrierMismatch *mismatch)
+static void word_id(Arena *arena, Finding *finding, const Instruction *barrier, int64_t id)
 {
-    finding->message =
-        text_format(arena, "there is no barrier %" PRId64 "; the ids run from 0 to 15", mismatch->actual);
-    finding->help = text_starts_with(mismatch->site->instruction->name, "cutlass::")
+    finding->message = text_format(arena, "there is no barrier %" PRId64 "; the ids run from 0 to 15", id);
+    finding->help = text_starts_with(barrier->name, "cutlass::")
                         ? "CUTLASS adds 8 to the id that it is given, so pass one from 0 to 7"
                         : "use an id from 1 to 15; 0 is that of __syncthreads()";
 }
@@ -103,7 +103,7 @@ static Finding word_mismatch(Arena *arena, const BarrierMismatch *mismatch)
     if (is_about_peer) {
         word_peer(arena, &finding, mismatch);
     } else if (mismatch->kind == MISMATCH_ID) {
-        word_id(arena, &finding, mismatch);
+        word_id(arena, &finding, mismatch->site->instruction, mismatch->actual);
     } else if (mismatch->kind == MISMATCH_PARTIAL_WARP) {
         finding.message =
             text_format(arena, "this barrier counts %" PRId64 " threads, which is not a multiple of 32",
@@ -133,11 +133,31 @@ static Finding word_mismatch(Arena *arena, const BarrierMismatch *mismatch)
     return finding;
 }
 
+static void add_unreached_id(RuleContext *context, const KernelFacts *facts, const WrongBarrierId *wrong)
+{
+    FOR_EACH (mismatch, facts->barrier_misuses)
+        if (mismatch->kind == MISMATCH_ID &&
+            location_same_line(mismatch->site->location, *wrong->barrier->location))
+            return;
+    Finding finding = {.rule = RULE,
+                       .level = LEVEL_WARNING,
+                       .location = *wrong->barrier->location,
+                       .function = wrong->function->name,
+                       .sight = SIGHT_LAUNCH};
+    word_id(context->arena, &finding, wrong->barrier, wrong->id);
+    VECTOR_PUSH(context->arena, finding.witness,
+                "this assumes a build that reaches it; the one that was checked does not");
+    VECTOR_PUSH(context->arena, context->findings, finding);
+}
+
 void check_barrier_mismatch(RuleContext *context)
 {
     const KernelFacts *facts = kernel_facts(context);
     FOR_EACH (mismatch, facts->barrier_misuses)
         VECTOR_PUSH(context->arena, context->findings, word_mismatch(context->arena, mismatch));
+    WrongBarrierIdList wrong_ids = find_wrong_barrier_ids(context->arena, context->module);
+    FOR_EACH (wrong, wrong_ids)
+        add_unreached_id(context, facts, wrong);
     FOR_EACH (mismatch, facts->wrong_counts)
         VECTOR_PUSH(context->arena, context->findings, word_mismatch(context->arena, mismatch));
     FOR_EACH (mismatch, facts->absent_peers)

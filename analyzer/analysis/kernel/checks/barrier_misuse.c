@@ -1,7 +1,8 @@
 // Uses of a named barrier or an mbarrier that are wrong however many threads arrive.
+#include "analysis/kernel/barrier_ids.h"
 #include "analysis/kernel/launch_analysis.h"
 
-enum { NAMED_BARRIERS = 16, MOST_USES_TRIED = 4 };
+enum { MOST_USES_TRIED = 4 };
 
 static void add_mismatch(LaunchAnalysis *analysis, BarrierMismatch mismatch)
 {

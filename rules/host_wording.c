@@ -161,7 +161,7 @@ const char *call_name(Arena *arena, const Step *step)
         return "this launch";
     if (text_equal(step->name, "thrust::device_reference"))
         return "this access to an element on the device";
-    if (text_equal(step->name, "rmm::device_buffer::device_buffer"))
+    if (text_equal(step->name, "rmm::device_buffer::allocate_async"))
         return "this allocation";
     if (text_equal(step->name, CUTLASS_RUN))
         return "this CUTLASS operator";

@@ -197,8 +197,8 @@ const HostCall rapids_calls[] = {
     {"raft::copy_async", ACTION_COPY, "dscq", &typed_copy, .direction = DEVICE_TO_DEVICE},
     {"raft::update_host", ACTION_COPY, "dscq", &typed_copy, .direction = DEVICE_TO_HOST},
     {"raft::update_device", ACTION_COPY, "dscq", &typed_copy, .direction = HOST_TO_DEVICE},
-    {"rmm::device_buffer::device_buffer", ACTION_ALLOCATE, "q", &stream_ordered, .memory = MEMORY_POOLED},
-    {"rmm::device_buffer::~device_buffer", ACTION_FREE_IN_ORDER, "bq", .behaviour = &stream_ordered},
+    {"rmm::device_buffer::allocate_async", ACTION_ALLOCATE, "q", &stream_ordered, .memory = MEMORY_POOLED},
+    {"rmm::device_buffer::deallocate_async", ACTION_FREE_IN_ORDER, "bq", .behaviour = &stream_ordered},
     {0},
 };
 // clang-format on

@@ -55,9 +55,8 @@ bool uses_new_memory(const FunctionStreams *streams, const FrameStreams *frame, 
     FOR_EACH (access, step->device_accesses)
         if (!is_new(streams, frame, access->range.address))
             return false;
-    // Building a device_vector fills memory that it has just allocated.
-    return step->device_accesses.count > 0 ||
-           (step->behaviour && step->behaviour->breaks_capture && step->action == ACTION_WORK);
+    // Building a device_vector, or assigning its elements from the host, is set-up.
+    return step->device_accesses.count > 0 || (step->is_promised && step->action == ACTION_WORK);
 }
 
 static bool follows_earlier_work(const FunctionStreams *streams, const FrameStreams *frame, const Step *step,

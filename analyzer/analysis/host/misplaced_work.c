@@ -131,8 +131,8 @@ static bool find_blame(WorkSearch *search, MisplacedWork *work)
     ExpectedStream shared = {0};
     for (const Frame *each = step->effect->frame; each; each = each->caller) {
         const FrameStreams *frame = streams_of_frame(search->streams, each);
-        if (frame->frame != each)
-            continue;
+        // A lambda works for the function that it is written in, and not for those that call it back.
+        each = frame->frame ? frame->frame : each;
         if (frame->null_offer && offered_source(frame->null_offer) == STREAM_FROM_PYTORCH)
             return false;
         if (frame->null_offer) {

@@ -186,7 +186,8 @@ static void decode_unknown_call(HostGraph *host, Step *step)
     const Callee *callee = effect->instruction->callee;
     step->kind = STEP_UNKNOWN_CALL;
     bool only_keeps = callee->is_library || is_constructor(callee->name);
-    if (!host_call_returns_status(callee->name) && !text_starts_with(callee->name, "std::"))
+    if (!host_call_returns_status(callee->name) && !(callee->is_library && is_constructor(callee->name)) &&
+        !text_starts_with(callee->name, "std::"))
         find_typed_stream(step);
     // An object's handle follows in a step of its own.
     for (int i = 0; i < effect->operand_count; i++)

@@ -253,10 +253,15 @@ static bool construct_buffer(ModelCall *use)
         return false;
     HostArguments arguments = {0};
     add_stream(lowering, &arguments, call, index);
-    Register memory = emit_host_call(lowering, "rmm::device_buffer::device_buffer", POINTER_SCALAR,
-                                     &arguments, call->location);
     bool is_sized = index == 1 && use->arguments[0].layout->kind == LAYOUT_SCALAR &&
                     !text_equal(use->object.layout->name, "rmm::device_scalar");
+    // An empty buffer allocates nothing, and gets its stream when it is resized.
+    int64_t count = 1;
+    CXCursor size = clang_Cursor_getArgument(call->cursor, 0);
+    if (is_sized && !clang_Cursor_isNull(size) && cursor_constant(lowering, size, &count) && count == 0)
+        return false;
+    Register memory = emit_host_call(lowering, "rmm::device_buffer::allocate_async", POINTER_SCALAR,
+                                     &arguments, call->location);
     emit_store(lowering, POINTER_SCALAR, use->object.reg, memory, call->location);
     emit_store(lowering, LONG_SCALAR, emit_offset(lowering, use->object.reg, SECOND_WORD),
                is_sized ? call_value(lowering, call, 0, 0)
@@ -302,7 +307,7 @@ void release_stream_object(Lowering *lowering, Operand object, const Location *l
         exchange_capture_mode(lowering, emit_symbol(lowering, INT_SCALAR, "<earlier mode>"), location);
     } else if (model_of(lowering, object.layout) == MODEL_STREAM_BUFFER) {
         Register operands[] = {buffer_word(lowering, object, 0), buffer_word(lowering, object, THIRD_WORD)};
-        emit_named_call(lowering, "rmm::device_buffer::~device_buffer", VOID_SCALAR, operands, 2, false,
+        emit_named_call(lowering, "rmm::device_buffer::deallocate_async", VOID_SCALAR, operands, 2, false,
                         location);
     }
 }

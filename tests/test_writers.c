@@ -17,6 +17,8 @@ static Report *full_report(void)
                    "__global__ void blur(float *data, int n)\n{\n"
                    "    for (int i = threadIdx.x; i < n; i += blockDim.x)\n        wait_for_tile();\n}\n");
     Report *report = sample_report();
+    while (!text_equal(report->rules.items[0].id, "divergent-barrier"))
+        report->rules.items++;
     report->rules.count = 1;
     report->rules.items[0].page = "# divergent-barrier\n\nEvery thread must\nreach a barrier.\n\nMore.\n";
     Finding *finding = sample_finding(report, sample_location(report, name, "__syncthreads()", 0));

@@ -42,9 +42,9 @@ END_TEST
 
 START_TEST(each_presumption_is_counted)
 {
-    static const char *const names[] = {"equal-values",         "data-picks-one-thread", "elected-thread",
-                                        "glance-before-atomic", "test-and-set",          "stop-flag",
-                                        "launch-fits-kernel",   "stride-covers-row"};
+    static const char *const names[] = {
+        "equal-values", "data-picks-one-thread", "elected-thread",    "glance-before-atomic", "test-and-set",
+        "stop-flag",    "launch-fits-kernel",    "stride-covers-row", "guesses-go-together"};
     put_file("intended.cu", get_file(SOURCE_DIRECTORY "/fixtures/races/missing-barrier/ok_intended.cu"));
     put_file("open.cu", get_file(SOURCE_DIRECTORY "/fixtures/races/missing-barrier/ok_open_launch.cu"));
     const char *statistics = run_tpcheck("--no-toolkit --select missing-barrier --stats .").errors;

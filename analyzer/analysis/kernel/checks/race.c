@@ -5,8 +5,8 @@
 #include "support/text.h"
 
 // A template can have thousands of instantiations. Of the launches that have the same statements and block,
-// the first few get a full search, the next few one trial each, and the rest are taken to be like those.
-enum { MOST_TRIALS = 10, FULL_SEARCHES = 2, FULL_SEARCHES_PER_KERNEL = 8, LAUNCHES_TRIED = 10 };
+// the first gets a full search, the next few one trial each, and the rest are taken to be like those.
+enum { MOST_TRIALS = 10, FULL_SEARCHES = 1, FULL_SEARCHES_PER_KERNEL = 4, LAUNCHES_TRIED = 4 };
 
 static bool depends_on_thread(const Launch *launch, const Value *value)
 {

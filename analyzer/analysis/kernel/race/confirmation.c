@@ -2,7 +2,7 @@
 // kernel fits. A block of the wrong shape, or a stride shorter than its row, only shows in some.
 #include "analysis/kernel/race/trials.h"
 
-enum { MOST_SIZES = 6, MOST_RIVAL_SHAPES = 8, FAR = 1021, NEAR = 4, APART = 61 };
+enum { MOST_OPEN_CONSTANTS = 2, MOST_SIZES = 6, MOST_RIVAL_SHAPES = 8, FAR = 1021, NEAR = 4, APART = 61 };
 
 typedef enum { RETRIAL_RACES, RETRIAL_IS_CLEAN, RETRIAL_SAYS_NOTHING } RetrialResult;
 
@@ -213,9 +213,11 @@ static bool misfits(const RaceSearch *search, const Trial *trial, const Collisio
         return false;
     FOR_EACH (each, search->slice->table->accesses) {
         const Access *access = *each;
-        bool is_involved = access == collision->earlier.access || access == collision->later.access ||
-                           access->address == collision->earlier.access->address ||
-                           access->address == collision->later.access->address;
+        bool is_involved =
+            access == collision->earlier.access || access == collision->later.access ||
+            access->address == collision->earlier.access->address ||
+            access->address == collision->later.access->address ||
+            (search->space->has_open_constants && access->object == collision->later.access->object);
         if (is_involved && trial->shadow.oddities[access->index].overwrites_itself &&
             (launch->uniformity->values[access->address->id] & ON_THREAD ||
              !launch->graph->function->is_kernel))
@@ -224,10 +226,31 @@ static bool misfits(const RaceSearch *search, const Trial *trial, const Collisio
     return false;
 }
 
+// The more template parameters an address rests on, the less likely it is that guessed ones go together.
+static bool rests_on_too_much(const RaceSearch *search, const Collision *collision)
+{
+    PositionList sizes = {0};
+    Map seen = {0};
+    add_sizes_behind(search->space, collision->earlier.access->address, &seen, &sizes);
+    add_sizes_behind(search->space, collision->later.access->address, &seen, &sizes);
+    size_t constants = 0;
+    FOR_EACH (input, search->slice->inputs)
+        constants += (*input)->operation == OP_SYMBOL && map_get_pair(&seen, *input, NULL);
+    // A copy's extent in global memory is seldom known well enough to tell it from the next part of a
+    // workspace.
+    bool is_global_copy =
+        (collision->earlier.access->kind == ACCESS_COPY || collision->later.access->kind == ACCESS_COPY) &&
+        access_is_in(collision->later.access, SPACE_GLOBAL);
+    return constants > MOST_OPEN_CONSTANTS ||
+           (is_global_copy && (sizes.count || collision->has_made_up_address));
+}
+
 const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collision *collision)
 {
     if (misfits(search, trial, collision) || spoils_parent(search, trial))
         return "launch-fits-kernel";
+    if (rests_on_too_much(search, collision))
+        return "guesses-go-together";
     if (collision->kind == RACE_EARLY_SIGNAL || collision->kind == RACE_COPY_UNFENCED)
         return NULL;
     Retrial retrial = {search, slice_of_pair(search, collision), trial, collision};

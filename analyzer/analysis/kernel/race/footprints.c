@@ -27,8 +27,10 @@ bool touch_strays(const AccessTable *table, const Touch *touch, int thread)
     int64_t address = lane_number(&touch->addresses, thread);
     if (address <= 0 || address > INT64_MAX / 2)
         return true;
+    // A pointer that was made up, and not loaded, may well be to the thread's own locals.
     if (!object || !object_place(object))
-        return false;
+        return !object_at(table, address) &&
+               (!object || object->base->operation != OP_LOAD || object->base->is_inexact);
     if (object->space != SPACE_SHARED)
         return object_at(table, address) != object;
     int64_t offset = address - object_place(object), size = declared_size(object);

@@ -57,16 +57,17 @@ static bool is_news(const LaunchAnalysis *analysis, PairHistory history, const C
 
 bool has_new_collision(LaunchAnalysis *analysis, const RaceSearch *search, TrialList trials)
 {
+    bool has_new = false;
     FOR_EACH (trial, trials)
         FOR_EACH (collision, (*trial)->shadow.collisions) {
             if (!is_news(analysis, history_of(analysis, *collision), *collision))
                 continue;
             const char *presumption = why_intended(search, *trial, *collision);
-            if (!presumption)
-                return true;
-            check_log_presumption(search->log, presumption);
+            has_new |= !presumption;
+            if (presumption)
+                check_log_presumption(search->log, presumption);
         }
-    return false;
+    return has_new;
 }
 
 // At one step, a read against a write tells more than two writes, and the nearer partner more than the

@@ -101,6 +101,10 @@ static const char *why_read_is_intended(const RaceSearch *search, const Access *
     if (is_fixed && read->address == write->address && write->effect->id < read->effect->id &&
         block_dominates(write->effect->block, read->effect->block))
         return "equal-values";
+    if (is_fixed && read->effect->instruction->is_volatile && write->effect->instruction->is_volatile &&
+        read->effect->block->loop && !loop_contains(read->effect->block->loop, write->effect->block->loop) &&
+        read->effect->id < write->effect->id)
+        return "stop-flag";
     if (access_is_in(write, SPACE_GLOBAL) &&
         (read->effect->instruction->is_volatile || (is_fixed && write_guards->selection != SELECTED_EXACTLY)))
         return "stop-flag";
@@ -114,10 +118,6 @@ const char *why_intended(const RaceSearch *search, const Trial *trial, const Col
     Guards second = guards_of(search, trial, later->access->effect);
     if (first.selection == SELECTED_BY_GUESS || second.selection == SELECTED_BY_GUESS)
         return "elected-thread";
-    bool has_copy = earlier->access->kind == ACCESS_COPY || later->access->kind == ACCESS_COPY;
-    if (has_copy && !access_is_in(later->access, SPACE_SHARED) &&
-        !access_is_in(earlier->access, SPACE_SHARED) && collision->has_made_up_address)
-        return "stride-covers-row";
     if (collision->kind != RACE_UNORDERED)
         return NULL;
     bool both_write = earlier->writes && later->writes;

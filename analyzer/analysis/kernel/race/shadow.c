@@ -153,7 +153,8 @@ static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *lat
     if (earlier->writes && later->writes &&
         !may_write_differently(shadow->slice, earlier, first, later, second))
         return;
-    if (earlier == later)
+    if (earlier->access == later->access && earlier->writes && later->writes &&
+        (earlier == later || later->addresses.spread) && later->access->kind == ACCESS_PLAIN)
         shadow->oddities[later->access->index].overwrites_itself = true;
     Collision collision = {.kind = RACE_UNORDERED,
                            .earlier = collision_side(earlier, first),

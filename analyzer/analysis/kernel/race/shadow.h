@@ -29,7 +29,7 @@ typedef VECTOR(Collision *) CollisionList;
 typedef struct {
     bool is_out_of_bounds;
     bool is_beyond_reach;   // of any buffer in global memory
-    bool overwrites_itself; // threads store different values to one place in one step
+    bool overwrites_itself; // threads store different values to one place through it
     bool reads_unwritten;
 } AccessOddity;
 

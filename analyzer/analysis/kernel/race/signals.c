@@ -11,6 +11,16 @@ static bool is_polled(const Slice *slice, const Access *access)
     return false;
 }
 
+// A count that the block reads back is its own, and tells nobody anything.
+static bool is_read_back(const Access *signal)
+{
+    if (access_is_in(signal, SPACE_GLOBAL))
+        FOR_EACH (access, signal->object->accesses)
+            if ((*access)->kind == ACCESS_PLAIN && (*access)->reads && (*access)->address == signal->address)
+                return true;
+    return false;
+}
+
 static bool has_user(const Graph *graph, const Value *result)
 {
     FOR_EACH (value, graph->values)
@@ -69,7 +79,8 @@ void find_early_signals(Shadow *shadow, const Phase *phase)
     const Slice *slice = shadow->slice;
     FOR_EACH (each, phase->touches) {
         const Touch *signal = *each;
-        if (!signal->writes || !may_signal(slice->launch->graph, signal->access->effect))
+        if (!signal->writes || is_read_back(signal->access) ||
+            !may_signal(slice->launch->graph, signal->access->effect))
             continue;
         int thread = threads_next(&signal->threads, 0);
         int32_t released = time_of_release(slice, phase, signal, thread);

@@ -42,7 +42,7 @@ static bool ever_diverges(const RandomKernel *kernel)
     return diverges;
 }
 
-static Trace run_witness(const RandomKernel *kernel, const Witness *witness, ThreadName thread)
+static ThreadTrace run_witness(const RandomKernel *kernel, const Witness *witness, ThreadName thread)
 {
     int arguments[2] = {0, 0};
     FOR_EACH (argument, witness->arguments)
@@ -114,7 +114,8 @@ START_TEST(divergences_agree_with_the_interpreter)
 END_TEST
 
 // Lines of 0 stand for any.
-static bool collide(const Trace *first, unsigned first_line, const Trace *second, unsigned second_line)
+static bool collide(const ThreadTrace *first, unsigned first_line, const ThreadTrace *second,
+                    unsigned second_line)
 {
     FOR_EACH (one, first->accesses)
         FOR_EACH (other, second->accesses)
@@ -127,8 +128,8 @@ static bool collide(const Trace *first, unsigned first_line, const Trace *second
 static bool race_replays(const RandomKernel *kernel, const Race *race)
 {
     const Witness *witness = &race->witness;
-    Trace traces[2] = {run_witness(kernel, witness, THREAD_FIRST),
-                       run_witness(kernel, witness, THREAD_SECOND)};
+    ThreadTrace traces[2] = {run_witness(kernel, witness, THREAD_FIRST),
+                             run_witness(kernel, witness, THREAD_SECOND)};
     return witness_rank(witness, THREAD_FIRST) != witness_rank(witness, THREAD_SECOND) &&
            collide(&traces[0], race->earlier.effect->location.line, &traces[1],
                    race->later.effect->location.line);
@@ -137,7 +138,7 @@ static bool race_replays(const RandomKernel *kernel, const Race *race)
 static bool races_with(const RandomKernel *kernel, int n, int m)
 {
     Arena *arena = arena_create();
-    Trace *traces = ARENA_ARRAY(arena, Trace, (size_t)kernel->threads);
+    ThreadTrace *traces = ARENA_ARRAY(arena, ThreadTrace, (size_t)kernel->threads);
     bool races = false;
     for (int thread = 0; thread < kernel->threads && !races; thread++) {
         traces[thread] = run_thread(arena, kernel, 0, thread, n, m);

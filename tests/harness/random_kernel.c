@@ -216,7 +216,7 @@ RandomKernel random_kernel(Arena *arena, uint64_t seed, bool uses_memory, Text *
 typedef struct {
     Arena *arena;
     int variables[MOST_VARIABLES];
-    Trace trace;
+    ThreadTrace trace;
 } Thread;
 
 static int value_of(const Thread *thread, const Node *node)
@@ -279,7 +279,7 @@ static Kind run(Thread *thread, const Node *node, uint64_t trips)
     return ending;
 }
 
-Trace run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m)
+ThreadTrace run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m)
 {
     Thread state = {.arena = arena, .variables = {[THREAD] = thread, [BLOCK] = block, [N] = n, [M] = m}};
     run(&state, kernel->body, 0);

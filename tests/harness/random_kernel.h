@@ -36,8 +36,8 @@ typedef struct {
 typedef struct {
     VisitList barriers;
     VECTOR(CellAccess) accesses;
-} Trace;
+} ThreadTrace;
 
-Trace run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m);
+ThreadTrace run_thread(Arena *arena, const RandomKernel *kernel, int block, int thread, int n, int m);
 
 #endif

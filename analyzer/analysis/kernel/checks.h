@@ -9,7 +9,7 @@ typedef enum { KERNELS_ONLY, FUNCTIONS_TOO } CheckSubjects; // the functions are
 // clang-format off
 #define KERNEL_CHECKS(CHECK)                                                                                 \
     CHECK(divergences, Divergence, FUNCTIONS_TOO,                                                            \
-          "divergent-barrier barrier-after-exit divergent-warp-sync unsafe-grid-barrier")                    \
+          "divergent-barrier barrier-after-exit divergent-warp-sync unsafe-grid-barrier missing-barrier")    \
     CHECK(callers_outside_mask, SiteProblem, KERNELS_ONLY, "divergent-warp-sync")                            \
     CHECK(absent_sources, AbsentSource, KERNELS_ONLY, "divergent-warp-sync")                                 \
     CHECK(conflicts, Conflict, KERNELS_ONLY, "grid-sync-assumption")                                         \

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     SettingChoice choice;
     RunSetting setting;
-    Run run;
+    BlockRun run;
     const char *doubt;        // why its counts prove nothing, or NULL
     BarrierMismatch mismatch; // its site is NULL if there is none
 } CountTrial;
@@ -62,7 +62,8 @@ static bool is_reached_by_all(const CountSearch *search, const Block *block)
 
 // Data may decide for the whole block at once. Where it decides for some threads, the program may keep
 // several such decisions in step in a way that made-up data does not.
-static bool is_steered_by_guess(const CountSearch *search, const Run *run, const Block *block, bool *is_seen)
+static bool is_steered_by_guess(const CountSearch *search, const BlockRun *run, const Block *block,
+                                bool *is_seen)
 {
     FOR_EACH (each, search->slice->blocks[block->id].controllers) {
         const Block *branch = *each;
@@ -78,7 +79,7 @@ static bool is_steered_by_guess(const CountSearch *search, const Run *run, const
     return false;
 }
 
-static const char *find_doubt(const CountSearch *search, const Run *run)
+static const char *find_doubt(const CountSearch *search, const BlockRun *run)
 {
     FOR_EACH (sync, search->analysis->kernel->syncs) {
         const Effect *effect = *sync;
@@ -100,7 +101,7 @@ static const char *find_doubt(const CountSearch *search, const Run *run)
 }
 
 // The latest earlier use of the same barrier that initialized it, or else that arrived.
-static const Effect *earlier_use(const Run *run, const BarrierUse *use)
+static const Effect *earlier_use(const BlockRun *run, const BarrierUse *use)
 {
     bool is_named = use->effect->instruction->sync.kind == SYNC_NAMED;
     for (const BarrierUse *other = use; other-- > run->barrier_uses.items;)

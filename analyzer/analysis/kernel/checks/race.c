@@ -109,14 +109,14 @@ static int ration_trials(LaunchAnalysis *analysis, const AccessTable *table, con
     return *alike <= FULL_SEARCHES && ++*searched <= FULL_SEARCHES_PER_KERNEL ? MOST_TRIALS : 1;
 }
 
-static void log_outcome(const RaceSearch *search, TrialList trials, bool has_judged_all)
+static void log_outcome(const BlockRaceSearch *search, RaceTrialList trials, bool has_judged_all)
 {
     const Graph *graph = search->slice->launch->graph;
     const char *reason = NULL;
     if (!has_judged_all)
         reason = "too many of its accesses collide in the launches that were tried";
     FOR_EACH (trial, trials) {
-        const Run *run = &(*trial)->run;
+        const BlockRun *run = &(*trial)->run;
         const Effect *unknown = run->deadlock ? run->deadlock : run->unknown_sync;
         if (run->is_unfinished)
             reason = "it is too long to run to its end";
@@ -141,13 +141,13 @@ static void search_launch(LaunchAnalysis *analysis)
         check_log_races(log, launch->graph, OUTCOME_CHECKED, NULL);
         return;
     }
-    RaceSearch *search = ARENA_NEW(arena, RaceSearch);
-    *search =
-        (RaceSearch){.arena = arena, .log = log, .slice = slice_of(arena, launch, table, is_watched, false)};
+    BlockRaceSearch *search = ARENA_NEW(arena, BlockRaceSearch);
+    *search = (BlockRaceSearch){
+        .arena = arena, .log = log, .slice = slice_of(arena, launch, table, is_watched, false)};
     search->space = setting_space(analysis_encoder(analysis, false), search->slice);
     if (search->space->has_open_block)
         search->shapes = likely_block_shapes(arena, search->slice);
-    Trial *first = first_trial(search);
+    RaceTrial *first = first_trial(search);
     if (!first) {
         check_log_races(log, launch->graph, OUTCOME_UNDECIDED,
                         "no arguments were found that pass the tests before its launch");
@@ -156,9 +156,9 @@ static void search_launch(LaunchAnalysis *analysis)
     // Most kernels show nothing in the first launch that comes to mind, and need no better one. Template
     // parameters that are all alike make too little sense for that.
     bool is_fitted = search->space->has_open_constants, has_judged_all = true;
-    TrialList trials = explore_paths(search, is_fitted ? best_trial(search, first) : first, most_trials);
+    RaceTrialList trials = explore_paths(search, is_fitted ? best_trial(search, first) : first, most_trials);
     if (has_new_collision(analysis, search, trials)) {
-        Trial *best = is_fitted ? first : best_trial(search, first);
+        RaceTrial *best = is_fitted ? first : best_trial(search, first);
         trials = best == first ? trials : explore_paths(search, best, most_trials);
         has_judged_all = add_races(analysis, search, trials);
     }

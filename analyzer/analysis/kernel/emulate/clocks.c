@@ -116,7 +116,7 @@ void run_tile_barrier(Machine *machine, const Effect *effect, const ThreadSet *t
     ThreadSet rest = *threads;
     ThreadOrder *order = order_change(machine);
     for (int leader; (leader = threads_next(&rest, 0)) >= 0;) {
-        uint32_t mask = size == WARP_SIZE && !lane_provenance(masks, leader)
+        uint32_t mask = size == WARP_SIZE && !lane_lineage(masks, leader)
                             ? (uint32_t)lane_number(masks, leader)
                             : UINT32_MAX;
         ThreadSet members = {{0}};

@@ -35,8 +35,8 @@ static void run_shuffle(Machine *machine, const Effect *effect, const ThreadSet 
         source = source < machine->thread_count && threads_have(threads, source) ? source : thread;
         result->numbers[thread] = lane_number(values, source);
         if (result->is_made_up)
-            result->provenances[thread] =
-                provenance_join(lane_provenance(values, source), lane_provenance(lanes, thread));
+            result->lineages[thread] =
+                lineage_join(lane_lineage(values, source), lane_lineage(lanes, thread));
     }
 }
 
@@ -48,12 +48,12 @@ static Datum combine(const Effect *effect, const Lanes *values, const ThreadSet 
     int leader = threads_next(threads, first);
     for (int thread = leader; thread >= 0 && thread < end; thread = threads_next(threads, thread + 1)) {
         datum.number |= (int64_t)(!values || lane_number(values, thread)) << (thread - first) % WARP_SIZE;
-        datum.provenance = provenance_join(datum.provenance, values ? lane_provenance(values, thread) : 0);
+        datum.lineage = lineage_join(datum.lineage, values ? lane_lineage(values, thread) : 0);
     }
     if (effect->instruction->sync.kind != SYNC_ALL || !values)
         return datum;
-    if (datum.number && !datum.provenance)
-        datum.provenance = FROM_UNMODELLED | FROM_INVENTED | provenance_of_source((uint64_t)first, true);
+    if (datum.number && !datum.lineage)
+        datum.lineage = FROM_UNMODELLED | FROM_INVENTED | lineage_of_source((uint64_t)first, true);
     datum.number = lane_number(values, leader);
     return datum;
 }
@@ -76,7 +76,7 @@ static void run_vote(Machine *machine, const Effect *effect, const ThreadSet *th
             datum = combine(effect, values, threads, end - size, end);
         }
         result->numbers[thread] = datum.number;
-        result->provenances[thread] = datum.provenance;
+        result->lineages[thread] = datum.lineage;
     }
 }
 

@@ -31,9 +31,9 @@ static void run_load(Machine *machine, const Effect *effect, const ThreadSet *th
 {
     if (!addresses->spread) {
         Datum datum = read_content(machine, effect, addresses->numbers[0]);
-        datum.provenance = provenance_join(datum.provenance, lane_provenance(addresses, 0));
+        datum.lineage = lineage_join(datum.lineage, lane_lineage(addresses, 0));
         machine_assign(machine, effect->result, threads,
-                       &(Lanes){&datum.number, &datum.provenance, 0, 1, datum.provenance != 0});
+                       &(Lanes){&datum.number, &datum.lineage, 0, 1, datum.lineage != 0});
         return;
     }
     Lanes *result = machine_open(machine, effect->result, true);
@@ -41,7 +41,7 @@ static void run_load(Machine *machine, const Effect *effect, const ThreadSet *th
     {
         Datum datum = read_content(machine, effect, lane_number(addresses, thread));
         result->numbers[thread] = datum.number;
-        result->provenances[thread] = provenance_join(datum.provenance, lane_provenance(addresses, thread));
+        result->lineages[thread] = lineage_join(datum.lineage, lane_lineage(addresses, thread));
     }
 }
 
@@ -53,11 +53,11 @@ static Datum run_atomic(Machine *machine, const Effect *effect, int64_t address,
     AtomicOperation operation = effect->instruction->access.operation;
     int64_t number = operand ? lane_number(operand, thread) : 0;
     Datum updated = {operation == ATOMIC_ADD ? (int64_t)((uint64_t)old.number + (uint64_t)number) : number,
-                     provenance_of_source(scramble((uint64_t)address, 0), false)};
+                     lineage_of_source(scramble((uint64_t)address, 0), false)};
     bool is_known = operand && operation != ATOMIC_OTHER && operation != ATOMIC_COMPARE_EXCHANGE;
     write_content(machine, address, updated, is_known ? effect->size : 0);
-    old.provenance |=
-        FROM_INVENTED | provenance_of_source(scramble((uint64_t)machine->time, (uint64_t)thread), true);
+    old.lineage |=
+        FROM_INVENTED | lineage_of_source(scramble((uint64_t)machine->time, (uint64_t)thread), true);
     return old;
 }
 
@@ -91,16 +91,15 @@ void run_memory_effect(Machine *machine, const Effect *effect, const ThreadSet *
         if (effect->kind == EFFECT_ATOMIC) {
             datum = run_atomic(machine, effect, address, operand, thread);
         } else if (operand) {
-            datum =
-                (Datum){lane_number(operand, thread), provenance_join(lane_provenance(operand, thread),
-                                                                      lane_provenance(addresses, thread))};
+            datum = (Datum){lane_number(operand, thread),
+                            lineage_join(lane_lineage(operand, thread), lane_lineage(addresses, thread))};
             write_content(machine, address, datum, effect->size);
         } else {
             write_content(machine, address, datum, 0);
         }
         if (result) {
             result->numbers[thread] = datum.number;
-            result->provenances[thread] = datum.provenance;
+            result->lineages[thread] = datum.lineage;
         }
     }
 }

@@ -26,7 +26,7 @@ static void issue(Machine *machine, const Access *access, const ThreadSet *threa
     int leader = threads_next(threads, 0);
     Touch *touch = add_touch(machine, access, threads, access->writes);
     const Lanes *bytes = machine_value(machine, effect->operands[COPY_BYTES]);
-    int64_t size = lane_provenance(bytes, leader) ? 0 : lane_number(bytes, leader);
+    int64_t size = lane_lineage(bytes, leader) ? 0 : lane_number(bytes, leader);
     FOR_EACH_THREAD(thread, threads)
     size = lane_number(bytes, thread) < size ? lane_number(bytes, thread) : size;
     if (size > 0 || effect->instruction->copy.kind == COPY_BULK)
@@ -40,8 +40,8 @@ static void issue(Machine *machine, const Access *access, const ThreadSet *threa
     touch->barrier_clock = barrier ? barrier->clock_index : 0;
     if (is_followed)
         VECTOR_PUSH(machine->arena, machine->copies,
-                    (PendingCopy){touch, arena_copy(machine->arena, commits_of(machine, effect),
-                                                    (size_t)machine->thread_count * sizeof(int32_t))});
+                    (CopyInFlight){touch, arena_copy(machine->arena, commits_of(machine, effect),
+                                                     (size_t)machine->thread_count * sizeof(int32_t))});
 }
 
 static void run_wait(Machine *machine, const Effect *wait, const ThreadSet *threads)
@@ -60,7 +60,7 @@ static void run_wait(Machine *machine, const Effect *wait, const ThreadSet *thre
             if (!threads_have(&touch->threads, thread) || touch->waited_at[thread] != STILL_IN_FLIGHT)
                 continue;
             touch->wait = wait;
-            if (lane_provenance(allowed, thread) ||
+            if (lane_lineage(allowed, thread) ||
                 commits[thread] - copy->group[thread] > lane_number(allowed, thread))
                 touch->waited_at[thread] = machine->time;
         }

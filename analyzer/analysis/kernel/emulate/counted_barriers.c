@@ -12,7 +12,7 @@ static CountedBarrier *barrier_of(Machine *machine, const Effect *effect, int th
     SyncKind kind = effect->instruction->sync.kind;
     const Lanes *objects = machine_value(machine, effect->operands[SYNC_OBJECT]);
     int64_t key = lane_number(objects, thread);
-    if (lane_provenance(objects, thread) & FROM_UNMODELLED)
+    if (lane_lineage(objects, thread) & FROM_UNMODELLED)
         return NULL;
     CountedBarrier *barrier = integer_map_get(&machine->barriers, key);
     if (barrier || kind == SYNC_MBARRIER || machine->barrier_count == MOST_COUNTED_BARRIERS)
@@ -99,7 +99,7 @@ bool counted_arrive(Machine *machine, const Effect *effect, const ThreadSet *thr
     ThreadSet rest = *threads;
     for (int leader; (leader = threads_next(&rest, 0)) >= 0;) {
         CountedBarrier *barrier = barrier_of(machine, effect, leader);
-        if (!barrier || lane_provenance(counts, leader) || lane_provenance(phases, leader) & FROM_UNMODELLED)
+        if (!barrier || lane_lineage(counts, leader) || lane_lineage(phases, leader) & FROM_UNMODELLED)
             return false;
         ThreadSet users = take_users(machine, effect, &rest);
         note_barrier_use(machine, effect, &users, false);

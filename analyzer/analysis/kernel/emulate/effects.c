@@ -60,7 +60,7 @@ static void run_groupwide(Machine *machine, const Effect *effect, const ThreadSe
     touch_all(machine, effect, threads, true);
     machine->time++;
     if (sync->orders_memory && sync->waits) {
-        if (lane_provenance(machine_value(machine, effect->operands[SYNC_GROUP]), 0))
+        if (lane_lineage(machine_value(machine, effect->operands[SYNC_GROUP]), 0))
             pass_unknown_sync(machine, effect, threads);
         else if (spans_block(machine, effect))
             pass_block_barrier(machine, effect, threads);
@@ -116,7 +116,7 @@ static void check_assertion(Machine *machine, const Effect *effect, const Thread
     const Lanes *holds = machine_value(machine, effect->operands[0]);
     FOR_EACH_THREAD(thread, threads)
     machine->run.blocks[effect->block->id].fails_assertion |=
-        !lane_number(holds, thread) && !lane_provenance(holds, thread);
+        !lane_number(holds, thread) && !lane_lineage(holds, thread);
 }
 
 ThreadSet run_effect(Machine *machine, const Effect *effect, const ThreadSet *threads)

@@ -79,8 +79,8 @@ typedef struct {
 
 typedef struct {
     bool is_reached, is_taken[2];
-    Provenance decided_by; // all that its condition ever rested on
-    int thread;            // the first to reach it
+    Lineage decided_by; // all that its condition ever rested on
+    int thread;         // the first to reach it
     const Trip *trip;
     bool fails_assertion, splits_barrier;
 } BlockVisit;
@@ -108,12 +108,12 @@ typedef struct {
     const Effect *deadlock;     // a wait that nothing could end, or NULL
     bool has_passed_barrier, is_unfinished;
     uint64_t work;
-} Run;
+} BlockRun;
 
 // The phase lasts only for the call.
 typedef void PhaseObserver(void *context, const Phase *phase);
 
-Run emulate(Arena *arena, const Slice *slice, const RunSetting *setting, PhaseObserver *observer,
-            void *context);
+BlockRun emulate(Arena *arena, const Slice *slice, const RunSetting *setting, PhaseObserver *observer,
+                 void *context);
 
 #endif

@@ -134,7 +134,7 @@ static uint64_t hash_of_operands(const Machine *machine, const Value *value, int
     uint64_t hash = 0;
     for (int i = 0; i < value->operand_count; i++) {
         const Lanes *operand = &machine->values[value->operands[i]->id];
-        uint64_t part = scramble((uint64_t)lane_number(operand, thread), lane_provenance(operand, thread));
+        uint64_t part = scramble((uint64_t)lane_number(operand, thread), lane_lineage(operand, thread));
         hash = commutes ? hash + part : scramble(hash, part);
     }
     return scramble(hash, value->operation + (uint64_t)value->number * 64);
@@ -149,20 +149,20 @@ static void compute_each(Machine *machine, const Value *value, Lanes *result, in
         if (value->operation == OP_SELECT) {
             const Lanes *chosen = &machine->values[value->operands[lane_number(first, thread) ? 1 : 2]->id];
             datum = (Datum){lane_number(chosen, thread),
-                            provenance_join(lane_provenance(first, thread), lane_provenance(chosen, thread))};
+                            lineage_join(lane_lineage(first, thread), lane_lineage(chosen, thread))};
         } else if (value->operation == OP_LOAD) {
             datum = made_up_content(machine, value, lane_number(first, thread),
                                     (uint64_t)lane_number(&machine->values[value->operands[1]->id], thread));
-            datum.provenance = provenance_join(datum.provenance, lane_provenance(first, thread));
+            datum.lineage = lineage_join(datum.lineage, lane_lineage(first, thread));
         } else {
             datum = made_up_result(machine, value, hash_of_operands(machine, value, thread) + name);
             for (int i = 0; i < value->operand_count; i++)
-                datum.provenance |=
-                    lane_provenance(&machine->values[value->operands[i]->id], thread) & FROM_INVENTED;
+                datum.lineage |=
+                    lane_lineage(&machine->values[value->operands[i]->id], thread) & FROM_INVENTED;
         }
         result->numbers[thread] = datum.number;
         if (result->is_made_up)
-            result->provenances[thread] = datum.provenance;
+            result->lineages[thread] = datum.lineage;
     }
 }
 
@@ -175,8 +175,7 @@ void machine_add_decisions(Machine *machine, const Value *value, const ThreadSet
             continue;
         lanes_spread(machine->arena, result, machine->thread_count, true);
         FOR_EACH_THREAD(thread, threads)
-        result->provenances[thread] =
-            provenance_join(result->provenances[thread], lane_provenance(decision, thread));
+        result->lineages[thread] = lineage_join(result->lineages[thread], lane_lineage(decision, thread));
     }
 }
 
@@ -190,8 +189,8 @@ static void compute_loop_exit(Machine *machine, const Value *value, Lanes *resul
         return;
     lanes_spread(machine->arena, result, machine->thread_count, true);
     for (int thread = 0; thread < machine->thread_count; thread++)
-        result->provenances[thread] |=
-            FROM_UNMODELLED | FROM_INVENTED | provenance_of_source((uint64_t)value->id, false);
+        result->lineages[thread] |=
+            FROM_UNMODELLED | FROM_INVENTED | lineage_of_source((uint64_t)value->id, false);
 }
 
 static void compute(Machine *machine, const Value *value, Lanes *result)
@@ -220,8 +219,7 @@ static void compute(Machine *machine, const Value *value, Lanes *result)
     const Lanes *second = &machine->values[value->operands[value->operand_count - 1]->id];
     compute_binary(value, first, second, result->numbers, count);
     for (int thread = 0; is_made_up && thread < count; thread++)
-        result->provenances[thread] =
-            provenance_join(lane_provenance(first, thread), lane_provenance(second, thread));
+        result->lineages[thread] = lineage_join(lane_lineage(first, thread), lane_lineage(second, thread));
 }
 
 const Lanes *machine_value(Machine *machine, const Value *value)
@@ -271,6 +269,6 @@ void machine_assign(Machine *machine, const Value *value, const ThreadSet *threa
     {
         target->numbers[thread] = lane_number(source, thread);
         if (target->is_made_up)
-            target->provenances[thread] = lane_provenance(source, thread);
+            target->lineages[thread] = lane_lineage(source, thread);
     }
 }

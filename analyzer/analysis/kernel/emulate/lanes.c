@@ -48,22 +48,22 @@ int lanes_prepare(Arena *arena, Lanes *lanes, int count, bool is_made_up)
 {
     if (lanes->capacity < count) {
         lanes->numbers = ARENA_ARRAY(arena, int64_t, (size_t)count);
-        lanes->provenances = NULL;
+        lanes->lineages = NULL;
         lanes->capacity = count;
     }
-    if (is_made_up && !lanes->provenances)
-        lanes->provenances = ARENA_ARRAY(arena, Provenance, (size_t)lanes->capacity);
+    if (is_made_up && !lanes->lineages)
+        lanes->lineages = ARENA_ARRAY(arena, Lineage, (size_t)lanes->capacity);
     lanes->is_made_up = is_made_up;
     lanes->spread = count > 1 ? -1 : 0;
     return count;
 }
 
-void lanes_set_uniform(Arena *arena, Lanes *lanes, int64_t number, Provenance provenance)
+void lanes_set_uniform(Arena *arena, Lanes *lanes, int64_t number, Lineage lineage)
 {
-    lanes_prepare(arena, lanes, 1, provenance != 0);
+    lanes_prepare(arena, lanes, 1, lineage != 0);
     lanes->numbers[0] = number;
-    if (provenance)
-        lanes->provenances[0] = provenance;
+    if (lineage)
+        lanes->lineages[0] = lineage;
 }
 
 void lanes_spread(Arena *arena, Lanes *lanes, int thread_count, bool is_made_up)
@@ -72,12 +72,12 @@ void lanes_spread(Arena *arena, Lanes *lanes, int thread_count, bool is_made_up)
         lanes_set_uniform(arena, lanes, 0, 0);
     bool was_spread = lanes->spread, was_made_up = lanes->is_made_up;
     int64_t number = lanes->numbers[0];
-    Provenance provenance = lane_provenance(lanes, 0);
+    Lineage lineage = lane_lineage(lanes, 0);
     lanes_prepare(arena, lanes, thread_count, is_made_up || was_made_up);
     for (int thread = 0; !was_spread && thread < thread_count; thread++)
         lanes->numbers[thread] = number;
     for (int thread = 0; lanes->is_made_up && !(was_spread && was_made_up) && thread < thread_count; thread++)
-        lanes->provenances[thread] = provenance;
+        lanes->lineages[thread] = lineage;
 }
 
 void lanes_copy(Arena *arena, Lanes *target, const Lanes *source, int thread_count)
@@ -86,7 +86,7 @@ void lanes_copy(Arena *arena, Lanes *target, const Lanes *source, int thread_cou
         (size_t)lanes_prepare(arena, target, source->spread ? thread_count : 1, source->is_made_up);
     memcpy(target->numbers, source->numbers, count * sizeof(int64_t));
     if (source->is_made_up)
-        memcpy(target->provenances, source->provenances, count * sizeof(Provenance));
+        memcpy(target->lineages, source->lineages, count * sizeof(Lineage));
 }
 
 ThreadSet threads_take_alike(ThreadSet *set, const Lanes *lanes)

@@ -44,13 +44,13 @@ static inline int threads_next(const ThreadSet *set, int from)
     for (int thread = threads_next(set, 0); thread >= 0; thread = threads_next(set, thread + 1))
 // NOLINTEND(bugprone-macro-parentheses)
 
-// Which made-up values a number was computed from; 0 for none. Two numbers with the same provenance would
+// Which made-up values a number was computed from; 0 for none. Two numbers with the same lineage would
 // still be equal if other values had been made up.
-typedef uint64_t Provenance;
-#define FROM_VARYING ((Provenance)0xffffffff)       // a hash of those that differ between threads
-#define FROM_UNIFORM ((Provenance)0x3fffffff << 32) // a Bloom filter of the others
-#define FROM_UNMODELLED ((Provenance)1 << 62)       // the result of an operation that is not modelled
-#define FROM_INVENTED ((Provenance)1 << 63)         // a result that not even input data decides
+typedef uint64_t Lineage;
+#define FROM_VARYING ((Lineage)0xffffffff)       // a hash of those that differ between threads
+#define FROM_UNIFORM ((Lineage)0x3fffffff << 32) // a Bloom filter of the others
+#define FROM_UNMODELLED ((Lineage)1 << 62)       // the result of an operation that is not modelled
+#define FROM_INVENTED ((Lineage)1 << 63)         // a result that not even input data decides
 
 static inline uint64_t scramble(uint64_t first, uint64_t second)
 {
@@ -59,23 +59,23 @@ static inline uint64_t scramble(uint64_t first, uint64_t second)
     return mixed ^ mixed >> 32;
 }
 
-static inline Provenance provenance_of_source(uint64_t hash, bool varies)
+static inline Lineage lineage_of_source(uint64_t hash, bool varies)
 {
-    return varies ? (hash & FROM_VARYING) | 1 : (Provenance)1 << (32 + hash % 30);
+    return varies ? (hash & FROM_VARYING) | 1 : (Lineage)1 << (32 + hash % 30);
 }
 
-static inline Provenance provenance_join(Provenance left, Provenance right)
+static inline Lineage lineage_join(Lineage left, Lineage right)
 {
-    Provenance first = left & FROM_VARYING, second = right & FROM_VARYING;
+    Lineage first = left & FROM_VARYING, second = right & FROM_VARYING;
     if (!first || !second || first == second)
         return left | right;
-    return ((left | right) & ~FROM_VARYING) | provenance_of_source(scramble(first + second, 0), true);
+    return ((left | right) & ~FROM_VARYING) | lineage_of_source(scramble(first + second, 0), true);
 }
 
 typedef struct {
     int64_t *numbers;
-    Provenance *provenances; // only read when `is_made_up` is set
-    int spread;              // a mask for the thread: 0 when all threads hold the first entry
+    Lineage *lineages; // only read when `is_made_up` is set
+    int spread;        // a mask for the thread: 0 when all threads hold the first entry
     int capacity;
     bool is_made_up;
 } Lanes;
@@ -85,15 +85,15 @@ static inline int64_t lane_number(const Lanes *lanes, int thread)
     return lanes->numbers[thread & lanes->spread];
 }
 
-static inline Provenance lane_provenance(const Lanes *lanes, int thread)
+static inline Lineage lane_lineage(const Lanes *lanes, int thread)
 {
-    return lanes->is_made_up ? lanes->provenances[thread & lanes->spread] : 0;
+    return lanes->is_made_up ? lanes->lineages[thread & lanes->spread] : 0;
 }
 
 // Makes room for one entry or for one per thread, without keeping what was there. Returns how many.
 int lanes_prepare(Arena *arena, Lanes *lanes, int count, bool is_made_up);
 
-void lanes_set_uniform(Arena *arena, Lanes *lanes, int64_t number, Provenance provenance);
+void lanes_set_uniform(Arena *arena, Lanes *lanes, int64_t number, Lineage lineage);
 
 // Gives each of the threads an entry of its own, and keeps what they hold.
 void lanes_spread(Arena *arena, Lanes *lanes, int thread_count, bool is_made_up);

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     Touch *touch;
     int32_t *group; // by thread: how many commits came before it
-} PendingCopy;
+} CopyInFlight;
 
 typedef struct {
     Arena *arena, *phase_arena;
@@ -44,13 +44,13 @@ typedef struct {
     const RunSetting *setting;
     PhaseObserver *observer;
     void *context;
-    Run run;
+    BlockRun run;
     int thread_count, live_count;
     int32_t time;
 
     Lanes *values;
     bool *is_current;
-    Lanes *decisions; // by Block.id: the provenance of each thread's latest turn there
+    Lanes *decisions; // by Block.id: the lineage of each thread's latest turn there
     IntegerMap contents;
 
     VECTOR(ThreadGroup) groups;
@@ -62,7 +62,7 @@ typedef struct {
     IntegerMap barriers;
     int barrier_count;
     int64_t *awaited_phase; // by thread, at a named barrier
-    VECTOR(PendingCopy) copies;
+    VECTOR(CopyInFlight) copies;
     int32_t *commits[2]; // by CopyKind and thread
 } Machine;
 
@@ -78,7 +78,7 @@ void machine_add_decisions(Machine *machine, const Value *value, const ThreadSet
 // made_up.c
 typedef struct {
     int64_t number;
-    Provenance provenance;
+    Lineage lineage;
 } Datum;
 Datum made_up_content(const Machine *machine, const Value *load, int64_t address, uint64_t version);
 Datum made_up_result(const Machine *machine, const Value *value, uint64_t hash);

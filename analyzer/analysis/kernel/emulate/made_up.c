@@ -38,7 +38,7 @@ Datum made_up_content(const Machine *machine, const Value *load, int64_t address
     bool is_varying = varies(machine, load);
     uint64_t position = (uint64_t)address / (load->type.size ? load->type.size : 1);
     return (Datum){plausible_number(machine, load->type, hash, is_varying, position),
-                   provenance_of_source(hash, is_varying)};
+                   lineage_of_source(hash, is_varying)};
 }
 
 static bool has_float_operand(const Value *value)
@@ -70,13 +70,13 @@ Datum made_up_result(const Machine *machine, const Value *value, uint64_t hash)
 {
     bool is_varying = varies(machine, value);
     Datum datum = {plausible_number(machine, value->type, hash, is_varying, 1),
-                   provenance_of_source(hash, is_varying)};
+                   lineage_of_source(hash, is_varying)};
     if (value->type.kind == SCALAR_FLOAT || has_float_operand(value))
         return datum;
     if (value->operation != OP_RESULT || value->effect->kind != EFFECT_ATOMIC)
-        datum.provenance |= FROM_UNMODELLED;
+        datum.lineage |= FROM_UNMODELLED;
     if (!machine->slice->values[value->id].comes_from_data)
-        datum.provenance |= FROM_INVENTED;
+        datum.lineage |= FROM_INVENTED;
     return datum;
 }
 
@@ -90,7 +90,7 @@ void make_up(Machine *machine, const Value *value, Lanes *result)
     }
     // Members overlap nothing but themselves and the whole, which is how loaded indices behave too.
     if (is_unknown_member(value)) {
-        lanes_set_uniform(machine->arena, result, 0, provenance_of_source(seed, true));
+        lanes_set_uniform(machine->arena, result, 0, lineage_of_source(seed, true));
         return;
     }
     Dependence dependence = machine->slice->launch->uniformity->values[value->id] & ON_THREAD;
@@ -103,9 +103,9 @@ void make_up(Machine *machine, const Value *value, Lanes *result)
         if (may_vary) {
             datum.number =
                 value->type.kind == SCALAR_POINTER ? datum.number : machine->setting->data == DATA_ONES;
-            datum.provenance |= provenance_of_source(scramble(seed, (uint64_t)thread), true);
+            datum.lineage |= lineage_of_source(scramble(seed, (uint64_t)thread), true);
         }
         result->numbers[thread] = datum.number;
-        result->provenances[thread] = datum.provenance;
+        result->lineages[thread] = datum.lineage;
     }
 }

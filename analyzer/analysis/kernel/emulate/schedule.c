@@ -109,16 +109,16 @@ static void follow_edge(Machine *machine, const Block *from, const Block *to, co
     place(machine, (ThreadGroup){.block = to, .threads = *threads});
 }
 
-static Provenance record_decision(Machine *machine, const Block *branch, const Lanes *condition,
-                                  const ThreadSet *threads)
+static Lineage record_decision(Machine *machine, const Block *branch, const Lanes *condition,
+                               const ThreadSet *threads)
 {
     Lanes *decision = &machine->decisions[branch->id];
-    Provenance all = 0;
+    Lineage all = 0;
     if (!condition->is_made_up && !decision->is_made_up)
         return 0;
     lanes_spread(machine->arena, decision, machine->thread_count, true);
     FOR_EACH_THREAD(thread, threads)
-    all |= decision->provenances[thread] = lane_provenance(condition, thread);
+    all |= decision->lineages[thread] = lane_lineage(condition, thread);
     machine->run.blocks[branch->id].decided_by |= all;
     return all;
 }
@@ -135,7 +135,7 @@ static void cut_loop(Machine *machine, const Loop *loop, const ThreadSet *thread
 
 // A guess may not be what leaves out a barrier, though it may end a loop that has gone round. Nor may a test
 // of the thread that all threads happen to fail, since that barrier is divergent rather than missing.
-static bool skips_sync_doubtfully(const Machine *machine, const Block *branch, Provenance provenance,
+static bool skips_sync_doubtfully(const Machine *machine, const Block *branch, Lineage lineage,
                                   const ThreadSet sides[2])
 {
     const Slice *slice = machine->slice;
@@ -146,8 +146,8 @@ static bool skips_sync_doubtfully(const Machine *machine, const Block *branch, P
     if (leaving >= 0 ? taken != leaving || machine->loops[branch->loop->id].trip->number
                      : sliced->leads_to_sync[taken])
         return false;
-    if (provenance)
-        return provenance & FROM_INVENTED;
+    if (lineage)
+        return lineage & FROM_INVENTED;
     return (slice->values[branch->condition->id].comes_from_guess &&
             (leaving >= 0 || !branch->condition->loop)) ||
            (sliced->guards_block_barrier &&
@@ -157,10 +157,10 @@ static bool skips_sync_doubtfully(const Machine *machine, const Block *branch, P
 static void run_branch(Machine *machine, const Block *branch, const ThreadSet *threads)
 {
     const Lanes *condition = machine_value(machine, branch->condition);
-    Provenance provenance = record_decision(machine, branch, condition, threads);
+    Lineage lineage = record_decision(machine, branch, condition, threads);
     // Data that would part the threads before a barrier is presumed not to occur.
     bool is_agreed =
-        !condition->spread || (provenance && machine->slice->blocks[branch->id].guards_block_barrier);
+        !condition->spread || (lineage && machine->slice->blocks[branch->id].guards_block_barrier);
     ThreadSet sides[2] = {{{0}}, *threads};
     if (is_agreed && lane_number(condition, threads_next(threads, 0)))
         sides[0] = *threads;
@@ -180,7 +180,7 @@ static void run_branch(Machine *machine, const Block *branch, const ThreadSet *t
     }
     if (leaving >= 0 && threads_are_empty(&sides[!leaving]) && !machine->run.loops[branch->loop->id].is_cut)
         machine->loops[branch->loop->id].times_cut = 0;
-    if (skips_sync_doubtfully(machine, branch, provenance, sides))
+    if (skips_sync_doubtfully(machine, branch, lineage, sides))
         begin_era(machine, threads, true);
     for (int side = 0; side < 2; side++) {
         machine->run.blocks[branch->id].is_taken[side] |= !threads_are_empty(&sides[side]);
@@ -265,8 +265,8 @@ static void wake(Machine *machine)
         resume(machine, first, true);
 }
 
-Run emulate(Arena *arena, const Slice *slice, const RunSetting *setting, PhaseObserver *observer,
-            void *context)
+BlockRun emulate(Arena *arena, const Slice *slice, const RunSetting *setting, PhaseObserver *observer,
+                 void *context)
 {
     const Graph *graph = slice->launch->graph;
     Arena *scratch = arena_create();

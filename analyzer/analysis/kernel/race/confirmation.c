@@ -7,13 +7,13 @@ enum { MOST_OPEN_CONSTANTS = 2, MOST_SIZES = 6, MOST_RIVAL_SHAPES = 8, FAR = 102
 typedef enum { RETRIAL_RACES, RETRIAL_IS_CLEAN, RETRIAL_SAYS_NOTHING } RetrialResult;
 
 typedef struct {
-    const RaceSearch *search;
+    const BlockRaceSearch *search;
     const Slice *slice; // watches the two accesses alone
-    const Trial *trial;
+    const RaceTrial *trial;
     const Collision *collision;
 } Retrial;
 
-static const Collision *find_again(const Trial *trial, const Collision *collision)
+static const Collision *find_again(const RaceTrial *trial, const Collision *collision)
 {
     FOR_EACH (other, trial->shadow.collisions)
         if ((*other)->earlier.access == collision->earlier.access &&
@@ -22,7 +22,7 @@ static const Collision *find_again(const Trial *trial, const Collision *collisio
     return NULL;
 }
 
-static const Slice *slice_of_pair(const RaceSearch *search, const Collision *collision)
+static const Slice *slice_of_pair(const BlockRaceSearch *search, const Collision *collision)
 {
     const Slice *whole = search->slice;
     bool *is_watched = ARENA_ARRAY(search->arena, bool, whole->table->accesses.count);
@@ -33,7 +33,7 @@ static const Slice *slice_of_pair(const RaceSearch *search, const Collision *col
                         !collision->has_loaded_index);
 }
 
-static bool is_newly_cut(const Trial *trial, const Trial *before, const Access *access)
+static bool is_newly_cut(const RaceTrial *trial, const RaceTrial *before, const Access *access)
 {
     for (const Loop *loop = access->effect->block->loop; loop; loop = loop->parent)
         if (trial->run.loops[loop->id].is_cut && !before->run.loops[loop->id].is_cut)
@@ -41,7 +41,7 @@ static bool is_newly_cut(const Trial *trial, const Trial *before, const Access *
     return false;
 }
 
-static bool is_out_of_bounds(const Trial *trial, const Collision *collision)
+static bool is_out_of_bounds(const RaceTrial *trial, const Collision *collision)
 {
     const AccessOddity *one = &trial->shadow.oddities[collision->earlier.access->index];
     const AccessOddity *other = &trial->shadow.oddities[collision->later.access->index];
@@ -53,7 +53,8 @@ static RetrialResult retry(const Retrial *retrial, SettingChoice choice)
     const Collision *collision = retrial->collision;
     if (!choice_is_allowed(retrial->search->space, &choice))
         return RETRIAL_SAYS_NOTHING;
-    const Trial *trial = run_trial(retrial->search, retrial->slice, choice, (TrialOptions){true, collision});
+    const RaceTrial *trial =
+        run_trial(retrial->search, retrial->slice, choice, (TrialOptions){true, collision});
     if (find_again(trial, collision))
         return RETRIAL_RACES;
     if (!trial->shadow.have_met ||
@@ -141,7 +142,7 @@ static bool is_clean_with_warp_sizes(const Retrial *retrial)
     return has_changed && retry(retrial, choice) == RETRIAL_IS_CLEAN;
 }
 
-static int oddities_under(const RaceSearch *search, SettingChoice choice)
+static int oddities_under(const BlockRaceSearch *search, SettingChoice choice)
 {
     return count_oddities(run_trial(search, search->slice, choice, (TrialOptions){.counts_oddities = true}));
 }
@@ -166,7 +167,7 @@ static bool flattens(BlockShape shape, BlockShape own)
 
 static bool is_clean_with_other_shape(const Retrial *retrial)
 {
-    const RaceSearch *search = retrial->search;
+    const BlockRaceSearch *search = retrial->search;
     int own_oddities = -1;
     for (size_t i = 0; i < search->shapes.count; i++) {
         BlockShape shape = search->shapes.items[i];
@@ -184,14 +185,14 @@ static bool is_clean_with_other_shape(const Retrial *retrial)
 }
 
 // Settings that were changed to take a path may have broken what held the kernel's sizes together.
-static bool spoils_parent(const RaceSearch *search, const Trial *trial)
+static bool spoils_parent(const BlockRaceSearch *search, const RaceTrial *trial)
 {
-    const Trial *root = trial;
+    const RaceTrial *root = trial;
     while (root->parent)
         root = root->parent;
     if (root == trial)
         return false;
-    const Trial *judged =
+    const RaceTrial *judged =
         run_trial(search, search->slice, trial->choice, (TrialOptions){.counts_oddities = true});
     FOR_EACH (access, search->slice->table->accesses) {
         const AccessOddity *now = &judged->shadow.oddities[(*access)->index];
@@ -205,7 +206,7 @@ static bool spoils_parent(const RaceSearch *search, const Trial *trial)
 }
 
 // Threads that were meant to have places of their own share them, so the launch is not the kernel's.
-static bool misfits(const RaceSearch *search, const Trial *trial, const Collision *collision)
+static bool misfits(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision)
 {
     const Launch *launch = search->slice->launch;
     if (!search->shapes.count && !search->space->has_open_sizes && launch->graph->function->is_kernel &&
@@ -227,7 +228,7 @@ static bool misfits(const RaceSearch *search, const Trial *trial, const Collisio
 }
 
 // The more template parameters an address rests on, the less likely it is that guessed ones go together.
-static bool rests_on_too_much(const RaceSearch *search, const Collision *collision)
+static bool rests_on_too_much(const BlockRaceSearch *search, const Collision *collision)
 {
     PositionList sizes = {0};
     Map seen = {0};
@@ -245,7 +246,7 @@ static bool rests_on_too_much(const RaceSearch *search, const Collision *collisi
            (is_global_copy && (sizes.count || collision->has_made_up_address));
 }
 
-const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collision *collision)
+const char *why_unconfirmed(const BlockRaceSearch *search, const RaceTrial *trial, Collision *collision)
 {
     if (misfits(search, trial, collision) || spoils_parent(search, trial))
         return "launch-fits-kernel";

@@ -64,7 +64,7 @@ static const Location *seen_from(const Frame *common, const Frame *frame, const 
     return location;
 }
 
-void find_barrier_place(const RaceSearch *search, Race *race)
+void find_barrier_place(const BlockRaceSearch *search, Race *race)
 {
     const Effect *earlier = race->earlier.effect, *later = race->later.effect;
     const Frame *common = frame_in_common(earlier->frame, later->frame);
@@ -89,7 +89,7 @@ static bool is_input_of(const Slice *slice, const Value *value)
     return slice->values[value->id].treatment != VALUE_UNUSED;
 }
 
-static Witness witness_of(Arena *arena, const RaceSearch *search, const Trial *trial,
+static Witness witness_of(Arena *arena, const BlockRaceSearch *search, const RaceTrial *trial,
                           const Collision *collision)
 {
     const Launch *launch = search->slice->launch;
@@ -131,7 +131,8 @@ static RaceAccess access_of(const CollisionSide *side)
     return (RaceAccess){side->access->effect, side->access->kind, side->writes, 0};
 }
 
-Race describe_race(Arena *arena, const RaceSearch *search, const Trial *trial, const Collision *collision)
+Race describe_race(Arena *arena, const BlockRaceSearch *search, const RaceTrial *trial,
+                   const Collision *collision)
 {
     const Access *access =
         collision->kind == RACE_EARLY_SIGNAL ? collision->earlier.access : collision->later.access;

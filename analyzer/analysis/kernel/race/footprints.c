@@ -72,7 +72,7 @@ void footprints_add(Shadow *shadow, const Touch *touch)
     FOR_EACH_THREAD(thread, &touch->threads)
     {
         int64_t offset = lane_number(&touch->addresses, thread) - object_place(object);
-        if (lane_provenance(&touch->addresses, thread)) {
+        if (lane_lineage(&touch->addresses, thread)) {
             footprint->is_incomplete |= touch->writes;
             continue;
         }
@@ -89,12 +89,12 @@ void footprints_add(Shadow *shadow, const Touch *touch)
     }
 }
 
-static bool moves_in_cut_loop(const Run *run, const Access *access)
+static bool moves_in_cut_loop(const BlockRun *run, const Access *access)
 {
     return access->address->loop && run->loops[access->address->loop->id].is_cut;
 }
 
-void footprints_finish(Shadow *shadow, const Run *run)
+void footprints_finish(Shadow *shadow, const BlockRun *run)
 {
     FOR_EACH (object, shadow->slice->table->objects) {
         const ObjectFootprint *footprint = &shadow->footprints->objects[(*object)->index];

@@ -21,7 +21,7 @@ typedef VECTOR(Reported) ReportedList;
 
 typedef struct {
     LaunchAnalysis *analysis;
-    const RaceSearch *search;
+    const BlockRaceSearch *search;
     int confirmations;
 } Grouping;
 
@@ -55,7 +55,7 @@ static bool is_news(const LaunchAnalysis *analysis, PairHistory history, const C
                               analysis->facts->races.items[*history.race - 1].stays_in_warp);
 }
 
-bool has_new_collision(LaunchAnalysis *analysis, const RaceSearch *search, TrialList trials)
+bool has_new_collision(LaunchAnalysis *analysis, const BlockRaceSearch *search, RaceTrialList trials)
 {
     bool has_new = false;
     FOR_EACH (trial, trials)
@@ -125,7 +125,7 @@ static bool is_in_divergent_loop(const LaunchAnalysis *analysis, const Collision
     return false;
 }
 
-static bool stands(Grouping *grouping, const Trial *trial, Collision *collision, PairHistory history)
+static bool stands(Grouping *grouping, const RaceTrial *trial, Collision *collision, PairHistory history)
 {
     if (why_intended(grouping->search, trial, collision) ||
         is_in_divergent_loop(grouping->analysis, collision) ||
@@ -138,7 +138,7 @@ static bool stands(Grouping *grouping, const Trial *trial, Collision *collision,
     return !presumption;
 }
 
-static void add_covered(Grouping *grouping, const Trial *trial, Collision *collision, PairHistory history,
+static void add_covered(Grouping *grouping, const RaceTrial *trial, Collision *collision, PairHistory history,
                         size_t cover)
 {
     Arena *arena = grouping->analysis->arena;
@@ -156,7 +156,8 @@ static void add_covered(Grouping *grouping, const Trial *trial, Collision *colli
     *history.race = *history.race ? *history.race : (int)cover + 1;
 }
 
-static void add_race(Grouping *grouping, const Trial *trial, const Collision *collision, PairHistory history)
+static void add_race(Grouping *grouping, const RaceTrial *trial, const Collision *collision,
+                     PairHistory history)
 {
     LaunchAnalysis *analysis = grouping->analysis;
     Race race = describe_race(analysis->arena, grouping->search, trial, collision);
@@ -169,7 +170,7 @@ static void add_race(Grouping *grouping, const Trial *trial, const Collision *co
     *history.race = (int)analysis->facts->races.count;
 }
 
-static void add_races_of(Grouping *grouping, const Trial *trial)
+static void add_races_of(Grouping *grouping, const RaceTrial *trial)
 {
     LaunchAnalysis *analysis = grouping->analysis;
     CollisionList collisions = trial->shadow.collisions;
@@ -190,7 +191,7 @@ static void add_races_of(Grouping *grouping, const Trial *trial)
     }
 }
 
-bool add_races(LaunchAnalysis *analysis, const RaceSearch *search, TrialList trials)
+bool add_races(LaunchAnalysis *analysis, const BlockRaceSearch *search, RaceTrialList trials)
 {
     Grouping grouping = {.analysis = analysis, .search = search};
     FOR_EACH (trial, trials)

@@ -6,9 +6,9 @@
 #include "analysis/kernel/race/trials.h"
 
 // Whether any collision might be a race that the unit does not have yet.
-bool has_new_collision(LaunchAnalysis *analysis, const RaceSearch *search, TrialList trials);
+bool has_new_collision(LaunchAnalysis *analysis, const BlockRaceSearch *search, RaceTrialList trials);
 
 // Returns false when there were too many to judge.
-bool add_races(LaunchAnalysis *analysis, const RaceSearch *search, TrialList trials);
+bool add_races(LaunchAnalysis *analysis, const BlockRaceSearch *search, RaceTrialList trials);
 
 #endif

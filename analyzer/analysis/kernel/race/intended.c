@@ -18,16 +18,16 @@ static bool tests_equality(const Value *condition)
 }
 
 // A ticket from an atomic picks one thread, which then has the place to itself. A slot only has to fit.
-static Selection selection_at(const Block *branch, Provenance provenance)
+static Selection selection_at(const Block *branch, Lineage lineage)
 {
-    if (!(provenance & FROM_VARYING))
+    if (!(lineage & FROM_VARYING))
         return SELECTED_EXACTLY;
-    return provenance & FROM_INVENTED && (provenance & FROM_UNMODELLED || tests_equality(branch->condition))
+    return lineage & FROM_INVENTED && (lineage & FROM_UNMODELLED || tests_equality(branch->condition))
                ? SELECTED_BY_GUESS
                : SELECTED_BY_DATA;
 }
 
-static Guards guards_of(const RaceSearch *search, const Trial *trial, const Effect *effect)
+static Guards guards_of(const BlockRaceSearch *search, const RaceTrial *trial, const Effect *effect)
 {
     const Slice *slice = search->slice;
     Guards guards = {.selection = SELECTED_EXACTLY};
@@ -57,7 +57,7 @@ static bool have_branch_in_common(const Guards *left, const Guards *right)
     return false;
 }
 
-static bool differs_within_warp(const RaceSearch *search, const Value *value)
+static bool differs_within_warp(const BlockRaceSearch *search, const Value *value)
 {
     return search->slice->launch->uniformity->values[value->id] & ON_LANE;
 }
@@ -85,8 +85,8 @@ static bool is_glance(const Access *read, const Access *atomic, const Guards *gu
            (read->address == atomic->address && read->effect->id < atomic->effect->id);
 }
 
-static const char *why_read_is_intended(const RaceSearch *search, const Access *read, const Access *write,
-                                        const Guards *write_guards)
+static const char *why_read_is_intended(const BlockRaceSearch *search, const Access *read,
+                                        const Access *write, const Guards *write_guards)
 {
     if (read->kind != ACCESS_PLAIN)
         return NULL;
@@ -111,7 +111,7 @@ static const char *why_read_is_intended(const RaceSearch *search, const Access *
     return NULL;
 }
 
-const char *why_intended(const RaceSearch *search, const Trial *trial, const Collision *collision)
+const char *why_intended(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision)
 {
     const CollisionSide *earlier = &collision->earlier, *later = &collision->later;
     Guards first = guards_of(search, trial, earlier->access->effect);

@@ -30,7 +30,7 @@ static void check_copy(Shadow *shadow, const Touch *copy, const Touch *write)
     {
         int64_t address = lane_number(&write->addresses, writer);
         if (fenced_at[writer] < write->time && address >= start && address < start + copy->size &&
-            lane_provenance(&write->addresses, writer) == lane_provenance(&copy->addresses, issuer)) {
+            lane_lineage(&write->addresses, writer) == lane_lineage(&copy->addresses, issuer)) {
             shadow_add(shadow, (Collision){.kind = RACE_COPY_UNFENCED,
                                            .earlier = collision_side(write, writer),
                                            .later = collision_side(copy, issuer),

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int64_t low, high;
-} Extent;
+} AddressRange;
 
 typedef struct {
     Shadow *shadow;
@@ -57,7 +57,7 @@ void shadow_add(Shadow *shadow, Collision collision)
 // An index from data may be any, and so may one that is out of reach if all threads share it, so it meets an
 // access whose threads spread over the same array. Global memory is left to indices that the whole block
 // agrees on: scattering into it races on purpose more often than not.
-static bool any_index_meets(const Touch *loaded, Provenance index, const Touch *spread, Provenance other)
+static bool any_index_meets(const Touch *loaded, Lineage index, const Touch *spread, Lineage other)
 {
     if (other & ~index || other & FROM_VARYING ||
         (index & ~other & FROM_INVENTED && index & FROM_UNMODELLED && loaded->addresses.spread))
@@ -82,7 +82,7 @@ static bool may_write_differently(const Slice *slice, const Touch *earlier, int 
         return false;
     if (!earlier->values || !later->values)
         return true;
-    Provenance left = lane_provenance(earlier->values, first), right = lane_provenance(later->values, second);
+    Lineage left = lane_lineage(earlier->values, first), right = lane_lineage(later->values, second);
     if (value == other->operands[1] && (left | right) & FROM_INVENTED)
         return false;
     return lane_number(earlier->values, first) != lane_number(later->values, second) ||
@@ -145,8 +145,7 @@ static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *lat
     int first = record->thread;
     if (!can_conflict(earlier, first, later, second))
         return;
-    Provenance left = lane_provenance(&earlier->addresses, first),
-               right = lane_provenance(&later->addresses, second);
+    Lineage left = lane_lineage(&earlier->addresses, first), right = lane_lineage(&later->addresses, second);
     if (left != right && !any_index_meets(earlier, left, later, right) &&
         !any_index_meets(later, right, earlier, left))
         return;
@@ -207,12 +206,12 @@ static void replay_thread(Replay *replay, const Touch *touch, int thread)
     }
 }
 
-static bool overlap(Extent left, Extent right)
+static bool overlap(AddressRange left, AddressRange right)
 {
     return left.low < right.high && right.low < left.high;
 }
 
-static void replay_touch(Replay *replay, const Touch *touch, Extent wanted)
+static void replay_touch(Replay *replay, const Touch *touch, AddressRange wanted)
 {
     int last = threads_last(&touch->threads), count = 0;
     FOR_EACH_THREAD(thread, &touch->threads)
@@ -222,14 +221,14 @@ static void replay_touch(Replay *replay, const Touch *touch, Extent wanted)
         if (!touch->addresses.spread && ++count > 2 && thread != last)
             continue;
         if (!touch_strays(replay->shadow->slice->table, touch, thread) &&
-            overlap((Extent){address, address + touch->size}, wanted))
+            overlap((AddressRange){address, address + touch->size}, wanted))
             replay_thread(replay, touch, thread);
     }
 }
 
-static Extent extent_of(const AccessTable *table, const Touch *touch)
+static AddressRange extent_of(const AccessTable *table, const Touch *touch)
 {
-    Extent extent = {INT64_MAX, INT64_MIN};
+    AddressRange extent = {INT64_MAX, INT64_MIN};
     FOR_EACH_THREAD(thread, &touch->threads)
     {
         int64_t address = lane_number(&touch->addresses, thread);
@@ -243,7 +242,7 @@ static Extent extent_of(const AccessTable *table, const Touch *touch)
     return extent;
 }
 
-static void widen(Extent *extent, Extent more)
+static void widen(AddressRange *extent, AddressRange more)
 {
     extent->low = more.low < extent->low ? more.low : extent->low;
     extent->high = more.high > extent->high ? more.high : extent->high;
@@ -268,13 +267,13 @@ static void find_collisions(Shadow *shadow, const Phase *phase)
 {
     const AccessTable *table = shadow->slice->table;
     Replay replay = {.shadow = shadow, .arena = arena_create()};
-    Extent *extents = ARENA_ARRAY(replay.arena, Extent, phase->touches.count);
-    VECTOR(Extent) written = {0};
+    AddressRange *extents = ARENA_ARRAY(replay.arena, AddressRange, phase->touches.count);
+    VECTOR(AddressRange) written = {0};
     for (size_t i = 0; i < phase->touches.count; i++) {
         if (!phase->touches.items[i]->writes)
             continue;
         extents[i] = extent_of(table, phase->touches.items[i]);
-        Extent *near = NULL;
+        AddressRange *near = NULL;
         FOR_EACH (extent, written)
             near = extent->low <= extents[i].high && extents[i].low <= extent->high ? extent : near;
         if (near)
@@ -284,7 +283,8 @@ static void find_collisions(Shadow *shadow, const Phase *phase)
     }
     for (size_t i = 0; written.count && i < phase->touches.count; i++) {
         const Touch *touch = phase->touches.items[i];
-        Extent own = touch->writes ? extents[i] : extent_of(table, touch), wanted = {INT64_MAX, INT64_MIN};
+        AddressRange own = touch->writes ? extents[i] : extent_of(table, touch),
+                     wanted = {INT64_MAX, INT64_MIN};
         FOR_EACH (extent, written)
             if (overlap(*extent, own))
                 widen(&wanted, *extent);

@@ -57,7 +57,7 @@ bool collision_spans_warps(const Collision *collision);
 // footprints.c: the bytes of shared memory that a run reads and writes.
 void footprints_watch(Shadow *shadow);
 void footprints_add(Shadow *shadow, const Touch *touch);
-void footprints_finish(Shadow *shadow, const Run *run);
+void footprints_finish(Shadow *shadow, const BlockRun *run);
 
 // Whether the thread's address lies outside the object that the access is meant for.
 bool touch_strays(const AccessTable *table, const Touch *touch, int thread);

@@ -7,8 +7,8 @@ enum { MOST_GOALS = 40, LAST_TRIP = 2 };
 typedef enum { GOAL_SECOND_TRIP, GOAL_REACH, GOAL_SKIP_SYNC, GOAL_LAST_TRIP, GOAL_KIND_COUNT } GoalKind;
 
 typedef struct {
-    const RaceSearch *search;
-    TrialList trials;
+    const BlockRaceSearch *search;
+    RaceTrialList trials;
     bool *is_asked; // by GoalKind and Block.id
     int goal_count;
 } Exploration;
@@ -107,19 +107,19 @@ static bool is_repeat(const Exploration *exploration, const SettingChoice *choic
     return false;
 }
 
-static bool add_trial(Exploration *exploration, const Trial *parent, SettingChoice choice)
+static bool add_trial(Exploration *exploration, const RaceTrial *parent, SettingChoice choice)
 {
-    const RaceSearch *search = exploration->search;
+    const BlockRaceSearch *search = exploration->search;
     if (is_repeat(exploration, &choice))
         return false;
-    Trial *trial = run_trial(search, search->slice, choice, (TrialOptions){0});
+    RaceTrial *trial = run_trial(search, search->slice, choice, (TrialOptions){0});
     trial->parent = parent;
     VECTOR_PUSH(search->arena, exploration->trials, trial);
     return true;
 }
 
 // Returns whether it ran a trial.
-static bool pursue(Exploration *exploration, const Trial *parent, const Block *branch, GoalKind kind,
+static bool pursue(Exploration *exploration, const RaceTrial *parent, const Block *branch, GoalKind kind,
                    Turn turn)
 {
     const SettingSpace *space = exploration->search->space;
@@ -146,9 +146,9 @@ static bool pursue(Exploration *exploration, const Trial *parent, const Block *b
 }
 
 // The first that reaches the block, unless a later one goes round more of the loops that hold it.
-static const Trial *richest_trial(const Exploration *exploration, const Block *block)
+static const RaceTrial *richest_trial(const Exploration *exploration, const Block *block)
 {
-    const Trial *richest = NULL;
+    const RaceTrial *richest = NULL;
     int most = -1;
     FOR_EACH (trial, exploration->trials) {
         int rounds = (*trial)->run.blocks[block->id].is_reached ? 0 : -1;
@@ -167,7 +167,7 @@ static bool pursue_next(Exploration *exploration, GoalKind kind)
     FOR_EACH (each, graph->blocks) {
         const Block *branch = *each;
         bool *is_asked = &exploration->is_asked[kind * graph->blocks.count + (size_t)branch->id];
-        const Trial *parent =
+        const RaceTrial *parent =
             slice->blocks[branch->id].decides && !*is_asked ? richest_trial(exploration, branch) : NULL;
         Turn turn;
         if (!parent || exploration->goal_count >= MOST_GOALS || !wants_turn(exploration, branch, kind, &turn))
@@ -194,7 +194,7 @@ static bool has_common_loaded_index(const Slice *slice)
     return false;
 }
 
-TrialList explore_paths(const RaceSearch *search, Trial *start, int most)
+RaceTrialList explore_paths(const BlockRaceSearch *search, RaceTrial *start, int most)
 {
     size_t block_count = search->slice->launch->graph->blocks.count;
     Exploration exploration = {

@@ -3,9 +3,10 @@
 
 enum { USUAL_THREADS = 256 };
 
-Trial *run_trial(const RaceSearch *search, const Slice *slice, SettingChoice choice, TrialOptions options)
+RaceTrial *run_trial(const BlockRaceSearch *search, const Slice *slice, SettingChoice choice,
+                     TrialOptions options)
 {
-    Trial *trial = ARENA_NEW(search->arena, Trial);
+    RaceTrial *trial = ARENA_NEW(search->arena, RaceTrial);
     trial->choice = choice;
     trial->setting = choice_setting(search->space, &choice);
     trial->shadow =
@@ -26,7 +27,7 @@ Trial *run_trial(const RaceSearch *search, const Slice *slice, SettingChoice cho
 }
 
 // Reading what was never written is the mildest sign: some kernels do, and mask the result.
-int count_oddities(const Trial *trial)
+int count_oddities(const RaceTrial *trial)
 {
     enum { GRAVE = 3 };
     const Slice *slice = trial->shadow.slice;
@@ -40,13 +41,13 @@ int count_oddities(const Trial *trial)
     return count;
 }
 
-static bool start_with(const RaceSearch *search, BlockShape shape, SettingChoice *choice)
+static bool start_with(const BlockRaceSearch *search, BlockShape shape, SettingChoice *choice)
 {
     *choice = (SettingChoice){.usual = shape_thread_count(shape), .shape = shape};
     return choice_start(search->space, choice);
 }
 
-Trial *first_trial(const RaceSearch *search)
+RaceTrial *first_trial(const BlockRaceSearch *search)
 {
     SettingChoice choice;
     FOR_EACH (shape, search->shapes)
@@ -62,7 +63,7 @@ Trial *first_trial(const RaceSearch *search)
     return run_trial(search, search->slice, choice, (TrialOptions){0});
 }
 
-static size_t count_reached(const Trial *trial)
+static size_t count_reached(const RaceTrial *trial)
 {
     const Slice *slice = trial->shadow.slice;
     size_t count = 0;
@@ -73,19 +74,20 @@ static size_t count_reached(const Trial *trial)
 }
 
 // A launch in which little happens shows little that is odd, and is none the better for it.
-static Trial *better_of(const RaceSearch *search, Trial *best, SettingChoice choice)
+static RaceTrial *better_of(const BlockRaceSearch *search, RaceTrial *best, SettingChoice choice)
 {
-    Trial *other = run_trial(search, search->slice, choice, (TrialOptions){.counts_oddities = true});
+    RaceTrial *other = run_trial(search, search->slice, choice, (TrialOptions){.counts_oddities = true});
     return count_oddities(other) < count_oddities(best) && 2 * count_reached(other) > count_reached(best)
                ? other
                : best;
 }
 
-Trial *best_trial(const RaceSearch *search, Trial *first)
+RaceTrial *best_trial(const BlockRaceSearch *search, RaceTrial *first)
 {
     static const int64_t smaller_sizes[] = {32, 16, 8, 4};
-    Trial *start = run_trial(search, search->slice, first->choice, (TrialOptions){.counts_oddities = true});
-    Trial *best = start;
+    RaceTrial *start =
+        run_trial(search, search->slice, first->choice, (TrialOptions){.counts_oddities = true});
+    RaceTrial *best = start;
     SettingChoice choice;
     FOR_EACH (shape, search->shapes)
         if (count_oddities(best) && start_with(search, *shape, &choice))

@@ -13,16 +13,16 @@ typedef struct {
     const Slice *slice;
     const SettingSpace *space;
     BlockShapeList shapes; // empty when the launch fixes the block
-} RaceSearch;
+} BlockRaceSearch;
 
-typedef struct Trial {
+typedef struct RaceTrial {
     SettingChoice choice;
     RunSetting setting;
-    Run run;
+    BlockRun run;
     Shadow shadow;
-    const struct Trial *parent; // the one whose settings were changed to get this one, or NULL
-} Trial;
-typedef VECTOR(Trial *) TrialList;
+    const struct RaceTrial *parent; // the one whose settings were changed to get this one, or NULL
+} RaceTrial;
+typedef VECTOR(RaceTrial *) RaceTrialList;
 
 typedef struct {
     bool counts_oddities;
@@ -30,25 +30,27 @@ typedef struct {
 } TrialOptions;
 
 // trials.c
-Trial *run_trial(const RaceSearch *search, const Slice *slice, SettingChoice choice, TrialOptions options);
-int count_oddities(const Trial *trial);
+RaceTrial *run_trial(const BlockRaceSearch *search, const Slice *slice, SettingChoice choice,
+                     TrialOptions options);
+int count_oddities(const RaceTrial *trial);
 // The likeliest launch that the guards allow, or NULL.
-Trial *first_trial(const RaceSearch *search);
+RaceTrial *first_trial(const BlockRaceSearch *search);
 // The launch that fits the kernel best, which may be the first.
-Trial *best_trial(const RaceSearch *search, Trial *first);
+RaceTrial *best_trial(const BlockRaceSearch *search, RaceTrial *first);
 
 // steering.c: the trial, and others whose settings take the paths that it left out.
-TrialList explore_paths(const RaceSearch *search, Trial *start, int most);
+RaceTrialList explore_paths(const BlockRaceSearch *search, RaceTrial *start, int most);
 
 // intended.c: the name of the presumption under which the collision is no bug, or NULL.
-const char *why_intended(const RaceSearch *search, const Trial *trial, const Collision *collision);
+const char *why_intended(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision);
 
 // confirmation.c: the same, for a collision that another choice of what was guessed would do away with. One
 // that stands may be replaced by a better example.
-const char *why_unconfirmed(const RaceSearch *search, const Trial *trial, Collision *collision);
+const char *why_unconfirmed(const BlockRaceSearch *search, const RaceTrial *trial, Collision *collision);
 
 // description.c
-Race describe_race(Arena *arena, const RaceSearch *search, const Trial *trial, const Collision *collision);
-void find_barrier_place(const RaceSearch *search, Race *race);
+Race describe_race(Arena *arena, const BlockRaceSearch *search, const RaceTrial *trial,
+                   const Collision *collision);
+void find_barrier_place(const BlockRaceSearch *search, Race *race);
 
 #endif

@@ -40,16 +40,16 @@ static void renew(Machine *machine, const Loop *loop)
 static void begin_trip(Machine *machine, const Loop *loop, bool is_first)
 {
     LoopState *state = &machine->loops[loop->id];
-    const LoopState *outer = loop->parent ? &machine->loops[loop->parent->id] : NULL;
+    LoopState outer = loop->parent ? machine->loops[loop->parent->id] : (LoopState){0};
     const SlicedLoop *sliced = &machine->slice->loops[loop->id];
     if (is_first) {
         uint64_t least = sliced->synchronizes ? SMALLEST_SYNC_ALLOWANCE : SMALLEST_ALLOWANCE;
-        uint64_t share = outer ? outer->allowance / ALLOWANCE_SHARES : OUTER_ALLOWANCE;
+        uint64_t share = loop->parent ? outer.allowance / ALLOWANCE_SHARES : OUTER_ALLOWANCE;
         state->allowance = share > least ? share : least;
         state->start = machine->run.work;
         state->times_cut = 0;
     }
-    Trip trip = {outer ? outer->trip : NULL, loop, is_first || !state->trip ? 0 : state->trip->number + 1};
+    Trip trip = {outer.trip, loop, is_first || !state->trip ? 0 : state->trip->number + 1};
     state->trip = arena_copy(machine->trip_arena, &trip, sizeof trip);
     state->stamp++;
     LoopVisit *visit = &machine->run.loops[loop->id];

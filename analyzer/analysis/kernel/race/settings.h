@@ -38,6 +38,8 @@ typedef struct {
 } SettingGoal;
 
 SettingSpace *setting_space(Encoder *encoder, const Slice *slice);
+const size_t *unknown_position(const SettingSpace *space, const Term *unknown); // NULL for one of no setting
+void add_conjuncts(Arena *arena, const Term *term, TermList *list);
 
 // Each returns false when it finds no choice that the guards allow. Extents of 0 leave the shape to the host.
 bool choice_start(const SettingSpace *space, SettingChoice *choice); // given all but its numbers
@@ -47,6 +49,10 @@ bool choice_steer(const SettingSpace *space, SettingChoice *choice, SettingGoal 
 SettingChoice choice_copy(const SettingSpace *space, const SettingChoice *choice);
 bool choice_is_allowed(const SettingSpace *space, const SettingChoice *choice);
 int64_t choice_evaluate(const SettingSpace *space, const SettingChoice *choice, const Term *term);
+int64_t choice_evaluate_for(const SettingSpace *space, const SettingChoice *choice, const Term *term,
+                            int thread);
+Evaluation choice_evaluation(Arena *arena, const SettingSpace *space, const SettingChoice *choice,
+                             int thread);
 RunSetting choice_setting(const SettingSpace *space, const SettingChoice *choice);
 
 int64_t usual_number(const SettingSpace *space, const SettingChoice *choice, const Term *unknown);

@@ -45,6 +45,7 @@ stale=$(grep -vxFf "$printed" <<<"$sample" || true)
 # One bug of each kind.
 for page in "$root"/rules/*.md; do
     rule=$(basename "$page" .md)
+    [[ $rule == unchecked-code ]] && continue # it tells of no bug
     grep -q "^fixtures/examples/.*\[$rule\]\$" "$printed" || fail "no example shows $rule"
 done
 

@@ -183,6 +183,16 @@ static Function *find_specialization(Lowering *lowering, const TemplateScope *sc
     return NULL;
 }
 
+// One that is worked out from an unknown, as `N - 1` is.
+static bool has_unknown_value(const TemplateScope *scope)
+{
+    for (; scope; scope = scope->outer)
+        FOR_EACH (argument, scope->arguments)
+            if (argument->value && argument->value->operand_count)
+                return true;
+    return false;
+}
+
 Function *request_function_in(Lowering *lowering, CXCursor declaration, const TemplateScope *scope)
 {
     if (!scope)
@@ -195,6 +205,10 @@ Function *request_function_in(Lowering *lowering, CXCursor declaration, const Te
     Function *open = open_template(lowering, declaration);
     if (!open)
         return NULL;
+    // A recursion on an unknown number would not end, so it stays a recursive call.
+    Function *caller = lowering->body.function;
+    if (caller && (caller == open || caller->pattern == open) && has_unknown_value(scope))
+        return caller;
     bool has_too_many = lowering->pending.items[open->index].instance_count >= MOST_INSTANCES ||
                         lowering->pending.count >= MOST_FUNCTIONS;
     if (has_too_many) {
@@ -299,9 +313,15 @@ void request_untaken_arms(Lowering *lowering, int index)
     const TemplateScope *example = clang_isDeclaration(pattern.example.kind)
                                        ? scope_of_instantiation(lowering, pattern.example)
                                        : pattern.example_scope;
+    // With its sizes unknown nothing folds, and a large template grows past what can be inlined.
+    enum { LARGE_TEMPLATE = 2000 };
+    bool opens_numbers = pattern.example_function->instructions.count < LARGE_TEMPLATE;
+    // A large helper on its own would lack the launch and the arguments that its accesses are laid out for.
+    if (!opens_numbers && !pattern.example_function->is_kernel)
+        return;
     CXCursor condition = clang_getNullCursor();
     const TemplateScope *scope =
-        example ? arms_untaken_scope(lowering, pattern.cursor, example, &condition) : NULL;
+        example ? arms_untaken_scope(lowering, pattern.cursor, example, opens_numbers, &condition) : NULL;
     if (!scope)
         return;
     Function *variant = want(lowering, add_definition(lowering, pattern.cursor, scope));

@@ -79,6 +79,7 @@ static enum CXChildVisitResult find_arm(CXCursor cursor, CXCursor parent, CXClie
 
 typedef struct {
     Lowering *lowering;
+    bool opens_numbers;
     StringList names;
     int depth;
 } ParameterSearch;
@@ -92,7 +93,10 @@ static enum CXChildVisitResult find_parameter(CXCursor cursor, CXCursor parent, 
         return CXChildVisit_Recurse;
     CXCursor target = clang_getCursorReferenced(cursor);
     if (target.kind == CXCursor_TemplateTypeParameter || target.kind == CXCursor_NonTypeTemplateParameter) {
-        VECTOR_PUSH(search->lowering->scratch, search->names, cursor_spelling(search->lowering, target));
+        if (search->opens_numbers ||
+            clang_getCanonicalType(clang_getCursorType(target)).kind == CXType_Bool ||
+            target.kind == CXCursor_TemplateTypeParameter)
+            VECTOR_PUSH(search->lowering->scratch, search->names, cursor_spelling(search->lowering, target));
     } else if (search->depth < DEEPEST_CONSTANT && !cursor_is_function(target) && is_in_template(target)) {
         search->depth++;
         clang_visitChildren(target, find_parameter, search);
@@ -119,11 +123,11 @@ static const TemplateScope *reopen(Lowering *lowering, const TemplateScope *scop
 
 // The example's arguments are kept but for those that the arms' conditions read, so that sizes stay real.
 const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example,
-                                        CXCursor *first_condition)
+                                        bool opens_numbers, CXCursor *first_condition)
 {
     ArmSearch arms = {.lowering = lowering};
     clang_visitChildren(pattern, find_arm, &arms);
-    ParameterSearch parameters = {.lowering = lowering};
+    ParameterSearch parameters = {.lowering = lowering, .opens_numbers = opens_numbers};
     FOR_EACH (condition, arms.conditions)
         if (find_parameter(*condition, *condition, &parameters) == CXChildVisit_Recurse)
             clang_visitChildren(*condition, find_parameter, &parameters);

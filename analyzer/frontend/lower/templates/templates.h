@@ -161,6 +161,6 @@ void find_idle_functions(Lowering *lowering);
 void arms_note_taken(Lowering *lowering, CXCursor condition, const CXCursor *arms, size_t count);
 // Arguments under which the template takes an arm that none of its instantiations takes; or NULL.
 const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example,
-                                        CXCursor *first_condition);
+                                        bool opens_numbers, CXCursor *first_condition);
 
 #endif

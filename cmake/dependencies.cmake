@@ -20,6 +20,11 @@ function(tpcheck_find_library name header library debian_package conda_package)
   add_library(Dependency::${name} UNKNOWN IMPORTED)
   set_target_properties(Dependency::${name} PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}"
                                                        INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
+  # A conda prefix has GNU libiconv's header beside this one, and it hides glibc's.
+  get_filename_component(folder "${${name}_LIBRARY}" DIRECTORY)
+  if(EXISTS "${${name}_INCLUDE_DIR}/iconv.h" AND EXISTS "${folder}/libiconv.so")
+    target_link_libraries(Dependency::${name} INTERFACE "${folder}/libiconv.so")
+  endif()
 endfunction()
 
 find_package(Threads REQUIRED)

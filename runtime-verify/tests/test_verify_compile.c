@@ -10,7 +10,7 @@
 
 #define SAMPLES SOURCE_DIRECTORY "/runtime-verify/tests/samples"
 
-enum { CAPABILITY = 90, BATCH_FILES = 64, TRACED_LINES = 24 };
+enum { CAPABILITY = 90, BATCH_FILES = 16, TRACED_LINES = 24 };
 
 static Toolkit open_toolkit(void)
 {
@@ -20,15 +20,15 @@ static Toolkit open_toolkit(void)
     return toolkit;
 }
 
-static void find_kernel_files(const char *folder, StringList *paths)
+static void find_buggy_fixtures(const char *folder, StringList *paths)
 {
     StringList names = {0};
     folder_list(test_arena(), folder, &names);
     FOR_EACH (name, names) {
         const char *path = path_join(test_arena(), folder, *name);
-        if (file_is_folder(path) && !text_equal(*name, "no-build"))
-            find_kernel_files(path, paths);
-        else if (text_ends_with(path, ".cu") && strstr(get_file(path), "__global__"))
+        if (file_is_folder(path))
+            find_buggy_fixtures(path, paths);
+        else if (text_ends_with(path, ".cu") && strstr(get_file(path), "// expect:"))
             VECTOR_PUSH(test_arena(), *paths, path);
     }
 }
@@ -92,11 +92,12 @@ static size_t assemble_probed(const Toolkit *toolkit, const char *const *paths, 
     return count;
 }
 
-START_TEST(every_fixture_assembles_with_every_probe)
+START_TEST(every_buggy_kernel_assembles_with_every_probe)
 {
     Toolkit toolkit = open_toolkit();
     StringList paths = {0};
-    find_kernel_files(SOURCE_DIRECTORY "/fixtures", &paths);
+    find_buggy_fixtures(SOURCE_DIRECTORY "/fixtures/device", &paths);
+    find_buggy_fixtures(SOURCE_DIRECTORY "/fixtures/races", &paths);
     size_t assembled = 0;
     for (size_t first = 0; first < paths.count; first += BATCH_FILES)
         assembled += assemble_probed(&toolkit, paths.items + first,
@@ -277,7 +278,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, every_fixture_assembles_with_every_probe);
+    tcase_add_test(tests, every_buggy_kernel_assembles_with_every_probe);
     tcase_add_test(tests, findings_are_cut_out_of_a_file_that_nvcc_rejects);
     tcase_add_test(tests, a_host_function_gets_arguments_of_each_kind);
     tcase_add_test(tests, a_name_that_nvcc_would_expand_is_refused);

@@ -48,7 +48,7 @@ expect_portable() {
         ((++count))
         newest=$(grep -oP 'Name: GLIBC_\K\S+' "$output" | sort -V | tail -n 1 || true)
         printf '%s\n' "$newest" "$claimed" | sort -CV || fail "$file needs glibc $newest"
-        ! grep -E 'R(UN)?PATH.*[[:]/' "$output" || fail "$file looks in the folders above"
+        ! grep -E 'R(UN)?PATH.*(\[|:)/' "$output" || fail "$file looks in the folders above"
     done < <(find unpacked -type f \( -name '*.so*' -o -path '*/bin/*' \) -print0)
     ((count > 5)) || fail "the wheel holds only $count programs and libraries"
 }

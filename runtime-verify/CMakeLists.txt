@@ -51,11 +51,9 @@ set_target_properties(tpverify PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}" 
                                           LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 configure_file(python/tpverify.py "${PROJECT_BINARY_DIR}/lib/tpverify/tpverify.py" COPYONLY)
 
-file(RELATIVE_PATH way_to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 add_executable(tpverify_command main.c)
 target_link_libraries(tpverify_command PRIVATE tpverify tpcheck_support)
 set_target_properties(tpverify_command PROPERTIES OUTPUT_NAME tpverify BUILD_RPATH_USE_ORIGIN ON)
-set_property(TARGET tpverify_command APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${way_to_libraries}")
 
 install(TARGETS tpverify EXPORT tpcheckTargets)
 install(TARGETS tpverify_command)

@@ -83,7 +83,7 @@ static NumberList numbers_to_try(const SettingSpace *space, SettingChoice *choic
         double slope =
             ((double)choice_evaluate_for(space, choice, *difference, thread) - (double)here) / (double)size;
         choice->numbers[position] = now;
-        double root = slope != 0 ? (double)now - (double)here / slope : INT64_MAX;
+        double root = slope != 0 ? (double)now - (double)here / slope : INT32_MAX;
         for (int step = 0; root > INT32_MIN && root < INT32_MAX && step < 3; step++)
             VECTOR_PUSH(arena, numbers, (int64_t)root + (step == 2 ? -1 : step));
     }

@@ -31,8 +31,8 @@ void decode_algorithm(HostGraph *host, Step *step)
         return;
     }
     step->stream = has_policy ? effect->operands[0] : NULL;
-    // A first argument of an unknown type may be a policy.
-    step->is_stream_unknown = first == HOST_TYPE_UNKNOWN;
+    // A first argument that is no known iterator may be a policy, such as one whose type a parse error lost.
+    step->is_stream_unknown = first == HOST_TYPE_UNKNOWN || first == HOST_TYPE_OTHER;
     step->queues_work = true;
 }
 

@@ -44,12 +44,13 @@ CacheKey module_key(Project *project, Job *job)
 Job job_for_import(Workshop *workshop, const Job *importer, const char *path)
 {
     const DatabaseEntries *entries = database_entries(workshop->plan->database, path);
-    Job job = {.path = path,
-               .repository = importer->repository,
-               .entry = entries ? entries->items[0] : NULL,
-               .variant = {importer->variant.macros, importer->variant.architecture},
-               .sides = importer->sides,
-               .only_lowers = true};
+    Job job = {
+        .path = path,
+        .repository = importer->repository,
+        .entry = entries ? entries->items[0] : NULL,
+        .variant = {.macros = importer->variant.macros, .architecture = importer->variant.architecture},
+        .sides = importer->sides,
+        .only_lowers = true};
     plan_prepare(workshop->project, workshop->plan, &job);
     return job;
 }

@@ -6,7 +6,14 @@
 
 // A template can have thousands of instantiations. Of the launches that have the same statements and block,
 // the first gets a full search, the next few one trial each, and the rest are taken to be like those.
-enum { MOST_TRIALS = 10, FULL_SEARCHES = 1, FULL_SEARCHES_PER_KERNEL = 4, LAUNCHES_TRIED = 4 };
+enum {
+    MOST_TRIALS = 10,
+    FULL_SEARCHES = 1,
+    FULL_SEARCHES_PER_KERNEL = 4,
+    LAUNCHES_TRIED = 4,
+    SMALL_LAUNCHES_TRIED = 32,
+    SMALL_GRAPH = 400
+};
 
 static bool depends_on_thread(const Launch *launch, const Value *value)
 {
@@ -104,7 +111,7 @@ static int ration_trials(LaunchAnalysis *analysis, const AccessTable *table, con
     int *alike =
         analysis_mark(analysis, text_format(analysis->scratch, "launches %" PRIx64, statements), kernel);
     int *searched = analysis_mark(analysis, "searched for races", kernel);
-    if (++*alike > LAUNCHES_TRIED)
+    if (++*alike > (launch->graph->values.count <= SMALL_GRAPH ? SMALL_LAUNCHES_TRIED : LAUNCHES_TRIED))
         return 0;
     return *alike <= FULL_SEARCHES && ++*searched <= FULL_SEARCHES_PER_KERNEL ? MOST_TRIALS : 1;
 }

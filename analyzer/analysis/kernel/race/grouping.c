@@ -84,6 +84,15 @@ static int compare_times(const void *left, const void *right)
     return one->earlier.access->index - other->earlier.access->index;
 }
 
+// A run of statements such as `a[t] += a[t + d]` is mended as one.
+static bool are_updates_in_a_row(const Collision *one, const Collision *other)
+{
+    return one->later.access->effect->block == other->later.access->effect->block &&
+           one->later.trip == other->later.trip &&
+           location_same_line(place_of(one, &one->earlier), place_of(one, &one->later)) &&
+           location_same_line(place_of(other, &other->earlier), place_of(other, &other->later));
+}
+
 static const Reported *covering(ReportedList reported, const Collision *collision)
 {
     FOR_EACH (earlier, reported) {
@@ -91,7 +100,7 @@ static const Reported *covering(ReportedList reported, const Collision *collisio
         bool is_between =
             collision->earlier.time < other->later.time && other->later.time <= collision->later.time;
         if ((other->kind == RACE_UNORDERED) == (collision->kind == RACE_UNORDERED) &&
-            (is_between ||
+            (is_between || are_updates_in_a_row(other, collision) ||
              location_same_line(place_of(other, &other->later), place_of(collision, &collision->later))))
             return earlier;
     }

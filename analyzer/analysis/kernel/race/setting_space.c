@@ -88,6 +88,14 @@ static void add_input(SettingSpace *space, Value *input)
     add_unknowns(space, term);
 }
 
+static void find_masks(SettingSpace *space, const Slice *slice)
+{
+    for (size_t i = 0; i < space->inputs.count; i++)
+        FOR_EACH (user, slice->values[space->inputs.items[i]->id].users)
+            if ((*user)->operation == OP_AND && slice->launch->uniformity->values[(*user)->id] & ON_THREAD)
+                VECTOR_PUSH(space->encoder->arena, space->masks, space->input_terms.items[i]);
+}
+
 // Two sizes that have to be equal share a number, since changing one at a time would never get anywhere.
 static void tie_equal_sizes(SettingSpace *space, const Term *guard)
 {
@@ -116,6 +124,7 @@ SettingSpace *setting_space(Encoder *encoder, const Slice *slice)
         space->has_open_sizes |=
             (*input)->type.kind == SCALAR_INTEGER && !term_is_constant(VECTOR_LAST(space->input_terms), NULL);
     }
+    find_masks(space, slice);
     TermList guards = {0}, on_host = encode_host_guards(encoder);
     FOR_EACH (guard, on_host)
         add_conjuncts(encoder->arena, *guard, &guards);

@@ -54,10 +54,10 @@ int64_t choice_evaluate(const SettingSpace *space, const SettingChoice *choice, 
     return choice_evaluate_for(space, choice, term, 0);
 }
 
-static bool is_template_parameter(const SettingSpace *space, const Term *unknown)
+static bool is_among(TermList list, const Term *unknown)
 {
-    FOR_EACH (constant, space->encoder->open_constants)
-        if (*constant == unknown)
+    FOR_EACH (term, list)
+        if (*term == unknown)
             return true;
     return false;
 }
@@ -70,8 +70,10 @@ int64_t usual_number(const SettingSpace *space, const SettingChoice *choice, con
         number = 0;
     else if (unknown->symbol.role == SYMBOL_BLOCK_SIZE)
         number = choice->shape.extents[unknown->symbol.number];
-    else if (!is_shape(unknown) && width && width < number && is_template_parameter(space, unknown))
+    else if (!is_shape(unknown) && width && width < number &&
+             is_among(space->encoder->open_constants, unknown))
         number = width;
+    number -= is_among(space->masks, unknown);
     return number < unknown->low ? unknown->low : number > unknown->high ? unknown->high : number;
 }
 

@@ -17,7 +17,8 @@ typedef struct {
     Encoder *encoder;
     ValueList inputs;
     TermList input_terms, unknowns, guards;
-    Map positions; // from an unknown to its place in the list
+    Map positions;  // from an unknown to its place in the list
+    TermList masks; // the unknowns that the kernel takes bits with
     const Term *block[3], *grid[3];
     bool has_open_block, has_open_sizes, has_open_constants;
 } SettingSpace;

@@ -52,6 +52,10 @@ add_executable(tpcheck analyzer/cli/main.c)
 target_link_libraries(tpcheck PRIVATE tpcheck_analyzer)
 target_link_options(tpcheck PRIVATE LINKER:--as-needed)
 add_dependencies(tpcheck tpcheck_engine)
+if(TPCHECK_SANITIZE)
+  # ASan looks for the C++ runtime once, at the start, and aborts when Z3 throws from one loaded later.
+  target_link_libraries(tpcheck PRIVATE -Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state)
+endif()
 
 if(TPCHECK_TESTS)
   enable_testing()

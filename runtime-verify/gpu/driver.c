@@ -15,19 +15,19 @@ const char *driver_load(Driver *driver)
     if (!library)
         return "there is no NVIDIA driver (libcuda.so.1 was not found)";
     DRIVER_CALLS(LOAD_CALL)
-    *(void **)&driver->get_parameter[0] = dlsym(library, "cuFuncGetParamInfo");
-    *(void **)&driver->get_parameter[1] = dlsym(library, "cuKernelGetParamInfo");
+    *(void **)&driver->function_parameter = dlsym(library, "cuFuncGetParamInfo");
+    *(void **)&driver->kernel_parameter = dlsym(library, "cuKernelGetParamInfo");
     return NULL;
 }
 
 size_t driver_parameter_size(const Driver *driver, void *kernel, size_t index)
 {
     size_t offset = 0, size = 0;
-    if (!driver->get_parameter[0] || !driver->get_parameter[1])
+    if (!driver->function_parameter || !driver->kernel_parameter)
         return 0;
-    CUresult result = driver->get_parameter[0](kernel, index, &offset, &size);
+    CUresult result = driver->function_parameter(kernel, index, &offset, &size);
     if (result == CUDA_ERROR_INVALID_HANDLE)
-        result = driver->get_parameter[1](kernel, index, &offset, &size);
+        result = driver->kernel_parameter(kernel, index, &offset, &size);
     return result == CUDA_SUCCESS ? size : 0;
 }
 

@@ -23,8 +23,9 @@
 #define DRIVER_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct {
     DRIVER_CALLS(DRIVER_MEMBER)
-    // For a CUfunction and for a CUkernel; NULL before CUDA 12.4.
-    CUresult (*get_parameter[2])(void *kernel, size_t index, size_t *offset, size_t *size);
+    // NULL before CUDA 12.4.
+    CUresult (*function_parameter)(CUfunction function, size_t index, size_t *offset, size_t *size);
+    CUresult (*kernel_parameter)(CUkernel kernel, size_t index, size_t *offset, size_t *size);
 } Driver;
 
 // Returns NULL, or why there is no usable driver.

@@ -23,6 +23,8 @@ foreach(call cuCtxSynchronize cuDeviceGet cuDeviceGetAttribute cuDevicePrimaryCt
              cuMemcpyHtoDAsync_v2 cuModuleGetGlobal_v2 cuOccupancyMaxActiveBlocksPerMultiprocessor cuStreamQuery)
   target_link_options(simulated_driver PRIVATE "LINKER:--defsym=${call}=simulated_refusal")
 endforeach()
+# Those calls share one function, whatever their types.
+target_compile_options(simulated_driver PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
 set_target_properties(simulated_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${simulated}")
 file(MAKE_DIRECTORY "${simulated}")
 file(CREATE_LINK libcuda.so.1 "${simulated}/libcupti.so.14" SYMBOLIC)

@@ -9,10 +9,12 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -116,8 +118,12 @@ static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXCl
 // libclang aborts when a write fails, as on a full disk. The process has no other thread that is running.
 static bool save_in_child(CXTranslationUnit unit, const char *path)
 {
-    pid_t child = fork();
+    pid_t parent = getpid(), child = fork();
     if (child == 0) {
+        // After an interrupt it must not write into a folder that is being removed.
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent)
+            _exit(1);
         close(STDERR_FILENO);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         _exit(clang_saveTranslationUnit(unit, path, CXSaveTranslationUnit_None) != CXSaveError_None);

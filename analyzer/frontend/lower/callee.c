@@ -1,6 +1,7 @@
 // Working out what a call expression calls, and evaluating its arguments.
 #include <string.h>
 
+#include "cuda/host_calls.h"
 #include "frontend/lower/host_library.h"
 #include "frontend/lower/templates/templates.h"
 
@@ -319,6 +320,13 @@ static bool only_makes_a_type(Lowering *lowering, const Call *call)
     return true;
 }
 
+// A project may declare such a call itself, for toolkits that lack it.
+static bool has_host_fields(const Call *call)
+{
+    const HostCall *row = host_call_named(call->name);
+    return row && row->fields;
+}
+
 Operand lower_resolved_call(Lowering *lowering, Call *call)
 {
     Operand result;
@@ -344,7 +352,7 @@ Operand lower_resolved_call(Lowering *lowering, Call *call)
         if (lower_local_copy(lowering, call, &result) || lower_device_call(lowering, call, &result) ||
             lower_launch_call(lowering, call, &result) || lower_standard_call(lowering, call, &result) ||
             lower_invented_operator(lowering, call, &result) ||
-            (call->is_library && host_library_call(lowering, call, &result)) ||
+            ((call->is_library || has_host_fields(call)) && host_library_call(lowering, call, &result)) ||
             lower_plain_copy(lowering, call, &result))
             return result;
     }

@@ -8,7 +8,7 @@ static Search new_search(void)
     Terms *terms = arena_copy(arena, &(Terms){.arena = arena}, sizeof(Terms));
     const Term *one = term_constant(terms, 1);
     return (Search){
-        terms, solver_create(arena), arena, {one, one, one}, term_boolean(terms, true), false, NULL, 0};
+        terms, solver_create(terms), arena, {one, one, one}, term_boolean(terms, true), false, NULL, 0};
 }
 
 static const Term *variable(const Search *search, SymbolKind role, int number, int64_t low, int64_t high)

@@ -176,6 +176,7 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
     if (unit->is_built[on_device])
         return *graphs;
     unit->is_built[on_device] = true;
+    uint64_t start = statistics_clock();
     bool *is_covered = ARENA_ARRAY(unit->arena, bool, unit->module->functions.count);
     for (int pass = 0; pass < 2; pass++)
         FOR_EACH (each, unit->module->functions) {
@@ -197,6 +198,7 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
                     is_covered[(*inlined)->pattern->index] = true;
             }
         }
+    check_log_time(&unit->log, on_device ? "flatten kernels" : "flatten host code", start);
     return *graphs;
 }
 

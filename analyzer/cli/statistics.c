@@ -1,5 +1,6 @@
 // The table that --stats prints.
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "cli/summary.h"
 #include "support/utf8.h"
@@ -72,11 +73,40 @@ static void print_work(Arena *arena, const StatisticList *statistics)
     }
 }
 
+static uint64_t time_of(const Job *job)
+{
+    uint64_t total = 0;
+    FOR_EACH (each, job->result.statistics)
+        total += job->state == JOB_CHECKED && each->kind == STATISTIC_TIME ? each->amount : 0;
+    return total;
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    uint64_t first = time_of(left), second = time_of(right);
+    return (first < second) - (first > second);
+}
+
+static void print_slowest(const Report *report, const Plan *plan)
+{
+    enum { MOST_FILES = 5, SECOND = 1000000 };
+    Arena *arena = report->arena;
+    Job *jobs = arena_copy(arena, plan->jobs.items, plan->jobs.count * sizeof(Job));
+    qsort(jobs, plan->jobs.count, sizeof(Job), compare_times);
+    StringList items = {0};
+    for (size_t i = 0; i < plan->jobs.count && i < MOST_FILES && time_of(&jobs[i]) >= SECOND; i++)
+        VECTOR_PUSH(arena, items,
+                    text_format(arena, "%s %.1f s", report_display_path(report, jobs[i].path),
+                                (double)time_of(&jobs[i]) / SECOND));
+    print_row(arena, "slowest", &items);
+}
+
 void print_statistics(const Report *report, const Plan *plan, const Tally *tally)
 {
     print_setup(report, plan, tally);
     print_coverage(report);
     print_work(report->arena, &tally->statistics);
+    print_slowest(report, plan);
     FOR_EACH (rule, report->rules) {
         const char *levels = describe_levels(report, rule->id);
         if (!text_equal(levels, "no findings"))

@@ -21,7 +21,7 @@ typedef struct Chunk {
 struct Arena {
     Chunk *chunks;
     char *next;
-    size_t left;
+    size_t left, chunk_size;
 };
 
 static void *allocate_or_exit(size_t size)
@@ -65,8 +65,13 @@ void *arena_allocate(Arena *arena, size_t size)
         return add_chunk(arena, size);
     size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size > arena->left) {
-        arena->next = add_chunk(arena, CHUNK_SIZE);
-        arena->left = CHUNK_SIZE;
+        // Most scratch arenas stay small, and a chunk has to be cleared whole.
+        do
+            arena->chunk_size = arena->chunk_size ? arena->chunk_size * 4 : CHUNK_SIZE / 16;
+        while (arena->chunk_size < size);
+        arena->chunk_size = arena->chunk_size < CHUNK_SIZE ? arena->chunk_size : CHUNK_SIZE;
+        arena->next = add_chunk(arena, arena->chunk_size);
+        arena->left = arena->chunk_size;
     }
     char *memory = arena->next;
     arena->next += size;

@@ -6,7 +6,7 @@
 #include "support/location.h"
 
 typedef struct {
-    struct MapEntry **entries;
+    struct MapEntry *entries;
     size_t count, capacity;
 } Map;
 

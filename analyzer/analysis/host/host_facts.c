@@ -122,6 +122,7 @@ HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
                         .is_per_thread = module->per_thread_default_stream,
                         .forms = {.arena = arena}};
     GraphList graphs = unit_graphs_on_host(unit);
+    uint64_t start = statistics_clock();
     FOR_EACH (graph, graphs) {
         VECTOR_PUSH(arena, hosts, prepare(common, *graph));
         collect_provenance(&provenances, VECTOR_LAST(hosts));
@@ -141,5 +142,6 @@ HostFacts *analyze_host(Arena *arena, const Module *module, UnitGraphs *unit,
             check_log_graph(unit_graphs_log(unit), (*each)->host->graph, OUTCOME_CUT_SHORT,
                             "it has too many paths to follow its copies along them all");
     }
+    check_log_time(unit_graphs_log(unit), "host checks", start);
     return facts;
 }

@@ -85,6 +85,21 @@ void find_launches(LaunchAnalysis *analysis)
                     witness_read(analysis->arena, encoder, goal, &found, NULL));
 }
 
+// A template can have hundreds of launches, which mostly ask what the first did. So they share one allowance
+// for each check, and get little once that is gone.
+static void run_within_allowance(LaunchAnalysis *analysis, void (*check)(LaunchAnalysis *), size_t row)
+{
+    enum { SHARED_EFFORT = 2000000, EFFORT_PER_BLOCK = 500, LEAST_EFFORT = 50000 };
+    const Graph *graph = analysis->launch->graph;
+    int *spent =
+        analysis_mark(analysis, text_format(analysis->scratch, "effort %zu", row), graph->function->location);
+    uint64_t left = (uint64_t)(SHARED_EFFORT - *spent), before = solver_effort(analysis->solver);
+    solver_allow(analysis->solver, left ? left + EFFORT_PER_BLOCK * graph->blocks.count : LEAST_EFFORT);
+    check(analysis);
+    uint64_t used = solver_effort(analysis->solver) - before;
+    *spent += (int)(used < left ? used : left);
+}
+
 #define CHECK_ROW(name, type, subjects, rules)                                                               \
     {find_##name, analysis->questions.name && (is_kernel || (subjects) == FUNCTIONS_TOO)},
 
@@ -101,7 +116,7 @@ static void run_checks(LaunchAnalysis *analysis)
         uint64_t start = statistics_clock();
         if (!checks[i].is_wanted)
             continue;
-        checks[i].run(analysis);
+        run_within_allowance(analysis, checks[i].run, i);
         if (checks[i].run != find_races) // which keeps its own time
             check_log_time(analysis->log, "other kernel checks", start);
     }
@@ -123,7 +138,7 @@ KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions q
                                .questions = questions,
                                .facts = facts,
                                .terms = &terms};
-    analysis.solver = solver_create(terms.arena);
+    analysis.solver = solver_create(&terms);
     FOR_EACH (kernel, facts->kernels)
         FOR_EACH (launch, kernel->launches) {
             analysis.scratch = arena_create();

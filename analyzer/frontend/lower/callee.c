@@ -224,7 +224,9 @@ static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
         library_method_result(lowering, &call, overloads.written);
     if (!clang_Cursor_isNull(call.declaration)) {
         call.name = cursor_qualified_name(lowering, call.declaration);
-        call.is_library = cursor_is_library(lowering, call.declaration);
+        // Clang declares a built-in function where it is first used, which may be in the user's file.
+        call.is_library = cursor_is_library(lowering, call.declaration) ||
+                          text_starts_with(call.name, "__builtin_") || text_starts_with(call.name, "__nvvm_");
         const Layout *declared = layout_of_result(lowering, call.scope, call.declaration);
         if (declared->is_reference || (!call.is_constructor && call.result->is_unknown))
             call.result = declared;

@@ -1,7 +1,13 @@
 // Setting up the encoding of a launch: its shape, its two threads, and the facts that guard a query.
 #include "analysis/kernel/encode/encoder.h"
 
-enum { MOST_CLUSTER_BLOCKS = 8, MOST_BLOCKS = 1 << 20, MOST_HOST_GUARDS = 300, FIXED_SYMBOLS = 8 };
+enum {
+    MOST_CLUSTER_BLOCKS = 8,
+    MOST_BLOCKS = 1 << 20,
+    MOST_HOST_GUARDS = 300,
+    FIXED_SYMBOLS = 8,
+    HEAVIEST_FACT = 2000
+};
 
 // Symbols are numbered in the order of their first use, so that instantiations which differ only in their
 // types ask the very same query.
@@ -144,7 +150,8 @@ const Term *encode_same_group(Encoder *encoder, int64_t group)
 
 static void add_fact(Encoder *encoder, const Term *fact)
 {
-    if (fact->kind != TERM_BOOLEAN)
+    // Every query would carry it, and the solver could make nothing of it.
+    if (fact->kind != TERM_BOOLEAN && fact->weight <= HEAVIEST_FACT)
         VECTOR_PUSH(encoder->arena, encoder->facts, fact);
 }
 

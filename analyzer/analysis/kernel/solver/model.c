@@ -96,16 +96,35 @@ void term_list_unknowns(Arena *arena, const Term *term, Map *seen, TermList *unk
         VECTOR_PUSH(arena, *unknowns, term);
 }
 
-const Term *term_substitute(Terms *terms, Arena *arena, const Term *term, Map *replacements)
+// The filter holds the unknowns that are replaced.
+static const Term *substitute(Terms *terms, Arena *arena, const Term *term, Map *replacements,
+                              uint64_t filter)
 {
-    if (!term->roles)
+    if (!(term->unknowns & filter))
         return term;
     void **slot = map_pair_slot(arena, replacements, term, NULL);
     if (!*slot) {
-        const Term **operands = ARENA_ARRAY(arena, const Term *, (size_t)term->count + 1);
+        const Term *few[3],
+            **operands = term->count <= 3 ? few : ARENA_ARRAY(arena, const Term *, (size_t)term->count);
         for (int i = 0; i < term->count; i++)
-            operands[i] = term_substitute(terms, arena, term->operands[i], replacements);
+            operands[i] = substitute(terms, arena, term->operands[i], replacements, filter);
         *slot = (void *)term_rebuild(terms, term, operands);
     }
     return *slot;
+}
+
+const Term *term_substitute(Terms *terms, Arena *arena, const Term *term, Map *replacements)
+{
+    return substitute(terms, arena, term, replacements, UINT64_MAX);
+}
+
+const Term *term_with_value(Terms *terms, const Term *term, const Term *unknown, int64_t value)
+{
+    const Term *constant = term_constant(terms, value);
+    void **replacements = map_pair_slot(terms->arena, &terms->substitutions, unknown, constant);
+    if (!*replacements) {
+        *replacements = ARENA_NEW(terms->arena, Map);
+        *map_pair_slot(terms->arena, *replacements, unknown, NULL) = (void *)constant;
+    }
+    return substitute(terms, terms->arena, term, *replacements, (uint64_t)1 << unknown->id % 64);
 }

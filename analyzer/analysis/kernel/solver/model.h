@@ -28,5 +28,6 @@ void term_list_unknowns(Arena *arena, const Term *term, Map *seen, TermList *unk
 
 // Replaces terms by what the map, keyed by the pair (term, NULL), holds for them. The map also caches.
 const Term *term_substitute(Terms *terms, Arena *arena, const Term *term, Map *replacements);
+const Term *term_with_value(Terms *terms, const Term *term, const Term *unknown, int64_t value);
 
 #endif

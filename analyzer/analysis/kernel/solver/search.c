@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { ATTEMPTS = 5, MOST_GUIDED_STEPS = 8, USUAL_SHAPES = 3 };
+enum { ATTEMPTS = 5, MOST_GUIDED_STEPS = 8, MOST_FIXES = 64, USUAL_SHAPES = 3 };
 
 typedef struct {
     const Term *unknown;
@@ -19,69 +19,13 @@ typedef struct {
 static Attempt fix(const Search *search, Attempt attempt, const Term *unknown, int64_t value)
 {
     Terms *terms = search->terms;
-    Arena *scratch = arena_create();
-    Map replacements = {0};
-    *map_pair_slot(scratch, &replacements, unknown, NULL) = (void *)term_constant(terms, value);
     attempt.formula = value < unknown->low || value > unknown->high
                           ? term_boolean(terms, false)
-                          : term_substitute(terms, scratch, attempt.formula, &replacements);
-    arena_destroy(scratch);
+                          : term_with_value(terms, attempt.formula, unknown, value);
     attempt.record = term_and(terms, attempt.record, term_equals(terms, unknown, value));
     attempt.fixes.capacity = 0; // other attempts share the list
     VECTOR_PUSH(search->arena, attempt.fixes, (FixedValue){unknown, value});
     return attempt;
-}
-
-static bool goes_before(const Term *left, const Term *right)
-{
-    if (!left || !right)
-        return left != NULL;
-    if (term_is_setting(left) != term_is_setting(right))
-        return term_is_setting(left);
-    return left->symbol.role < right->symbol.role;
-}
-
-// The unknown to fix first, of those that a factor is made from.
-static const Term *first_unknown(const Term *factor, int depth)
-{
-    if (factor->kind == TERM_UNKNOWN || depth > 8)
-        return factor->kind == TERM_UNKNOWN ? factor : NULL;
-    const Term *best = NULL;
-    for (int i = 0; i < factor->count; i++) {
-        const Term *unknown =
-            factor->operands[i]->roles ? first_unknown(factor->operands[i], depth + 1) : NULL;
-        best = goes_before(unknown, best) ? unknown : best;
-    }
-    return best;
-}
-
-static void find_factor(Arena *scratch, const Term *term, Map *seen, const Term **best)
-{
-    if (term->is_linear || map_get_pair(seen, term, NULL))
-        return;
-    *map_pair_slot(scratch, seen, term, NULL) = seen;
-    bool divides = (term->kind == TERM_DIVIDE || term->kind == TERM_MODULO) &&
-                   !term_is_constant(term->operands[1], NULL);
-    bool has_setting = false;
-    for (int i = divides; i < term->count; i++)
-        has_setting |= term_is_setting(term->operands[i]);
-    for (int i = 0; i < term->count; i++) {
-        find_factor(scratch, term->operands[i], seen, best);
-        bool is_factor = term->kind == TERM_PRODUCT || (divides && i == 1);
-        const Term *unknown = is_factor && term_is_setting(term->operands[i]) == has_setting
-                                  ? first_unknown(term->operands[i], 0)
-                                  : NULL;
-        *best = goes_before(unknown, *best) ? unknown : *best;
-    }
-}
-
-static const Term *next_factor(const Term *formula)
-{
-    Arena *scratch = arena_create();
-    const Term *best = NULL;
-    find_factor(scratch, formula, &(Map){0}, &best);
-    arena_destroy(scratch);
-    return best;
 }
 
 // A value that the formula demands outright, as `gridDim.x == (n + 255) / 256` does once n is fixed.
@@ -111,7 +55,8 @@ static int64_t usual_value(SymbolKind role, int rank)
 static Attempt fix_all(const Search *search, Attempt attempt, int rank)
 {
     enum { TRIES = 14 };
-    for (const Term *unknown; (unknown = next_factor(attempt.formula));) {
+    for (const Term *unknown; attempt.fixes.count < MOST_FIXES && !solver_is_spent(search->solver) &&
+                              (unknown = attempt.formula->first_factor);) {
         int64_t value = 0;
         bool is_demanded = find_demanded(attempt.formula, unknown, 0, &value);
         Attempt next =
@@ -157,12 +102,19 @@ static Found check(const Search *search, Attempt attempt)
     return found;
 }
 
+// With factors left over, a model of the formula is no witness.
+static Found check_with_usual_values(const Search *search, Attempt attempt, int rank)
+{
+    attempt = fix_all(search, attempt, rank);
+    return attempt.formula->first_factor ? (Found){.answer = ANSWER_UNDECIDED} : check(search, attempt);
+}
+
 // When the guards rule out the usual values, the solver proposes others.
 static Found follow_models(const Search *search, Attempt attempt)
 {
     static const int64_t ranges[][2] = {{2, 8}, {1, 1 << 16}, {0, 1 << 16}};
     const Term *unknown = NULL;
-    for (int step = 0; step < MOST_GUIDED_STEPS && (unknown = next_factor(attempt.formula)); step++) {
+    for (int step = 0; step < MOST_GUIDED_STEPS && (unknown = attempt.formula->first_factor); step++) {
         Found found = {.answer = ANSWER_NO};
         // A size of 0 is no ordinary one, but an index of 0 is.
         for (size_t i = 0;
@@ -178,7 +130,7 @@ static Found follow_models(const Search *search, Attempt attempt)
         attempt = fix(search, attempt, unknown,
                       model_evaluate(&(Evaluation){.arena = search->arena, .model = found.model}, unknown));
     }
-    return check(search, fix_all(search, attempt, 0));
+    return check_with_usual_values(search, attempt, 0);
 }
 
 static Found solve_for_shape(const Search *search, Attempt attempt)
@@ -189,7 +141,7 @@ static Found solve_for_shape(const Search *search, Attempt attempt)
     bool is_undecided = false;
     for (int rank = 0; rank <= ATTEMPTS; rank++) {
         found =
-            rank < ATTEMPTS ? check(search, fix_all(search, attempt, rank)) : follow_models(search, attempt);
+            rank < ATTEMPTS ? check_with_usual_values(search, attempt, rank) : follow_models(search, attempt);
         if (found.answer == ANSWER_YES || (found.answer == ANSWER_UNDECIDED && is_undecided))
             return found;
         is_undecided |= found.answer == ANSWER_UNDECIDED;

@@ -3,8 +3,10 @@
 
 #include <z3.h>
 
+#include "support/text.h"
+
 // Counted in Z3's own steps, so that results repeat from machine to machine.
-enum { EFFORT = 300000 };
+enum { EFFORT = 300000, STEPS_PER_TERM = 2, STEPS_PER_TRANSLATION = 10 };
 
 struct Solver {
     Arena *arena;
@@ -13,6 +15,9 @@ struct Solver {
     Z3_solver engine;
     Map answers;
     size_t query_count;
+    const Terms *terms;
+    unsigned z3_steps; // wraps
+    uint64_t steps, most_effort;
 };
 
 // One formula's translation. Z3 releases its terms when the query's scope is popped.
@@ -23,9 +28,25 @@ typedef struct {
     TermList unknowns;
 } Query;
 
-Solver *solver_create(Arena *arena)
+Solver *solver_create(const Terms *terms)
 {
-    return arena_copy(arena, &(Solver){.arena = arena}, sizeof(Solver));
+    Solver solver = {.arena = terms->arena, .terms = terms, .most_effort = UINT64_MAX};
+    return arena_copy(terms->arena, &solver, sizeof solver);
+}
+
+uint64_t solver_effort(const Solver *solver)
+{
+    return solver->steps + solver->terms->requests * STEPS_PER_TERM;
+}
+
+void solver_allow(Solver *solver, uint64_t effort)
+{
+    solver->most_effort = solver_effort(solver) + effort;
+}
+
+bool solver_is_spent(const Solver *solver)
+{
+    return solver_effort(solver) > solver->most_effort;
 }
 
 void solver_destroy(Solver *solver)
@@ -154,6 +175,21 @@ static const Model *read_model(Query *query)
     return model;
 }
 
+static void count_steps(Solver *solver)
+{
+    Z3_context context = solver->context;
+    Z3_stats statistics = Z3_solver_get_statistics(context, solver->engine);
+    Z3_stats_inc_ref(context, statistics);
+    for (unsigned i = 0; i < Z3_stats_size(context, statistics); i++)
+        if (Z3_stats_is_uint(context, statistics, i) &&
+            text_equal(Z3_stats_get_key(context, statistics, i), "rlimit count")) {
+            unsigned total = Z3_stats_get_uint_value(context, statistics, i);
+            solver->steps += total - solver->z3_steps;
+            solver->z3_steps = total;
+        }
+    Z3_stats_dec_ref(context, statistics);
+}
+
 static Solution ask(Solver *solver, const Term *formula)
 {
     if (!solver->context)
@@ -170,6 +206,8 @@ static Solution ask(Solver *solver, const Term *formula)
                          NULL};
     if (answer == Z3_L_TRUE)
         solution.model = read_model(&query);
+    count_steps(solver);
+    solver->steps += query.translated.count * STEPS_PER_TRANSLATION;
     Z3_solver_pop(context, solver->engine, 1);
     arena_destroy(query.arena);
     return solution;
@@ -180,6 +218,8 @@ Solution solver_check(Solver *solver, const Term *formula)
     if (formula->kind == TERM_BOOLEAN)
         return (Solution){formula->number ? ANSWER_YES : ANSWER_NO, ARENA_NEW(solver->arena, Model)};
     void **known = map_pair_slot(solver->arena, &solver->answers, formula, NULL);
+    if (!*known && solver_is_spent(solver))
+        return (Solution){ANSWER_UNDECIDED, NULL};
     if (!*known) {
         Solution solution = ask(solver, formula);
         *known = arena_copy(solver->arena, &solution, sizeof solution);

@@ -3,10 +3,49 @@
 
 #include <string.h>
 
+static const Term *earlier_of(const Term *left, const Term *right)
+{
+    if (!left || !right)
+        return left ? left : right;
+    if (term_is_setting(left) != term_is_setting(right))
+        return term_is_setting(left) ? left : right;
+    return right->symbol.role < left->symbol.role ? right : left;
+}
+
+// Of a product's factors, the settings are fixed and the rest stay open, where there are both.
+static void summarize_operands(Term *term)
+{
+    enum { HEAVIEST = 1 << 20 };
+    bool divides = (term->kind == TERM_DIVIDE || term->kind == TERM_MODULO) &&
+                   !term_is_constant(term->operands[1], NULL);
+    bool has_setting = false;
+    for (int i = divides; i < term->count; i++)
+        has_setting |= term_is_setting(term->operands[i]);
+    term->is_linear = term->kind != TERM_PRODUCT && !divides;
+    term->weight = 1;
+    for (int i = 0; i < term->count; i++) {
+        const Term *operand = term->operands[i];
+        term->roles |= operand->roles;
+        term->unknowns |= operand->unknowns;
+        term->weight = term->weight + operand->weight < HEAVIEST ? term->weight + operand->weight : HEAVIEST;
+        term->is_linear &= operand->is_linear;
+        term->first_unknown = earlier_of(term->first_unknown, operand->first_unknown);
+        term->first_factor = earlier_of(term->first_factor, operand->first_factor);
+        if ((term->kind == TERM_PRODUCT || (divides && i == 1)) && term_is_setting(operand) == has_setting)
+            term->first_factor = earlier_of(term->first_factor, operand->first_unknown);
+    }
+    if (term->kind == TERM_UNKNOWN) {
+        term->roles |= 1U << term->symbol.role;
+        term->unknowns |= (uint64_t)1 << term->id % 64;
+        term->first_unknown = term;
+    }
+}
+
 const Term *term_intern(Terms *terms, Term prototype)
 {
-    enum { FIXED_WORDS = 5, USUAL_OPERANDS = 16, HEAVIEST = 1 << 20 };
+    enum { FIXED_WORDS = 5, USUAL_OPERANDS = 16 };
     size_t count = (size_t)prototype.count;
+    terms->requests++;
     int64_t usual[FIXED_WORDS + 2 * USUAL_OPERANDS];
     int64_t *key =
         count <= USUAL_OPERANDS ? usual : ARENA_ARRAY(terms->arena, int64_t, FIXED_WORDS + 2 * count);
@@ -15,28 +54,19 @@ const Term *term_intern(Terms *terms, Term prototype)
     key[2] = prototype.symbol.number;
     key[3] = prototype.symbol.low;
     key[4] = prototype.symbol.high;
-    prototype.roles = prototype.kind == TERM_UNKNOWN ? 1U << prototype.symbol.role : 0;
-    prototype.is_linear = prototype.kind != TERM_PRODUCT;
-    prototype.weight = 1;
     for (size_t i = 0; i < count; i++) {
         key[FIXED_WORDS + 2 * i] = prototype.operands[i]->id;
         key[FIXED_WORDS + 2 * i + 1] = prototype.coefficients ? prototype.coefficients[i] : 0;
-        prototype.roles |= prototype.operands[i]->roles;
-        prototype.weight += prototype.weight < HEAVIEST ? prototype.operands[i]->weight : 0;
-        prototype.is_linear &= prototype.operands[i]->is_linear;
     }
-    if (prototype.kind == TERM_DIVIDE || prototype.kind == TERM_MODULO)
-        prototype.is_linear &= term_is_constant(prototype.operands[1], NULL);
     void **slot = map_slot(terms->arena, &terms->shared, key, (FIXED_WORDS + 2 * count) * sizeof *key);
     if (!*slot) {
         prototype.id = terms->count++;
-        prototype.weight = prototype.weight < HEAVIEST ? prototype.weight : HEAVIEST;
         prototype.operands =
             count ? arena_copy(terms->arena, prototype.operands, count * sizeof(Term *)) : NULL;
         if (prototype.coefficients)
             prototype.coefficients =
                 count ? arena_copy(terms->arena, prototype.coefficients, count * sizeof(int64_t)) : NULL;
-        *slot = arena_copy(terms->arena, &prototype, sizeof prototype);
+        summarize_operands(*slot = arena_copy(terms->arena, &prototype, sizeof prototype));
     }
     return *slot;
 }

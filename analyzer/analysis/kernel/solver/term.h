@@ -51,7 +51,10 @@ typedef struct Term {
     Symbol symbol;
     int64_t low, high; // the extremes of int64_t stand for no bound
     unsigned roles;    // a bit for the role of each symbol within
+    uint64_t unknowns; // a Bloom filter of those within
     int weight;        // its size as a tree, up to a ceiling
+    // The unknown that is given a value first: of all within, and of those that keep it from being linear.
+    const struct Term *first_unknown, *first_factor;
     bool is_linear;
 } Term;
 typedef VECTOR(const Term *) TermList;
@@ -60,6 +63,8 @@ typedef struct {
     Arena *arena;
     Map shared;
     int count;
+    uint64_t requests; // for a term, new or not: a measure of work
+    Map substitutions; // what term_with_value() has worked out, by the unknown and its value
 } Terms;
 
 const Term *term_constant(Terms *terms, int64_t number);

@@ -1,7 +1,6 @@
 // Choosing which functions of a translation unit to flatten, from what each of them calls.
 #include "analysis/unit_graphs.h"
 
-#include "cuda/host_calls.h"
 #include "ir/flatten.h"
 #include "ir/print.h"
 
@@ -57,6 +56,8 @@ static bool tells_threads_apart(const Instruction *instruction)
 static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
 {
     int index = function->index;
+    if (function->is_alike)
+        check_log_presumption(&unit->log, "instantiations-alike");
     if (function->pattern)
         unit->is_instantiated[function->pattern->index] = true;
     FOR_EACH (instruction, function->instructions) {
@@ -72,7 +73,7 @@ static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
         unit->tells_threads[index] |= tells_threads_apart(instruction);
         shuffles[index] |= opcode == CODE_SYNC && sync_is_shuffle(instruction->sync.kind);
         unit->uses_cuda[index] |= opcode == CODE_LAUNCH || (opcode == CODE_CALL && !instruction->function &&
-                                                            host_call_uses_cuda(instruction->callee->name));
+                                                            instruction->callee->uses_cuda);
     }
 }
 
@@ -134,7 +135,7 @@ static bool is_superseded(const UnitGraphs *unit, const Function *function)
 static bool matters_on_device(const UnitGraphs *unit, const Function *function)
 {
     int index = function->index;
-    if (unit->is_in_focus && !unit->is_in_focus[index])
+    if (function->is_alike || (unit->is_in_focus && !unit->is_in_focus[index]))
         return false;
     return function->is_kernel || unit->synchronizes[index] ||
            (unit->writes[index] && unit->tells_threads[index]);

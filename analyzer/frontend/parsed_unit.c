@@ -86,6 +86,11 @@ bool parsed_has_inventions(const ParsedUnit *unit)
     return unit->invented_file;
 }
 
+bool parsed_is_whole(const ParsedUnit *unit)
+{
+    return !unit->errors.count && !unit->repair.skims && !unit->invented_file;
+}
+
 bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration)
 {
     if (!unit->invented_file)

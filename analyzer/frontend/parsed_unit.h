@@ -22,6 +22,7 @@ bool parsed_is_patched(const ParsedUnit *unit, const Token *token);
 // Whether the declaration was made up by repair, so that its type and value mean nothing.
 bool parsed_is_invented(ParsedUnit *unit, CXCursor declaration);
 bool parsed_has_inventions(const ParsedUnit *unit);
+bool parsed_is_whole(const ParsedUnit *unit); // clang met no error, and instantiated all that is used
 
 const Sources *parsed_sources(const ParsedUnit *unit);
 const Source *parsed_main_source(const ParsedUnit *unit);

@@ -83,10 +83,11 @@ typedef struct Function {
     const struct Function *pattern;    // the template that this instantiates, if that was lowered
     const struct Function *enclosing;  // the function around a lambda
     const struct Function *variant_of; // a kernel that this one repeats with other arms; they share launches
-    bool is_lambda;                    // the first parameter is the closure
-    int64_t maximum_threads;           // from __launch_bounds__, or 0
-    int64_t cluster[3];                // from __cluster_dims__, or 0
-    unsigned thread_axes, block_axes;  // a bit for each axis of the launch that the code names
+    bool is_alike;           // a kernel that is presumed to do as its other instantiations do; it has no body
+    bool is_lambda;          // the first parameter is the closure
+    int64_t maximum_threads; // from __launch_bounds__, or 0
+    int64_t cluster[3];      // from __cluster_dims__, or 0
+    unsigned thread_axes, block_axes; // a bit for each axis of the launch that the code names
     // A method's object comes first. An aggregate result is written through an extra, last parameter.
     VECTOR(Parameter) parameters;
     VECTOR(Instruction) instructions;

@@ -71,6 +71,39 @@ static void assume_no_traps(Flattener *flattener)
     graph->blocks.count = kept;
 }
 
+static void mark_live(Arena *arena, ValueList *work, bool *is_live)
+{
+    while (work->count) {
+        Value *value = work->items[--work->count];
+        if (!value || is_live[value->id])
+            continue;
+        is_live[value->id] = true;
+        for (int i = 0; i < value->operand_count; i++)
+            VECTOR_PUSH(arena, *work, value->operands[i]);
+    }
+}
+
+static bool is_plain_load(const Effect *effect)
+{
+    return effect->kind == EFFECT_LOAD && effect->result && !effect->instruction->is_volatile;
+}
+
+// The loads of one record's fields follow each other, and have one place in the source.
+static void mark_dead_fields(const Block *block, const bool *is_used)
+{
+    for (size_t first = 0, end = 0; (first = end) < block->effects.count;) {
+        Effect *const *effects = block->effects.items;
+        bool has_use = false;
+        for (; end < block->effects.count && is_plain_load(effects[end]) &&
+               location_compare(effects[end]->location, effects[first]->location) == 0;
+             end++)
+            has_use |= is_used[effects[end]->result->id];
+        for (size_t i = first; has_use && i < end; i++)
+            effects[i]->is_dead = !is_used[effects[i]->result->id];
+        end += end == first;
+    }
+}
+
 static void keep_live_values(Flattener *flattener)
 {
     Graph *graph = flattener->graph;
@@ -79,19 +112,17 @@ static void keep_live_values(Flattener *flattener)
     FOR_EACH (block, graph->blocks) {
         VECTOR_PUSH(flattener->scratch, work, (*block)->ending == END_BRANCH ? (*block)->condition : NULL);
         FOR_EACH (effect, (*block)->effects) {
-            VECTOR_PUSH(flattener->scratch, work, (*effect)->result);
             for (int i = 0; i < (*effect)->operand_count; i++)
                 VECTOR_PUSH(flattener->scratch, work, (*effect)->operands[i]);
         }
     }
-    while (work.count) {
-        Value *value = work.items[--work.count];
-        if (!value || is_live[value->id])
-            continue;
-        is_live[value->id] = true;
-        for (int i = 0; i < value->operand_count; i++)
-            VECTOR_PUSH(flattener->scratch, work, value->operands[i]);
+    mark_live(flattener->scratch, &work, is_live);
+    FOR_EACH (block, graph->blocks) {
+        mark_dead_fields(*block, is_live);
+        FOR_EACH (effect, (*block)->effects)
+            VECTOR_PUSH(flattener->scratch, work, (*effect)->result);
     }
+    mark_live(flattener->scratch, &work, is_live);
     FOR_EACH (value, flattener->values.all) {
         if (!is_live[(*value)->id])
             continue;

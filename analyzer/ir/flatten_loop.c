@@ -7,7 +7,8 @@ enum {
     MOST_TRIPS_ON_HOST = 8,
     MOST_TRIPS_ON_DEVICE = 6,
     MOST_UNROLLED_STEPS = 20000,
-    MOST_UNROLL_DEPTH = 2
+    MOST_UNROLL_DEPTH = 2,
+    LARGE_GRAPH_STEPS = 150000
 };
 
 // The id of a loop from a run that was rolled back.
@@ -218,7 +219,9 @@ static bool run_rolled(Flattener *flattener, const CodeLoop *code, const Checkpo
 static bool gains_by_unrolling(const Flattener *flattener, const Checkpoint *checkpoint)
 {
     const Graph *graph = flattener->graph;
-    if (graph->loops.count != checkpoint->loop_count + 1 || flattener->unroll_depth > 1 ||
+    // In a large kernel the copies would multiply until nothing more could be inlined.
+    if (flattener->steps > LARGE_GRAPH_STEPS || graph->loops.count != checkpoint->loop_count + 1 ||
+        flattener->unroll_depth > 1 ||
         !map_get_pair(&flattener->indexing_loops, VECTOR_LAST(graph->loops), NULL))
         return false;
     for (size_t i = checkpoint->block_count; i < graph->blocks.count; i++)
@@ -235,6 +238,7 @@ void run_loop(Flattener *flattener, const CodeLoop *code)
     Checkpoint checkpoint = {flattener->block, state_fork(&flattener->state), flattener->graph->blocks.count,
                              flattener->graph->loops.count};
     int most_trips = flattener->graph->on_device ? MOST_TRIPS_ON_DEVICE : MOST_TRIPS_ON_HOST;
+    memo->is_indexing &= flattener->steps <= LARGE_GRAPH_STEPS;
     bool is_unrolled = memo->is_indexing
                            ? unroll(flattener, code, &checkpoint, MOST_INDEXING_TRIPS, MOST_INDEXING_STEPS)
                            : !memo->stays_rolled && is_worth_unrolling(flattener, code) &&

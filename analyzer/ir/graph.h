@@ -73,6 +73,7 @@ struct Effect {
     Value **operands;
     Value *result; // NULL when there is none
     int64_t size;  // the bytes that an access touches
+    bool is_dead;  // it loads a field of a record that is copied for its other fields; compilers drop it
     const Block *block;
     const Frame *frame;
     Location location;

@@ -131,6 +131,7 @@ typedef struct {
     bool is_method;
     bool is_library;  // declared in a system, toolkit or stand-in header
     bool is_pure;     // equal arguments give an equal result
+    bool uses_cuda;   // the table of host calls gives it work or a wait
     bool starts_copy; // on the host, it leaves a copy in flight
     bool is_indirect; // the last operand is the function or closure that is called
 } Callee;

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,22 @@ static void *work(void *argument)
     _exit(file_write_all(worker->answer, answer.bytes, answer.length) ? 0 : 1);
 }
 
+// A second thread's heap would grow a page at a time, and faults on small pages take a tenth of a parse.
+static void prepare_heap(void)
+{
+#ifdef M_ARENA_MAX
+    enum { RESERVE = 512 * MEGABYTE };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, 16 * MEGABYTE);
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    char *reserve = malloc(RESERVE);
+    if (reserve)
+        madvise(reserve + (MEGABYTE - (uintptr_t)reserve % MEGABYTE), RESERVE - MEGABYTE, MADV_HUGEPAGE);
+    free(reserve);
+#endif
+}
+
 static void become_worker(Worker *worker, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -77,11 +94,7 @@ static void become_worker(Worker *worker, pid_t parent)
     // libclang would otherwise parse on a small stack of its own, and carry on after a crash.
     setenv("LIBCLANG_NOTHREADS", "1", 1);
     setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
-#ifdef M_ARENA_MAX
-    // A second thread's heap grows a page at a time, with a system call for each.
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, 16 * MEGABYTE);
-#endif
+    prepare_heap();
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

@@ -101,7 +101,7 @@ static Range atom_range(Forms *forms, const Condition *known, const Atom *atom, 
         range.low = 0;
     if (atom->operands[1] && depth > 0)
         range = intersect(range, operation_range(forms, known, atom, depth - 1));
-    return narrow(known, form_of_atom(forms, *atom), range);
+    return narrow(known, atom->form, range);
 }
 
 static Range range_within(Forms *forms, const Condition *known, const LinearForm *form, int depth)
@@ -202,7 +202,7 @@ static const LinearForm *simplify_atom(Forms *forms, const Condition *known, con
         return form_constant(forms, range.low);
     Atom simpler = *atom;
     if (!atom->operands[0] || depth == 0)
-        return form_of_atom(forms, simpler);
+        return atom->form;
     for (int i = 0; i < ATOM_OPERANDS && atom->operands[i]; i++)
         simpler.operands[i] = simplify_within(forms, known, atom->operands[i], depth - 1);
     const LinearForm *decided = decide_operation(forms, known, simpler);
@@ -261,8 +261,7 @@ static bool spread(Arena *arena, Forms *forms, const Condition **known, const Co
     for (int64_t i = 0; form->count == 2 && i < form->count; i++) {
         FormTerm own = form->addends[i], other = form->addends[!i];
         Range rest = atom_range(forms, *known, other.atom, 1);
-        const LinearForm *part =
-            form_add(forms, &(LinearForm){0}, own.factor, form_of_atom(forms, *own.atom));
+        const LinearForm *part = form_add(forms, &(LinearForm){0}, own.factor, own.atom->form);
         if (!((own.atom->traits | other.atom->traits) & TRAIT_POINTER) &&
             !assume_range(arena, forms, known, part, add_scaled(condition->range, -other.factor, rest)))
             return false;

@@ -4,7 +4,14 @@
 
 #include "analysis/kernel/accesses.h"
 
-enum { MOST_FOOTPRINTS = 8, MOST_ACCESSES = 64, MOST_TESTS = 16, MOST_VALUES = 256, DEEPEST_TEST = 4 };
+enum {
+    MOST_FOOTPRINTS = 8,
+    MOST_ACCESSES = 64,
+    MOST_TESTS = 16,
+    MOST_VALUES = 256,
+    DEEPEST_TEST = 4,
+    EFFORT_PER_ACCESS = 100
+};
 
 typedef struct {
     const Value *condition;
@@ -312,6 +319,6 @@ FootprintList footprints_of(Walk *walk, const Path *path, const Step *step, cons
             add_footprint(walk->evaluator.arena, &list, footprint);
     }
     walk->effort -= (int64_t)(accesses->count / stride);
-    walk->evaluator.host->effort_left -= (int64_t)(accesses->count / stride);
+    walk->evaluator.host->effort_left -= EFFORT_PER_ACCESS * (int64_t)(accesses->count / stride);
     return list;
 }

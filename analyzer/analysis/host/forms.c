@@ -27,29 +27,28 @@ static const LinearForm *intern(Forms *forms, const Draft *draft)
 
 const LinearForm *form_constant(Forms *forms, int64_t number)
 {
-    return intern(forms, &(Draft){.constant = number});
-}
-
-static const LinearForm *single(Forms *forms, const Atom *atom)
-{
-    return intern(forms, &(Draft){.count = 1, .addends = {{atom, 1}}});
+    Draft draft;
+    draft.constant = number;
+    draft.count = 0;
+    return intern(forms, &draft);
 }
 
 const LinearForm *form_of_atom(Forms *forms, Atom atom)
 {
-    void **slot = map_slot(forms->arena, &forms->atoms, &atom, offsetof(Atom, id));
-    if (!*slot) {
+    Atom **known = (Atom **)map_slot(forms->arena, &forms->atoms, &atom, offsetof(Atom, id));
+    if (!*known) {
         atom.id = forms->atom_count++;
-        *slot = arena_copy(forms->arena, &atom, sizeof atom);
+        *known = arena_copy(forms->arena, &atom, sizeof atom);
+        (*known)->form = intern(forms, &(Draft){.count = 1, .addends = {{*known, 1}}});
     }
-    return single(forms, *slot);
+    return (*known)->form;
 }
 
 static const LinearForm *abbreviate(Forms *forms, const LinearForm *sum)
 {
     const Atom *root = form_root(sum);
     const LinearForm *rest = form_of_atom(forms, (Atom){.operation = OP_UNDEFINED, .identity = sum});
-    return root ? form_add(forms, rest, 1, single(forms, root)) : rest;
+    return root ? form_add(forms, rest, 1, root->form) : rest;
 }
 
 const LinearForm *form_add(Forms *forms, const LinearForm *left, int64_t factor, const LinearForm *right)
@@ -86,9 +85,8 @@ static const LinearForm *product(Forms *forms, const Atom *left, const Atom *rig
         return product(forms, right, left);
     unsigned traits =
         ((left->traits | right->traits) & TRAIT_SWEEPS) | (left->traits & right->traits & TRAIT_UNSIGNED);
-    return form_of_atom(forms, (Atom){.operation = OP_MULTIPLY,
-                                      .traits = traits,
-                                      .operands = {single(forms, left), single(forms, right)}});
+    return form_of_atom(
+        forms, (Atom){.operation = OP_MULTIPLY, .traits = traits, .operands = {left->form, right->form}});
 }
 
 const LinearForm *form_multiply(Forms *forms, const LinearForm *left, const LinearForm *right)
@@ -96,7 +94,7 @@ const LinearForm *form_multiply(Forms *forms, const LinearForm *left, const Line
     const LinearForm *sum = form_add(forms, &(LinearForm){0}, left->constant, right);
     for (int64_t i = 0; i < left->count; i++) {
         FormTerm outer = left->addends[i];
-        sum = form_add(forms, sum, wrapping_add(0, outer.factor, right->constant), single(forms, outer.atom));
+        sum = form_add(forms, sum, wrapping_add(0, outer.factor, right->constant), outer.atom->form);
         for (int64_t j = 0; j < right->count; j++)
             sum = form_add(forms, sum, wrapping_add(0, outer.factor, right->addends[j].factor),
                            product(forms, outer.atom, right->addends[j].atom));
@@ -198,7 +196,7 @@ static const LinearForm *choice(Forms *forms, Atom atom)
     atom.traits &= ~(unsigned)TRAIT_POINTER;
     atom.operands[1] = form_offset(forms, atom.operands[1]);
     atom.operands[2] = form_offset(forms, atom.operands[2]);
-    return form_add(forms, single(forms, root), 1, form_of_atom(forms, atom));
+    return form_add(forms, root->form, 1, form_of_atom(forms, atom));
 }
 
 const LinearForm *form_operation(Forms *forms, Atom atom)
@@ -284,7 +282,7 @@ const Atom *form_root(const LinearForm *address)
 const LinearForm *form_offset(Forms *forms, const LinearForm *address)
 {
     const Atom *root = form_root(address);
-    return root ? form_subtract(forms, address, single(forms, root)) : address;
+    return root ? form_subtract(forms, address, root->form) : address;
 }
 
 static unsigned traits_within(const LinearForm *form, int depth)

@@ -27,7 +27,8 @@ typedef struct {
     int64_t instance;
     // What follows is no part of its identity.
     int64_t id;
-    const Value *value; // one of the values that it stands for, or NULL
+    const LinearForm *form; // of this atom alone
+    const Value *value;     // one of the values that it stands for, or NULL
 } Atom;
 
 typedef struct {

@@ -76,6 +76,25 @@ static bool spreads_work(const WorkSearch *search, const MisplacedWork *work)
     return count > 1;
 }
 
+// A function that only has a result fetched, by a helper that waits for it, has no work to keep in order.
+static bool only_reads_back(const FunctionStreams *streams, const MisplacedWork *work)
+{
+    if (!work->dropped || work->step->direction != DEVICE_TO_HOST ||
+        work->expected.source != STREAM_FROM_MEMBER)
+        return false;
+    const FrameStreams *frame = streams_of_frame(streams, work->frame);
+    bool waits = false;
+    for (size_t i = steps_after(&streams->timeline, frame->first_effect - 1);
+         i < streams->timeline.count && streams->timeline.items[i]->effect->id <= frame->last_effect; i++) {
+        const Step *step = streams->timeline.items[i];
+        if (feeds_stream(step) && step->direction != DEVICE_TO_HOST && step->action != ACTION_FREE_IN_ORDER)
+            return false;
+        waits |= step->effect->id >= work->step->effect->id && step->waits != WAITS_FOR_NOTHING &&
+                 is_within_frame(work->dropped, step->effect->frame);
+    }
+    return waits;
+}
+
 static Excuse excuse_for(const WorkSearch *search, const MisplacedWork *work)
 {
     const Step *step = work->step;
@@ -89,6 +108,8 @@ static Excuse excuse_for(const WorkSearch *search, const MisplacedWork *work)
         return EXCUSE_DELIBERATE;
     if (is_fenced(search->streams, streams_of_frame(search->streams, work->frame), &work->expected, step))
         return EXCUSE_WAITS;
+    if (only_reads_back(search->streams, work))
+        return EXCUSE_READ_BACK;
     if (spreads_work(search, work) && work->expected.kind != STREAM_NON_BLOCKING && !step->is_per_thread)
         return EXCUSE_JOIN;
     // The threads' own streams are there to run side by side, which work on the legacy stream prevents.

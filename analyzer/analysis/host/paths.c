@@ -87,6 +87,7 @@ bool path_start(Walk *walk, const Step *step, int trip, int way, Path *path)
             branch = guard->block->predecessors.items[way % guard->predecessor_count];
             way /= guard->predecessor_count;
         }
+        walk->evaluator.host->effort_left -= 1 + i;
         if (!assume_side(walk, path, branch, branch->successors[0] == guard->block ? 0 : 1))
             return false;
         guard = flows[branch->id].guard;

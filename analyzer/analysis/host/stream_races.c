@@ -70,8 +70,12 @@ static void note_race(Walk *walk, const Path *path, StreamRace race, bool is_cer
                                          is_known_stream(search, path_stream(walk, path, race.later))));
     const Step *rival = race.kind == RACE_WITH_TENSOR_END ? search->memory.step : race.later;
     const LinearForm *other = feeds_stream(rival) ? path_stream(walk, path, rival) : NULL;
-    bool may_be_one =
-        other && !are_distinct_streams(search->provenances, search->host, search->stream, other);
+    // A library's buffer is freed on the stream that it was built with, which memory no longer tells.
+    bool is_forgotten = other && rival->action == ACTION_FREE_IN_ORDER &&
+                        !host_call_is_runtime(rival->name) && form_atom(other) &&
+                        form_atom(other)->operation == OP_LOAD;
+    bool may_be_one = is_forgotten || (other && !are_distinct_streams(search->provenances, search->host,
+                                                                      search->stream, other));
     race.certainty = state->is_doubtful || may_be_one ? RACE_POSSIBLE
                      : is_certain                     ? RACE_CERTAIN
                                                       : RACE_LIKELY;
@@ -251,6 +255,11 @@ static void follow_work(RaceSearch *search)
 {
     HostGraph *host = search->host;
     const Step *step = search->step;
+    // Even the start of a search is costly where a function makes hundreds of launches.
+    if (host->effort_left < -host->effort_allowed) {
+        host->hit_limit = true;
+        return;
+    }
     const Family *family = family_of(host, search->access->range.address);
     Walk walk = {.evaluator = {.host = host, .arena = arena_create()},
                  .lists = {&host->ordering, &users_of(search->host, &search->users, search->key)->steps,

@@ -135,6 +135,7 @@ const AccessTable *accesses_of(Arena *arena, const Graph *graph, const Launch *l
             object_of(&collector, *value);
     FOR_EACH (block, graph->blocks)
         FOR_EACH (effect, (*block)->effects)
-            add_effect(&collector, *effect);
+            if (!(*effect)->is_dead)
+                add_effect(&collector, *effect);
     return table;
 }

@@ -207,7 +207,8 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
         passing->type = layout_spelling(lowering, call->written.items[i]);
         passing->kind = host_library_argument_type(lowering, call, i);
     }
-    if (!function && host_call_uses_cuda(call->name))
+    callee->uses_cuda = !function && host_call_uses_cuda(call->name);
+    if (callee->uses_cuda)
         record_sources(lowering, call, callee);
     callee->is_pure = !builds_result && is_pure(call, callee);
     if (builds_result && !call->is_constructor) {
@@ -235,8 +236,10 @@ Register emit_named_call(Lowering *lowering, const char *name, Scalar result, co
                          size_t count, bool writes, const Location *location)
 {
     Callee *callee = ARENA_NEW(lowering->arena, Callee);
-    *callee =
-        (Callee){.name = name, .is_library = true, .passing = ARENA_ARRAY(lowering->arena, Passing, count)};
+    *callee = (Callee){.name = name,
+                       .is_library = true,
+                       .uses_cuda = host_call_uses_cuda(name),
+                       .passing = ARENA_ARRAY(lowering->arena, Passing, count)};
     for (size_t i = 0; i < count; i++) {
         bool is_address =
             lowering->body.function->instructions.items[arguments[i]].type.kind == SCALAR_POINTER;

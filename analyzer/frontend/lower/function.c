@@ -156,7 +156,7 @@ static void lower_definition(Lowering *lowering, PendingFunction pending)
                          clang_getTemplateCursorKind(signature) == CXCursor_Constructor))
         lower_constructor_initializers(lowering, children);
     FOR_EACH (child, children) {
-        if (!clang_isStatement(child->kind))
+        if (!clang_isStatement(child->kind) || function->is_alike)
             continue;
         CursorList statements = cursor_children(lowering, *child);
         body->last_statement = statements.count ? VECTOR_LAST(statements) : *child;

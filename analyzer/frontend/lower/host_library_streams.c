@@ -1,5 +1,6 @@
 // Classes that stand for a stream, an event, a Thrust policy or a stream-ordered buffer, as the handles and
 // pointers that they hold. PyTorch's current stream is a variable, which its guards save and restore.
+#include "cuda/host_calls.h"
 #include "frontend/lower/host_library.h"
 #include "frontend/lower/host_library_models.h"
 
@@ -14,7 +15,10 @@ Register emit_host_call(Lowering *lowering, const char *name, Scalar result, con
                         const Location *location)
 {
     Callee *callee = ARENA_NEW(lowering->arena, Callee);
-    *callee = (Callee){.name = name, .is_library = true, .passing = arguments->passing.items};
+    *callee = (Callee){.name = name,
+                       .is_library = true,
+                       .uses_cuda = host_call_uses_cuda(name),
+                       .passing = arguments->passing.items};
     return emit(lowering,
                 (Instruction){.opcode = CODE_CALL, .type = result, .callee = callee, .location = location},
                 arguments->values.items, arguments->values.count);

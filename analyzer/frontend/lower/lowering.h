@@ -135,7 +135,7 @@ typedef struct {
     bool is_wanted, is_idle;
     CXCursor mention; // for a library's function, where its address is taken
     // Of a template:
-    int instance_count;
+    int instance_count, kernel_count;   // those that lowering made, and clang's of a kernel
     CXCursor example;                   // one of clang's instantiations
     const TemplateScope *example_scope; // or one of lowering's own
     const Function *example_function;

@@ -162,6 +162,8 @@ void operand_assign(Lowering *lowering, Operand target, Operand source, const Lo
 Operand operand_member(Lowering *lowering, Operand object, CXCursor member)
 {
     const Layout *layout = layout_member_type(lowering, object.layout, member);
+    if (object.layout->is_volatile)
+        layout = layout_qualified(lowering, layout, layout->is_const, true);
     Register address = operand_address(lowering, object);
     int64_t offset = layout_member_offset(lowering, object.layout, member);
     if (offset >= 0)

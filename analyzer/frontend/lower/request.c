@@ -238,8 +238,20 @@ static void link_to_template(Lowering *lowering, Function *function, CXCursor de
     if (!open || location_compare(function->location, open->location) != 0)
         return;
     function->pattern = open;
+    function->is_alike = function->is_kernel && !instantiation_is_novel(lowering, open, definition);
+    if (function->is_alike)
+        return;
     lowering->pending.items[open->index].example = definition;
     lowering->pending.items[open->index].example_function = function;
+}
+
+// With no error to stop it, clang leaves a body out only for `extern template`. One such is enough to check
+// the template by, should the file that defines them be missing.
+static bool is_instantiated_elsewhere(Lowering *lowering, const TemplateScope *scope)
+{
+    const Function *open =
+        parsed_is_whole(lowering->unit) ? open_template(lowering, scope->declaration) : NULL;
+    return open && lowering->pending.items[open->index].instance_count > 0;
 }
 
 Function *request_function(Lowering *lowering, CXCursor declaration)
@@ -259,7 +271,9 @@ Function *request_function(Lowering *lowering, CXCursor declaration)
     const TemplateScope *scope =
         is_sound_definition(definition) ? NULL : scope_of_instantiation(lowering, declaration);
     if (scope && cursor_is_function(scope->declaration))
-        return *slot = request_function_in(lowering, scope->declaration, scope);
+        return is_instantiated_elsewhere(lowering, scope)
+                   ? NULL
+                   : (*slot = request_function_in(lowering, scope->declaration, scope));
     if (!has_body(lowering, definition))
         return NULL;
     CXCursor owner = clang_getCursorSemanticParent(definition);

@@ -32,8 +32,8 @@ static bool may_be_set(const Value *attribute, int depth)
 // Whatever else joins a stream, or waits for one, may well stand between two kernels.
 static bool may_separate(const Effect *effect)
 {
-    const HostCall *row =
-        effect->kind == EFFECT_CALL ? host_call_named(effect->instruction->callee->name) : NULL;
+    const Callee *callee = effect->kind == EFFECT_CALL ? effect->instruction->callee : NULL;
+    const HostCall *row = callee && callee->uses_cuda ? host_call_named(callee->name) : NULL;
     return effect->kind == EFFECT_LAUNCH ||
            (row && row->action != ACTION_NONE && row->action != ACTION_LAST_ERROR &&
             row->action != ACTION_REVEAL && row->action != ACTION_ALLOCATE &&

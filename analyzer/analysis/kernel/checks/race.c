@@ -15,6 +15,8 @@ enum {
     SMALL_GRAPH = 400
 };
 
+static const char no_arguments[] = "no arguments were found that pass the tests before its launch";
+
 static bool depends_on_thread(const Launch *launch, const Value *value)
 {
     return launch->uniformity->values[value->id] & ON_THREAD;
@@ -119,7 +121,7 @@ static int ration_trials(LaunchAnalysis *analysis, const AccessTable *table, con
 static void log_outcome(const BlockRaceSearch *search, RaceTrialList trials, bool has_judged_all)
 {
     const Graph *graph = search->slice->launch->graph;
-    const char *reason = NULL;
+    const char *reason = search->space->waived_guards.count ? no_arguments : NULL;
     if (!has_judged_all)
         reason = "too many of its accesses collide in the launches that were tried";
     FOR_EACH (trial, trials) {
@@ -156,8 +158,7 @@ static void search_launch(LaunchAnalysis *analysis)
         search->shapes = likely_block_shapes(arena, search->slice);
     RaceTrial *first = first_trial(search);
     if (!first) {
-        check_log_races(log, launch->graph, OUTCOME_UNDECIDED,
-                        "no arguments were found that pass the tests before its launch");
+        check_log_races(log, launch->graph, OUTCOME_UNDECIDED, no_arguments);
         return;
     }
     // Most kernels show nothing in the first launch that comes to mind, and need no better one. Template

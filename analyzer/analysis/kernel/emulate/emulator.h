@@ -18,6 +18,8 @@ typedef struct {
     const int64_t
         *inputs; // by the Value.id of a parameter or an unknown constant; for a pointer, 0 if it is null
     DataPattern data;
+    const signed char
+        *detours; // by Block.id, or NULL: 1 more than the side that a branch is made to take at first
 } RunSetting;
 
 // A trip of one loop, counted from 0, within a trip of each loop around it.
@@ -83,6 +85,7 @@ typedef struct {
     int thread;         // the first to reach it
     const Trip *trip;
     bool fails_assertion, splits_barrier;
+    int detour_count;
 } BlockVisit;
 
 typedef struct {
@@ -107,6 +110,7 @@ typedef struct {
     const Effect *unknown_sync; // the first that was passed, or NULL
     const Effect *deadlock;     // a wait that nothing could end, or NULL
     bool has_passed_barrier, is_unfinished;
+    bool has_left_course; // a branch went against its condition
     uint64_t work;
 } BlockRun;
 

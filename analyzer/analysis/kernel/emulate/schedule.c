@@ -146,12 +146,30 @@ static bool skips_sync_doubtfully(const Machine *machine, const Block *branch, L
     if (leaving >= 0 ? taken != leaving || machine->loops[branch->loop->id].trip->number
                      : sliced->leads_to_sync[taken])
         return false;
+    // The condition that was overruled may well have gone together with this one.
+    if (machine->run.has_left_course)
+        return true;
     if (lineage)
         return lineage & FROM_INVENTED;
     return (slice->values[branch->condition->id].comes_from_guess &&
             (leaving >= 0 || !branch->condition->loop)) ||
            (sliced->guards_block_barrier &&
             slice->launch->uniformity->values[branch->condition->id] & ON_THREAD);
+}
+
+// Two trips of a loop show what one does to the next.
+static void take_detour(Machine *machine, const Block *branch, ThreadSet sides[2])
+{
+    int side = machine->setting->detours ? machine->setting->detours[branch->id] - 1 : -1;
+    BlockVisit *visit = &machine->run.blocks[branch->id];
+    if (side < 0 || visit->detour_count >= FEWEST_TRIPS)
+        return;
+    visit->detour_count++;
+    if (!threads_are_empty(&sides[side]))
+        return;
+    machine->run.has_left_course = true;
+    sides[side] = sides[!side];
+    sides[!side] = (ThreadSet){{0}};
 }
 
 static void run_branch(Machine *machine, const Block *branch, const ThreadSet *threads)
@@ -171,6 +189,7 @@ static void run_branch(Machine *machine, const Block *branch, const ThreadSet *t
         sides[0].warps[warp] &= threads->warps[warp];
     threads_remove_all(&sides[1], &sides[0]);
     machine->run.work += !is_agreed;
+    take_detour(machine, branch, sides);
 
     int leaving = branch_exit_side(branch);
     if (leaving >= 0 && machine->loops[branch->loop->id].times_cut && !threads_are_empty(&sides[!leaving])) {

@@ -26,12 +26,15 @@ static bool *find_used_values(Arena *arena, const Graph *graph)
 
 static bool may_synchronize(const Launch *launch, const Effect *call, const bool *is_used)
 {
-    bool gets_common_memory = false, gets_own_memory = false;
+    bool gets_common_memory = false, gets_own_memory = false, gets_data = false, gets_own_value = false;
     for (int i = 0; i < call->operand_count; i++) {
         const Value *operand = call->operands[i];
         const Variable *variable = value_variable(operand);
         bool is_own = launch->uniformity->values[operand->id] & ON_LANE;
         gets_common_memory |= variable && variable->storage == STORAGE_SHARED && !is_own;
+        gets_own_value |= is_own;
+        gets_data |=
+            i > 0 && (is_own || operand->type.kind == SCALAR_POINTER || operand->type.kind == SCALAR_FLOAT);
         gets_own_memory |= operand->type.kind == SCALAR_POINTER && is_own;
     }
     // A function that the project declares is its own code, rather than a library's arithmetic.
@@ -40,7 +43,13 @@ static bool may_synchronize(const Launch *launch, const Effect *call, const bool
     bool is_assertion = call->operand_count && call->operands[0]->type.kind == SCALAR_BOOL;
     bool is_statement =
         call->instruction->type.kind == SCALAR_VOID || !call->result || !is_used[call->result->id];
-    return is_statement && !gets_own_memory && !is_assertion;
+    const Variable *object = call->instruction->callee->is_method && call->operand_count > 1
+                                 ? value_variable(call->operands[0])
+                                 : NULL;
+    // Such as a vector's load() or fill(). A group or a barrier is given no data.
+    bool works_on_local = object && object->storage == STORAGE_LOCAL && gets_data;
+    bool is_functor = call->instruction->callee->is_indirect && gets_own_value;
+    return is_statement && !gets_own_memory && !is_assertion && !works_on_local && !is_functor;
 }
 
 const bool *find_synchronizing_calls(Arena *arena, const Launch *launch)

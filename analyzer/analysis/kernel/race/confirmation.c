@@ -248,7 +248,8 @@ static bool rests_on_too_much(const BlockRaceSearch *search, const Collision *co
 
 const char *why_unconfirmed(const BlockRaceSearch *search, const RaceTrial *trial, Collision *collision)
 {
-    if (misfits(search, trial, collision) || spoils_parent(search, trial))
+    if (rests_on_detour(search, trial, collision) || misfits(search, trial, collision) ||
+        spoils_parent(search, trial))
         return "launch-fits-kernel";
     if (rests_on_too_much(search, collision))
         return "guesses-go-together";

@@ -94,7 +94,9 @@ static Witness witness_of(Arena *arena, const BlockRaceSearch *search, const Rac
 {
     const Launch *launch = search->slice->launch;
     const RunSetting *setting = &trial->setting;
-    Witness witness = {.launch = launch, .shared_bytes = -1, .needs_data = collision->has_loaded_index};
+    Witness witness = {.launch = launch,
+                       .shared_bytes = -1,
+                       .needs_data = collision->has_loaded_index || trial->run.has_left_course};
     int64_t ranks[2] = {collision->earlier.thread, collision->later.thread};
     for (int axis = 0; axis < 3; axis++) {
         witness.block[axis] = setting->block[axis];
@@ -116,8 +118,10 @@ static Witness witness_of(Arena *arena, const BlockRaceSearch *search, const Rac
         // A pointer is only worth naming when it is null.
         if (input->type.kind == SCALAR_POINTER && number)
             continue;
+        // These numbers do not lead along a detour, so they are not shown.
         ArgumentValue argument = {input->variable, input->number, input->offset, number,
-                                  input->variable && is_input_of(search->slice, input)};
+                                  input->variable && is_input_of(search->slice, input) &&
+                                      !trial->run.has_left_course};
         if (input->operation == OP_PARAMETER)
             VECTOR_PUSH(arena, witness.arguments, argument);
         else if (input->name)

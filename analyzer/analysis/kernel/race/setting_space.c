@@ -117,6 +117,7 @@ SettingSpace *setting_space(Encoder *encoder, const Slice *slice)
     SettingSpace *space = ARENA_NEW(encoder->arena, SettingSpace);
     space->encoder = encoder;
     add_shape(space);
+    space->grid_guard_count = space->guards.count;
     FOR_EACH (input, slice->inputs) {
         add_input(space, *input);
         space->has_open_constants |=

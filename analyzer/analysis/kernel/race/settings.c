@@ -103,7 +103,7 @@ RunSetting choice_setting(const SettingSpace *space, const SettingChoice *choice
 {
     const Encoder *encoder = space->encoder;
     int64_t *inputs = ARENA_ARRAY(encoder->arena, int64_t, encoder->launch->graph->values.count);
-    RunSetting setting = {.inputs = inputs, .data = choice->data};
+    RunSetting setting = {.inputs = inputs, .data = choice->data, .detours = choice->detours};
     Arena *arena = arena_create();
     Evaluation evaluation = choice_evaluation(arena, space, choice, 0);
     for (int axis = 0; axis < 3; axis++) {

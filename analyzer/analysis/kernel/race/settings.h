@@ -17,8 +17,10 @@ typedef struct {
     Encoder *encoder;
     ValueList inputs;
     TermList input_terms, unknowns, guards;
-    Map positions;  // from an unknown to its place in the list
-    TermList masks; // the unknowns that the kernel takes bits with
+    size_t grid_guard_count; // the first guards only say that the block lies in the grid
+    TermList waived_guards;  // those that no choice was found for
+    Map positions;           // from an unknown to its place in the list
+    TermList masks;          // the unknowns that the kernel takes bits with
     const Term *block[3], *grid[3];
     bool has_open_block, has_open_sizes, has_open_constants;
 } SettingSpace;
@@ -29,6 +31,7 @@ typedef struct {
     int64_t usual_constant; // the same for a template parameter; 0 for the width of the block
     BlockShape shape;
     DataPattern data;
+    const signed char *detours; // as in RunSetting
 } SettingChoice;
 
 // What a choice should bring about, for one thread of the block.

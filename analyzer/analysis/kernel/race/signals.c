@@ -74,6 +74,23 @@ static int unordered_peer(const Touch *work, const Touch *signal, int thread)
     return peer;
 }
 
+// Where the kernel itself waits for a flag in global memory, it also shows what the flag is for: what it
+// reads, and above all what the signaller has just written alone.
+static bool is_meant_for_other_work(const Shadow *shadow, const Phase *phase, const Touch *signal,
+                                    const Touch *work)
+{
+    if (access_is_in(signal->access, SPACE_SHARED) || !is_polled(shadow->slice, signal->access))
+        return false;
+    FOR_EACH (each, phase->touches) {
+        const Touch *own = *each;
+        if (own->time > work->time && own->time < signal->time && own->writes &&
+            access_is_in(own->access, SPACE_GLOBAL) && own->access->object->is_read &&
+            own->access->object != signal->access->object && threads_count(&own->threads) == 1)
+            return true;
+    }
+    return !work->access->object->is_read;
+}
+
 void find_early_signals(Shadow *shadow, const Phase *phase)
 {
     const Slice *slice = shadow->slice;
@@ -93,7 +110,7 @@ void find_early_signals(Shadow *shadow, const Phase *phase)
                                work->access->kind != ACCESS_STORAGE && work->access->kind != ACCESS_COPY
                            ? unordered_peer(work, signal, thread)
                            : -1;
-            if (peer >= 0)
+            if (peer >= 0 && !is_meant_for_other_work(shadow, phase, signal, work))
                 shadow_add(shadow, (Collision){.kind = RACE_EARLY_SIGNAL,
                                                .earlier = collision_side(work, peer),
                                                .later = collision_side(signal, thread),

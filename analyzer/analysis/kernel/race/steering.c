@@ -211,5 +211,7 @@ RaceTrialList explore_paths(const BlockRaceSearch *search, RaceTrial *start, int
         for (GoalKind kind = 0; kind < GOAL_KIND_COUNT && exploration.trials.count < (size_t)most; kind++)
             has_run |= pursue_next(&exploration, kind);
     }
+    if (most > 1)
+        explore_detours(search, &exploration.trials);
     return exploration.trials;
 }

@@ -47,7 +47,7 @@ static bool start_with(const BlockRaceSearch *search, BlockShape shape, SettingC
     return choice_start(search->space, choice);
 }
 
-RaceTrial *first_trial(const BlockRaceSearch *search)
+static RaceTrial *first_allowed_trial(const BlockRaceSearch *search)
 {
     SettingChoice choice;
     FOR_EACH (shape, search->shapes)
@@ -61,6 +61,23 @@ RaceTrial *first_trial(const BlockRaceSearch *search)
     if (!choice_start(search->space, &choice))
         return NULL;
     return run_trial(search, search->slice, choice, (TrialOptions){0});
+}
+
+RaceTrial *first_trial(const BlockRaceSearch *search)
+{
+    RaceTrial *trial = first_allowed_trial(search);
+    SettingSpace *space = search->space;
+    TermList guards = space->guards;
+    if (trial)
+        return trial;
+    space->guards.count = space->grid_guard_count;
+    trial = first_allowed_trial(search);
+    for (size_t i = space->guards.count; trial && i < guards.count; i++)
+        if (choice_evaluate(space, &trial->choice, guards.items[i]))
+            guards.items[space->guards.count++] = guards.items[i];
+        else
+            VECTOR_PUSH(search->arena, space->waived_guards, guards.items[i]);
+    return trial;
 }
 
 static size_t count_reached(const RaceTrial *trial)

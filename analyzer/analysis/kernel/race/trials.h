@@ -11,7 +11,7 @@ typedef struct {
     Arena *arena;
     CheckLog *log;
     const Slice *slice;
-    const SettingSpace *space;
+    SettingSpace *space;
     BlockShapeList shapes; // empty when the launch fixes the block
 } BlockRaceSearch;
 
@@ -33,13 +33,19 @@ typedef struct {
 RaceTrial *run_trial(const BlockRaceSearch *search, const Slice *slice, SettingChoice choice,
                      TrialOptions options);
 int count_oddities(const RaceTrial *trial);
-// The likeliest launch that the guards allow, or NULL.
+// The likeliest launch that the guards allow, or else one that passes only some of them; or NULL.
 RaceTrial *first_trial(const BlockRaceSearch *search);
 // The launch that fits the kernel best, which may be the first.
 RaceTrial *best_trial(const BlockRaceSearch *search, RaceTrial *first);
 
 // steering.c: the trial, and others whose settings take the paths that it left out.
 RaceTrialList explore_paths(const BlockRaceSearch *search, RaceTrial *start, int most);
+
+// detours.c
+void explore_detours(const BlockRaceSearch *search, RaceTrialList *trials);
+// Whether a size that was at odds with the path that the trial took, or with a guard, may be what made the
+// accesses meet.
+bool rests_on_detour(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision);
 
 // intended.c: the name of the presumption under which the collision is no bug, or NULL.
 const char *why_intended(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision);

@@ -30,6 +30,7 @@ struct TemplateScope {
 typedef struct TemplateState {
     ValueTable values;
     Map scopes, types, meanings, declarations, members, parameters, open_scopes, explicit_names, printed;
+    Map combinations;
     bool is_indexed;
     int depth, guess_depth;
     int64_t steps, earlier_steps; // for this function, and for those before it
@@ -156,6 +157,9 @@ bool lower_pack_expansion(Lowering *lowering, CXCursor cursor, OperandList *valu
 bool may_be_explicit_instantiation(Lowering *lowering, CXCursor declaration);
 // Sets is_idle for the functions that use nothing of CUDA, and name no function that does.
 void find_idle_functions(Lowering *lowering);
+
+// novelty.c. True for the first few of a kernel, and then for one with a new argument or a new pair of flags.
+bool instantiation_is_novel(Lowering *lowering, const Function *pattern, CXCursor definition);
 
 // arms.c
 void arms_note_taken(Lowering *lowering, CXCursor condition, const CXCursor *arms, size_t count);

@@ -128,8 +128,7 @@ static Finding word_mismatch(Arena *arena, const BarrierMismatch *mismatch)
     VECTOR_PUSH(arena, sites, (ReplaySite){is_about_peer ? "access" : "barrier", mismatch->site->location});
     if (mismatch->other)
         VECTOR_PUSH(arena, sites, (ReplaySite){"barrier", mismatch->other->location});
-    if (witness_thread_count(witness))
-        finding.replay = kernel_replay(arena, is_about_peer ? "cluster-exit" : RULE, witness, sites);
+    finding.replay = kernel_replay(arena, is_about_peer ? "cluster-exit" : RULE, witness, sites);
     return finding;
 }
 

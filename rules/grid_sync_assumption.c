@@ -73,7 +73,8 @@ static const char *conflict_replay(Arena *arena, const Conflict *conflict, Locat
         VECTOR_PUSH(arena, sites, (ReplaySite){"inner-write", conflict->write->location});
     if (conflict->ticket)
         VECTOR_PUSH(arena, sites, (ReplaySite){"ticket", conflict->ticket->location});
-    return kernel_replay(arena, "cross-block", &conflict->witness, sites);
+    return kernel_replay(arena, conflict->read->kind == EFFECT_STORE ? "cross-block-store" : "cross-block",
+                         &conflict->witness, sites);
 }
 
 void check_grid_sync_assumption(RuleContext *context)
@@ -109,8 +110,7 @@ void check_grid_sync_assumption(RuleContext *context)
                                 conflict->read->kind == EFFECT_STORE ? "writes too" : "reads"));
         apply_guess(arena, &finding, witness);
         finding.is_follow_up = conflict->is_fallback;
-        if (conflict->read->kind != EFFECT_STORE)
-            finding.replay = conflict_replay(arena, conflict, read.location, write);
+        finding.replay = conflict_replay(arena, conflict, read.location, write);
         VECTOR_PUSH(arena, context->findings, finding);
     }
 }

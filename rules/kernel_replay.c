@@ -58,7 +58,7 @@ static json_t *describe_arguments(const Witness *witness)
 static json_t *describe_launch(const Witness *witness)
 {
     const Launch *launch = witness->launch;
-    bool is_cooperative = launch->effect && launch->effect->instruction->number == LAUNCH_COOPERATIVE;
+    bool is_cooperative = launch_may_be_cooperative(launch);
     bool is_fixed = launch->effect && launch->grid[0] && launch->grid[1] && launch->grid[2];
     json_t *object = json_pack("{sososbsb}", "grid", triple(witness->grid), "block", triple(witness->block),
                                "cooperative", is_cooperative, "fixedGrid", is_fixed);

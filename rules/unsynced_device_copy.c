@@ -57,9 +57,14 @@ static void word_unshared(Arena *arena, Finding *finding, const Race *race)
 static void word_unfenced(Arena *arena, Finding *finding, const Race *race)
 {
     finding->message =
-        text_format(arena, "this bulk copy may not see what was written to %s: no proxy fence lies between",
+        text_format(arena,
+                    race->earlier.writes
+                        ? "this bulk copy may not see what was written to %s: no proxy fence lies between"
+                        : "this bulk copy may overtake the reads of %s: the proxy fence comes after it",
                     race_object(arena, race));
-    finding->help = "use fence.proxy.async after the writes, before the barrier that comes before the copy";
+    finding->help = text_format(
+        arena, "use fence.proxy.async after the %ss, before the barrier that comes before the copy",
+        access_noun(&race->earlier));
     add_fix(arena, finding, "insert a proxy fence",
             (Edit){.kind = EDIT_BEFORE_STATEMENT,
                    .location = finding->location,
@@ -73,8 +78,10 @@ void check_unsynced_device_copy(RuleContext *context)
         if (race->kind == RACE_UNORDERED || race->kind == RACE_EARLY_SIGNAL)
             continue;
         bool is_unfenced = race->kind == RACE_COPY_UNFENCED;
-        Finding finding = race_finding(arena, "unsynced-device-copy", race,
-                                       is_unfenced ? "the write is here" : "the copy starts here");
+        Finding finding =
+            race_finding(arena, "unsynced-device-copy", race,
+                         is_unfenced ? text_format(arena, "the %s is here", access_noun(&race->earlier))
+                                     : "the copy starts here");
         (is_unfenced                        ? word_unfenced
          : race->kind == RACE_COPY_UNSHARED ? word_unshared
                                             : word_in_flight)(arena, &finding, race);

@@ -205,6 +205,7 @@ static bool is_harmless(const ParsedUnit *unit, const char *message)
     bool is_c = text_equal(path_extension(unit->main_source->path), ".c");
     return text_ends_with(message, "in __host__ __device__ function") ||
            text_starts_with(message, "use 'template' keyword") ||
+           text_starts_with(message, "requested alignment is less than minimum") ||
            text_starts_with(message, "missing 'typename' prior") ||
            (is_c && text_ends_with(message, "type 'void *'"));
 }

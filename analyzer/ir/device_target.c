@@ -1,6 +1,7 @@
 // Flattening device code. Only locals have slots, since other threads write the rest, and every call whose
 // body is in sight is entered.
 #include "ir/flattener.h"
+#include "support/text.h"
 
 enum { MAXIMUM_STEPS = 4000000, MAXIMUM_EFFECTS = 100000 };
 
@@ -73,6 +74,65 @@ static void note_indexing(Flattener *flattener, Value *address)
         *map_pair_slot(flattener->scratch, &flattener->indexing_loops, address->loop, NULL) = flattener;
 }
 
+// NULL unless the address is a plain sum.
+static Value *distance_from_base(ValueTable *values, Value *address)
+{
+    if (address == address->base)
+        return value_constant(values, 0);
+    int side = address->operation == OP_ADD && address->operands[1]->base == address->base;
+    Value *inner = address->operation == OP_ADD ? distance_from_base(values, address->operands[side]) : NULL;
+    return inner ? value_compute(values, (Value){.operation = OP_ADD, .type = LONG_SCALAR},
+                                 (Value *[]){inner, address->operands[!side]}, 2)
+                 : NULL;
+}
+
+// `buffers[stage % 2]`: an element of a short local array of pointers or offsets is a choice among them all.
+// Returns NULL unless each is known.
+static Value *choose_element(Flattener *flattener, Value *address, Scalar type)
+{
+    enum { MOST_POINTERS = 8, MOST_NUMBERS = 4 };
+    const Region *region = region_of(flattener, address);
+    const Variable *variable = value_variable(address);
+    if (!region->is_local || !region->holds_indices || region->has_mixed_sizes || type.kind == SCALAR_FLOAT ||
+        slot_value(&flattener->state, region->indexed) || variable->arrays.count != 1)
+        return NULL;
+    ByteRange array = variable->arrays.items[0];
+    int64_t count = type.size ? array.size / type.size : 0;
+    if (count > (type.kind == SCALAR_POINTER ? MOST_POINTERS : MOST_NUMBERS))
+        return NULL;
+    ValueTable *values = &flattener->values;
+    Value *distance = distance_from_base(values, address), *choice = NULL;
+    for (int64_t i = count - 1; distance && i >= 0; i--) {
+        int64_t offset = array.offset + i * type.size;
+        Value *element = state_get(&flattener->state, scalar_slot(flattener, region->base, offset, type));
+        if (!element || element->is_inexact)
+            return NULL;
+        Value *matches = value_compute(values, (Value){.operation = OP_EQUAL, .type = BOOL_SCALAR},
+                                       (Value *[]){distance, value_constant(values, offset)}, 2);
+        choice = choice ? value_compute(values, (Value){.operation = OP_SELECT, .type = type},
+                                        (Value *[]){matches, element, choice}, 3)
+                        : element;
+    }
+    return choice;
+}
+
+// `sums[j] = total; out = sums[j];`: the summary of a local array ends with its latest store at an unknown
+// place. Returns NULL unless that is the store to this very address.
+static Value *latest_store(Flattener *flattener, Value *address, Scalar type)
+{
+    const Region *region = region_of(flattener, address);
+    const Value *summary = region->is_local ? slot_value(&flattener->state, region->indexed) : NULL;
+    if (!summary || summary->operation != OP_OPAQUE || !text_equal(summary->name, LOCAL_BLEND) ||
+        !type.size || summary->number != type.size ||
+        summary->operands[summary->operand_count - 2] != address)
+        return NULL;
+    FOR_EACH (number, region->slots)
+        if (state_get(&flattener->state, *number) && slot_is_indexable(&flattener->slots.items[*number]))
+            return NULL;
+    Value *value = summary->operands[summary->operand_count - 1];
+    return value->type.kind == type.kind ? value : NULL;
+}
+
 static Value *load(Flattener *flattener, Value *address, Scalar type)
 {
     int64_t offset = 0;
@@ -80,12 +140,16 @@ static Value *load(Flattener *flattener, Value *address, Scalar type)
     if (rest->operation == OP_ADDRESS && region_of(flattener, rest)->is_local)
         return memory_read_slot(flattener, &flattener->state, scalar_slot(flattener, rest, offset, type));
     note_indexing(flattener, address);
-    return load_anywhere(flattener, address, type, 0);
+    Value *element = latest_store(flattener, address, type);
+    element = element ? element : choose_element(flattener, address, type);
+    return element ? element : load_anywhere(flattener, address, type, 0);
 }
 
-// A store at an unknown place in a local: what it may replace lives on in the summary.
-static void blur_local(Flattener *flattener, Region *region, int64_t extent, Value *address, Value *value)
+// A store at an unknown place in a local: what it may replace lives on in the summary. The size is that of a
+// scalar, or -1 for any part of the local.
+static void blur_local(Flattener *flattener, Region *region, int64_t size, Value *address, Value *value)
 {
+    int64_t extent = size < 0 ? -1 : 0;
     ValueList parts = {0};
     gather(flattener, &flattener->state, region, (ByteRange){0, extent}, &parts);
     VECTOR_PUSH(flattener->scratch, parts, address);
@@ -93,15 +157,15 @@ static void blur_local(Flattener *flattener, Region *region, int64_t extent, Val
     FOR_EACH (number, region->slots)
         if (extent < 0 || slot_is_indexable(&flattener->slots.items[*number]))
             state_set(flattener->scratch, &flattener->state, *number, NULL);
-    set_summary(flattener, region, SLOT_INDEXED, blend(flattener, parts, INT_SCALAR, 0));
+    set_summary(flattener, region, SLOT_INDEXED, blend(flattener, parts, INT_SCALAR, size));
 }
 
-static void store_anywhere(Flattener *flattener, Value *address, Value *value, int64_t extent)
+static void store_anywhere(Flattener *flattener, Value *address, Value *value, int64_t size)
 {
     ValueList bases = {0};
     find_locals(flattener, address, 0, &bases);
     FOR_EACH (base, bases)
-        blur_local(flattener, region_of(flattener, *base), bases.count > 1 ? -1 : extent, address, value);
+        blur_local(flattener, region_of(flattener, *base), bases.count > 1 ? -1 : size, address, value);
     if (!bases.count)
         set_summary(flattener, region_of(flattener, address), SLOT_INDEXED, new_version(flattener));
 }
@@ -118,7 +182,7 @@ static void store(Flattener *flattener, Value *address, Scalar type, Value *valu
         return;
     }
     note_indexing(flattener, address);
-    store_anywhere(flattener, address, value, 0);
+    store_anywhere(flattener, address, value, type.size);
 }
 
 static void overwrite(Flattener *flattener, Value *address, int64_t size, Value *written)

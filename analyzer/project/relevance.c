@@ -76,6 +76,10 @@ static void keep_what_a_guess_shows(const Relevance *relevance, Job *job)
     KEEP_IF(job->variant.focus, lines, !is_misbuilt(job, *lines));
     KEEP_IF(result->findings, finding, shows(relevance, finding, is_in_focus));
     KEEP_IF(result->sites, site, site->outcome == OUTCOME_CHECKED && is_in_focus(relevance, site->location));
+    // No other unit has read this code, however well it saw the rest of the kernel.
+    FOR_EACH (finding, result->findings)
+        if (locations_hold(job->variant.focus, finding->location))
+            finding->sight = SIGHT_LAUNCH;
     // A launch that a guess enables must not clear what the unit's own flags show.
     KEEP_IF(result->checked_functions, function, is_newly_included(job, function->location));
     result->problems.count = result->limits.count = 0;

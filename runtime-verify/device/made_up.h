@@ -2,6 +2,7 @@
 // user's code, and then names the function in TPV_CALL. With TPV_ON_DEVICE, a kernel makes the call.
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <cuda_runtime.h>
 #include <dlfcn.h>
 #include <type_traits>
@@ -99,10 +100,19 @@ struct Values {
     size_t bytes;
     bool flag;
     double number;
+    int pinned; // which of each two buffers is pinned rather than managed, or -1
 };
-static const Values variants[] = {
-    {256, 1 << 16, true, 1}, {4, 4, false, 0}, {1024, 4 << 20, false, 1}, {0, 0, true, 0}};
+static const Values variants[] = {{256, 1 << 16, true, 1, -1},
+                                  {4, 4, false, 0, -1},
+                                  {1024, 4 << 20, false, 1, -1},
+                                  {0, 0, true, 0, -1},
+                                  // For findings about a pending copy alone:
+                                  {256, 1 << 16, true, 1, 0},
+                                  {256, 1 << 16, true, 1, 1},
+                                  {0, 0, false, 0, 0},
+                                  {0, 0, false, 0, 1}};
 static Values values;
+static int buffer_count;
 
 enum {
     BUFFER_BYTES = 64 << 20,
@@ -175,7 +185,8 @@ template <class T, int depth, size_t count = MOST_ARGUMENTS> T make_object()
         return make_object<T, depth, count - 1>();
 }
 
-// Whether a pointer is for the host or the device is not in its type, so it gets memory that both can use.
+// Whether a pointer is for the host or the device is not in its type, so it gets memory that both can use. A
+// copy between two buffers of one kind may be over when the call returns, so the kinds take turns.
 template <class T, int depth> T *make_pointee()
 {
     if constexpr (std::is_same<T, FILE>::value) {
@@ -184,7 +195,10 @@ template <class T, int depth> T *make_pointee()
         return nullptr;
     } else {
         void *memory = nullptr;
-        cudaMallocManaged(&memory, BUFFER_BYTES);
+        if (buffer_count++ % 2 == values.pinned && cudaMallocHost(&memory, BUFFER_BYTES) == cudaSuccess)
+            memset(memory, 0, BUFFER_BYTES);
+        else if (cudaMallocManaged(&memory, BUFFER_BYTES) == cudaSuccess && values.pinned >= 0)
+            cudaMemset(memory, 0, BUFFER_BYTES), cudaDeviceSynchronize();
         T *items = static_cast<T *>(memory);
         if constexpr (std::is_pointer<T>::value) {
             for (size_t i = 0; i < ARRAY_LENGTH; i++)
@@ -249,6 +263,7 @@ template <class F, class... A> int run(F function, Types<A...>, int variant)
     cudaFree(nullptr);
     for (int call = 0; call < 2; call++) {
         note_stream(nullptr);
+        buffer_count = 0;
         tpv::invoke(function, make_argument<A>()...);
         cudaDeviceSynchronize();
     }

@@ -170,6 +170,8 @@ HELPER void record_absent_lanes(RecordHeader *records, unsigned site, Fault faul
         record(records, site, FAULT_SOURCE, fault);
     else if (fault.expected & existing & ~fault.live)
         record(records, site, FAULT_EXITED, fault);
+    else if (!(fault.expected >> source & 1))
+        record(records, site, FAULT_UNNAMED, fault);
 }
 
 // The live lanes of a warp meet here before a warp intrinsic or a block barrier. Those whose partners have

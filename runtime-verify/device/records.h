@@ -31,9 +31,10 @@ typedef struct {
 } RecordHeader;
 
 typedef enum {
-    FAULT_APART,  // live threads were elsewhere; two blocks met at an address; a spin ran out; a trap ran
-    FAULT_SOURCE, // a shuffle read a lane that was gone; two warps gave a named barrier different counts
-    FAULT_EXITED, // the only threads missing had exited
+    FAULT_APART,   // live threads were elsewhere; two blocks met at an address; a spin ran out; a trap ran
+    FAULT_SOURCE,  // a shuffle read a lane that was gone; two warps gave a named barrier different counts
+    FAULT_EXITED,  // the only threads missing had exited
+    FAULT_UNNAMED, // a shuffle read a lane outside its mask, which is harmless unless the value is used
     FAULT_KINDS
 } FaultKind;
 

@@ -31,6 +31,7 @@ static const char *const kind_names[] = {
 
 static const char *const kinds_without_probe[][2] = {
     {"cluster-exit", "a block that exits while its cluster uses its shared memory"},
+    {"cross-block-store", "two blocks' stores to one address"},
     {"early-read", "a read before the wait for the previous kernel"},
 };
 
@@ -67,6 +68,7 @@ static void read_sites(Arena *arena, SarifFinding *finding)
         const char *role = member_text(site, "role", "");
         SourceLine line = {member_text(site, "file", ""), (unsigned)member_integer(site, "line")};
         finding->has_ticket |= text_equal(role, "ticket");
+        finding->uses_source_lane |= text_equal(role, "shuffle");
         if (text_starts_with(role, "inner-"))
             VECTOR_PUSH(arena, finding->inner, line);
         if (is_cause(role)) {

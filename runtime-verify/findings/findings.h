@@ -33,7 +33,7 @@ typedef struct {
     LineList sites;  // where the harm is: the barrier, the read, the use or release, the call
     LineList causes; // the write, the copy, the other access or the earlier work
     LineList inner;  // those of both that lie in a helper which the others call
-    bool has_ticket, is_release;
+    bool has_ticket, is_release, uses_source_lane;
     bool is_work; // its site queues work on a stream
     GpuVerdict verdict;
 } SarifFinding;

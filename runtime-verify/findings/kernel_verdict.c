@@ -97,6 +97,8 @@ static GpuVerdict barrier_evidence(const Judge *judge, const ProbeSite *site, co
 
 static GpuVerdict warp_evidence(const Judge *judge, const ProbeSite *site, const Fault *fault, FaultKind kind)
 {
+    if (kind == FAULT_UNNAMED && !judge->finding->uses_source_lane)
+        return (GpuVerdict){0};
     Text text = {.arena = judge->arena};
     text_append(
         &text, "in warp %u of block %u the mask at %s named %s (0x%08x) and %d came (0x%08x)", fault->warp,
@@ -107,6 +109,8 @@ static GpuVerdict warp_evidence(const Judge *judge, const ProbeSite *site, const
         others = __builtin_popcount(fault->other);
     if (kind == FAULT_SOURCE)
         text_append(&text, "; the shuffle read lane %u, which was gone", fault->other);
+    else if (kind == FAULT_UNNAMED)
+        text_append(&text, "; the shuffle read lane %u, which the mask does not name", fault->other);
     else if (kind == FAULT_EXITED)
         text_append(&text, "; the rest left the kernel without calling it");
     else if (outside)

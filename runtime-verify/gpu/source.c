@@ -46,6 +46,12 @@ static bool is_of_pytorch(const char *header)
            text_starts_with(header, "torch/") || text_starts_with(header, "THC/");
 }
 
+// These need OpenGL's development files, and declare nothing for device code.
+static bool is_of_graphics(const char *header)
+{
+    return text_starts_with(header, "GL/") || text_equal(header, "cuda_gl_interop.h");
+}
+
 // An extension's build gets this folder from Python, so few of its users name it to tpcheck.
 static const char *find_pytorch_headers(const Toolkit *toolkit, const json_t *replay)
 {
@@ -75,6 +81,8 @@ static const char *cut_out_text(Arena *arena, const json_t *replay)
     bool is_on_device = source_entry_kind(replay) <= ENTRY_DEVICE_FUNCTION;
     for (size_t i = 0; i < json_array_size(includes); i++) {
         const char *name = item_text(includes, i);
+        if (is_on_device && is_of_graphics(name))
+            continue;
         if (is_on_device && is_of_pytorch(name) && !text_ends_with(name, ".cuh"))
             name = "pytorch_for_kernels.h";
         text_append(&text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", name, name);

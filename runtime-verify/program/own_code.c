@@ -86,12 +86,24 @@ static bool has_equal(const json_t *left, const json_t *right, const char *membe
     return first == second || json_equal(first, second);
 }
 
+// The later variants pin some buffers. A copy between two of those blocks the host, which would confirm a
+// wait that the user's program does not have.
+static int count_variants(const BuiltProgram *built, const SarifFindingList *open)
+{
+    if (!built->takes_variant)
+        return 1;
+    FOR_EACH (finding, *open)
+        if ((*finding)->kind != FINDING_PENDING_COPY)
+            return VARIANT_COUNT;
+    return 2 * VARIANT_COUNT;
+}
+
 // Runs the program until it has confirmed the findings, and leaves in the list those that it has not.
 static void run_program(const Toolkit *toolkit, const char *root, const BuiltProgram *built,
                         const TpvOptions *options, SarifFindingList *open)
 {
     Arena *arena = toolkit->arena;
-    for (int variant = 0; open->count && variant < (built->takes_variant ? VARIANT_COUNT : 1); variant++) {
+    for (int variant = 0; open->count && variant < count_variants(built, open); variant++) {
         const char *command[] = {built->path, built->takes_variant ? text_format(arena, "%d", variant) : NULL,
                                  NULL};
         // A function that gets made-up arguments does not start among the user's files.

@@ -6,6 +6,9 @@
 
 #include "runtime-verify/device/records.h"
 
+// In blocks, along y and z.
+enum { GRID_HEIGHT_LIMIT = 65535 };
+
 static bool read_shape(const json_t *array, json_int_t limit, unsigned shape[3])
 {
     for (size_t axis = 0; axis < 3; axis++) {
@@ -72,6 +75,27 @@ static void read_aliases(KernelInputs *inputs, const json_t *arguments)
     }
 }
 
+static unsigned block_of_thread(const json_t *replay, size_t thread, size_t axis)
+{
+    const json_t *described = json_array_get(json_object_get(replay, "threads"), thread);
+    return (unsigned)json_integer_value(json_array_get(json_object_get(described, "block"), axis));
+}
+
+// A grid that the host computes from the witness's arguments may be one that no GPU has.
+static void fit_grid(const json_t *replay, KernelInputs *inputs)
+{
+    for (size_t axis = 3; axis-- > 0;) {
+        unsigned first = block_of_thread(replay, 0, axis), second = block_of_thread(replay, 1, axis);
+        if (axis > 0 && inputs->grid[axis] > GRID_HEIGHT_LIMIT)
+            inputs->grid[axis] = GRID_HEIGHT_LIMIT;
+        inputs->witness_block = inputs->witness_block * inputs->grid[axis] + first;
+        unsigned last = first > second ? first : second;
+        // Two blocks in a row leave room for a ticket's winner that is not the writer.
+        unsigned least = axis == 0 && last == 0 ? 2 : last + 1;
+        inputs->least_grid[axis] = least < inputs->grid[axis] ? least : inputs->grid[axis];
+    }
+}
+
 const char *inputs_read(Arena *arena, const json_t *replay, KernelInputs *inputs)
 {
     const json_t *launch = json_object_get(replay, "launch"),
@@ -84,10 +108,7 @@ const char *inputs_read(Arena *arena, const json_t *replay, KernelInputs *inputs
         !read_shape(json_object_get(launch, "block"), BLOCK_THREAD_LIMIT, inputs->block) ||
         inputs->block[0] * inputs->block[1] * inputs->block[2] > BLOCK_THREAD_LIMIT)
         return "the finding gives no grid and block that a GPU can launch";
-    const json_t *block = json_object_get(json_array_get(json_object_get(replay, "threads"), 0), "block");
-    for (size_t axis = 3; axis-- > 0;)
-        inputs->witness_block = inputs->witness_block * inputs->grid[axis] +
-                                (unsigned)json_integer_value(json_array_get(block, axis));
+    fit_grid(replay, inputs);
     for (; inputs->argument_count < json_array_size(arguments); inputs->argument_count++) {
         const json_t *argument = json_array_get(arguments, inputs->argument_count);
         const json_t *fields = json_object_get(argument, "fields");
@@ -180,9 +201,12 @@ static void write_float(char *bytes, size_t size, double value)
 static int64_t integer_of(const InputField *field, LaunchAttempt attempt)
 {
     static const int64_t sizes[] = {64, 256, 32, 128};
-    if (field->has_value)
-        return field == attempt.rounded ? inputs_rounded(field->value) : field->value;
-    return field->size == 1 ? attempt.pattern % 2 == 0 : sizes[attempt.pattern % COUNT_OF(sizes)];
+    int64_t value = field->has_value   ? field->value
+                    : field->size == 1 ? attempt.pattern % 2 == 0
+                                       : sizes[attempt.pattern % COUNT_OF(sizes)];
+    if (field == attempt.rounded)
+        return inputs_rounded(value);
+    return attempt.limit && value > attempt.limit ? attempt.limit : value;
 }
 
 void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument,
@@ -193,6 +217,7 @@ void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, si
             continue;
         uint64_t value = field->kind == FIELD_INTEGER ? (uint64_t)integer_of(field, attempt)
                          : field->buffer >= 0         ? buffers[field->buffer]
+                         : attempt.limit              ? buffers[inputs->buffers.count]
                                                       : 0;
         if (field->kind == FIELD_FLOAT)
             write_float(bytes + field->offset, field->size, field->has_value ? (double)field->value : 1);

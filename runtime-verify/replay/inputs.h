@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     unsigned grid[3], block[3];
     unsigned witness_block; // by its place in the grid
+    unsigned least_grid[3]; // that holds the witness's blocks
     bool is_cooperative, has_fixed_grid;
     int64_t shared_bytes; // -1 when unknown
     size_t argument_count;
@@ -44,11 +45,13 @@ typedef struct {
     VECTOR(Planted) planted;
 } KernelInputs;
 
-// One launch: the witness as it is, or changed in one way.
+// One launch: the witness as it is, or changed.
 typedef struct {
     unsigned pattern;          // 0 for zeros
     const InputField *rounded; // an integer to round up to a multiple of 32, or NULL
     bool raises_grid;          // beyond what the GPU holds at once
+    bool trims_grid;           // to the least one
+    int64_t limit;             // on each integer, unless 0; null pointers then get the spare buffer
 } LaunchAttempt;
 
 // Returns NULL, or what is wrong with the replay.
@@ -60,7 +63,7 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
 
 int64_t inputs_rounded(int64_t value);
 
-// Writes one argument's bytes, given each buffer's address.
+// Writes one argument's bytes, given each buffer's address and then the spare one's.
 void inputs_write_argument(const KernelInputs *inputs, LaunchAttempt attempt, size_t argument,
                            const uint64_t *buffers, char *bytes);
 

@@ -161,7 +161,7 @@ static unsigned choose_shared_bytes(Child *child, LaunchAttempt attempt)
     child->driver.cuFuncSetAttribute(child->kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most);
     if (!child->launch->has_dynamic_shared)
         return 0;
-    if (inputs->shared_bytes >= 0 && !attempt.rounded)
+    if (inputs->shared_bytes >= 0 && !attempt.rounded && !attempt.trims_grid)
         return (unsigned)(inputs->shared_bytes < most ? inputs->shared_bytes : most);
     bool needs_room = inputs->is_cooperative || child->launch->finding->kind == FINDING_GRID_SPIN;
     return (unsigned)(needs_room ? COOPERATIVE_SHARED_BYTES : most);
@@ -176,7 +176,7 @@ static void start_kernel(Child *child, LaunchAttempt attempt)
         parameters[i] = arena_allocate(child->arena, PARAMETER_BYTES);
         inputs_write_argument(inputs, attempt, i, child->buffers, parameters[i]);
     }
-    const unsigned *block = inputs->block, *grid = inputs->grid;
+    const unsigned *block = inputs->block, *grid = attempt.trims_grid ? inputs->least_grid : inputs->grid;
     unsigned shared = choose_shared_bytes(child, attempt), width = grid[0];
     if (attempt.raises_grid) {
         int resident = 0;

@@ -31,6 +31,15 @@ static LaunchAttempts plan_roundings(Arena *arena, const ProbedLaunch *launch)
     return attempts;
 }
 
+// Made-up buffers and the probes' records are finite, and a witness's sizes may be those of a real job.
+static LaunchAttempts plan_smaller(Arena *arena, int64_t limit)
+{
+    LaunchAttempts attempts = {0};
+    for (unsigned pattern = 0; pattern < PATTERN_COUNT; pattern++)
+        VECTOR_PUSH(arena, attempts, (LaunchAttempt){.pattern = pattern, .trims_grid = true, .limit = limit});
+    return attempts;
+}
+
 static const char *describe_change(Arena *arena, LaunchAttempt attempt, const LaunchResult *result)
 {
     if (attempt.raises_grid)
@@ -38,12 +47,21 @@ static const char *describe_change(Arena *arena, LaunchAttempt attempt, const La
     if (attempt.rounded)
         return text_format(arena, " (with %s rounded up to %" PRId64 ")", attempt.rounded->name,
                            inputs_rounded(attempt.rounded->value));
-    return attempt.pattern ? text_format(arena, " (with data pattern %u)", attempt.pattern) : "";
+    Text text = {.arena = arena};
+    if (attempt.trims_grid)
+        text_append(&text, " (with the grid cut down to the witness's blocks)");
+    if (attempt.limit)
+        text_append(&text, " (with no integer above %" PRId64 " and no null pointer)", attempt.limit);
+    if (attempt.pattern)
+        text_append(&text, " (with data pattern %u)", attempt.pattern);
+    return text_string(&text);
 }
 
-// Goes on after a fault with the next attempt. Returns whether other inputs might still do better.
-static bool try_attempts(Arena *arena, const ProbedLaunch *launch, LaunchAttempts attempts,
-                         size_t fault_limit, GpuVerdict *best)
+typedef enum { TRIED_FOR_GOOD, TRIED_WITH_FAULTS_ONLY, TRIED_IN_VAIN } Tried;
+
+// Goes on after a fault with the next attempt.
+static Tried try_attempts(Arena *arena, const ProbedLaunch *launch, LaunchAttempts attempts,
+                          size_t fault_limit, GpuVerdict *best)
 {
     bool only_faults = true;
     for (size_t next = 0, faults = 0; next < attempts.count && faults < fault_limit; faults++) {
@@ -60,12 +78,30 @@ static bool try_attempts(Arena *arena, const ProbedLaunch *launch, LaunchAttempt
                 arena, "in %s, %s%s%s", verdict_quantity(arena, result.completed, "launch", "launches"),
                 verdict.evidence, *result.problem ? "; in the next, " : "", result.problem);
         verdict_keep_best(best, verdict);
-        if (result.end != LAUNCH_FAULTED || verdict.status == VERDICT_CONFIRMED)
-            return false;
+        if (result.end == LAUNCH_NOT_STARTED || verdict.status == VERDICT_CONFIRMED)
+            return TRIED_FOR_GOOD;
+        if (result.end != LAUNCH_FAULTED)
+            return TRIED_IN_VAIN;
         only_faults &= !result.completed;
         next += result.last + 1;
     }
-    return only_faults;
+    return only_faults ? TRIED_WITH_FAULTS_ONLY : TRIED_IN_VAIN;
+}
+
+// Other sizes can part a block's threads where the program's own never do, so a finding about divergence gets
+// them only when its witness cannot run. A control, a spin and a grid barrier are about the grid as it is.
+static void try_launches(Arena *arena, const ProbedLaunch *launch, GpuVerdict *best)
+{
+    static const int64_t limits[] = {0, 64, 8};
+    FindingKind kind = launch->finding->kind;
+    bool is_about_accesses = kind == FINDING_RACE || kind == FINDING_CROSS_BLOCK;
+    bool may_shrink = is_about_accesses || kind == FINDING_BARRIER || kind == FINDING_WARP;
+    Tried tried = try_attempts(arena, launch, plan_patterns(arena, launch), FAULT_LIMIT, best);
+    for (size_t i = 0; may_shrink && i < COUNT_OF(limits); i++)
+        if (tried == TRIED_WITH_FAULTS_ONLY || (tried == TRIED_IN_VAIN && is_about_accesses))
+            tried = try_attempts(arena, launch, plan_smaller(arena, limits[i]), FAULT_LIMIT, best);
+    if (best->status == VERDICT_NOT_RUN && tried == TRIED_WITH_FAULTS_ONLY)
+        try_attempts(arena, launch, plan_roundings(arena, launch), ROUNDING_LIMIT, best);
 }
 
 GpuVerdict replay_finding(Arena *arena, Replayer *replayer, const SarifFinding *finding)
@@ -74,8 +110,8 @@ GpuVerdict replay_finding(Arena *arena, Replayer *replayer, const SarifFinding *
     ProbedLaunch launch;
     GpuVerdict verdict = {.evidence = replay_prepare(scratch, replayer, finding, &launch)};
     bool is_ready = !verdict.evidence;
-    if (is_ready && try_attempts(scratch, &launch, plan_patterns(scratch, &launch), FAULT_LIMIT, &verdict))
-        try_attempts(scratch, &launch, plan_roundings(scratch, &launch), ROUNDING_LIMIT, &verdict);
+    if (is_ready)
+        try_launches(scratch, &launch, &verdict);
     verdict.evidence = text_format(arena, "%s%s", verdict.evidence, is_ready ? launch.note : "");
     arena_destroy(scratch);
     return verdict;

@@ -123,11 +123,26 @@ START_TEST(the_first_version_of_the_format_is_replayed)
     uint64_t buffers[] = {0x100, 0x200}, rows[3] = {0};
     inputs_write_argument(&launch.inputs, (LaunchAttempt){0}, 0, buffers, (char *)rows);
     ck_assert(rows[0] == 0x100 && rows[1] == 1000 && rows[2] == 0x200);
+    inputs_write_argument(&launch.inputs, (LaunchAttempt){.limit = 64}, 0, buffers, (char *)rows);
+    ck_assert(rows[0] == 0x100 && rows[1] == 64 && rows[2] == 0x200);
     ASSERT_HAS(replay_prepare(test_arena(), &replayer, &findings.list.items[8], &launch),
                "nothing in the file instantiates");
     replayer_close(&replayer);
     findings_close(&findings);
     toolkit_close(&toolkit);
+}
+END_TEST
+
+START_TEST(a_grid_is_one_that_a_gpu_has_and_can_be_cut_down_to_the_witness)
+{
+    json_t *replay = json_pack("{s{s[iii]s[iii]}s[{s[iii]}{s[iii]}]}", "launch", "grid", 900, 70000, 1,
+                               "block", 32, 1, 1, "threads", "block", 0, 3, 0, "block", 0, 5, 0);
+    KernelInputs inputs;
+    ck_assert_pstr_eq(inputs_read(test_arena(), replay, &inputs), NULL);
+    ck_assert_uint_eq(inputs.grid[1], 65535);
+    ck_assert_uint_eq(inputs.witness_block, 2700);
+    ck_assert(inputs.least_grid[0] == 2 && inputs.least_grid[1] == 6 && inputs.least_grid[2] == 1);
+    json_decref(replay);
 }
 END_TEST
 
@@ -282,6 +297,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, findings_are_cut_out_of_a_file_that_nvcc_rejects);
     tcase_add_test(tests, a_host_function_gets_arguments_of_each_kind);
     tcase_add_test(tests, a_name_that_nvcc_would_expand_is_refused);
+    tcase_add_test(tests, a_grid_is_one_that_a_gpu_has_and_can_be_cut_down_to_the_witness);
     tcase_add_test(tests, the_first_version_of_the_format_is_replayed);
     tcase_add_loop_test(tests, a_file_is_ready_or_says_why_not, 0, COUNT_OF(sources));
     tcase_add_test(tests, the_launcher_builds_what_cmake_asks_for);

@@ -84,7 +84,7 @@ static void read_cluster(Launch *launch)
 }
 
 // An axis that the kernel never reads is presumed to be 1, unless the launch sets it.
-static void read_shape(Launch *launch)
+static void read_shape(Launch *launch, const int64_t *borrowed)
 {
     unsigned thread_axes = 1, block_axes = launch->effect != NULL;
     FOR_EACH (function, launch->graph->inlined) {
@@ -95,7 +95,7 @@ static void read_shape(Launch *launch)
         if (!launch->effect ||
             !value_is_constant(launch->effect->operands[LAUNCH_BLOCK + axis], &launch->block[axis]) ||
             launch->block[axis] < 1 || launch->block[axis] > LARGEST_BLOCK)
-            launch->block[axis] = thread_axes >> axis & 1 ? 0 : 1;
+            launch->block[axis] = borrowed ? borrowed[axis] : thread_axes >> axis & 1 ? 0 : 1;
         if (!launch->effect ||
             !value_is_constant(launch->effect->operands[LAUNCH_GRID + axis], &launch->grid[axis]) ||
             launch->grid[axis] < 1)
@@ -116,10 +116,10 @@ static bool repeats(const Launch *earlier, const Launch *later)
            memcmp(first->operands, second->operands, (size_t)first->operand_count * sizeof(Value *)) == 0;
 }
 
-static void add_launch(Arena *arena, Kernel *kernel, const Graph *host, const Effect *effect)
+static void add_launch(Arena *arena, Kernel *kernel, Launch launch, const int64_t *borrowed_block)
 {
-    Launch launch = {.graph = kernel->graph, .host = host, .effect = effect};
-    read_shape(&launch);
+    launch.graph = kernel->graph;
+    read_shape(&launch, borrowed_block);
     FOR_EACH (earlier, kernel->launches) {
         if (repeats(earlier, &launch))
             return;
@@ -142,7 +142,7 @@ static void add_launches(Arena *arena, const Map *kernels, const Graph *host, co
     const KernelPointers *variants =
         target->operation == OP_FUNCTION ? map_get_pair(kernels, target->function, NULL) : NULL;
     for (size_t i = 0; variants && i < variants->count; i++)
-        add_launch(arena, variants->items[i], host, effect);
+        add_launch(arena, variants->items[i], (Launch){.host = host, .effect = effect}, NULL);
     bool is_choice =
         target->operation == OP_PHI || target->operation == OP_LOOP_EXIT || target->operation == OP_SELECT;
     for (int i = 0; depth < 6 && is_choice && i < target->operand_count; i++)
@@ -154,6 +154,32 @@ static void add_launches(Arena *arena, const Map *kernels, const Graph *host, co
             if ((*store)->kind == EFFECT_STORE && (*store)->operands[0]->base == target->operands[0]->base &&
                 (*store)->operands[1]->operation == OP_FUNCTION)
                 add_launches(arena, kernels, host, effect, (*store)->operands[1], depth);
+}
+
+typedef struct {
+    const int64_t *block; // NULL if they differ
+    int kernel_count;
+} CommonBlock;
+
+// A block that several instantiations of a template all get is that of the others too.
+static Map find_common_blocks(Arena *arena, KernelList kernels)
+{
+    Map blocks = {0};
+    FOR_EACH (kernel, kernels) {
+        CommonBlock **common =
+            (CommonBlock **)map_location_slot(arena, &blocks, kernel->graph->function->location);
+        if (!kernel->launches.count)
+            continue;
+        if (!*common)
+            *common =
+                arena_copy(arena, &(CommonBlock){kernel->launches.items[0].block, 0}, sizeof(CommonBlock));
+        (*common)->kernel_count++;
+        FOR_EACH (launch, kernel->launches)
+            if ((*common)->block && (launch_block_is_open(launch) ||
+                                     memcmp((*common)->block, launch->block, sizeof launch->block) != 0))
+                (*common)->block = NULL;
+    }
+    return blocks;
 }
 
 KernelList find_kernels(Arena *arena, UnitGraphs *unit)
@@ -182,8 +208,21 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit)
             FOR_EACH (effect, (*block)->effects)
                 if ((*effect)->kind == EFFECT_LAUNCH)
                     add_launches(arena, &by_function, *host, *effect, (*effect)->operands[LAUNCH_KERNEL], 0);
-    FOR_EACH (kernel, kernels)
+    Map blocks = find_common_blocks(arena, kernels);
+    FOR_EACH (kernel, kernels) {
+        const CommonBlock *common =
+            kernel->launches.count ? NULL
+                                   : *map_location_slot(arena, &blocks, kernel->graph->function->location);
         if (!kernel->launches.count)
-            add_launch(arena, kernel, NULL, NULL);
+            add_launch(arena, kernel, (Launch){0}, common && common->kernel_count > 1 ? common->block : NULL);
+    }
     return kernels;
+}
+
+bool launch_may_be_cooperative(const Launch *launch)
+{
+    int64_t is_cooperative = 0;
+    return launch->effect &&
+           (!value_is_constant(launch->effect->operands[LAUNCH_IS_COOPERATIVE], &is_cooperative) ||
+            is_cooperative);
 }

@@ -29,6 +29,7 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit);
 
 bool launch_block_is_open(const Launch *launch);
 bool launch_is_one_block(const Launch *launch);
+bool launch_may_be_cooperative(const Launch *launch);
 
 // What the host passes for a field of a parameter, or NULL.
 const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset);

@@ -102,6 +102,9 @@ static enum CXChildVisitResult mention_references(CXCursor cursor, CXCursor pare
     CXCursor named = clang_getCursorReferenced(cursor);
     const char *name = clang_text(closure->arena, clang_getCursorSpelling(named));
     VECTOR_PUSH(closure->arena, closure->mentioned, name);
+    // In a template, a call names all the functions that it may turn out to mean.
+    if (clang_getNumOverloadedDecls(named) == 1)
+        named = clang_getOverloadedDecl(named, 0);
     if (!closure->invention && named.kind != CXCursor_Namespace && !text_starts_with(name, "operator") &&
         parsed_is_invented(closure->pieces->unit, named))
         closure->invention = name;

@@ -71,3 +71,52 @@ Operand lower_conditional(Lowering *lowering, CXCursor cursor)
                ? result
                : make_value(emit_load(lowering, result.layout->scalar, result.reg, NULL), layout);
 }
+
+static bool names_place(Lowering *lowering, CXCursor cursor)
+{
+    cursor = cursor_strip(lowering, cursor);
+    CursorList operands = cursor_operands(lowering, cursor);
+    if (cursor.kind == CXCursor_ConditionalOperator)
+        return operands.count == 3 && names_place(lowering, operands.items[1]) &&
+               names_place(lowering, operands.items[2]);
+    if (cursor.kind == CXCursor_UnaryOperator)
+        return clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref;
+    enum CXCursorKind target = clang_getCursorReferenced(cursor).kind;
+    return cursor.kind == CXCursor_ArraySubscriptExpr || cursor.kind == CXCursor_MemberRefExpr ||
+           (cursor.kind == CXCursor_DeclRefExpr &&
+            (target == CXCursor_VarDecl || target == CXCursor_ParmDecl));
+}
+
+Operand lower_lvalue(Lowering *lowering, CXCursor cursor)
+{
+    CXCursor choice = cursor_strip(lowering, cursor);
+    if (choice.kind != CXCursor_ConditionalOperator || !names_place(lowering, choice))
+        return lower_expression(lowering, cursor);
+    CursorList operands = cursor_operands(lowering, choice);
+    Operand address = make_temporary(lowering, lowering->integer), place = {0};
+    int arms[] = {new_block(lowering), new_block(lowering)}, join = new_block(lowering);
+    lower_condition(lowering, operands.items[0], arms[0], arms[1]);
+    for (int arm = 0; arm < 2; arm++) {
+        lowering->body.block = arms[arm];
+        place = lower_lvalue(lowering, operands.items[arm + 1]);
+        emit_store(lowering, POINTER_SCALAR, address.reg, operand_address(lowering, place), NULL);
+        emit_enter(lowering, join);
+    }
+    return make_place(emit_load(lowering, POINTER_SCALAR, address.reg, NULL), place.layout);
+}
+
+// A scalar that is only read is copied, since a choice between the addresses of locals would lose their
+// values.
+Register lower_referent(Lowering *lowering, CXCursor cursor, const Layout *reference)
+{
+    const Layout *referred = layout_referred(lowering, reference);
+    bool is_copied = referred->is_const && referred->kind == LAYOUT_SCALAR;
+    Operand operand = is_copied ? lower_expression(lowering, cursor) : lower_lvalue(lowering, cursor);
+    if (operand.is_place)
+        return operand.reg;
+    Variable *copy = new_variable(lowering, NULL, operand.layout);
+    copy->outlives_function = true;
+    Register address = emit_address(lowering, copy);
+    emit_store(lowering, operand.layout->scalar, address, operand.reg, NULL);
+    return address;
+}

@@ -290,6 +290,8 @@ bool lower_unresolved_operator(Lowering *lowering, CXCursor cursor, Operand *res
 bool lower_invented_operator(Lowering *lowering, Call *call, Operand *result);
 const Layout *common_type(Lowering *lowering, const Layout *left, const Layout *right);
 Operand lower_conditional(Lowering *lowering, CXCursor cursor);
+Operand lower_lvalue(Lowering *lowering, CXCursor cursor); // `c ? a : b` is one of the two, and no copy
+Register lower_referent(Lowering *lowering, CXCursor cursor, const Layout *reference); // its address
 Operand lower_arithmetic(Lowering *lowering, enum CXBinaryOperatorKind kind, Operand left, Operand right,
                          const Layout *result, const Location *location);
 

@@ -29,7 +29,8 @@ Operand lower_member_object(Lowering *lowering, CXCursor member)
                           lowering->body.object ? lowering->body.object : lowering->integer);
     // Template arguments come first among the children.
     CXCursor base = VECTOR_LAST(operands);
-    Operand object = lower_expression(lowering, base);
+    bool is_record = clang_getCanonicalType(clang_getCursorType(base)).kind == CXType_Record;
+    Operand object = (is_record ? lower_lvalue : lower_expression)(lowering, base);
     note_temporary(lowering, base, object);
     if (object.layout->scalar.kind != SCALAR_POINTER || object.layout->is_closure ||
         object.layout->is_library)

@@ -175,8 +175,8 @@ void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer)
                    initializer.kind == CXCursor_CXXParenListInitExpr ||
                    (initializer.kind == CXCursor_UnexposedExpr && given.kind == CXType_Invalid);
     if (layout->is_reference) {
-        emit_store(lowering, POINTER_SCALAR, target.reg,
-                   operand_address(lowering, lower_expression(lowering, initializer)), location);
+        emit_store(lowering, POINTER_SCALAR, target.reg, lower_referent(lowering, initializer, layout),
+                   location);
     } else if (is_list) {
         if (enter_nesting(lowering)) {
             lower_initialize_list(lowering, target, cursor_operands(lowering, initializer), location);

@@ -97,7 +97,7 @@ static Operand lower_step(Lowering *lowering, enum CXUnaryOperatorKind kind, Ope
 static Operand apply_unary(Lowering *lowering, CXCursor cursor, enum CXUnaryOperatorKind kind,
                            CXCursor argument)
 {
-    Operand operand = lower_expression(lowering, argument);
+    Operand operand = (kind == CXUnaryOperator_AddrOf ? lower_lvalue : lower_expression)(lowering, argument);
     const Layout *result = layout_of_value(lowering, cursor);
     const Location *location = operand.is_place ? cursor_location(lowering, cursor) : NULL;
     Operand stepped;
@@ -242,7 +242,7 @@ static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOp
             result->is_unknown ? common_type(lowering, left.layout, right.layout) : result, NULL);
     }
     Operand value = lower_loaded(lowering, operands.items[1]),
-            target = lower_expression(lowering, operands.items[0]);
+            target = lower_lvalue(lowering, operands.items[0]);
     const Location *location = cursor_location(lowering, operands.items[0]);
     Operand returned;
     if (lowering->body.scope &&

@@ -151,10 +151,10 @@ static void lower_return(Lowering *lowering, CXCursor cursor)
         else
             lower_initialize(lowering, make_place(body->result_address, body->result), operands.items[0]);
     } else if (operands.count) {
-        Operand result = lower_expression(lowering, operands.items[0]);
         value = body->result->is_reference
-                    ? operand_address(lowering, result)
-                    : operand_value(lowering, result, cursor_location(lowering, operands.items[0]));
+                    ? lower_referent(lowering, operands.items[0], body->result)
+                    : operand_value(lowering, lower_expression(lowering, operands.items[0]),
+                                    cursor_location(lowering, operands.items[0]));
     }
     if (cursor.data[1] != body->last_statement.data[1])
         emit(lowering, (Instruction){.opcode = CODE_EARLY_RETURN, .location = location}, NULL, 0);

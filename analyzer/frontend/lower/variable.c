@@ -239,7 +239,7 @@ static const Binding *bind_deduced(Lowering *lowering, CXCursor declaration, con
                                    CXCursor initializer)
 {
     const Location *location = cursor_location(lowering, initializer);
-    Operand value = lower_expression(lowering, initializer);
+    Operand value = (layout->is_reference ? lower_lvalue : lower_expression)(lowering, initializer);
     const Layout *given = layout->is_reference ? value.layout : layout_decayed(lowering, value.layout);
     bool is_auto =
         strstr(take_string(lowering, clang_getTypeSpelling(clang_getCursorType(declaration))), "auto");

@@ -122,6 +122,8 @@ const char *inventions_header(Arena *arena, const Inventions *inventions)
         VECTOR_PUSH(arena, *(InventionList *)*slot, *invention);
     }
     Text *text = &writer.text;
+    FOR_EACH (header, inventions->standard_headers)
+        text_append(text, "#include <%s>\n", *header);
     if (inventions->list.count) {
         text_append(text, "%s", opaque_start);
         FOR_EACH (member, inventions->list)

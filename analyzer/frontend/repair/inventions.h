@@ -47,9 +47,10 @@ typedef struct {
     Map by_name, by_last_name; // the second gives a list
     bool has_base_class;       // so that a class of the user's may have opaque members too
 
-    StringList shared_objects;  // __shared__ variables with a constructor, which clang refuses
-    StringList broken_launches; // the kernel's name and the line
-    StringList keyword_macros;  // what follows #define, for those that the latest patches use
+    StringList standard_headers; // that a missing header, or another standard library, would have included
+    StringList shared_objects;   // __shared__ variables with a constructor, which clang refuses
+    StringList broken_launches;  // the kernel's name and the line
+    StringList keyword_macros;   // what follows #define, for those that the latest patches use
 } Inventions;
 
 Invention *inventions_find(Arena *arena, const Inventions *inventions, const char *scope, const char *name);

@@ -94,6 +94,7 @@ static void describe(Record *record, Repair *repair, const char **uses, const ch
     RECORD_MEMBER(record, repair->round_count, UINT8_MAX);
     RECORD_MEMBER(record, repair->skims, 1);
     RECORD_MEMBER(record, inventions->has_base_class, 1);
+    record_strings(record, &inventions->standard_headers);
     record_strings(record, &inventions->shared_objects);
     record_strings(record, &inventions->broken_launches);
     uint64_t count = record_number(record, inventions->list.count, UINT16_MAX);

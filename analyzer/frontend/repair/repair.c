@@ -235,6 +235,23 @@ static bool allow_shared_objects(Repair *repair, const Diagnostic *error)
     return true;
 }
 
+// Standard headers declare these templates without defining them, so they cannot be invented.
+static bool include_standard_header(Repair *repair, const Diagnostic *error)
+{
+    static const char *const names[] = {"array", "tuple", "vector"};
+    const char *type = text_starts_with(error->message, "implicit instantiation of undefined template")
+                           ? diagnostic_quoted(repair->arena, error->message, 0)
+                           : NULL;
+    StringList *headers = &repair->inventions.standard_headers;
+    for (size_t i = 0; type && i < COUNT_OF(names); i++)
+        if (text_starts_with(type, text_format(repair->arena, "std::%s<", names[i])) &&
+            !string_list_contains(headers, names[i])) {
+            VECTOR_PUSH(repair->arena, *headers, names[i]);
+            return true;
+        }
+    return false;
+}
+
 bool repair_learn(Repair *repair, const Diagnostics *errors)
 {
     size_t first_new = repair->inventions.list.count;
@@ -247,7 +264,8 @@ bool repair_learn(Repair *repair, const Diagnostics *errors)
     bool has_changed = repair->inventions.list.count > first_new;
     // Revision comes first: these errors say nothing of what is about to be declared.
     FOR_EACH (error, others)
-        has_changed |= repair_revise(repair, error) || allow_shared_objects(repair, error);
+        has_changed |= repair_revise(repair, error) || allow_shared_objects(repair, error) ||
+                       include_standard_header(repair, error);
     FOR_EACH (error, others)
         has_changed |= declare_unknown(repair, error, false);
     if (has_changed)

@@ -147,6 +147,10 @@ def verify_on_twin(setup: Setup, source: Path) -> list[Json]:
     results = []
     for result in read_run(findings_of(setup, source))["results"]:
         replay = result["properties"]["replay"]
+        line = result["locations"][0]["physicalLocation"]["region"]["startLine"]
+        # The fix need not remove a finding that the fixture only allows.
+        if f"allow: {result['ruleId']}" in source.read_text().splitlines()[line - 1]:
+            continue
         if replay["kind"] in TWIN_KINDS and all(site["line"] in moved for site in replay["sites"]):
             for site in replay["sites"]:
                 site.update(file=str(twin), line=moved[site["line"]])

@@ -88,18 +88,10 @@ static bool is_reached(LaunchAnalysis *analysis, const Effect *site, bool needs_
     return true;
 }
 
-static bool may_be_cooperative(const Launch *launch)
-{
-    int64_t is_cooperative = 0;
-    return launch->effect &&
-           (!value_is_constant(launch->effect->operands[LAUNCH_IS_COOPERATIVE], &is_cooperative) ||
-            is_cooperative);
-}
-
 // Often one block waits for all, and the rest for that one. Then it is their wait that fills the GPU.
 void find_spin_waits(LaunchAnalysis *analysis)
 {
-    if (may_be_cooperative(analysis->launch))
+    if (launch_may_be_cooperative(analysis->launch))
         return;
     const Graph *graph = analysis->launch->graph;
     EffectList polls = {0};
@@ -122,7 +114,7 @@ void find_spin_waits(LaunchAnalysis *analysis)
 void find_ordinary_launches(LaunchAnalysis *analysis)
 {
     SiteProblem problem;
-    if (!analysis->launch->effect || may_be_cooperative(analysis->launch))
+    if (!analysis->launch->effect || launch_may_be_cooperative(analysis->launch))
         return;
     FOR_EACH (sync, analysis->kernel->syncs)
         if (sync_group(*sync) == GROUP_GRID && is_reached(analysis, *sync, false, &problem)) {

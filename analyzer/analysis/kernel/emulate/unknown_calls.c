@@ -24,6 +24,23 @@ static bool *find_used_values(Arena *arena, const Graph *graph)
     return is_used;
 }
 
+// `Scan(storage).run(items)`: a temporary of an unknown class is lowered as a copy of what it is made from.
+static bool is_built_on_common_memory(const Launch *launch, const Effect *call)
+{
+    const Block *block = call->block;
+    int position = call->id - block->effects.items[0]->id;
+    const Effect *load = position > 0 ? block->effects.items[position - 1] : NULL;
+    if (!call->instruction->callee->is_method || !load || load->kind != EFFECT_LOAD ||
+        !location_same_line(load->location, call->location))
+        return false;
+    for (int i = 0; i < call->operand_count; i++)
+        if (call->operands[i] == load->result)
+            return false;
+    const Variable *variable = value_variable(load->operands[0]);
+    return variable && variable->storage == STORAGE_SHARED &&
+           !(launch->uniformity->values[load->operands[0]->id] & ON_LANE);
+}
+
 static bool may_synchronize(const Launch *launch, const Effect *call, const bool *is_used)
 {
     bool gets_common_memory = false, gets_own_memory = false, gets_data = false, gets_own_value = false;
@@ -38,7 +55,7 @@ static bool may_synchronize(const Launch *launch, const Effect *call, const bool
         gets_own_memory |= operand->type.kind == SCALAR_POINTER && is_own;
     }
     // A function that the project declares is its own code, rather than a library's arithmetic.
-    if (gets_common_memory || call->instruction->callee->linkage)
+    if (gets_common_memory || call->instruction->callee->linkage || is_built_on_common_memory(launch, call))
         return true;
     bool is_assertion = call->operand_count && call->operands[0]->type.kind == SCALAR_BOOL;
     bool is_statement =

@@ -1,8 +1,9 @@
-// Reaching the accesses that no setting has reached, by overruling the branches before them. Only a branch
-// that the whole block takes alike is overruled, since that leaves each thread's own part as it is.
+// Reaching the accesses that no setting has reached, with the solver's numbers or by overruling the
+// branches before them. Only a branch that the whole block takes alike is overruled, since that leaves each
+// thread's own part as it is.
 #include "analysis/kernel/race/trials.h"
 
-enum { MOST_DETOUR_TRIALS = 3, MOST_STEPS = 8 };
+enum { MOST_DETOUR_TRIALS = 3, MOST_STEPS = 8, FEW_SIZES = 2 };
 
 static bool is_reached(RaceTrialList trials, const Block *block)
 {
@@ -13,10 +14,10 @@ static bool is_reached(RaceTrialList trials, const Block *block)
 }
 
 // The launch's constants and the host's tests may rule the turn out.
-static bool is_possible(Encoder *encoder, const Block *block)
+static Found find_way(Encoder *encoder, const Block *block)
 {
     const Moment *moment = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], block->loop, NULL);
-    return encoder_solve(encoder, encode_reach(encoder, moment, block)).answer != ANSWER_NO;
+    return encoder_solve(encoder, encode_reach(encoder, moment, block));
 }
 
 // Returns whether it added any.
@@ -40,12 +41,64 @@ static bool add_detours(const BlockRaceSearch *search, const RaceTrial *trial, c
     return has_added;
 }
 
+// The sizes that the overruled branches read. Returns whether they read nothing else, and so few that some
+// numbers for them would have been found if there were any.
+static bool list_deciding_sizes(const BlockRaceSearch *search, const signed char *detours,
+                                PositionList *sizes)
+{
+    Map seen = {0};
+    bool is_plain = true;
+    FOR_EACH (branch, search->slice->launch->graph->blocks) {
+        if (!detours || !detours[(*branch)->id])
+            continue;
+        const Value *condition = (*branch)->condition;
+        const SlicedValue *sliced = &search->slice->values[condition->id];
+        is_plain &= !sliced->comes_from_data && !sliced->comes_from_guess && !condition->is_inexact;
+        add_sizes_behind(search->space, condition, &seen, sizes);
+    }
+    return is_plain && sizes->count <= FEW_SIZES;
+}
+
+// The solver's numbers for those sizes and for the block's place, with the rest as they were.
+static SettingChoice follow_model(const BlockRaceSearch *search, const SettingChoice *start,
+                                  const Model *model, PositionList sizes)
+{
+    const SettingSpace *space = search->space;
+    SettingChoice choice = choice_copy(space, start);
+    Evaluation evaluation = {.arena = search->arena, .model = model};
+    FOR_EACH (unknown, space->unknowns)
+        if ((*unknown)->symbol.role == SYMBOL_BLOCK)
+            VECTOR_PUSH(search->arena, sizes, *unknown_position(space, *unknown));
+    FOR_EACH (position, sizes)
+        choice.numbers[*position] = model_evaluate(&evaluation, space->unknowns.items[*position]);
+    return choice;
+}
+
+static RaceTrial *try_to_reach(const BlockRaceSearch *search, const RaceTrial *start, const Block *target)
+{
+    signed char *detours =
+        ARENA_ARRAY(search->arena, signed char, search->slice->launch->graph->blocks.count);
+    if (!add_detours(search, start, target, detours))
+        return NULL;
+    Found way = find_way(search->space->encoder, target);
+    PositionList sizes = {0};
+    bool is_plain = list_deciding_sizes(search, detours, &sizes);
+    if (way.answer != ANSWER_YES && (is_plain || (way.answer == ANSWER_NO && !way.is_exhausted)))
+        return NULL;
+    SettingChoice choice = is_plain ? follow_model(search, &start->choice, way.model, sizes) : start->choice;
+    choice.detours = is_plain ? NULL : detours;
+    if (!choice_is_allowed(search->space, &choice))
+        return NULL;
+    RaceTrial *trial = run_trial(search, search->slice, choice, (TrialOptions){0});
+    trial->parent = start;
+    return trial;
+}
+
 void explore_detours(const BlockRaceSearch *search, RaceTrialList *trials)
 {
     const Slice *slice = search->slice;
-    size_t block_count = slice->launch->graph->blocks.count, most = trials->count + MOST_DETOUR_TRIALS;
-    const RaceTrial *start = trials->items[0];
-    bool *is_asked = ARENA_ARRAY(search->arena, bool, block_count);
+    size_t most = trials->count + MOST_DETOUR_TRIALS;
+    bool *is_asked = ARENA_ARRAY(search->arena, bool, slice->launch->graph->blocks.count);
     int steps = 0;
     FOR_EACH (access, slice->table->accesses) {
         const Block *target = (*access)->effect->block;
@@ -55,14 +108,9 @@ void explore_detours(const BlockRaceSearch *search, RaceTrialList *trials)
         if (trials->count == most || steps++ == MOST_STEPS)
             return;
         is_asked[target->id] = true;
-        SettingChoice choice = start->choice;
-        signed char *detours = ARENA_ARRAY(search->arena, signed char, block_count);
-        choice.detours = detours;
-        if (!add_detours(search, start, target, detours) || !is_possible(search->space->encoder, target))
-            continue;
-        RaceTrial *trial = run_trial(search, slice, choice, (TrialOptions){0});
-        trial->parent = start;
-        VECTOR_PUSH(search->arena, *trials, trial);
+        RaceTrial *trial = try_to_reach(search, trials->items[0], target);
+        if (trial)
+            VECTOR_PUSH(search->arena, *trials, trial);
     }
 }
 
@@ -75,9 +123,7 @@ bool rests_on_detour(const BlockRaceSearch *search, const RaceTrial *trial, cons
         return true;
     PositionList overruled = {0}, used = {0};
     Map seen = {0};
-    FOR_EACH (branch, search->slice->launch->graph->blocks)
-        if (trial->choice.detours && trial->choice.detours[(*branch)->id])
-            add_sizes_behind(search->space, (*branch)->condition, &seen, &overruled);
+    list_deciding_sizes(search, trial->choice.detours, &overruled);
     TermList unknowns = {0};
     FOR_EACH (guard, space->waived_guards)
         term_list_unknowns(search->arena, *guard, &seen, &unknowns);

@@ -138,6 +138,29 @@ static bool can_conflict(const Touch *earlier, int first, const Touch *later, in
            !is_clamped(later, second);
 }
 
+// A sort or a butterfly moves values between places, so on a later trip a store is meant to reach another
+// thread's.
+static bool comes_from_other_place(const Access *store, const Value *value, int depth)
+{
+    if (value->operation == OP_LOAD)
+        return value->operands[0] != store->address && value->operands[0]->base == store->address->base;
+    for (int i = 0; depth > 0 && i < value->operand_count; i++)
+        if (comes_from_other_place(store, value->operands[i], depth - 1))
+            return true;
+    return false;
+}
+
+static bool overwrites_itself(const Touch *earlier, const Touch *later)
+{
+    enum { MOST_STEPS = 3 };
+    const Access *access = later->access;
+    if (earlier->access != access || !earlier->writes || !later->writes || access->kind != ACCESS_PLAIN)
+        return false;
+    return earlier == later || (later->addresses.spread &&
+                                !(access->effect->kind == EFFECT_STORE &&
+                                  comes_from_other_place(access, access->effect->operands[1], MOST_STEPS)));
+}
+
 static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *later, int second,
                     int64_t address)
 {
@@ -152,8 +175,7 @@ static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *lat
     if (earlier->writes && later->writes &&
         !may_write_differently(shadow->slice, earlier, first, later, second))
         return;
-    if (earlier->access == later->access && earlier->writes && later->writes &&
-        (earlier == later || later->addresses.spread) && later->access->kind == ACCESS_PLAIN)
+    if (overwrites_itself(earlier, later))
         shadow->oddities[later->access->index].overwrites_itself = true;
     Collision collision = {.kind = RACE_UNORDERED,
                            .earlier = collision_side(earlier, first),

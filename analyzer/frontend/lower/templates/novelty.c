@@ -2,7 +2,7 @@
 // same few arguments in other ways.
 #include "frontend/lower/templates/templates.h"
 
-enum { ALWAYS_LOWERED = 16 };
+enum { ALWAYS_LOWERED = 16, LOWERED_FOR_ANY_PAIR = 48 };
 
 typedef struct {
     const Function *pattern;
@@ -27,14 +27,16 @@ static bool is_new(Lowering *lowering, Combination combination)
 
 bool instantiation_is_novel(Lowering *lowering, const Function *pattern, CXCursor definition)
 {
-    bool is_novel = ++lowering->pending.items[pattern->index].kernel_count <= ALWAYS_LOWERED;
+    int count = lowering->pending.items[pattern->index].kernel_count;
+    bool is_novel = count < ALWAYS_LOWERED;
     TemplateArguments arguments = instantiation_arguments(lowering, definition);
     for (size_t i = 0; i < arguments.count; i++) {
         TemplateArgument one = arguments.items[i];
         is_novel |= !one.type && !one.value; // a pack or a function, which cannot be compared
         for (size_t j = i; j < arguments.count; j++)
-            if (j == i || (is_flag(one) && is_flag(arguments.items[j])))
+            if (j == i || count < LOWERED_FOR_ANY_PAIR || (is_flag(one) && is_flag(arguments.items[j])))
                 is_novel |= is_new(lowering, (Combination){pattern, {i, j}, {one, arguments.items[j]}});
     }
+    lowering->pending.items[pattern->index].kernel_count += is_novel;
     return is_novel;
 }

@@ -244,6 +244,9 @@ static void note_host_graph(SiteTable *table, const Graph *graph)
 static void note_graphs(SiteTable *table, GraphList graphs)
 {
     FOR_EACH (graph, graphs) {
+        // The file does not build such a variant, so its arms stay what they were: not taken.
+        if ((*graph)->limit && (*graph)->function->variant_of)
+            continue;
         ((*graph)->on_device ? note_device_graph : note_host_graph)(table, *graph);
         if ((*graph)->limit)
             note_function(table, (*graph)->function, SITE_OTHER, OUTCOME_CUT_SHORT, (*graph)->limit);

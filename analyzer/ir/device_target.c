@@ -3,7 +3,7 @@
 #include "ir/flattener.h"
 #include "support/text.h"
 
-enum { MAXIMUM_STEPS = 4000000, MAXIMUM_EFFECTS = 100000 };
+enum { MAXIMUM_STEPS = 4000000, MAXIMUM_VARIANT_STEPS = 500000, MAXIMUM_EFFECTS = 100000 };
 
 // Collects what the region holds in the range; a size of 0 means wherever an index can reach, and -1 all of
 // it.
@@ -200,7 +200,8 @@ static bool is_visible(Flattener *flattener, Value *address)
 static bool enters(Flattener *flattener, const Function *function)
 {
     (void)function;
-    if (flattener->activation->frame->depth >= MAXIMUM_CALL_DEPTH || flattener->steps >= MAXIMUM_STEPS ||
+    size_t most_steps = flattener->graph->function->variant_of ? MAXIMUM_VARIANT_STEPS : MAXIMUM_STEPS;
+    if (flattener->activation->frame->depth >= MAXIMUM_CALL_DEPTH || flattener->steps >= most_steps ||
         flattener->effect_count >= MAXIMUM_EFFECTS) {
         flattener->graph->limit = "it is too large, or its calls too deep, to inline";
         return false;

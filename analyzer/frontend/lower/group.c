@@ -53,10 +53,14 @@ Register emit_varying(Lowering *lowering, Scalar type, Register input)
     return emit_opaque(lowering, type, "<per thread>", inputs, COUNT_OF(inputs));
 }
 
+// The lanes that are together read the clock in one instruction.
 Register emit_clock(Lowering *lowering, Scalar type)
 {
-    return emit_varying(lowering, type,
-                        emit(lowering, (Instruction){.operation = OP_VERSION, .type = type}, NULL, 0));
+    Register inputs[] = {emit(lowering, (Instruction){.operation = OP_VERSION, .type = type}, NULL, 0),
+                         arithmetic(lowering, OP_DIVIDE, emit_thread_rank(lowering),
+                                    emit_constant(lowering, INT_SCALAR, WARP_SIZE)),
+                         linear_rank(lowering, OP_BLOCK_INDEX, OP_GRID_SIZE)};
+    return emit_opaque(lowering, type, "<per warp>", inputs, COUNT_OF(inputs));
 }
 
 static bool is_named(const char *name, size_t length, const char *wanted)

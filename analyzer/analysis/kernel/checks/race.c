@@ -170,6 +170,7 @@ static void search_launch(LaunchAnalysis *analysis)
         trials = best == first ? trials : explore_paths(search, best, most_trials);
         has_judged_all = add_races(analysis, search, trials);
     }
+    add_unwaited_copies(analysis, search, first);
     log_outcome(search, trials, has_judged_all);
 }
 

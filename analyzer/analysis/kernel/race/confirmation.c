@@ -205,6 +205,21 @@ static bool spoils_parent(const BlockRaceSearch *search, const RaceTrial *trial)
     return false;
 }
 
+// A store that meets itself at another offset may have a stride, a count or a width that was guessed badly. A
+// record is stored field by field.
+static bool overruns_by_guess(const Slice *slice, const Collision *collision)
+{
+    const Access *access = collision->later.access;
+    const Effect *one = collision->earlier.access->effect, *other = access->effect;
+    if (one->kind != EFFECT_STORE || other->kind != EFFECT_STORE || one->frame != other->frame ||
+        location_compare(one->location, other->location) != 0 || (one == other && !access->address->loop))
+        return false;
+    FOR_EACH (branch, slice->blocks[other->block->id].controllers)
+        if (slice->values[(*branch)->condition->id].comes_from_guess)
+            return true;
+    return slice->values[access->address->id].comes_from_guess;
+}
+
 // Threads that were meant to have places of their own share them, so the launch is not the kernel's.
 static bool misfits(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision)
 {
@@ -212,6 +227,8 @@ static bool misfits(const BlockRaceSearch *search, const RaceTrial *trial, const
     if (!search->shapes.count && !search->space->has_open_sizes && launch->graph->function->is_kernel &&
         !collision->has_made_up_address)
         return false;
+    if (overruns_by_guess(search->slice, collision))
+        return true;
     FOR_EACH (each, search->slice->table->accesses) {
         const Access *access = *each;
         bool is_involved =

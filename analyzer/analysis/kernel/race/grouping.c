@@ -207,3 +207,34 @@ bool add_races(LaunchAnalysis *analysis, const BlockRaceSearch *search, RaceTria
         add_races_of(&grouping, *trial);
     return grouping.confirmations <= MOST_CONFIRMATIONS;
 }
+
+static bool has_race_with(const LaunchAnalysis *analysis, const Collision *collision)
+{
+    const Effect *copy = collision->earlier.access->effect;
+    FOR_EACH (race, analysis->facts->races)
+        if (race->kind != RACE_UNORDERED &&
+            location_same_line(
+                location_in_frame(race->earlier.effect,
+                                  frame_in_common(race->earlier.effect->frame, race->later.effect->frame)),
+                place_of(collision, &collision->earlier)) &&
+            location_same_line(race->earlier.effect->location, copy->location))
+            return true;
+    return false;
+}
+
+void add_unwaited_copies(LaunchAnalysis *analysis, const BlockRaceSearch *search, const RaceTrial *trial)
+{
+    Grouping grouping = {.analysis = analysis, .search = search};
+    CollisionList collisions = find_unwaited_copies(search);
+    FOR_EACH (collision, collisions) {
+        PairHistory history = history_of(analysis, *collision);
+        if (*history.race || has_race_with(analysis, *collision))
+            continue;
+        add_race(&grouping, trial, *collision, history);
+        // The trial's numbers need not lead there.
+        Witness *witness = &VECTOR_LAST(analysis->facts->races).witness;
+        witness->needs_data = true;
+        FOR_EACH (argument, witness->arguments)
+            argument->matters = false;
+    }
+}

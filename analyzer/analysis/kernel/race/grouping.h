@@ -11,4 +11,7 @@ bool has_new_collision(LaunchAnalysis *analysis, const BlockRaceSearch *search, 
 // Returns false when there were too many to judge.
 bool add_races(LaunchAnalysis *analysis, const BlockRaceSearch *search, RaceTrialList trials);
 
+// Those of the copies that no trial has a race for. The trial lends the witness its block.
+void add_unwaited_copies(LaunchAnalysis *analysis, const BlockRaceSearch *search, const RaceTrial *trial);
+
 #endif

@@ -95,6 +95,15 @@ static bool stores_there_too(const Touch *write, int writer, int thread)
            lane_number(&write->addresses, thread) == lane_number(&write->addresses, writer);
 }
 
+// `table[own] = table[lane]`: the first warp puts back what it has just read there.
+static bool puts_back(const Touch *read, const Touch *write, int writer)
+{
+    const Effect *load = read->access->effect, *store = write->access->effect;
+    return load->kind == EFFECT_LOAD && store->kind == EFFECT_STORE && store->operands[1] == load->result &&
+           read->trip == write->trip && threads_have(&read->threads, writer) &&
+           lane_number(&read->addresses, writer) == lane_number(&write->addresses, writer);
+}
+
 // The lanes of a warp meet in a matrix load or store, and which of them touches what goes unsaid.
 static bool is_by_warp(const Touch *touch)
 {
@@ -134,8 +143,8 @@ static bool can_conflict(const Touch *earlier, int first, const Touch *later, in
     // A thread that has just stored the value itself does not care whose copy it reads.
     if (earlier->writes && !later->writes && stores_there_too(earlier, first, second))
         return false;
-    return !touch_precedes(earlier, first, later, second) && !is_clamped(earlier, first) &&
-           !is_clamped(later, second);
+    return !puts_back(earlier, later, second) && !touch_precedes(earlier, first, later, second) &&
+           !is_clamped(earlier, first) && !is_clamped(later, second);
 }
 
 // A sort or a butterfly moves values between places, so on a later trip a store is meant to reach another

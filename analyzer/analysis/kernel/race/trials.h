@@ -47,6 +47,9 @@ void explore_detours(const BlockRaceSearch *search, RaceTrialList *trials);
 // accesses meet.
 bool rests_on_detour(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision);
 
+// unwaited_copies.c: collisions that need no run. They name no place, and the first thread on both sides.
+CollisionList find_unwaited_copies(const BlockRaceSearch *search);
+
 // intended.c: the name of the presumption under which the collision is no bug, or NULL.
 const char *why_intended(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision);
 

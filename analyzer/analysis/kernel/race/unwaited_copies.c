@@ -1,0 +1,108 @@
+// Finding a copy whose very address is used again with no wait of any kind in between. That takes no run, so
+// it also works where the sizes are open or the synchronization around it is not known.
+#include "analysis/kernel/emulate/unknown_calls.h"
+#include "analysis/kernel/race/trials.h"
+
+typedef struct {
+    const BlockRaceSearch *search;
+    int *waits_before; // by Effect.id
+    int *first_effect; // by Block.id: the id of its first effect, or of the next block's
+} WaitIndex;
+
+static bool may_wait(const Effect *effect, const bool *synchronizes)
+{
+    if (effect->kind == EFFECT_SYNC) {
+        const SyncInfo *sync = &effect->instruction->sync;
+        return sync->kind >= SYNC_PIPELINE ||
+               (sync->waits && (sync->kind >= SYNC_NAMED || sync_scope(effect) > SCOPE_WARP));
+    }
+    return effect->kind == EFFECT_COPY_WAIT || (effect->kind == EFFECT_CALL && synchronizes[effect->id]);
+}
+
+static WaitIndex index_waits(const BlockRaceSearch *search)
+{
+    const Slice *slice = search->slice;
+    const Graph *graph = slice->launch->graph;
+    const bool *synchronizes = find_synchronizing_calls(search->arena, slice->launch);
+    WaitIndex index = {search, ARENA_ARRAY(search->arena, int, (size_t)graph->effect_count + 1),
+                       ARENA_ARRAY(search->arena, int, graph->blocks.count + 1)};
+    int next = 0, waits = 0;
+    FOR_EACH (block, graph->blocks) {
+        const Effect *poll = (*block)->loop ? slice->loops[(*block)->loop->id].poll : NULL;
+        FOR_EACH (effect, (*block)->effects) {
+            while (next <= (*effect)->id)
+                index.waits_before[next++] = waits;
+            waits += *effect == poll || may_wait(*effect, synchronizes);
+        }
+        index.first_effect[(*block)->id + 1] = next;
+    }
+    while (next <= graph->effect_count)
+        index.waits_before[next++] = waits;
+    return index;
+}
+
+static bool has_wait(const WaitIndex *index, int first, int end)
+{
+    return index->waits_before[end] > index->waits_before[first];
+}
+
+// Whether a warp that comes to the second effect has come to the first, but for picking one of its lanes.
+static bool leads_up_to(const Slice *slice, const Effect *first, const Effect *second)
+{
+    const Block *block = first->block;
+    while (!block_dominates(block, second->block)) {
+        const Block *above = block->dominator;
+        if (above->loop != block->loop ||
+            (above->ending == END_BRANCH && above->post_dominator != block &&
+             (!(slice->launch->uniformity->values[above->condition->id] & ON_LANE) ||
+              !above->post_dominator || !block_dominates(above->post_dominator, second->block))))
+            return false;
+        block = above;
+    }
+    return first->id < second->id;
+}
+
+static void check_pair(const WaitIndex *index, const Access *copy, const Access *use,
+                       CollisionList *collisions)
+{
+    const Slice *slice = index->search->slice;
+    Arena *arena = index->search->arena;
+    const Effect *start = copy->effect, *later = use->effect;
+    const Loop *loop = loop_common(start->block->loop, later->block->loop);
+    Collision collision = {.kind = RACE_COPY_IN_FLIGHT,
+                           .earlier = {.access = copy, .writes = copy->writes},
+                           .later = {.access = use, .writes = use->writes}};
+    if (start->id < later->id) {
+        if (!leads_up_to(slice, start, later) || has_wait(index, start->id, later->id))
+            return;
+    } else {
+        if (!loop || loop_contains(loop, copy->address->loop) || !leads_up_to(slice, later, start) ||
+            has_wait(index, start->id, index->first_effect[loop->latch->id + 1]) ||
+            has_wait(index, index->first_effect[loop->header->id], later->id))
+            return;
+        collision.earlier.trip = arena_copy(arena, &(Trip){.loop = loop, .number = 0}, sizeof(Trip));
+        collision.later.trip = arena_copy(arena, &(Trip){.loop = loop, .number = 1}, sizeof(Trip));
+    }
+    VECTOR_PUSH(arena, *collisions, arena_copy(arena, &collision, sizeof collision));
+}
+
+CollisionList find_unwaited_copies(const BlockRaceSearch *search)
+{
+    const AccessTable *table = search->slice->table;
+    CollisionList collisions = {0};
+    if (!search->slice->has_bulk_copy)
+        return collisions;
+    WaitIndex index = index_waits(search);
+    FOR_EACH (each, table->accesses) {
+        const Access *copy = *each;
+        if (copy->kind != ACCESS_COPY || copy->effect->instruction->copy.kind != COPY_BULK || !copy->object ||
+            access_is_in(copy, SPACE_GLOBAL) || copy->address->operation == OP_UNDEFINED)
+            continue;
+        size_t before = collisions.count;
+        FOR_EACH (use, copy->object->accesses)
+            if (collisions.count == before && (*use)->address == copy->address &&
+                (*use)->writes != copy->writes)
+                check_pair(&index, copy, *use, &collisions);
+    }
+    return collisions;
+}

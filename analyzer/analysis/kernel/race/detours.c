@@ -41,20 +41,35 @@ static bool add_detours(const BlockRaceSearch *search, const RaceTrial *trial, c
     return has_added;
 }
 
-// The sizes that the overruled branches read. Returns whether they read nothing else, and so few that some
-// numbers for them would have been found if there were any.
+// Also those that only choose between two values.
+static void add_flags_behind(const SettingSpace *space, const Value *value, Map *seen,
+                             PositionList *positions)
+{
+    Encoder *encoder = space->encoder;
+    const Moment *moment = moment_anywhere_in(encoder, encoder->roots[THREAD_FIRST], value->loop, NULL);
+    TermList unknowns = {0};
+    term_list_unknowns(encoder->arena, encode_integer(encoder, moment, value), seen, &unknowns);
+    FOR_EACH (unknown, unknowns)
+        if (unknown_position(space, *unknown) && (*unknown)->high == 1 &&
+            (*unknown)->symbol.role != SYMBOL_BLOCK)
+            VECTOR_PUSH(encoder->arena, *positions, *unknown_position(space, *unknown));
+}
+
+// The sizes and flags that the overruled branches read. Returns whether they read nothing else, and so few
+// that some numbers for them would have been found if there were any.
 static bool list_deciding_sizes(const BlockRaceSearch *search, const signed char *detours,
                                 PositionList *sizes)
 {
-    Map seen = {0};
+    Map seen = {0}, seen_flags = {0};
     bool is_plain = true;
     FOR_EACH (branch, search->slice->launch->graph->blocks) {
         if (!detours || !detours[(*branch)->id])
             continue;
         const Value *condition = (*branch)->condition;
         const SlicedValue *sliced = &search->slice->values[condition->id];
-        is_plain &= !sliced->comes_from_data && !sliced->comes_from_guess && !condition->is_inexact;
+        is_plain &= !sliced->comes_from_data && !condition->is_inexact;
         add_sizes_behind(search->space, condition, &seen, sizes);
+        add_flags_behind(search->space, condition, &seen_flags, sizes);
     }
     return is_plain && sizes->count <= FEW_SIZES;
 }
@@ -133,6 +148,9 @@ bool rests_on_detour(const BlockRaceSearch *search, const RaceTrial *trial, cons
     seen = (Map){0};
     add_sizes_behind(search->space, collision->earlier.access->address, &seen, &used);
     add_sizes_behind(search->space, collision->later.access->address, &seen, &used);
+    seen = (Map){0};
+    add_flags_behind(space, collision->earlier.access->address, &seen, &used);
+    add_flags_behind(space, collision->later.access->address, &seen, &used);
     FOR_EACH (size, used)
         FOR_EACH (other, overruled)
             if (*size == *other)

@@ -68,6 +68,7 @@ static const char *consequence(const MisplacedWork *work)
             "the stream is a blocking one, so the legacy default stream keeps it in order",
         [EXCUSE_NULL_CALLERS] = "every caller in sight passes a null stream",
         [EXCUSE_READ_BACK] = "it only fetches a result; the work that makes it has to be finished by then",
+        [EXCUSE_BUILD_FLAG] = "the two are one stream if the build passes --default-stream per-thread",
         [EXCUSE_JOIN] =
             "the legacy default stream keeps it in order with those of the streams that are blocking",
         [EXCUSE_DELIBERATE] = "this looks deliberate; nothing orders it with a non-blocking stream",

@@ -65,6 +65,7 @@ void note_unit_work(UnitStreams *unit, const FunctionStreams *streams, const Ste
 
 // The stream that the unit's other functions use, if that is meant for this work too. Its source is
 // STREAM_FROM_NOWHERE if not.
+bool launches_mostly_per_thread(const UnitStreams *unit);
 ExpectedStream unit_stream_for(UnitStreams *unit, const Step *step);
 
 // fences.c

@@ -80,6 +80,7 @@ typedef enum {
     EXCUSE_BLOCKING_STREAM, // the legacy stream orders it
     EXCUSE_NULL_CALLERS,
     EXCUSE_READ_BACK,  // a helper fetches a result and waits, for a function that queues nothing else
+    EXCUSE_BUILD_FLAG, // launches that name no stream, beside calls that name the thread's own
     EXCUSE_JOIN,       // the function spreads work over several streams, which the legacy stream may join
     EXCUSE_DELIBERATE, // asked for by name, or the other arm of a choice that names the stream
 } Excuse;

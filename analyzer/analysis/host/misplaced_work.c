@@ -108,6 +108,8 @@ static Excuse excuse_for(const WorkSearch *search, const MisplacedWork *work)
         return EXCUSE_DELIBERATE;
     if (is_fenced(search->streams, streams_of_frame(search->streams, work->frame), &work->expected, step))
         return EXCUSE_WAITS;
+    if (is_per_thread && step->effect->kind == EFFECT_LAUNCH && !launches_mostly_per_thread(search->unit))
+        return EXCUSE_BUILD_FLAG;
     if (only_reads_back(search->streams, work))
         return EXCUSE_READ_BACK;
     if (spreads_work(search, work) && work->expected.kind != STREAM_NON_BLOCKING && !step->is_per_thread)

@@ -115,3 +115,11 @@ ExpectedStream unit_stream_for(UnitStreams *unit, const Step *step)
     return stands_out ? (ExpectedStream){STREAM_FROM_NEIGHBOURS, file->example, NULL, NULL, STREAM_UNKNOWN}
                       : (ExpectedStream){0};
 }
+
+bool launches_mostly_per_thread(const UnitStreams *unit)
+{
+    FOR_EACH (shared, unit->shared)
+        if (shared->is_per_thread && shared->launches > unit->default_launches)
+            return true;
+    return false;
+}

@@ -83,14 +83,16 @@ static void read_cluster(Launch *launch)
         memcpy(launch->cluster, stated, sizeof stated);
 }
 
-// An axis that the kernel never reads is presumed to be 1, unless the launch sets it.
+// An axis that the kernel never reads is presumed to be 1, unless the launch sets it. One that reads
+// none of the grid's may well have forgotten that it is launched as a row of blocks.
 static void read_shape(Launch *launch, const int64_t *borrowed)
 {
-    unsigned thread_axes = 1, block_axes = launch->effect != NULL;
+    unsigned thread_axes = 1, block_axes = 0;
     FOR_EACH (function, launch->graph->inlined) {
         thread_axes |= (*function)->thread_axes;
         block_axes |= (*function)->block_axes;
     }
+    block_axes = block_axes ? block_axes : launch->effect != NULL;
     for (int axis = 0; axis < 3; axis++) {
         if (!launch->effect ||
             !value_is_constant(launch->effect->operands[LAUNCH_BLOCK + axis], &launch->block[axis]) ||

@@ -208,6 +208,28 @@ static const Term *has_ordinary_constants(Encoder *encoder, const Term *goal)
     return ordinary;
 }
 
+// A size that moves the addresses and bounds nothing is a stride, however it gets into them.
+static bool needs_short_stride(Encoder *encoder, const Term *goal, const Term *reaches)
+{
+    enum { LONG_STRIDE = 1 << 20, LONGEST_ROW = 1 << 10 };
+    Terms *terms = encoder->terms;
+    TermList bounds = {0}, others = {0};
+    Map seen = {0};
+    term_list_unknowns(encoder->arena, reaches, &seen, &bounds);
+    term_list_unknowns(encoder->arena, goal, &seen, &others);
+    const Term *spread = goal;
+    FOR_EACH (unknown, others)
+        if ((*unknown)->symbol.role == SYMBOL_SIZE && (*unknown)->high >= LONG_STRIDE)
+            spread = term_with_value(terms, spread, *unknown, LONG_STRIDE);
+    if (spread == goal)
+        return false;
+    FOR_EACH (unknown, bounds)
+        if ((*unknown)->symbol.role == SYMBOL_SIZE)
+            spread =
+                term_and(terms, spread, term_at_most(terms, *unknown, term_constant(terms, LONGEST_ROW)));
+    return encoder_solve(encoder, spread).answer == ANSWER_NO;
+}
+
 static const Term *encode_conflict(ConflictSearch *search, MergedAccess write, MergedAccess read,
                                    const Effect *barrier)
 {
@@ -229,12 +251,16 @@ static const Term *encode_conflict(ConflictSearch *search, MergedAccess write, M
                   sizeof(AddressPair)) = search;
         return term_boolean(terms, false);
     }
-    goal = term_and(terms, goal,
-                    term_and(terms, encode_reach(encoder, writing, write.effect->block),
-                             encode_reach(encoder, reading, read.effect->block)));
+    const Term *reaches = term_and(terms, encode_reach(encoder, writing, write.effect->block),
+                                   encode_reach(encoder, reading, read.effect->block));
+    goal = term_and(terms, goal, reaches);
     goal = term_and(terms, goal, has_ordinary_constants(encoder, goal));
     if (analysis_solve(search->analysis, encoder, goal, barrier).answer != ANSWER_YES)
         return term_boolean(terms, false);
+    if (needs_short_stride(encoder, goal, reaches)) {
+        check_log_presumption(search->analysis->log, PRESUME_SLICES_APART);
+        return term_boolean(terms, false);
+    }
     return term_and(terms, goal,
                     keeps_slices_apart(search->analysis->log, encoder, written, write.effect, goal));
 }

@@ -76,17 +76,21 @@ static const bool *choose_watched(const LaunchAnalysis *analysis, const AccessTa
     return has_write ? is_watched : NULL;
 }
 
-// A kernel that never asks which thread it is, and whose launch does not say otherwise, runs as one.
-static bool has_several_threads(const Launch *launch)
+// A kernel that gives no thread a place of its own and never synchronizes runs as one, unless its launch says
+// otherwise.
+static bool has_several_threads(const Launch *launch, const AccessTable *table)
 {
     if (launch->block[0] && launch->block[1] && launch->block[2])
         return launch->block[0] * launch->block[1] * launch->block[2] > 1;
+    bool asks = false;
     FOR_EACH (value, launch->graph->values)
-        if ((*value)->operation == OP_THREAD_INDEX)
+        asks |= (*value)->operation == OP_THREAD_INDEX;
+    FOR_EACH (access, table->accesses)
+        if (asks && (depends_on_thread(launch, (*access)->address) || access_is_in(*access, SPACE_SHARED)))
             return true;
     FOR_EACH (block, launch->graph->blocks)
         FOR_EACH (effect, (*block)->effects)
-            if ((*effect)->kind == EFFECT_SYNC && (*effect)->instruction->sync.is_collective)
+            if ((*effect)->kind == EFFECT_SYNC && (asks || (*effect)->instruction->sync.is_collective))
                 return true;
     return false;
 }
@@ -142,7 +146,7 @@ static void search_launch(LaunchAnalysis *analysis)
     Arena *arena = analysis->scratch;
     CheckLog *log = unit_graphs_log(analysis->unit);
     const AccessTable *table = accesses_of(arena, launch->graph, launch);
-    const bool *is_watched = has_several_threads(launch) ? choose_watched(analysis, table) : NULL;
+    const bool *is_watched = has_several_threads(launch, table) ? choose_watched(analysis, table) : NULL;
     int most_trials = is_watched ? ration_trials(analysis, table, is_watched) : 0;
     if (is_watched && !most_trials)
         check_log_presumption(log, "instantiations-alike");

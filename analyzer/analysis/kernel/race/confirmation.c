@@ -48,6 +48,23 @@ static bool is_out_of_bounds(const RaceTrial *trial, const Collision *collision)
     return one->is_out_of_bounds || one->is_beyond_reach || other->is_out_of_bounds || other->is_beyond_reach;
 }
 
+// The accesses met on two trips of a loop that now has one, and that a larger size would send round again.
+static bool has_lost_trips(const Retrial *retrial, const RaceTrial *trial)
+{
+    const Collision *collision = retrial->collision;
+    const Trip *one = collision->earlier.trip, *other = collision->later.trip;
+    if (!one || !other || one->loop != other->loop || one->number == other->number ||
+        trial->run.loops[one->loop->id].most_trips >= retrial->trial->run.loops[one->loop->id].most_trips)
+        return false;
+    PositionList sizes = {0};
+    Map seen = {0};
+    FOR_EACH (branch, retrial->slice->blocks[collision->later.access->effect->block->id].controllers)
+        if (branch_exit_side(*branch) >= 0 &&
+            !retrial->slice->values[(*branch)->condition->id].comes_from_guess)
+            add_sizes_behind(retrial->search->space, (*branch)->condition, &seen, &sizes);
+    return sizes.count > 0 && trial->run.loops[one->loop->id].most_trips < 2;
+}
+
 static RetrialResult retry(const Retrial *retrial, SettingChoice choice)
 {
     const Collision *collision = retrial->collision;
@@ -57,7 +74,7 @@ static RetrialResult retry(const Retrial *retrial, SettingChoice choice)
         run_trial(retrial->search, retrial->slice, choice, (TrialOptions){true, collision});
     if (find_again(trial, collision))
         return RETRIAL_RACES;
-    if (!trial->shadow.have_met ||
+    if (!trial->shadow.have_met || has_lost_trips(retrial, trial) ||
         (is_out_of_bounds(trial, collision) && !is_out_of_bounds(retrial->trial, collision)) ||
         is_newly_cut(trial, retrial->trial, collision->earlier.access) ||
         is_newly_cut(trial, retrial->trial, collision->later.access))

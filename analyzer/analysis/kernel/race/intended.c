@@ -111,12 +111,24 @@ static const char *why_read_is_intended(const BlockRaceSearch *search, const Acc
     return NULL;
 }
 
+// Whichever thread writes one shared place, the block's other threads have to wait before they read it.
+static bool is_broadcast(const BlockRaceSearch *search, const Collision *collision, const Guards *readers)
+{
+    const Access *write = collision->earlier.access, *read = collision->later.access;
+    return collision->kind == RACE_UNORDERED && collision->earlier.writes && !collision->later.writes &&
+           readers->selection == SELECTED_EXACTLY && access_is_in(write, SPACE_SHARED) &&
+           write->kind == ACCESS_PLAIN && write->effect->id < read->effect->id &&
+           !read->effect->instruction->is_volatile &&
+           !(search->slice->launch->uniformity->values[write->address->id] & ON_THREAD);
+}
+
 const char *why_intended(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision)
 {
     const CollisionSide *earlier = &collision->earlier, *later = &collision->later;
     Guards first = guards_of(search, trial, earlier->access->effect);
     Guards second = guards_of(search, trial, later->access->effect);
-    if (first.selection == SELECTED_BY_GUESS || second.selection == SELECTED_BY_GUESS)
+    if (second.selection == SELECTED_BY_GUESS ||
+        (first.selection == SELECTED_BY_GUESS && !is_broadcast(search, collision, &second)))
         return "elected-thread";
     if (collision->kind != RACE_UNORDERED)
         return NULL;

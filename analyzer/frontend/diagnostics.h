@@ -16,6 +16,7 @@ typedef struct {
     CXSourceLocation location;
     VECTOR(DiagnosticNote) notes;
     const Token *token; // where it is spelt in a user's file, once the caller has looked; or NULL
+    const Token *guard; // likewise, the directive before an #error
 } Diagnostic;
 
 typedef VECTOR(Diagnostic) Diagnostics;

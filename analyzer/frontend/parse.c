@@ -179,8 +179,10 @@ bool unit_parse_once(ParsedUnit *unit)
         unit->repair.inventions.list.count ? clang_getFile(unit->clang, INVENTED_HEADER) : NULL;
     clang_getInclusions(unit->clang, load_included_file, unit);
     unit->errors = diagnostics_read(unit->arena, unit->clang);
-    FOR_EACH (error, unit->errors)
+    FOR_EACH (error, unit->errors) {
         error->token = parsed_token_at(unit, error->location, 0);
+        error->guard = parsed_guard_of_error(unit, error->location);
+    }
     end_stage(unit, unit->report.parse_count++ ? "reparse" : "parse");
     return true;
 }

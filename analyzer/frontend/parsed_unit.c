@@ -124,6 +124,20 @@ const Token *parsed_token_at(ParsedUnit *unit, CXSourceLocation place, int byte_
     return source ? source_token_at(source, offset + (unsigned)byte_offset) : NULL;
 }
 
+const Token *parsed_guard_of_error(ParsedUnit *unit, CXSourceLocation place)
+{
+    CXFile file = NULL;
+    unsigned line = 0;
+    clang_getSpellingLocation(place, &file, &line, NULL, NULL);
+    const Source *source = unit_source(unit, file);
+    const Token *guard = NULL;
+    for (const Token *next = NULL; source && (next = tokens_next_directive(&source->tokens, next));
+         guard = next)
+        if (next->line >= line)
+            return next->line == line && token_is(next, "error") ? guard : NULL;
+    return NULL;
+}
+
 const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name)
 {
     return macro_definition(&unit->includes.macros, name);

@@ -86,11 +86,14 @@ Function *request_lambda(Lowering *lowering, CXCursor lambda)
 {
     CXCursor closure = clang_getTypeDeclaration(clang_getCursorType(lambda));
     void **slot = map_pair_slot(lowering->arena, &lowering->functions, closure.data[0], lowering->body.scope);
-    if (*slot)
-        return *slot;
+    Function *function = *slot;
+    if (function && function->enclosing)
+        return function;
+    // A call may have asked for it already.
+    if (!function)
+        function = *slot = want(lowering, add_function(lowering, lambda, NULL, lowering->body.scope));
+    lowering->pending.items[function->index].object = lowering->body.object;
     const Function *outer = lowering->body.function;
-    Function *function = *slot =
-        want(lowering, add_function(lowering, lambda, lowering->body.object, lowering->body.scope));
     function->name = function->display_name = outer->name;
     function->is_lambda = true;
     function->enclosing = outer;
@@ -107,6 +110,10 @@ static Function *request_call_operator(Lowering *lowering, CXCursor definition, 
     bool is_generic = clang_getSpecializedCursorTemplate(definition).kind == CXCursor_FunctionTemplate;
     if (lambda && !is_generic)
         return lambda;
+    // The function that holds the lambda goes first, since it gives the captured variables their places.
+    CXCursor holder = clang_getCursorSemanticParent(closure);
+    if (!lambda && cursor_is_function(holder))
+        request_function(lowering, holder);
     Function *function = *slot =
         want(lowering, add_function(lowering, definition,
                                     lambda ? lowering->pending.items[lambda->index].object : NULL, NULL));
@@ -115,6 +122,8 @@ static Function *request_call_operator(Lowering *lowering, CXCursor definition, 
     function->pattern = lambda;
     if (lambda)
         lambda->is_pattern = true;
+    else if (!is_generic)
+        *map_pair_slot(lowering->arena, &lowering->functions, closure.data[0], NULL) = function;
     return function;
 }
 

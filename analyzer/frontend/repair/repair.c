@@ -252,8 +252,46 @@ static bool include_standard_header(Repair *repair, const Diagnostic *error)
     return false;
 }
 
+static bool is_only_tested(Repair *repair, const char *name)
+{
+    TokenPointers uses = usage_of(&repair->usage, name);
+    FOR_EACH (use, uses)
+        if (!token_is_any(*use - 1, "! defined if elif ifdef ifndef && ||") &&
+            !(token_is(*use - 1, "(") && token_is_any(*use - 2, "defined if")))
+            return false;
+    return true;
+}
+
+// `#if !HAVE_CUDA` and then `#error`: every build of the file sets the macro.
+static bool define_demanded_macro(Repair *repair, const Token *guard)
+{
+    if (!guard || !(token_is(guard, "ifndef") || (token_is(guard, "if") && token_is(guard + 1, "!"))))
+        return false;
+    const Token *name = guard + 1;
+    while (token_is_any(name, "! defined ("))
+        name++;
+    const Token *end = name + 1;
+    while (name->kind == TOKEN_NAME && token_is(end, ")"))
+        end++;
+    if (name->kind != TOKEN_NAME || end->kind != TOKEN_END || name->text[0] == '_')
+        return false;
+    Invention macro = {
+        .scope = "", .name = token_text(repair->arena, name), .kind = INVENTED_MACRO, .text = " 1"};
+    // A macro that the code uses has a value that matters, or guards a header that has to come first.
+    if (inventions_find(repair->arena, &repair->inventions, "", macro.name) ||
+        !is_only_tested(repair, macro.name) || text_ends_with(macro.name, "_H") ||
+        text_ends_with(macro.name, "_H_") || text_ends_with(macro.name, "_HPP"))
+        return false;
+    inventions_add(repair->arena, &repair->inventions, macro);
+    return true;
+}
+
 bool repair_learn(Repair *repair, const Diagnostics *errors)
 {
+    // The other errors may all be for want of the code that it enables.
+    FOR_EACH (error, *errors)
+        if (define_demanded_macro(repair, error->guard))
+            return true;
     size_t first_new = repair->inventions.list.count;
     Diagnostics others = {0};
     repair->attempts = (Map){0};

@@ -109,10 +109,47 @@ static RaceTrial *try_to_reach(const BlockRaceSearch *search, const RaceTrial *s
     return trial;
 }
 
+static int64_t most_trips(RaceTrialList trials, const Loop *loop)
+{
+    int64_t most = 0;
+    FOR_EACH (trial, trials)
+        if ((*trial)->run.loops[loop->id].most_trips > most)
+            most = (*trial)->run.loops[loop->id].most_trips;
+    return most;
+}
+
+// A length that is loaded, as of a row or a sequence, may be made up too short for a second tile.
+static void force_second_trips(const BlockRaceSearch *search, RaceTrialList *trials)
+{
+    const Slice *slice = search->slice;
+    const Graph *graph = slice->launch->graph;
+    const RaceTrial *start = trials->items[0];
+    signed char *detours = ARENA_ARRAY(search->arena, signed char, graph->blocks.count);
+    bool has_any = false;
+    FOR_EACH (loop, graph->loops) {
+        const Block *test = (*loop)->header;
+        int leaving = test->ending == END_BRANCH ? branch_exit_side(test) : -1;
+        if (leaving < 0 || !slice->loops[(*loop)->id].has_block_barrier || most_trips(*trials, *loop) > 1 ||
+            !(start->run.blocks[test->id].decided_by & FROM_UNIFORM) ||
+            slice->launch->uniformity->values[test->condition->id] & ON_THREAD)
+            continue;
+        detours[test->id] = (signed char)(!leaving + 1);
+        has_any = true;
+    }
+    if (!has_any)
+        return;
+    SettingChoice choice = start->choice;
+    choice.detours = detours;
+    RaceTrial *trial = run_trial(search, slice, choice, (TrialOptions){0});
+    trial->parent = start;
+    VECTOR_PUSH(search->arena, *trials, trial);
+}
+
 void explore_detours(const BlockRaceSearch *search, RaceTrialList *trials)
 {
     const Slice *slice = search->slice;
     size_t most = trials->count + MOST_DETOUR_TRIALS;
+    force_second_trips(search, trials);
     bool *is_asked = ARENA_ARRAY(search->arena, bool, slice->launch->graph->blocks.count);
     int steps = 0;
     FOR_EACH (access, slice->table->accesses) {

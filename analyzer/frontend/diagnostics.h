@@ -16,7 +16,7 @@ typedef struct {
     CXSourceLocation location;
     VECTOR(DiagnosticNote) notes;
     const Token *token; // where it is spelt in a user's file, once the caller has looked; or NULL
-    const Token *guard; // likewise, the directive before an #error
+    const Token *guard; // likewise, the test that leads to an #error
 } Diagnostic;
 
 typedef VECTOR(Diagnostic) Diagnostics;

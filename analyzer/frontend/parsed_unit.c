@@ -124,18 +124,33 @@ const Token *parsed_token_at(ParsedUnit *unit, CXSourceLocation place, int byte_
     return source ? source_token_at(source, offset + (unsigned)byte_offset) : NULL;
 }
 
+static bool tests_for_number(const Token *directive)
+{
+    return token_is_any(directive, "if elif") && directive[1].kind == TOKEN_NAME &&
+           token_is(directive + 2, "==") && directive[3].kind == TOKEN_NUMBER &&
+           directive[4].kind == TOKEN_END;
+}
+
+static bool tests_for_absence(const Token *directive)
+{
+    return token_is(directive, "ifndef") || (token_is(directive, "if") && token_is(directive + 1, "!"));
+}
+
 const Token *parsed_guard_of_error(ParsedUnit *unit, CXSourceLocation place)
 {
     CXFile file = NULL;
     unsigned line = 0;
     clang_getSpellingLocation(place, &file, &line, NULL, NULL);
     const Source *source = unit_source(unit, file);
-    const Token *guard = NULL;
-    for (const Token *next = NULL; source && (next = tokens_next_directive(&source->tokens, next));
-         guard = next)
-        if (next->line >= line)
-            return next->line == line && token_is(next, "error") ? guard : NULL;
-    return NULL;
+    const Token *test = NULL, *previous = NULL, *next = NULL;
+    for (; source && (next = tokens_next_directive(&source->tokens, next)) && next->line < line;
+         previous = next)
+        test = token_is_any(next, "if ifdef ifndef elif endif") ? next : test;
+    if (!test || !next || next->line != line || !token_is(next, "error"))
+        return NULL;
+    return (token_is(previous, "else") ? tests_for_number(test) : previous == test && tests_for_absence(test))
+               ? test
+               : NULL;
 }
 
 const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name)

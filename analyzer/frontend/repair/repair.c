@@ -263,36 +263,39 @@ static bool is_only_tested(Repair *repair, const char *name)
 }
 
 // `#if !HAVE_CUDA` and then `#error`: every build of the file sets the macro.
-static bool define_demanded_macro(Repair *repair, const Token *guard)
+static void define_demanded_macro(Repair *repair, const Token *guard)
 {
-    if (!guard || !(token_is(guard, "ifndef") || (token_is(guard, "if") && token_is(guard + 1, "!"))))
-        return false;
     const Token *name = guard + 1;
     while (token_is_any(name, "! defined ("))
         name++;
-    const Token *end = name + 1;
+    bool has_number = name->kind == TOKEN_NAME && token_is(name + 1, "==");
+    const Token *end = name + (has_number && name == guard + 1 ? 3 : 1);
     while (name->kind == TOKEN_NAME && token_is(end, ")"))
         end++;
     if (name->kind != TOKEN_NAME || end->kind != TOKEN_END || name->text[0] == '_')
-        return false;
+        return;
     Invention macro = {
-        .scope = "", .name = token_text(repair->arena, name), .kind = INVENTED_MACRO, .text = " 1"};
+        .scope = "",
+        .name = token_text(repair->arena, name),
+        .kind = INVENTED_MACRO,
+        .text = text_format(repair->arena, " %s", has_number ? token_text(repair->arena, name + 2) : "1")};
     // A macro that the code uses has a value that matters, or guards a header that has to come first.
     if (inventions_find(repair->arena, &repair->inventions, "", macro.name) ||
-        !is_only_tested(repair, macro.name) || text_ends_with(macro.name, "_H") ||
+        (!has_number && !is_only_tested(repair, macro.name)) || text_ends_with(macro.name, "_H") ||
         text_ends_with(macro.name, "_H_") || text_ends_with(macro.name, "_HPP"))
-        return false;
+        return;
     inventions_add(repair->arena, &repair->inventions, macro);
-    return true;
 }
 
 bool repair_learn(Repair *repair, const Diagnostics *errors)
 {
+    size_t first_new = repair->inventions.list.count;
     // The other errors may all be for want of the code that it enables.
     FOR_EACH (error, *errors)
-        if (define_demanded_macro(repair, error->guard))
-            return true;
-    size_t first_new = repair->inventions.list.count;
+        if (error->guard)
+            define_demanded_macro(repair, error->guard);
+    if (repair->inventions.list.count > first_new)
+        return true;
     Diagnostics others = {0};
     repair->attempts = (Map){0};
     FOR_EACH (error, *errors)

@@ -4,6 +4,14 @@
 
 #include <cuda_runtime.h>
 
+// Portable code marks its functions for the device only under these.
+#ifndef __HIP_PLATFORM_NVIDIA__
+#define __HIP_PLATFORM_NVIDIA__
+#endif
+#if defined(__CUDACC__) && !defined(__HIPCC__)
+#define __HIPCC__
+#endif
+
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y
 #define hipThreadIdx_z threadIdx.z

@@ -61,6 +61,30 @@ static const Term *is_unwritten(LaunchAnalysis *analysis, const Split *split, co
     return unwritten;
 }
 
+static const Term *slope_along(Encoder *encoder, const Term *address, ThreadName thread, int axis)
+{
+    Terms *terms = encoder->terms;
+    const Term *index = encoder->thread_index[thread][axis];
+    if (index->kind != TERM_UNKNOWN)
+        return term_constant(terms, 0);
+    return term_subtract(terms, term_with_value(terms, address, index, 1),
+                         term_with_value(terms, address, index, 0));
+}
+
+// `y * blockDim.x + x` and `y * WIDTH + x` into one array are the same rows, whatever was guessed for either.
+static const Term *has_one_row_length(Encoder *encoder, const Term *written, const Term *read)
+{
+    Terms *terms = encoder->terms;
+    const Term *one = slope_along(encoder, written, THREAD_SECOND, 1),
+               *other = slope_along(encoder, read, THREAD_FIRST, 1);
+    const Term *none = term_constant(terms, 0);
+    unsigned roles = one->roles | other->roles;
+    if (one == none || other == none || !roles || roles & ~(1U << SYMBOL_BLOCK_SIZE | 1U << SYMBOL_SIZE) ||
+        slope_along(encoder, written, THREAD_SECOND, 0) != slope_along(encoder, read, THREAD_FIRST, 0))
+        return term_boolean(terms, true);
+    return term_equal(terms, one, other);
+}
+
 static const Term *reads_skipped_store(LaunchAnalysis *analysis, const Split *split, Arrival store,
                                        Arrival reader)
 {
@@ -87,6 +111,7 @@ static const Term *reads_skipped_store(LaunchAnalysis *analysis, const Split *sp
     goal = term_and(terms, goal,
                     term_and(terms, encode_reach(encoder, storing, store.effect->block),
                              encode_reach(encoder, reading, reader.effect->block)));
+    goal = term_and(terms, goal, has_one_row_length(encoder, address, read));
     const Term *writes_too =
         term_and(terms, encode_reach(encoder, own, store.effect->block),
                  term_equal(terms, encode_integer(encoder, own, store.effect->operands[0]), address));

@@ -166,12 +166,38 @@ void explore_detours(const BlockRaceSearch *search, RaceTrialList *trials)
     }
 }
 
+// Marks the values within a value that change from trip to trip. Returns whether any was marked in `others`.
+static bool mark_counters(Arena *arena, const Value *value, Map *seen, const Map *others)
+{
+    void **mark = value->loop ? map_pair_slot(arena, seen, value, NULL) : NULL;
+    if (!mark || *mark)
+        return false;
+    *mark = seen;
+    bool is_shared = map_get_pair(others, value, NULL) != NULL;
+    for (int i = 0; i < value->operand_count && value->operation != OP_LOAD; i++)
+        is_shared |= mark_counters(arena, value->operands[i], seen, others);
+    return is_shared;
+}
+
+// A test of a loop's counter that was overruled leaves the counter where the code behind it never has it.
+static bool rests_on_overruled_counter(const BlockRaceSearch *search, const signed char *detours,
+                                       const Collision *collision)
+{
+    Map tested = {0}, used = {0};
+    FOR_EACH (branch, search->slice->launch->graph->blocks)
+        if (detours && detours[(*branch)->id] && branch_exit_side(*branch) < 0)
+            mark_counters(search->arena, (*branch)->condition, &tested, &used);
+    return mark_counters(search->arena, collision->earlier.access->address, &used, &tested) ||
+           mark_counters(search->arena, collision->later.access->address, &used, &tested);
+}
+
 bool rests_on_detour(const BlockRaceSearch *search, const RaceTrial *trial, const Collision *collision)
 {
     const SettingSpace *space = search->space;
     if (!trial->run.has_left_course && !space->waived_guards.count)
         return false;
-    if (!access_is_in(collision->later.access, SPACE_SHARED))
+    if (!access_is_in(collision->later.access, SPACE_SHARED) ||
+        rests_on_overruled_counter(search, trial->choice.detours, collision))
         return true;
     PositionList overruled = {0}, used = {0};
     Map seen = {0};

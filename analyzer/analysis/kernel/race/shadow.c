@@ -69,6 +69,18 @@ static bool any_index_meets(const Touch *loaded, Lineage index, const Touch *spr
     return lane_number(&spread->addresses, first) != lane_number(&spread->addresses, last);
 }
 
+// Whether the address starts from a part of the array that is the warp's own.
+static bool is_in_warp_part(const Slice *slice, const Value *address)
+{
+    Dependence dependence = slice->launch->uniformity->values[address->id];
+    if (!(dependence & ON_THREAD))
+        return false;
+    if (!(dependence & ON_LANE) && !slice->values[address->id].comes_from_data)
+        return true;
+    return address->operation == OP_ADD &&
+           (is_in_warp_part(slice, address->operands[0]) || is_in_warp_part(slice, address->operands[1]));
+}
+
 // Without the values, only their dependence on the thread can tell.
 static bool may_write_differently(const Slice *slice, const Touch *earlier, int first, const Touch *later,
                                   int second)
@@ -180,6 +192,10 @@ static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *lat
     Lineage left = lane_lineage(&earlier->addresses, first), right = lane_lineage(&later->addresses, second);
     if (left != right && !any_index_meets(earlier, left, later, right) &&
         !any_index_meets(later, right, earlier, left))
+        return;
+    if (left != right && first / WARP_SIZE != second / WARP_SIZE &&
+        is_in_warp_part(shadow->slice, earlier->access->address) &&
+        is_in_warp_part(shadow->slice, later->access->address))
         return;
     if (earlier->writes && later->writes &&
         !may_write_differently(shadow->slice, earlier, first, later, second))

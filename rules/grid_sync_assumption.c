@@ -82,7 +82,8 @@ void check_grid_sync_assumption(RuleContext *context)
     Arena *arena = context->arena;
     FOR_EACH (conflict, kernel_facts(context)->conflicts) {
         const Witness *witness = &conflict->witness;
-        Level level = witness->launch->effect && !conflict->ticket ? LEVEL_ERROR : LEVEL_WARNING;
+        Level level =
+            launch_says_nothing_of_grid(witness->launch) || conflict->ticket ? LEVEL_WARNING : LEVEL_ERROR;
         // A helper that only loads is of less interest than the kernel's call of it.
         Effect read = *conflict->read;
         read.frame =

@@ -228,3 +228,13 @@ bool launch_may_be_cooperative(const Launch *launch)
            (!value_is_constant(launch->effect->operands[LAUNCH_IS_COOPERATIVE], &is_cooperative) ||
             is_cooperative);
 }
+
+bool launch_says_nothing_of_grid(const Launch *launch)
+{
+    for (int axis = 0; launch->effect && axis < 3; axis++) {
+        Operator operation = launch->effect->operands[LAUNCH_GRID + axis]->operation;
+        if (operation != OP_LOAD && operation != OP_PARAMETER)
+            return false;
+    }
+    return true;
+}

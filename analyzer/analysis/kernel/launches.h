@@ -31,6 +31,9 @@ bool launch_block_is_open(const Launch *launch);
 bool launch_is_one_block(const Launch *launch);
 bool launch_may_be_cooperative(const Launch *launch);
 
+// There is none, or it only passes on a grid that a caller out of sight chooses.
+bool launch_says_nothing_of_grid(const Launch *launch);
+
 // What the host passes for a field of a parameter, or NULL.
 const Value *launch_argument(const Launch *launch, int64_t index, int64_t offset);
 

@@ -86,8 +86,8 @@ static Finding word_absent_source(Arena *arena, const AbsentSource *problem)
                        : "let every lane take part, with a neutral value for those with no work; or use the "
                          "result only where its source lane is in the mask";
     apply_guess(arena, &finding, &problem->witness);
-    finding.replay = kernel_replay(arena, "warp", &problem->witness,
-                                   (ReplaySiteList){&(ReplaySite){"shuffle", problem->site->location}, 1, 1});
+    finding.replay = site_replay(arena, "warp", "shuffle",
+                                 &(SiteProblem){.site = problem->site, .witness = problem->witness});
     return finding;
 }
 

@@ -181,7 +181,7 @@ bool unit_parse_once(ParsedUnit *unit)
     unit->errors = diagnostics_read(unit->arena, unit->clang);
     FOR_EACH (error, unit->errors) {
         error->token = parsed_token_at(unit, error->location, 0);
-        error->guard = parsed_guard_of_error(unit, error->location);
+        error->guard = parsed_guard_of_error(unit, error->location, error->token);
     }
     end_stage(unit, unit->report.parse_count++ ? "reparse" : "parse");
     return true;

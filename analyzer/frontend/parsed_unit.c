@@ -136,21 +136,21 @@ static bool tests_for_absence(const Token *directive)
     return token_is(directive, "ifndef") || (token_is(directive, "if") && token_is(directive + 1, "!"));
 }
 
-const Token *parsed_guard_of_error(ParsedUnit *unit, CXSourceLocation place)
+const Token *parsed_guard_of_error(ParsedUnit *unit, CXSourceLocation place, const Token *word)
 {
-    CXFile file = NULL;
-    unsigned line = 0;
-    clang_getSpellingLocation(place, &file, &line, NULL, NULL);
-    const Source *source = unit_source(unit, file);
-    const Token *test = NULL, *previous = NULL, *next = NULL;
-    for (; source && (next = tokens_next_directive(&source->tokens, next)) && next->line < line;
-         previous = next)
-        test = token_is_any(next, "if ifdef ifndef elif endif") ? next : test;
-    if (!test || !next || next->line != line || !token_is(next, "error"))
+    if (!word || !token_is(word, "error"))
         return NULL;
-    return (token_is(previous, "else") ? tests_for_number(test) : previous == test && tests_for_absence(test))
-               ? test
-               : NULL;
+    CXFile file = NULL;
+    clang_getSpellingLocation(place, &file, NULL, NULL, NULL);
+    const Tokens *tokens = &unit_source(unit, file)->tokens;
+    const Token *test = NULL, *previous = NULL, *next = NULL;
+    for (; (next = tokens_next_directive(tokens, next)) && next != word; previous = next)
+        test = token_is_any(next, "if ifdef ifndef elif endif") ? next : test;
+    if (!test || !next)
+        return NULL;
+    bool is_demand =
+        token_is(previous, "else") ? tests_for_number(test) : previous == test && tests_for_absence(test);
+    return is_demand ? test : NULL;
 }
 
 const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name)

@@ -65,8 +65,9 @@ void note_unit_work(UnitStreams *unit, const FunctionStreams *streams, const Ste
 
 // The stream that the unit's other functions use, if that is meant for this work too. Its source is
 // STREAM_FROM_NOWHERE if not.
-bool launches_mostly_per_thread(const UnitStreams *unit);
 ExpectedStream unit_stream_for(UnitStreams *unit, const Step *step);
+
+bool launches_mostly_per_thread(const UnitStreams *unit);
 
 // fences.c
 // Whether waits or events keep default-stream work between the earlier and the later work of the frame's

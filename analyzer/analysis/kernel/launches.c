@@ -212,11 +212,10 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit)
                     add_launches(arena, &by_function, *host, *effect, (*effect)->operands[LAUNCH_KERNEL], 0);
     Map blocks = find_common_blocks(arena, kernels);
     FOR_EACH (kernel, kernels) {
-        const CommonBlock *common =
-            kernel->launches.count ? NULL
-                                   : *map_location_slot(arena, &blocks, kernel->graph->function->location);
-        if (!kernel->launches.count)
-            add_launch(arena, kernel, (Launch){0}, common && common->kernel_count > 1 ? common->block : NULL);
+        if (kernel->launches.count)
+            continue;
+        const CommonBlock *common = *map_location_slot(arena, &blocks, kernel->graph->function->location);
+        add_launch(arena, kernel, (Launch){0}, common && common->kernel_count > 1 ? common->block : NULL);
     }
     return kernels;
 }

@@ -109,15 +109,6 @@ static RaceTrial *try_to_reach(const BlockRaceSearch *search, const RaceTrial *s
     return trial;
 }
 
-static int64_t most_trips(RaceTrialList trials, const Loop *loop)
-{
-    int64_t most = 0;
-    FOR_EACH (trial, trials)
-        if ((*trial)->run.loops[loop->id].most_trips > most)
-            most = (*trial)->run.loops[loop->id].most_trips;
-    return most;
-}
-
 // A length that is loaded, as of a row or a sequence, may be made up too short for a second tile.
 static void force_second_trips(const BlockRaceSearch *search, RaceTrialList *trials)
 {
@@ -129,7 +120,7 @@ static void force_second_trips(const BlockRaceSearch *search, RaceTrialList *tri
     FOR_EACH (loop, graph->loops) {
         const Block *test = (*loop)->header;
         int leaving = test->ending == END_BRANCH ? branch_exit_side(test) : -1;
-        if (leaving < 0 || !slice->loops[(*loop)->id].has_block_barrier || most_trips(*trials, *loop) > 1 ||
+        if (leaving < 0 || !slice->loops[(*loop)->id].has_block_barrier || has_gone_round(*trials, *loop) ||
             !(start->run.blocks[test->id].decided_by & FROM_UNIFORM) ||
             slice->launch->uniformity->values[test->condition->id] & ON_THREAD)
             continue;

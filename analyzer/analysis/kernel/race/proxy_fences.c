@@ -15,8 +15,7 @@ typedef struct ProxyHistory {
     TouchRing rings[2]; // by Touch.writes
     int32_t fenced_at[MOST_BLOCK_THREADS];
     int32_t written_at;
-    Collision
-        refill; // the latest that lacked a fence, until its thread does anything else with shared memory
+    Collision refill; // the latest that lacked a fence, until the next ordinary access to shared memory
 } ProxyHistory;
 
 // Most code refills a buffer with no fence after its readers. But a fence that follows the refill, and has no

@@ -21,14 +21,6 @@ static bool is_taken(const Exploration *exploration, const Block *branch, int si
     return false;
 }
 
-static bool has_gone_round(const Exploration *exploration, const Loop *loop)
-{
-    FOR_EACH (trial, exploration->trials)
-        if ((*trial)->run.loops[loop->id].most_trips > 1)
-            return true;
-    return false;
-}
-
 static bool has_ended(const Exploration *exploration, const Loop *loop)
 {
     FOR_EACH (trial, exploration->trials)
@@ -66,7 +58,7 @@ static bool wants_turn(const Exploration *exploration, const Block *branch, Goal
                slice->blocks[branch->successors[untaken]->id].has_work_ahead;
     case GOAL_SECOND_TRIP:
         *turn = (Turn){!leaving, 1};
-        return has_work && loop->synchronizes && !has_gone_round(exploration, branch->loop);
+        return has_work && loop->synchronizes && !has_gone_round(exploration->trials, branch->loop);
     case GOAL_SKIP_SYNC:
         *turn = leaving >= 0 ? (Turn){leaving, 0} : (Turn){untaken, -1};
         if (leaving >= 0)

@@ -41,6 +41,14 @@ int count_oddities(const RaceTrial *trial)
     return count;
 }
 
+bool has_gone_round(RaceTrialList trials, const Loop *loop)
+{
+    FOR_EACH (trial, trials)
+        if ((*trial)->run.loops[loop->id].most_trips > 1)
+            return true;
+    return false;
+}
+
 static bool start_with(const BlockRaceSearch *search, BlockShape shape, SettingChoice *choice)
 {
     *choice = (SettingChoice){.usual = shape_thread_count(shape), .shape = shape};

@@ -33,6 +33,7 @@ typedef struct {
 RaceTrial *run_trial(const BlockRaceSearch *search, const Slice *slice, SettingChoice choice,
                      TrialOptions options);
 int count_oddities(const RaceTrial *trial);
+bool has_gone_round(RaceTrialList trials, const Loop *loop);
 // The likeliest launch that the guards allow, or else one that passes only some of them; or NULL.
 RaceTrial *first_trial(const BlockRaceSearch *search);
 // The launch that fits the kernel best, which may be the first.

@@ -158,7 +158,7 @@ bool may_be_explicit_instantiation(Lowering *lowering, CXCursor declaration);
 // Sets is_idle for the functions that use nothing of CUDA, and name no function that does.
 void find_idle_functions(Lowering *lowering);
 
-// novelty.c. True for the first few of a kernel, and then for one with a new argument or a new pair of flags.
+// novelty.c. True for the first few of a kernel, and then for one with a new argument or a new pair of them.
 bool instantiation_is_novel(Lowering *lowering, const Function *pattern, CXCursor definition);
 
 // arms.c

@@ -87,6 +87,8 @@ const char *kernel_replay(Arena *arena, const char *kind, const Witness *witness
         json_array_append_new(threads, json_pack("{soso}", "block", triple(witness->block_index[thread]),
                                                  "thread", triple(witness->thread_index[thread])));
     json_t *constants = json_object();
+    FOR_EACH (known, function->template_values)
+        json_object_set_new(constants, known->name, json_integer(known->value));
     FOR_EACH (constant, witness->constants)
         json_object_set_new(constants, constant->name, json_integer(constant->value));
     json_object_set_new(replay, "constants", constants);

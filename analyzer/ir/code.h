@@ -70,6 +70,11 @@ typedef struct {
     FieldList fields;
 } Parameter;
 
+typedef struct {
+    const char *name;
+    int64_t value;
+} TemplateValue;
+
 typedef struct Function {
     int index;
     const char *name;         // as Callee.name
@@ -87,7 +92,8 @@ typedef struct Function {
     bool is_lambda;          // the first parameter is the closure
     int64_t maximum_threads; // from __launch_bounds__, or 0
     int64_t cluster[3];      // from __cluster_dims__, or 0
-    unsigned thread_axes, block_axes; // a bit for each axis of the launch that the code names
+    unsigned thread_axes, block_axes;      // a bit for each axis of the launch that the code names
+    VECTOR(TemplateValue) template_values; // the known numbers of an instantiation that lowering made
     // A method's object comes first. An aggregate result is written through an extra, last parameter.
     VECTOR(Parameter) parameters;
     VECTOR(Instruction) instructions;

@@ -211,15 +211,17 @@ PROBE unsigned tpv_warp(RecordHeader *records, Word *counter, unsigned site, uns
 }
 
 // Slots that earlier launches left are free. A full neighbourhood loses the address, and invents nothing.
-HELPER AccessSlot *find_slot(AccessSlot *table, Word address, unsigned channel, Word tag)
+// Stand-ins are many, so they claim slots in the table's first half only.
+HELPER AccessSlot *find_slot(AccessSlot *table, Word address, unsigned channel, Word tag, bool stands_in)
 {
+    enum { STEPS_PER_HALF = 8, HALF = ACCESS_SLOTS / 2 };
     Word key = tag << 48 | ((address ^ (Word)channel << 40) & 0xffffffffffffull);
     unsigned start = (key * 0x9e3779b97f4a7c15ull) >> 40;
 #pragma unroll 1
-    for (unsigned step = 0; step < 16; step++) {
-        AccessSlot *slot = &table[(start + step) % ACCESS_SLOTS];
+    for (unsigned step = 0; step < 2 * STEPS_PER_HALF; step++) {
+        AccessSlot *slot = &table[(start + step) % HALF + step / STEPS_PER_HALF * HALF];
         Word seen = read_now(&slot->key);
-        if (seen >> 48 != tag) {
+        if (seen >> 48 != tag && (!stands_in || step < STEPS_PER_HALF)) {
             Word before = atomicCAS((Word *)&slot->key, seen, key);
             seen = before == seen ? key : before;
         }
@@ -231,7 +233,8 @@ HELPER AccessSlot *find_slot(AccessSlot *table, Word address, unsigned channel, 
 
 // Logs the block at each element's address, and looks for another block that did the opposite there.
 PROBE void tpv_access(RecordHeader *records, Word *counter, unsigned site, AccessSlot *table,
-                      unsigned channel, unsigned is_write, Word address, unsigned elements, unsigned size)
+                      unsigned channel, unsigned is_write, unsigned stands_in, Word address, unsigned elements,
+                      unsigned size)
 {
     if (!__isGlobal((void *)address))
         return;
@@ -240,7 +243,7 @@ PROBE void tpv_access(RecordHeader *records, Word *counter, unsigned site, Acces
     unsigned block = block_index();
 #pragma unroll 1
     for (; elements; elements--, address += size) {
-        AccessSlot *slot = find_slot(table, address, channel, tag);
+        AccessSlot *slot = find_slot(table, address, channel, tag, stands_in);
         if (!slot)
             continue;
         atomicMax((Word *)&slot->blocks[is_write][0], tag << 48 | (Word)block << 16 | site);

@@ -220,7 +220,7 @@ static GpuVerdict find_fault(const Judge *judge)
 static bool has_site_at(const Records *records, ProbeKind kind, const LineList *lines)
 {
     FOR_EACH (site, records->sites)
-        if (site->kind == kind && lines_find(&site->frames, lines))
+        if (site->kind == kind && !site->stands_in && lines_find(&site->frames, lines))
             return true;
     return false;
 }

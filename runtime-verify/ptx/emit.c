@@ -226,8 +226,9 @@ static void emit_access(Emitter *emitter, const ProbeSite *site)
     emit_address(emitter, site);
     text_append(&emitter->text, "cvta.global.u64 %%tpv_y, tpv_accesses_%s;\n", emitter->id);
     emit_call(emitter, site, "tpv_access",
-              text_format(emitter->text.arena, ", %%tpv_y, %u, %d, %%tpv_x, %u, %u", site->channel,
-                          site->kind == SITE_WRITE, ptx_element_count(opcode), ptx_element_size(opcode)));
+              text_format(emitter->text.arena, ", %%tpv_y, %u, %d, %d, %%tpv_x, %u, %u", site->channel,
+                          site->kind == SITE_WRITE, site->stands_in, ptx_element_count(opcode),
+                          ptx_element_size(opcode)));
 }
 
 static void emit_named_barrier(Emitter *emitter, const ProbeSite *site)

@@ -254,6 +254,10 @@ static const char *parse_declaration(Parser *parser)
         parser->module->has_dynamic_shared = true;
     if (*parser->next != '{') {
         skip_until(parser, ";");
+        if (*parser->next && text_starts_with(header, ".extern") &&
+            parse_header(parser->arena, header, &function))
+            VECTOR_PUSH(parser->arena, parser->module->prototypes,
+                        (PtxPrototype){function.name, function.is_kernel, function.start, offset(parser)});
     } else if (parse_header(parser->arena, header, &function)) {
         parser->next++;
         function.body = offset(parser);

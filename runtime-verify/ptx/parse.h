@@ -35,6 +35,13 @@ typedef struct {
     Map named_registers; // those that inline assembly declares without a %
 } PtxFunction;
 
+// A function or a kernel that another file defines.
+typedef struct {
+    const char *name;
+    bool is_kernel;
+    size_t start, end; // from `.extern` to just before the semicolon
+} PtxPrototype;
+
 typedef struct {
     const char *text;
     size_t size;
@@ -43,6 +50,7 @@ typedef struct {
     bool has_dynamic_shared;
     Map files; // paths, by their unsigned number
     VECTOR(PtxFunction) functions;
+    VECTOR(PtxPrototype) prototypes;
 } PtxModule;
 
 // The text must end with a NUL, and outlive the module. Returns NULL, or what is wrong with the text.

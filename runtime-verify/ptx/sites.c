@@ -114,12 +114,12 @@ static void add_accesses(Arena *arena, const ProbePlan *plan, ProbeSiteList *sit
         add_site(arena, sites, site, ptx_is_load(opcode) ? SITE_READ : SITE_WRITE, 0);
     for (size_t i = 0; i < plan->channels.count; i++) {
         const Channel *channel = &plan->channels.items[i];
-        if (writes_global(&site) &&
-            (channel->takes_any_write || is_at(&site, &channel->writes, &channel->inner)))
-            add_site(arena, sites, site, SITE_WRITE, i + 1);
-        else if (reads_global(&site) &&
-                 (channel->takes_any_read || is_at(&site, &channel->reads, &channel->inner)))
-            add_site(arena, sites, site, SITE_READ, i + 1);
+        bool writes = writes_global(&site) &&
+                      (channel->takes_any_write || is_at(&site, &channel->writes, &channel->inner));
+        site.stands_in = writes ? channel->takes_any_write : channel->takes_any_read;
+        if (writes ||
+            (reads_global(&site) && (site.stands_in || is_at(&site, &channel->reads, &channel->inner))))
+            add_site(arena, sites, site, writes ? SITE_WRITE : SITE_READ, i + 1);
     }
 }
 
@@ -250,6 +250,7 @@ void sites_record(Record *record, ProbeSiteList *sites)
         RECORD_MEMBER(record, site->kind, SITE_TRACED);
         RECORD_MEMBER(record, site->action, TRACE_MBARRIER_WAIT);
         RECORD_MEMBER(record, site->size, UCHAR_MAX);
+        RECORD_MEMBER(record, site->stands_in, true);
         RECORD_VECTOR(record, site->frames);
         FOR_EACH (frame, site->frames) {
             record_string(record, &frame->path);

@@ -44,6 +44,7 @@ typedef struct {
     LineList frames;    // in the user's files: the innermost first, then each call that it was inlined at
     TraceAction action; // of SITE_TRACED
     unsigned size;      // the bytes of a traced access; 0 for all else
+    bool stands_in;     // a read or a write that is probed since its channel has none at its lines
     // The rest is known only while instrumenting.
     bool is_global;   // it may access global memory
     unsigned channel; // reads are compared with the writes of the same channel

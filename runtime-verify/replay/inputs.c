@@ -1,8 +1,10 @@
 // Makes up a kernel's arguments and data from a finding's witness.
 #include "runtime-verify/replay/inputs.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "runtime-verify/device/records.h"
 
@@ -177,6 +179,15 @@ void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, 
     }
 }
 
+// Odd widths leave remainders, which some paths exist to handle.
+void inputs_grid(const KernelInputs *inputs, LaunchAttempt attempt, unsigned grid[3])
+{
+    static const unsigned widths[] = {3, 7, 61};
+    memcpy(grid, attempt.trims_grid ? inputs->least_grid : inputs->grid, sizeof inputs->grid);
+    if (attempt.draw && !inputs->has_fixed_grid)
+        grid[0] = widths[attempt.draw % COUNT_OF(widths)];
+}
+
 int64_t inputs_rounded(int64_t value)
 {
     return value < 1 || value > INT32_MAX ? value : (value + 31) / 32 * 32;
@@ -204,6 +215,11 @@ static int64_t integer_of(const InputField *field, LaunchAttempt attempt)
     int64_t value = field->has_value   ? field->value
                     : field->size == 1 ? attempt.pattern % 2 == 0
                                        : sizes[attempt.pattern % COUNT_OF(sizes)];
+    if (attempt.draw && field->size > 1) {
+        static const int64_t drawn[] = {1, 1, 8, 128, 1024};
+        size_t key[] = {attempt.draw, field->argument, field->offset};
+        return drawn[XXH3_64bits(key, sizeof key) % COUNT_OF(drawn)];
+    }
     if (field == attempt.rounded)
         return inputs_rounded(value);
     return attempt.limit && value > attempt.limit ? attempt.limit : value;
@@ -261,7 +277,7 @@ static double sample(unsigned pattern, BufferElement element, size_t index, doub
         return element.is_float ? random * 200 - 100 : random * 16 - (element.is_unsigned ? 0 : 8);
     case 4:
         return random < 1.0 / 16;
-    case 5:
+    case PATTERN_OF_INDICES:
         return (double)(index % 1024);
     case 6:
         return random > 1.0 / 16;
@@ -270,9 +286,27 @@ static double sample(unsigned pattern, BufferElement element, size_t index, doub
     }
 }
 
+// A mask of attention is all minus infinity where a kernel skips work. Untyped bytes are taken for halves.
+static void fill_masked(const char *type, BufferElement element, char *bytes, size_t size)
+{
+    static const uint16_t half = 0xfc00;
+    bool holds_halves =
+        strstr(type, "half") || strstr(type, "Half") || strstr(type, "char") || strstr(type, "void");
+    size_t step = holds_halves ? sizeof half : element.size;
+    for (size_t at = 0; (holds_halves || element.is_float) && at < size; at += step)
+        if (holds_halves)
+            memcpy(bytes + at, &half, sizeof half);
+        else
+            write_float(bytes + at, step, -INFINITY);
+}
+
 static void fill_numbers(const char *type, size_t buffer, unsigned pattern, char *bytes, size_t size)
 {
     BufferElement element = element_of(type, pattern);
+    if (pattern == PATTERN_OF_MASKS) {
+        fill_masked(type, element, bytes, size);
+        return;
+    }
     // Integers that the kernel may write are often counters, which the host would have cleared.
     if (pattern == 0 || (pattern <= 2 && !element.is_float && !strstr(type, "const")))
         return;

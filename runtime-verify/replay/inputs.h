@@ -7,7 +7,8 @@
 #include "runtime-verify/findings/findings.h"
 #include "runtime-verify/ptx/arguments.h"
 
-enum { PATTERN_COUNT = 8, PARAMETER_BYTES = 32768 };
+enum { PATTERN_OF_INDICES = 5, PATTERN_OF_MASKS = 8, PATTERN_COUNT };
+enum { PARAMETER_BYTES = 32768 };
 
 typedef enum { FIELD_INTEGER, FIELD_FLOAT, FIELD_POINTER } InputKind;
 
@@ -52,6 +53,7 @@ typedef struct {
     bool raises_grid;          // beyond what the GPU holds at once
     bool trims_grid;           // to the least one
     int64_t limit;             // on each integer, unless 0; null pointers then get the spare buffer
+    unsigned draw;             // unless 0, picks the grid's width and each integer from a few usual ones
 } LaunchAttempt;
 
 // Returns NULL, or what is wrong with the replay.
@@ -60,6 +62,8 @@ const char *inputs_read(Arena *arena, const json_t *replay, KernelInputs *inputs
 // Adds the inputs that the kernel reads and the finding lacks. If the kernel's template arguments or
 // parameters were invented, it also has the last word on the others.
 void inputs_complete(Arena *arena, const PtxFunction *kernel, bool is_invented, KernelInputs *inputs);
+
+void inputs_grid(const KernelInputs *inputs, LaunchAttempt attempt, unsigned grid[3]);
 
 int64_t inputs_rounded(int64_t value);
 

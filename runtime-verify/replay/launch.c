@@ -176,7 +176,9 @@ static void start_kernel(Child *child, LaunchAttempt attempt)
         parameters[i] = arena_allocate(child->arena, PARAMETER_BYTES);
         inputs_write_argument(inputs, attempt, i, child->buffers, parameters[i]);
     }
-    const unsigned *block = inputs->block, *grid = attempt.trims_grid ? inputs->least_grid : inputs->grid;
+    const unsigned *block = inputs->block;
+    unsigned grid[3];
+    inputs_grid(inputs, attempt, grid);
     unsigned shared = choose_shared_bytes(child, attempt), width = grid[0];
     if (attempt.raises_grid) {
         int resident = 0;

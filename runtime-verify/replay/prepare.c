@@ -15,6 +15,25 @@ void replayer_close(Replayer *replayer)
     replayer->unit_arena = NULL;
 }
 
+// The user's functions have C++ names. A call of one that another file defines traps, so that nothing is
+// confirmed by what it would have done. Such a kernel is left empty, since a launch of it only queues work.
+static const char *define_what_is_missing(Arena *arena, const PtxModule *module)
+{
+    Text text = {.arena = arena};
+    size_t copied = 0;
+    FOR_EACH (prototype, module->prototypes) {
+        if (!text_starts_with(prototype->name, "_Z"))
+            continue;
+        size_t header = prototype->start + strlen(".extern");
+        text_append_bytes(&text, module->text + copied, prototype->start - copied);
+        text_append_bytes(&text, module->text + header, prototype->end - header);
+        text_append(&text, "{ %s; }", prototype->is_kernel ? "ret" : "trap");
+        copied = prototype->end + 1;
+    }
+    text_append_bytes(&text, module->text + copied, module->size - copied);
+    return text_string(&text);
+}
+
 static CompiledUnit compile(Arena *arena, const Replayer *replayer, StringList arguments)
 {
     Toolkit *toolkit = replayer->toolkit;
@@ -29,6 +48,8 @@ static CompiledUnit compile(Arena *arena, const Replayer *replayer, StringList a
         return unit;
     const char *text = file_read(arena, output, NULL),
                *error = ptx_parse(arena, text ? text : "", &unit.module);
+    if (!error && unit.module.prototypes.count)
+        error = ptx_parse(arena, define_what_is_missing(arena, &unit.module), &unit.module);
     unit.is_relocatable = text && strstr(text, "LaunchDevice");
     unit.problem =
         error ? text_format(arena, "its PTX cannot be read: %s", error)

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 // Each fault costs a new process.
-enum { FAULT_LIMIT = 3, ROUNDING_LIMIT = 12 };
+enum { FAULT_LIMIT = 3, ROUNDING_LIMIT = 12, DRAW_LIMIT = 64 };
 
 // A spin's counter must start at zero, so there the grid changes and not the data.
 static LaunchAttempts plan_patterns(Arena *arena, const ProbedLaunch *launch)
@@ -40,6 +40,18 @@ static LaunchAttempts plan_smaller(Arena *arena, int64_t limit)
     return attempts;
 }
 
+// The analysis may have reached a line by overruling the tests before it, so its witness need not.
+static LaunchAttempts plan_draws(Arena *arena)
+{
+    LaunchAttempts attempts = {0};
+    for (unsigned draw = 1; draw <= DRAW_LIMIT; draw++)
+        VECTOR_PUSH(arena, attempts,
+                    (LaunchAttempt){.pattern = draw % 2 ? PATTERN_OF_INDICES : draw / 2 % PATTERN_COUNT,
+                                    .trims_grid = true,
+                                    .draw = draw});
+    return attempts;
+}
+
 static const char *describe_change(Arena *arena, LaunchAttempt attempt, const LaunchResult *result)
 {
     if (attempt.raises_grid)
@@ -48,7 +60,9 @@ static const char *describe_change(Arena *arena, LaunchAttempt attempt, const La
         return text_format(arena, " (with %s rounded up to %" PRId64 ")", attempt.rounded->name,
                            inputs_rounded(attempt.rounded->value));
     Text text = {.arena = arena};
-    if (attempt.trims_grid)
+    if (attempt.draw)
+        text_append(&text, " (with other integers and another grid, since the witness's missed the lines)");
+    else if (attempt.trims_grid)
         text_append(&text, " (with the grid cut down to the witness's blocks)");
     if (attempt.limit)
         text_append(&text, " (with no integer above %" PRId64 " and no null pointer)", attempt.limit);
@@ -100,6 +114,8 @@ static void try_launches(Arena *arena, const ProbedLaunch *launch, GpuVerdict *b
     for (size_t i = 0; may_shrink && i < COUNT_OF(limits); i++)
         if (tried == TRIED_WITH_FAULTS_ONLY || (tried == TRIED_IN_VAIN && is_about_accesses))
             tried = try_attempts(arena, launch, plan_smaller(arena, limits[i]), FAULT_LIMIT, best);
+    if (kind == FINDING_RACE && best->status == VERDICT_NOT_REPRODUCED && !verdict_counter(best, "arrivals"))
+        try_attempts(arena, launch, plan_draws(arena), ROUNDING_LIMIT, best);
     if (best->status == VERDICT_NOT_RUN && tried == TRIED_WITH_FAULTS_ONLY)
         try_attempts(arena, launch, plan_roundings(arena, launch), ROUNDING_LIMIT, best);
 }

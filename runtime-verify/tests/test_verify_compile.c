@@ -168,6 +168,8 @@ static const char *const sources[][2] = {
     {"__global__ void k() { __syncthreads(); }\n"
      "void old(int *p) { cudaThreadSynchronize(); cudaMemAdvise(p, 4, cudaMemAdviseSetReadMostly, 0); }\n",
      "ready"},
+    {"__device__ int elsewhere(int); __global__ void k() { __syncthreads(); elsewhere(1); }\n", "ready"},
+    {"__global__ void child(int); __global__ void k() { __syncthreads(); child<<<1, 1>>>(1); }\n", "ready"},
     {"__global__ void k() { if (false) __syncthreads(); }\n", "line 1 yields no barrier"},
     {"__global__ void k() { unknown(); }\n", "identifier \"unknown\" is undefined"},
 };

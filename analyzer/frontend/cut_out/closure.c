@@ -226,6 +226,14 @@ static json_t *describe_piece(const Closure *closure, const Piece *piece)
                      utf8_repair(closure->arena, text_string(&text)));
 }
 
+// These take seconds to compile, and bring a `cuda::std` that a project's own `namespace cuda` clashes with.
+static bool is_unused_library(const Closure *closure, const char *header)
+{
+    return closure->is_for_device &&
+           (text_starts_with(header, "thrust/") || text_starts_with(header, "cub/")) &&
+           !map_get_text(&closure->wanted, "thrust") && !map_get_text(&closure->wanted, "cub");
+}
+
 void closure_write(Pieces *pieces, Piece *entry, CXCursor function, const StringList *texts,
                    bool is_for_device, json_t *source)
 {
@@ -262,7 +270,8 @@ void closure_write(Pieces *pieces, Piece *entry, CXCursor function, const String
     if (bytes > MOST_BYTES)
         json_array_clear(list);
     FOR_EACH (name, pieces->includes)
-        json_array_append_new(includes, json_string(*name));
+        if (!is_unused_library(&closure, *name))
+            json_array_append_new(includes, json_string(*name));
     json_object_del(closure.invented, EVERY_NAME);
     json_object_set_new(source, "includes", includes);
     json_object_set_new(source, "pieces", list);

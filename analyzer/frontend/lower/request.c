@@ -127,6 +127,16 @@ static Function *request_call_operator(Lowering *lowering, CXCursor definition, 
     return function;
 }
 
+static void note_template_values(Lowering *lowering, Function *function, const TemplateScope *scope)
+{
+    for (size_t i = 0; scope && i < scope->names.count && i < scope->arguments.count; i++) {
+        TemplateValue known = {.name = scope->names.items[i]};
+        if (scope->arguments.items[i].value &&
+            value_is_constant(scope->arguments.items[i].value, &known.value))
+            VECTOR_PUSH(lowering->arena, function->template_values, known);
+    }
+}
+
 static Function *describe_definition(Lowering *lowering, Function *function, const TemplateScope *scope)
 {
     CXCursor definition = lowering->pending.items[function->index].cursor;
@@ -141,6 +151,7 @@ static Function *describe_definition(Lowering *lowering, Function *function, con
     function->name = cursor_qualified_name(lowering, definition);
     function->display_name = take_string(lowering, clang_getCursorDisplayName(definition));
     read_attributes(lowering, function, cursor_children(lowering, definition), scope);
+    note_template_values(lowering, function, scope);
     return function;
 }
 

@@ -42,6 +42,32 @@ template <typename T, int WIDTH> __global__ void never_instantiated(T *out, T va
     out[threadIdx.x] = value;
 }
 
+template <typename T, bool is_scaled> __global__ void instantiated_by_lost_code(T *out, const T *scales)
+{
+    out[threadIdx.x] = is_scaled ? scales[threadIdx.x] : 1;
+    if (threadIdx.x < FIRST_LANES)
+        __syncthreads(); // verdict: ('instantiated_by_lost_code<float, false>' was cut out of its file
+    __syncthreads();
+}
+
+template <typename T> void launch_unscaled(T *out)
+{
+    instantiated_by_lost_code<T, false><<<1, 64>>>(out, nullptr);
+}
+
+__global__ void skips_masked_tiles(const float *mask, float *out, int tiles)
+{
+    __shared__ float tile[64];
+    for (int i = 0; i < tiles; i++) {
+        tile[threadIdx.x] = mask[i * 64 + threadIdx.x]; // verdict: 'skips_masked_tiles' was cut out of its file
+        __syncthreads();
+        if (isinf(tile[0]))
+            continue;
+        out[i * 64 + threadIdx.x] = tile[63 - threadIdx.x];
+        __syncthreads();
+    }
+}
+
 __device__ void never_called(float &sum)
 {
     __shared__ float parts[1024];

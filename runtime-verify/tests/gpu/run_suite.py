@@ -215,7 +215,7 @@ def suite_sample(setup: Setup) -> bool:
         "confirmed: 63 of 64 threads",
         "not-run: the kernel faulted",
         "not-run: the kernel did not end within 4 s",
-        "not-reproduced: in 8 launches",
+        "not-reproduced: in 9 launches",
         "confirmed: 36 of 64 threads of block 1",
         "confirmed: block 0 was still waiting",
         "no fence ran",

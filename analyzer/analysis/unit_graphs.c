@@ -16,8 +16,9 @@ struct UnitGraphs {
     GraphList graphs[2]; // host, device
     bool is_built[2];
     bool *is_entry;
-    bool *is_in_focus;   // NULL when all are
-    bool *is_named_here; // by the unit's own code, rather than by code that was linked in
+    bool *is_in_focus;    // NULL when all are
+    bool *leads_to_focus; // by a call or a launch
+    bool *is_named_here;  // by the unit's own code, rather than by code that was linked in
     const Graph **kernel_graphs;
     CheckLog log;
 };
@@ -120,6 +121,13 @@ void unit_graphs_focus(UnitGraphs *unit, bool (*is_of_interest)(const void *, Lo
             if (instruction->function && instruction->function->is_kernel &&
                 is_of_interest(context, (*function)->location))
                 unit->is_in_focus[instruction->function->index] = true;
+    unit->leads_to_focus =
+        arena_copy(unit->arena, unit->is_in_focus, unit->module->functions.count * sizeof(bool));
+    FOR_EACH (function, unit->module->functions)
+        FOR_EACH (instruction, (*function)->instructions)
+            if (instruction->function && unit->is_in_focus[instruction->function->index])
+                unit->leads_to_focus[(*function)->index] = true;
+    spread_to_callers(unit, unit->leads_to_focus);
 }
 
 // A template is checked through its instantiations when it has any.
@@ -184,6 +192,7 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
             const Function *function = *each;
             bool is_entry = !pass && !on_device && unit->is_entry[function->index];
             if (!is_wanted(unit, function, on_device) || !is_checked_here(unit, function) ||
+                (!on_device && unit->leads_to_focus && !unit->leads_to_focus[function->index]) ||
                 (!is_entry &&
                  (is_covered[function->index] || (!pass && is_called(unit, function, on_device)))))
                 continue;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "frontend/data_tables.h"
 #include "frontend/dialect.h"
 #include "support/text.h"
 
@@ -51,6 +52,7 @@ void source_reset(Arena *arena, Source *source)
         memcpy(source->patched, source->text.bytes, source->text.size);
     dialect_patch(arena, source, &source->tokens.code);
     dialect_patch(arena, source, &source->tokens.directives);
+    data_tables_shorten(arena, source);
 }
 
 Source *sources_add(Sources *sources, const char *path, SourceText text)

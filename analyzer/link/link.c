@@ -8,6 +8,10 @@
 typedef VECTOR(Function *) LinkedFunctions;
 typedef VECTOR(Instruction *) UnboundUses;
 
+typedef struct {
+    Instruction *place, before;
+} ChangedInstruction;
+
 struct Linker {
     Arena *arena;
     Module *module;
@@ -15,6 +19,8 @@ struct Linker {
     Map functions, variables; // by linkage
     Map unbound;              // to UnboundUses, by name
     size_t adopted_count;     // of the module's functions, whose instructions have been gone through
+    size_t own_count;
+    VECTOR(ChangedInstruction) changes;
 };
 
 static bool is_unbound(const Linker *linker, const Instruction *instruction)
@@ -77,7 +83,10 @@ static void adopt_new_functions(Linker *linker)
 Linker *linker_create(Arena *arena, Module *module, const ProjectCalls *project_calls)
 {
     Linker *linker = ARENA_NEW(arena, Linker);
-    *linker = (Linker){.arena = arena, .module = module, .project_calls = project_calls};
+    *linker = (Linker){.arena = arena,
+                       .module = module,
+                       .project_calls = project_calls,
+                       .own_count = module->functions.count};
     FOR_EACH (function, module->functions)
         if ((*function)->linkage)
             map_put_text(arena, &linker->functions, (*function)->linkage, *function);
@@ -85,8 +94,16 @@ Linker *linker_create(Arena *arena, Module *module, const ProjectCalls *project_
     return linker;
 }
 
-static void bind(Instruction *instruction, Function *function)
+void linker_undo(Linker *linker)
 {
+    FOR_EACH (change, linker->changes)
+        *change->place = change->before;
+    linker->module->functions.count = linker->own_count;
+}
+
+static void bind(Linker *linker, Instruction *instruction, Function *function)
+{
+    VECTOR_PUSH(linker->arena, linker->changes, (ChangedInstruction){instruction, *instruction});
     instruction->function = function;
     if (instruction->opcode == CODE_CALL)
         return;
@@ -122,7 +139,7 @@ void linker_import(Linker *linker, const char *name, Module *other)
         Instruction *use = uses->items[i];
         Function *definition = use->function ? NULL : definition_for(use, namesakes);
         if (definition)
-            bind(use, take_function(linker, definition));
+            bind(linker, use, take_function(linker, definition));
         adopt_new_functions(linker);
     }
 }

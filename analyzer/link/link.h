@@ -18,4 +18,7 @@ WantedFunctions linker_wanted(Linker *linker);
 // move, so the other module is good only for more of these calls.
 void linker_import(Linker *linker, const char *name, Module *other);
 
+// Gives the module back as it came, and ends the linker's use.
+void linker_undo(Linker *linker);
+
 #endif

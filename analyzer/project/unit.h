@@ -16,7 +16,7 @@ typedef struct {
     SyncDebugMode sync_debug_mode;
     StringList skipped_rules;
     NameHashes called_elsewhere; // the file's host functions that have callers out of sight
-    LocationList focus;          // the lines whose device code is to be checked; none for all
+    LocationList focus;          // the lines whose code is to be checked; none for all
     bool wants_notes, wants_launches, wants_ir;
 } UnitRequest;
 

@@ -85,7 +85,8 @@ static Record writer_for(const Work *work)
     return writer;
 }
 
-// Before linking, which changes the module.
+// The module must be unlinked. Storing a large one costs a fifth of its parse, so only those are stored that
+// will be needed again.
 static void hand_in_module(Work *work)
 {
     if (!work->own.parsed || work->answer.lowered.length)
@@ -147,7 +148,7 @@ static bool link_round(Work *work, Linker *linker, Lookups *lookups)
         VECTOR_PUSH(work->arena, choices, look_up(work, *function, lookups));
     size_t loaded = work->imports.count, size = work->own.module->functions.count;
     index_choose_imports(work->arena, work->job->path, choices, &work->imports);
-    if (work->imports.count)
+    if (work->imports.count && work->job->is_supporting)
         hand_in_module(work);
     for (; loaded < work->imports.count; loaded++)
         load_import(work, work->imports.items[loaded]);
@@ -166,6 +167,10 @@ static void link_imports(Work *work)
     Lookups lookups = {0};
     for (int round = 0; round < LINK_ROUNDS && link_round(work, linker, &lookups);)
         round++;
+    if (work->answer.missing.count) {
+        linker_undo(linker);
+        hand_in_module(work);
+    }
     work->own.result.lookups = lookups;
     statistics_time(work->arena, &work->own.result.statistics, "link", start);
     if (work->imports.count)

@@ -86,7 +86,7 @@ void find_launches(LaunchAnalysis *analysis)
 }
 
 // A template can have hundreds of launches, which mostly ask what the first did. So they share one allowance
-// for each check, and get little once that is gone.
+// for each check, and once that is gone only each instantiation's first gets a little.
 static void run_within_allowance(LaunchAnalysis *analysis, void (*check)(LaunchAnalysis *), size_t row)
 {
     enum { SHARED_EFFORT = 2000000, EFFORT_PER_BLOCK = 500, LEAST_EFFORT = 50000 };
@@ -94,7 +94,8 @@ static void run_within_allowance(LaunchAnalysis *analysis, void (*check)(LaunchA
     int *spent =
         analysis_mark(analysis, text_format(analysis->scratch, "effort %zu", row), graph->function->location);
     uint64_t left = (uint64_t)(SHARED_EFFORT - *spent), before = solver_effort(analysis->solver);
-    solver_allow(analysis->solver, left ? left + EFFORT_PER_BLOCK * graph->blocks.count : LEAST_EFFORT);
+    uint64_t least = analysis->launch == analysis->kernel->launches.items ? LEAST_EFFORT : 0;
+    solver_allow(analysis->solver, left ? left + EFFORT_PER_BLOCK * graph->blocks.count : least);
     check(analysis);
     uint64_t used = solver_effort(analysis->solver) - before;
     *spent += (int)(used < left ? used : left);

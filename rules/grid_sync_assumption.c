@@ -65,7 +65,7 @@ static void word_missing_order(Arena *arena, Finding *finding, const Conflict *c
 static const char *conflict_replay(Arena *arena, const Conflict *conflict, Location read, Location write)
 {
     ReplaySiteList sites = {0};
-    VECTOR_PUSH(arena, sites, (ReplaySite){"read", read});
+    VECTOR_PUSH(arena, sites, (ReplaySite){conflict->read->kind == EFFECT_STORE ? "store" : "read", read});
     VECTOR_PUSH(arena, sites, (ReplaySite){"write", write});
     if (!location_same_line(read, conflict->read->location))
         VECTOR_PUSH(arena, sites, (ReplaySite){"inner-read", conflict->read->location});
@@ -73,8 +73,7 @@ static const char *conflict_replay(Arena *arena, const Conflict *conflict, Locat
         VECTOR_PUSH(arena, sites, (ReplaySite){"inner-write", conflict->write->location});
     if (conflict->ticket)
         VECTOR_PUSH(arena, sites, (ReplaySite){"ticket", conflict->ticket->location});
-    return kernel_replay(arena, conflict->read->kind == EFFECT_STORE ? "cross-block-store" : "cross-block",
-                         &conflict->witness, sites);
+    return kernel_replay(arena, "cross-block", &conflict->witness, sites);
 }
 
 void check_grid_sync_assumption(RuleContext *context)

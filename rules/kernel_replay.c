@@ -67,7 +67,7 @@ static json_t *describe_launch(const Witness *witness)
     return object;
 }
 
-const char *kernel_replay(Arena *arena, const char *kind, const Witness *witness, ReplaySiteList sites)
+static json_t *describe_witness(const Witness *witness)
 {
     const Function *function = witness->launch->graph->function;
     json_t *replay = json_object();
@@ -94,7 +94,12 @@ const char *kernel_replay(Arena *arena, const char *kind, const Witness *witness
     json_object_set_new(replay, "constants", constants);
     json_object_set_new(replay, "memory", memory);
     json_object_set_new(replay, "threads", threads);
-    return finish_replay(arena, replay, kind, sites);
+    return replay;
+}
+
+const char *kernel_replay(Arena *arena, const char *kind, const Witness *witness, ReplaySiteList sites)
+{
+    return finish_replay(arena, describe_witness(witness), kind, sites);
 }
 
 const char *divergence_replay(Arena *arena, const char *kind, const char *role, const Divergence *divergence)
@@ -119,9 +124,13 @@ const char *site_replay(Arena *arena, const char *kind, const char *role, const 
 }
 
 // Line tables name an access by its own line whether or not its function was inlined.
-const char *race_replay(Arena *arena, const Witness *witness, const Effect *first, const Effect *second)
+const char *race_replay(Arena *arena, const Race *race)
 {
+    const Effect *first = race->later.effect, *second = race->earlier.effect;
+    json_t *replay = describe_witness(&race->witness);
+    if (race->space == SPACE_SHARED || race->space == SPACE_GLOBAL)
+        json_object_set_new(replay, "space", json_string(race->space == SPACE_SHARED ? "shared" : "global"));
     ReplaySite sites[] = {{"access", location_in_frame(first, first->frame)},
                           {"other-access", location_in_frame(second, second->frame)}};
-    return kernel_replay(arena, "race", witness, (ReplaySiteList){sites, COUNT_OF(sites), COUNT_OF(sites)});
+    return finish_replay(arena, replay, "race", (ReplaySiteList){sites, COUNT_OF(sites), COUNT_OF(sites)});
 }

@@ -98,7 +98,7 @@ Finding race_finding(Arena *arena, const char *rule, const Race *race, const cha
     FOR_EACH (other, race->others)
         add_remark(arena, &finding, (*other)->location, false, "this access races across the same place");
     add_witness(arena, &finding, race);
-    finding.replay = race_replay(arena, &race->witness, race->later.effect, race->earlier.effect);
+    finding.replay = race_replay(arena, race);
     return finding;
 }
 

@@ -20,6 +20,7 @@ static const char *const kind_names[] = {
     [FINDING_GRID_DIVERGENCE] = "grid-divergence",
     [FINDING_GRID_SPIN] = "grid-spin",
     [FINDING_RACE] = "race",
+    [FINDING_EARLY_READ] = "early-read",
     [FINDING_BARRIER_MISMATCH] = "barrier-mismatch",
     [FINDING_LAUNCH] = "launch",
     [FINDING_PENDING_COPY] = "pending-copy",
@@ -27,12 +28,6 @@ static const char *const kind_names[] = {
     [FINDING_IMPLICIT_SYNC] = "implicit-sync",
     [FINDING_WRONG_STREAM] = "wrong-stream",
     [FINDING_STREAM_RACE] = "stream-race",
-};
-
-static const char *const kinds_without_probe[][2] = {
-    {"cluster-exit", "a block that exits while its cluster uses its shared memory"},
-    {"cross-block-store", "two blocks' stores to one address"},
-    {"early-read", "a read before the wait for the previous kernel"},
 };
 
 const char *member_text(const json_t *object, const char *name, const char *fallback)
@@ -68,6 +63,7 @@ static void read_sites(Arena *arena, SarifFinding *finding)
         const char *role = member_text(site, "role", "");
         SourceLine line = {member_text(site, "file", ""), (unsigned)member_integer(site, "line")};
         finding->has_ticket |= text_equal(role, "ticket");
+        finding->is_second_store |= text_equal(role, "store");
         finding->uses_source_lane |= text_equal(role, "shuffle");
         if (text_starts_with(role, "inner-"))
             VECTOR_PUSH(arena, finding->inner, line);
@@ -105,9 +101,8 @@ static bool has_needed_sites(const SarifFinding *finding)
 
 static const char *why_unknown(Arena *arena, const char *kind)
 {
-    for (size_t i = 0; i < COUNT_OF(kinds_without_probe); i++)
-        if (text_equal(kind, kinds_without_probe[i][0]))
-            return text_format(arena, "there is no probe for %s", kinds_without_probe[i][1]);
+    if (text_equal(kind, "cluster-exit"))
+        return "there is no probe for a block that exits while its cluster uses its shared memory";
     return text_format(arena, "this tpverify does not know the kind '%s'", kind);
 }
 
@@ -208,14 +203,27 @@ void findings_close(SarifFindings *findings)
     json_decref(findings->sarif);
 }
 
+static const char *other_space(const SarifFinding *finding)
+{
+    const char *space = member_text(finding->replay, "space", "");
+    return text_equal(space, "shared") ? "global" : text_equal(space, "global") ? "shared" : NULL;
+}
+
 void finding_plan(Arena *arena, const SarifFinding *finding, ProbePlan *plan)
 {
     plan->is_everything |= finding->kind == FINDING_LAUNCH;
     if (finding->kind == FINDING_CROSS_BLOCK)
         VECTOR_PUSH(arena, plan->channels,
-                    (Channel){finding->causes, finding->sites, .inner = finding->inner});
+                    (Channel){finding->causes, finding->sites, .inner = finding->inner,
+                              .reads_are_stores = finding->is_second_store});
     if (finding->kind == FINDING_RACE)
-        VECTOR_PUSH(arena, plan->races, (Channel){.writes = finding->causes, .reads = finding->sites});
+        VECTOR_PUSH(arena, plan->races,
+                    (Channel){.writes = finding->causes,
+                              .reads = finding->sites,
+                              .other_space = other_space(finding)});
+    if (finding->kind == FINDING_EARLY_READ)
+        VECTOR_PUSH(arena, plan->races,
+                    (Channel){.writes = finding->sites, .reads = finding->sites, .other_space = "shared"});
     if (finding->kind == FINDING_BARRIER_MISMATCH) {
         plan->limits_waits = true;
         FOR_EACH (line, finding->sites)

@@ -17,6 +17,7 @@ typedef enum {
     FINDING_GRID_DIVERGENCE,
     FINDING_GRID_SPIN,
     FINDING_RACE,
+    FINDING_EARLY_READ,
     FINDING_BARRIER_MISMATCH,
     FINDING_LAUNCH, // no finding, but a launch to run as a control
     FINDING_PENDING_COPY,
@@ -34,7 +35,8 @@ typedef struct {
     LineList causes; // the write, the copy, the other access or the earlier work
     LineList inner;  // those of both that lie in a helper which the others call
     bool has_ticket, is_release, uses_source_lane;
-    bool is_work; // its site queues work on a stream
+    bool is_second_store; // its site is no read, but a store that another block's may undo
+    bool is_work;         // its site queues work on a stream
     GpuVerdict verdict;
 } SarifFinding;
 

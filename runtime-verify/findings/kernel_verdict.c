@@ -22,8 +22,8 @@ static const struct {
 } subjects[] = {
     [FINDING_BARRIER] = {1 << SITE_BARRIER, "barrier of the whole block", "always with the whole block"},
     [FINDING_WARP] = {1 << SITE_WARP, "warp intrinsic", "always with the lanes that the mask named"},
-    [FINDING_CROSS_BLOCK] = {1 << SITE_READ, "load of global memory",
-                             "and none read what another block wrote"},
+    [FINDING_CROSS_BLOCK] = {1 << SITE_READ, "such access to global memory",
+                             "and none touched what another block wrote"},
     [FINDING_GRID_LAUNCH] = {1 << SITE_TRAP | 1 << SITE_BARRIER, "grid.sync()",
                              "and the launch did not fail"},
     [FINDING_GRID_DIVERGENCE] = {1 << SITE_BARRIER | 1 << SITE_SPIN, "grid.sync()",
@@ -139,9 +139,10 @@ static GpuVerdict access_evidence(const Judge *judge, const ProbeSite *site, con
         return (GpuVerdict){0};
     GpuVerdict verdict =
         VERDICT(judge->arena, VERDICT_CONFIRMED,
-                "block %u wrote address 0x%llx at %s, and block %u read it at %s in the same launch%s%s%s",
+                "block %u wrote address 0x%llx at %s, and block %u %s it at %s in the same launch%s%s%s",
                 fault->other, (unsigned long long)fault->address, site_name(judge, write), fault->block,
-                site_name(judge, site), finding->has_ticket && !judge->fences ? "; no fence ran" : "",
+                finding->is_second_store ? "wrote" : "read", site_name(judge, site),
+                finding->has_ticket && !judge->fences ? "; no fence ran" : "",
                 note_on_moved_site(judge->arena, finding, site, &finding->sites),
                 note_on_moved_site(judge->arena, finding, write, &finding->causes));
     verdict_count(&verdict, "writer", fault->other);
@@ -229,6 +230,8 @@ GpuVerdict kernel_verdict(Arena *arena, const SarifFinding *finding, const Recor
 {
     if (finding->kind == FINDING_RACE)
         return race_verdict(arena, finding, records);
+    if (finding->kind == FINDING_EARLY_READ)
+        return early_read_verdict(arena, finding, records);
     if (finding->kind == FINDING_BARRIER_MISMATCH)
         return mismatch_verdict(arena, finding, records);
     Judge judge = {.arena = arena, .finding = finding, .records = records};

@@ -94,6 +94,40 @@ GpuVerdict race_verdict(Arena *arena, const SarifFinding *finding, const Records
     return verdict;
 }
 
+// One thread's wait serves those that meet it at a barrier, so any wait of the block counts.
+GpuVerdict early_read_verdict(Arena *arena, const SarifFinding *finding, const Records *records)
+{
+    const char *place = name_of_line(arena, finding, finding->sites.items[0]);
+    unsigned char *is_flagged = arena_allocate(arena, records->sites.count + 1);
+    if (!mark_side(&records->sites, &finding->sites, 1, is_flagged))
+        return VERDICT(arena, VERDICT_NOT_RUN, "%s yields no load of global memory in the PTX", place);
+    Map waited = {0};
+    uint64_t reads = 0;
+    for (const TraceEvent *event = records->events; event < records->events + records->event_count; event++) {
+        if (event->site >= records->sites.count)
+            continue;
+        TraceAction action = records->sites.items[event->site].action;
+        unsigned block[] = {event->launch, event->thread / BLOCK_THREAD_LIMIT};
+        if (action == TRACE_DEPENDENCY_WAIT)
+            map_put(arena, &waited, block, sizeof block, arena);
+        if (!is_flagged[event->site] || action == TRACE_WRITE)
+            continue;
+        if (!map_get(&waited, block, sizeof block))
+            return VERDICT(
+                arena, VERDICT_CONFIRMED,
+                "thread %u of %s read global memory at %s before any thread of its block had waited "
+                "for the kernel before",
+                rank_of(event), block_of(event), place);
+        reads++;
+    }
+    GpuVerdict verdict =
+        reads ? VERDICT(arena, VERDICT_NOT_REPRODUCED, "threads made %s at %s, all after a dependency wait",
+                        verdict_quantity(arena, reads, "read", "reads"), place)
+              : VERDICT(arena, VERDICT_NOT_REPRODUCED, "no traced thread came to %s", place);
+    verdict_count(&verdict, "arrivals", reads);
+    return verdict;
+}
+
 static bool is_counted(const ProbeSite *site)
 {
     return site->kind == SITE_NAMED_BARRIER || site->kind == SITE_MBARRIER_WAIT ||

@@ -1,4 +1,5 @@
-// Judges the findings that a trace speaks to: races within a block, and barriers with the wrong count.
+// Judges the findings that a trace speaks to: races within a block, early reads, and barriers with the wrong
+// count.
 #ifndef TPVERIFY_FINDINGS_TRACE_VERDICT_H
 #define TPVERIFY_FINDINGS_TRACE_VERDICT_H
 
@@ -6,6 +7,7 @@
 #include "runtime-verify/ptx/records.h"
 
 GpuVerdict race_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
+GpuVerdict early_read_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
 GpuVerdict mismatch_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
 
 #endif

@@ -211,6 +211,14 @@ static void close_copies(size_t index, const DriverCall *call)
     tracker->copies.count = kept;
 }
 
+// An asynchronous copy is only flagged for its pageable memory. One between two made-up, managed buffers
+// blocks too.
+static bool is_meant_not_to_wait(const DriverCall *call)
+{
+    return call->kind == CALL_COPY && strstr(call->name, "Async") && call->target_kind != MEMORY_PAGEABLE &&
+           call->source_kind != MEMORY_PAGEABLE;
+}
+
 static void judge_call(HostEvidence *seen, const WatchedCall *current, double end, bool has_waited)
 {
     const DriverCall *call = &current->call;
@@ -220,7 +228,7 @@ static void judge_call(HostEvidence *seen, const WatchedCall *current, double en
         seen->broke_capture = streams_capture_status() == CU_STREAM_CAPTURE_STATUS_INVALIDATED ||
                               call->result == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED ||
                               call->result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
-    else if (has_waited)
+    else if (has_waited && !is_meant_not_to_wait(call))
         seen->waited_milliseconds = (unsigned)((end - current->start) * 1e3) + 1;
     else if (is_legacy_work && current->held_until && current->held_blocking_stream)
         seen->held_back = streams_idle_one_waits(current->held_until - HOLD_MILLISECONDS / 2e3);

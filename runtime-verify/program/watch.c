@@ -77,7 +77,8 @@ static int await_program(pid_t process, const WatchedProgram *program)
 static GpuVerdict judge_kernel(Arena *arena, const SarifFinding *finding, const RecordsList *modules)
 {
     bool needs_findings = finding->kind == FINDING_CROSS_BLOCK || finding->kind == FINDING_GRID_SPIN ||
-                          finding->kind == FINDING_RACE || finding->kind == FINDING_BARRIER_MISMATCH;
+                          finding->kind == FINDING_RACE || finding->kind == FINDING_EARLY_READ ||
+                          finding->kind == FINDING_BARRIER_MISMATCH;
     GpuVerdict verdict =
         VERDICT(arena, VERDICT_NOT_RUN,
                 "the program launched nothing with a probe at this line; build it with 'tpverify %snvcc'",

@@ -66,8 +66,9 @@ static bool is_at(const ProbeSite *site, const LineList *lines, const LineList *
     return false;
 }
 
-static bool writes_global(const ProbeSite *site)
+static bool writes_global(const Channel *channel, const ProbeSite *site)
 {
+    (void)channel;
     return site->is_global && !ptx_is_load(site->statement->opcode);
 }
 
@@ -77,18 +78,25 @@ static bool reads_global(const ProbeSite *site)
     return site->is_global && (ptx_is_load(opcode) || ptx_opcode_is(opcode, "atom"));
 }
 
-static bool is_traced_access(const ProbeSite *site)
+static bool meets_writes(const Channel *channel, const ProbeSite *site)
 {
-    return site->size > 0;
+    return channel->reads_are_stores ? writes_global(channel, site) : reads_global(site);
 }
 
-typedef bool SiteTest(const ProbeSite *site);
+// A copy names both spaces.
+static bool is_traced_access(const Channel *race, const ProbeSite *site)
+{
+    return site->size > 0 && (site->action == TRACE_COPY || !race->other_space ||
+                              !ptx_opcode_has(site->statement->opcode, race->other_space));
+}
 
-static bool any_is_at(const ProbeSiteList *candidates, SiteTest *test, const LineList *lines,
-                      const LineList *inner)
+typedef bool SiteTest(const Channel *channel, const ProbeSite *site);
+
+static bool any_is_at(const ProbeSiteList *candidates, const Channel *channel, SiteTest *test,
+                      const LineList *lines)
 {
     FOR_EACH (site, *candidates)
-        if (test(site) && is_at(site, lines, inner))
+        if (test(channel, site) && is_at(site, lines, &channel->inner))
             return true;
     return false;
 }
@@ -97,8 +105,8 @@ static bool any_is_at(const ProbeSiteList *candidates, SiteTest *test, const Lin
 // with none, every access stands in for it, and the addresses tell which it was.
 static Channel widen(const ProbeSiteList *candidates, Channel channel, SiteTest *writes, SiteTest *reads)
 {
-    bool has_write = any_is_at(candidates, writes, &channel.writes, &channel.inner);
-    bool has_read = any_is_at(candidates, reads, &channel.reads, &channel.inner);
+    bool has_write = any_is_at(candidates, &channel, writes, &channel.writes);
+    bool has_read = any_is_at(candidates, &channel, reads, &channel.reads);
     channel.takes_any_write = has_read && !has_write;
     channel.takes_any_read = has_write && !has_read;
     return channel;
@@ -114,11 +122,11 @@ static void add_accesses(Arena *arena, const ProbePlan *plan, ProbeSiteList *sit
         add_site(arena, sites, site, ptx_is_load(opcode) ? SITE_READ : SITE_WRITE, 0);
     for (size_t i = 0; i < plan->channels.count; i++) {
         const Channel *channel = &plan->channels.items[i];
-        bool writes = writes_global(&site) &&
+        bool writes = writes_global(channel, &site) &&
                       (channel->takes_any_write || is_at(&site, &channel->writes, &channel->inner));
         site.stands_in = writes ? channel->takes_any_write : channel->takes_any_read;
-        if (writes ||
-            (reads_global(&site) && (site.stands_in || is_at(&site, &channel->reads, &channel->inner))))
+        if (writes || (meets_writes(channel, &site) &&
+                       (site.stands_in || is_at(&site, &channel->reads, &channel->inner))))
             add_site(arena, sites, site, writes ? SITE_WRITE : SITE_READ, i + 1);
     }
 }
@@ -126,7 +134,7 @@ static void add_accesses(Arena *arena, const ProbePlan *plan, ProbeSiteList *sit
 static bool is_in_race(const ProbePlan *plan, const ProbeSite *site, bool or_stands_in)
 {
     FOR_EACH (race, plan->races)
-        if (site->size &&
+        if (is_traced_access(race, site) &&
             (lines_find(&site->frames, &race->writes) || lines_find(&site->frames, &race->reads) ||
              (or_stands_in && (race->takes_any_write || race->takes_any_read))))
             return true;
@@ -155,8 +163,8 @@ static void add_probes(Arena *arena, const PtxModule *module, const ProbePlan *p
 
 static bool may_synchronize(const char *opcode)
 {
-    static const char *const names[] = {"bar",  "barrier", "mbarrier", "cp",    "shfl",
-                                        "vote", "match",   "redux",    "elect", "trap"};
+    static const char *const names[] = {"bar",   "barrier", "mbarrier", "cp",   "shfl",          "vote",
+                                        "match", "redux",   "elect",    "trap", "griddepcontrol"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (ptx_opcode_is(opcode, names[i]))
             return true;
@@ -233,7 +241,7 @@ ProbeSiteList sites_find(Arena *arena, const PtxModule *module, const ProbePlan 
     memset(&widened.channels, 0, sizeof widened.channels);
     memset(&widened.races, 0, sizeof widened.races);
     FOR_EACH (channel, plan->channels)
-        VECTOR_PUSH(arena, widened.channels, widen(&candidates, *channel, writes_global, reads_global));
+        VECTOR_PUSH(arena, widened.channels, widen(&candidates, *channel, writes_global, meets_writes));
     FOR_EACH (race, plan->races)
         VECTOR_PUSH(arena, widened.races, widen(&candidates, *race, is_traced_access, is_traced_access));
     Map traced = find_traced_kernels(arena, plan, &candidates);

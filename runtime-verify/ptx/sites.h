@@ -30,6 +30,7 @@ typedef enum {
     TRACE_WARP_BARRIER,
     TRACE_RELEASE,
     TRACE_ACQUIRE,
+    TRACE_DEPENDENCY_WAIT,
     // The rest are uses of a barrier that has a count.
     TRACE_NAMED_SYNC,
     TRACE_NAMED_ARRIVE,
@@ -57,6 +58,8 @@ typedef VECTOR(ProbeSite) ProbeSiteList;
 typedef struct {
     LineList writes, reads;
     LineList inner; // those of the above that lie in a helper, and count only where it was not inlined
+    const char *other_space; // "shared" or "global", where a race's accesses are known not to be; or NULL
+    bool reads_are_stores;   // the two sides of a conflict between blocks both store
     bool takes_any_write, takes_any_read; // set for a module that has none at those lines
 } Channel;
 

@@ -59,6 +59,7 @@ void traced_orderings(Arena *arena, ProbeSite site, bool has_fence, ProbeSiteLis
                 {"cp.async.wait_all", TRACE_COPY_WAIT, false},
                 {"cp.async.wait_group", TRACE_COPY_WAIT, true},
                 {"cp.async.mbarrier.arrive", TRACE_COPY_ARRIVE, true},
+                {"griddepcontrol.wait", TRACE_DEPENDENCY_WAIT, false},
                 {"mbarrier.init", TRACE_MBARRIER_INIT, true},
                 {"mbarrier.arrive", TRACE_MBARRIER_ARRIVE, true},
                 {"mbarrier.arrive_drop", TRACE_MBARRIER_ARRIVE, true}};

@@ -106,7 +106,7 @@ static const struct {
     const char *verdict;
 } counts[] = {
     {TRACE_MBARRIER_ARRIVE, {INIT(64), BARRIER, ARRIVE(0, 63), ARRIVE(0, 63)}, "128 times, and no count was wrong"},
-    {TRACE_MBARRIER_ARRIVE, {INIT(32), BARRIER, ARRIVE(0, 63)}, "confirmed: the barrier at line 15 expects 32 arrivals, and 64 came"},
+    {TRACE_MBARRIER_ARRIVE, {INIT(32), BARRIER, ARRIVE(0, 63)}, "confirmed: the barrier at line 16 expects 32 arrivals, and 64 came"},
     {TRACE_MBARRIER_ARRIVE, {INIT(32), BARRIER, ARRIVE(0, 31), BARRIER, ARRIVE(32, 63)}, "not-reproduced"},
     {TRACE_MBARRIER_ARRIVE, {INIT(96), BARRIER, ARRIVE(0, 63)}, "not-reproduced"},
     {TRACE_MBARRIER_ARRIVE, {INIT(64), ARRIVE(0, 63)}, "with no barrier since thread 0 initialized it"},
@@ -137,6 +137,16 @@ START_TEST(a_moved_access_is_found_by_its_address)
     TraceEvents events = events_of((TraceStep[]){WRITE(0), READ(40)}, 2);
     ASSERT_HAS(judge(events, FINDING_RACE, 99, LINE_OF(TRACE_WRITE)), "nvcc left no such access at line 99");
     ASSERT_HAS(judge(events, FINDING_RACE, 99, 98), "not-run");
+}
+END_TEST
+
+START_TEST(a_read_is_early_until_its_block_has_waited)
+{
+    TraceStep wait = {0, 0, TRACE_DEPENDENCY_WAIT, OBJECT, 0};
+    ASSERT_HAS(judge(events_of((TraceStep[]){READ(40), wait}, 2), FINDING_EARLY_READ, LINE_OF(TRACE_READ), 0),
+               "confirmed: thread 40 of block 0 read global memory at line 1 before");
+    ASSERT_HAS(judge(events_of((TraceStep[]){wait, READ(40)}, 2), FINDING_EARLY_READ, LINE_OF(TRACE_READ), 0),
+               "not-reproduced: threads made 1 read at line 1, all after");
 }
 END_TEST
 
@@ -229,6 +239,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_what_orders_two_threads_hides_their_race, 0, COUNT_OF(races));
     tcase_add_loop_test(tests, arrivals_are_counted, 0, COUNT_OF(counts));
     tcase_add_test(tests, a_moved_access_is_found_by_its_address);
+    tcase_add_test(tests, a_read_is_early_until_its_block_has_waited);
     tcase_add_test(tests, two_launches_of_a_graph_do_not_race);
     tcase_add_test(tests, the_verdict_does_not_depend_on_the_schedule);
 }

@@ -27,8 +27,17 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 SKIPPED = 77
 ALL_FOLDERS = ("core", "device", "host", "races", "streams")
+RACE_FOLDERS = ("races/missing-barrier", "races/unsynced-device-copy", "races/early-dependent-read")
 # The fix of any other kind moves or removes the very statement.
-TWIN_KINDS = {"race", "pending-copy", "pageable-copy", "implicit-sync", "wrong-stream", "stream-race"}
+TWIN_KINDS = {
+    "race",
+    "early-read",
+    "pending-copy",
+    "pageable-copy",
+    "implicit-sync",
+    "wrong-stream",
+    "stream-race",
+}
 SECONDS = 300
 
 Json = dict[str, Any]
@@ -303,7 +312,7 @@ def prepare(setup: Setup) -> bool:
 
 SUITES: dict[str, Callable[[Setup], bool]] = {
     "kernels": lambda setup: confirms_share(setup, 0.9, "core", "device"),
-    "races": lambda setup: confirms_share(setup, 0.9, "races/missing-barrier", "races/unsynced-device-copy"),
+    "races": lambda setup: confirms_share(setup, 0.9, *RACE_FOLDERS),
     "host": lambda setup: confirms_share(setup, 0.8, "host"),
     "streams": lambda setup: confirms_share(setup, 0.5, "streams"),
     "counts": suite_counts,

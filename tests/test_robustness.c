@@ -160,6 +160,23 @@ START_TEST(a_blow_up_or_a_hang_costs_one_file)
 }
 END_TEST
 
+START_TEST(a_long_table_of_floats_moves_nothing_and_keeps_its_length)
+{
+    Text items = {.arena = test_arena()};
+    for (int i = 0; i < 3000; i++)
+        text_append(&items, "-%d.5f, ", i);
+    put_file("a.cu", text_format(test_arena(),
+                                 "const float sized[3001] = {%s1};\nconst float open[] = {%s1};\n"
+                                 "__global__ void k()\n{\n"
+                                 "    if (threadIdx.x < sizeof open / sizeof *open - 2985)\n"
+                                 "        __syncthreads();\n    __syncthreads();\n}\n",
+                                 items.bytes, items.bytes));
+    Run run = run_tpcheck("--no-toolkit a.cu");
+    ASSERT_HAS(run.out, "a.cu:6:9: error");
+    ASSERT_HAS(run.out, "thread 16");
+}
+END_TEST
+
 START_TEST(deep_nesting_does_not_overflow_the_stack)
 {
     Text text = {.arena = test_arena()};
@@ -242,6 +259,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, what_is_no_source_file_is_refused);
     tcase_add_test(tests, a_crash_in_libclang_costs_one_file);
     tcase_add_test(tests, a_blow_up_or_a_hang_costs_one_file);
+    tcase_add_test(tests, a_long_table_of_floats_moves_nothing_and_keeps_its_length);
     tcase_add_test(tests, deep_nesting_does_not_overflow_the_stack);
     tcase_add_test(tests, an_interrupt_leaves_nothing_behind);
     tcase_add_test(tests, a_terminal_gets_progress_and_color);

@@ -73,6 +73,33 @@ START_TEST(a_factor_is_given_a_value_that_the_guards_allow)
 }
 END_TEST
 
+START_TEST(a_spent_solver_still_finds_a_plain_witness_and_invents_none)
+{
+    Search search = new_search();
+    Terms *terms = search.terms;
+    const Term *size = variable(&search, SYMBOL_SIZE, 0, 1, INT32_MAX),
+               *thread = variable(&search, SYMBOL_THREAD, 0, 0, 255),
+               *trip = variable(&search, SYMBOL_TRIP, 0, 0, 100);
+    const Term *place = term_add(terms, term_multiply(terms, size, trip), thread);
+    const Term *loads[2];
+    for (int i = 0; i < 2; i++)
+        loads[i] = term_unknown(terms, (Symbol){SYMBOL_DATA, 0, -9, 9}, i ? &place : &thread, 1);
+    const Term *differ = term_less(terms, loads[0], loads[1]);
+    solver_allow(search.solver, 0);
+    const Term *goal =
+        term_and(terms, differ, term_equals(terms, term_modulo(terms, place, term_constant(terms, 7)), 3));
+    Found found = search_solve(&search, goal);
+    ck_assert_int_eq(found.answer, ANSWER_YES);
+    ck_assert(found.formula->is_linear);
+    ck_assert(model_evaluate(&(Evaluation){.arena = test_arena(), .model = found.model}, goal));
+    // On the first trip both load from one address.
+    ck_assert_int_eq(search_solve(&search, term_and(terms, differ, term_equals(terms, trip, 0))).answer,
+                     ANSWER_UNDECIDED);
+    ck_assert_uint_eq(solver_query_count(search.solver), 0);
+    solver_destroy(search.solver);
+}
+END_TEST
+
 START_TEST(a_repeated_query_is_answered_from_memory)
 {
     Search search = new_search();
@@ -87,5 +114,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, polynomials_have_one_form);
     tcase_add_loop_test(tests, operators_agree_with_c, 0, 6);
     tcase_add_test(tests, a_factor_is_given_a_value_that_the_guards_allow);
+    tcase_add_test(tests, a_spent_solver_still_finds_a_plain_witness_and_invents_none);
     tcase_add_test(tests, a_repeated_query_is_answered_from_memory);
 }

@@ -4,7 +4,7 @@
 #include "analysis/kernel/launch_analysis.h"
 #include "support/text.h"
 
-enum { MOST_SITES_TRIED = 24, MOST_CAUSES = 32, REPEATS_TRIED = 2 };
+enum { MOST_SITES_TRIED = 24, MOST_RETURNS = 32, MOST_CAUSES = 128, REPEATS_TRIED = 2 };
 
 // Orders outcomes, so that an inner branch is only reported when it is worse than the one around it.
 typedef enum {
@@ -27,6 +27,7 @@ typedef struct {
     LaunchAnalysis *analysis;
     SiteState *sites; // by Effect.id
     int cause_count;  // of the branches that were shown to part the threads before a barrier
+    int return_count; // of those among them that only send threads out of the kernel
 } DivergenceSearch;
 
 static bool is_shared_load(const Value *value)
@@ -201,9 +202,9 @@ static bool examine_side(DivergenceSearch *search, const Block *cause, int side,
             cover(search, sites, scope, *marks.severity);
             return true;
         }
-        if (search->cause_count >= MOST_CAUSES) {
+        if (search->cause_count >= MOST_CAUSES || search->return_count >= MOST_RETURNS) {
             doubt_rest(search, sites, arrival, OUTCOME_CUT_SHORT,
-                       "the threads part at more than 32 branches before it");
+                       "the threads part at too many branches before it");
             return true;
         }
         Split split = split_at(analysis, analysis_encoder(analysis, scope > SCOPE_BLOCK), cause, side,
@@ -227,6 +228,7 @@ static bool examine_side(DivergenceSearch *search, const Block *cause, int side,
         // Threads that return harmlessly miss every later barrier just as harmlessly.
         bool returns = scope != SCOPE_WARP && scope != SCOPE_GRID && divergence.skip == SKIP_RETURNS;
         search->cause_count += matters || returns;
+        search->return_count += returns;
         if (!matters && !returns)
             continue;
         Severity level = matters ? severity(&divergence) : SEVERITY_NONE;
@@ -246,8 +248,9 @@ void find_divergences(LaunchAnalysis *analysis)
     Dependence relevant = 0;
     FOR_EACH (sync, analysis->kernel->syncs)
         relevant |= needs_group(*sync) ? group_dependence(sync_group(*sync)) : 0;
-    DivergenceSearch search = {analysis,
-                               ARENA_ARRAY(analysis->scratch, SiteState, (size_t)graph->effect_count), 0};
+    DivergenceSearch search = {.analysis = analysis,
+                               .sites =
+                                   ARENA_ARRAY(analysis->scratch, SiteState, (size_t)graph->effect_count)};
     FOR_EACH (each, graph->blocks) {
         const Block *cause = *each;
         if (cause->ending != END_BRANCH ||

@@ -58,8 +58,12 @@ static bool find_elsewhere(LaunchAnalysis *analysis, Split *split, Divergence *d
     FOR_EACH (arrival, ahead) {
         bool is_tried = arrival != ahead.items && arrival[-1].effect->block == arrival->effect->block &&
                         arrival[-1].around == arrival->around;
-        if (is_tried ||
-            try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence)) == ANSWER_NO)
+        SolverAnswer waits_there =
+            is_tried ? ANSWER_NO
+                     : try_goal(split, found, split_reaches(split, THREAD_SECOND, *arrival, divergence));
+        if (waits_there == ANSWER_UNDECIDED)
+            divergence->doubt = "the solver gave up";
+        if (waits_there != ANSWER_YES)
             continue;
         ArrivalList own = arrivals_after(analysis->scratch, split->cause, split->side, true, waits, SIZE_MAX);
         ArrivalList other =

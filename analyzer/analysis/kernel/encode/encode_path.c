@@ -85,8 +85,10 @@ const Term *encode_trip(Encoder *encoder, const Moment *moment)
     const Term *last = encode_unknown(encoder, moment->outer, symbol, dependence);
     *known = (void *)last;
     const Term *leaves = term_not(encoder->terms, encode_continues(encoder, moment));
-    VECTOR_PUSH(encoder->arena, encoder->facts,
-                term_and(encoder->terms, lasts_until(encoder, moment, last), leaves));
+    const Term *fact = term_and(encoder->terms, lasts_until(encoder, moment, last), leaves);
+    VECTOR_PUSH(encoder->arena, encoder->facts, fact);
+    if (last->kind == TERM_UNKNOWN)
+        *map_pair_slot(encoder->arena, &encoder->defined, fact, NULL) = (void *)last;
     return last;
 }
 

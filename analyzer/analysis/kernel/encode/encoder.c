@@ -173,9 +173,27 @@ TermList encode_host_guards(Encoder *encoder)
     return guards;
 }
 
-static void add_guards(Encoder *encoder)
+// An assertion about the whole launch, as a static one is, holds whichever thread comes to it and on
+// whichever trip.
+static void add_assumption(Encoder *encoder, const Effect *assumption, ThreadName thread)
 {
     Terms *terms = encoder->terms;
+    const Moment *moment = moment_anywhere_in(encoder, encoder->roots[thread], assumption->block->loop, NULL);
+    const Term *holds = encode_condition(encoder, moment, assumption->operands[0]);
+    bool is_about_launch = holds->kind != TERM_BOOLEAN && term_is_setting(holds);
+    if (is_about_launch && thread != THREAD_FIRST)
+        return;
+    const Term *applies =
+        is_about_launch ? term_boolean(terms, true) : encode_reach(encoder, moment, assumption->block);
+    for (const Block *block = assumption->block; is_about_launch && block; block = block->dominator) {
+        const Term *step = encode_step(encoder, moment, block);
+        applies = term_is_setting(step) ? term_and(terms, applies, step) : applies;
+    }
+    add_fact(encoder, term_or(terms, term_not(terms, applies), holds));
+}
+
+static void add_guards(Encoder *encoder)
+{
     const Launch *launch = encoder->launch;
     encoder->has_guards = true;
     TermList guards = encode_host_guards(encoder);
@@ -184,18 +202,16 @@ static void add_guards(Encoder *encoder)
     FOR_EACH (each, launch->graph->blocks)
         FOR_EACH (effect, (*each)->effects)
             for (ThreadName thread = THREAD_FIRST; is_trusted_assumption(*effect) && thread <= THREAD_SECOND;
-                 thread++) {
-                const Moment *moment =
-                    moment_anywhere_in(encoder, encoder->roots[thread], (*each)->loop, NULL);
-                const Term *holds = encode_condition(encoder, moment, (*effect)->operands[0]);
-                add_fact(encoder,
-                         term_or(terms, term_not(terms, encode_reach(encoder, moment, *each)), holds));
-            }
+                 thread++)
+                add_assumption(encoder, *effect, thread);
 }
 
 // The indices are in nearly every fact, so sharing only those does not make one matter.
 static bool bears_on(Encoder *encoder, const Term *fact, const Map *used)
 {
+    const Term *defined = map_get_pair(&encoder->defined, fact, NULL);
+    if (defined)
+        return map_get_pair(used, defined, NULL);
     void **known = map_pair_slot(encoder->arena, &encoder->properties, fact, encoder);
     if (!*known) {
         *known = ARENA_NEW(encoder->arena, TermList);

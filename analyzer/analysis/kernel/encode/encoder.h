@@ -39,6 +39,7 @@ typedef struct {
     const Term *block_size[3], *grid_size[3], *thread_index[2][3], *block_index[2][3];
     const Term *shape; // the ranges of all those
     TermList facts;    // each holds, and joins a query that shares an unknown with it
+    Map defined;       // by a fact that only defines an unknown, that one; it joins the queries that use it
     bool has_guards;   // the host's guards and the kernel's assertions are among the facts
     VECTOR(EncodedLoad) loads;
     TermList open_constants; // template parameters, and constants from missing headers

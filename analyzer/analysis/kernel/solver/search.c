@@ -85,9 +85,19 @@ static const Term *with_small_values(const Search *search, const Term *formula)
     return formula;
 }
 
+static Found unanswered(const Search *search, Attempt attempt)
+{
+    Found found = {.answer = ANSWER_UNDECIDED,
+                   .formula = term_and(search->terms, attempt.formula, attempt.record)};
+    FOR_EACH (each, attempt.fixes)
+        *map_pair_slot(search->arena, &found.fixed, each->unknown, NULL) =
+            (void *)term_constant(search->terms, each->value);
+    return found;
+}
+
 static Found check(const Search *search, Attempt attempt)
 {
-    Found found = {.formula = term_and(search->terms, attempt.formula, attempt.record)};
+    Found found = unanswered(search, attempt);
     Solution solution = solver_check(search->solver, found.formula);
     if (solution.answer == ANSWER_UNDECIDED && attempt.formula->is_linear) {
         const Term *small = with_small_values(search, found.formula);
@@ -96,9 +106,6 @@ static Found check(const Search *search, Attempt attempt)
     }
     found.answer = solution.answer;
     found.model = solution.model;
-    FOR_EACH (each, attempt.fixes)
-        *map_pair_slot(search->arena, &found.fixed, each->unknown, NULL) =
-            (void *)term_constant(search->terms, each->value);
     return found;
 }
 
@@ -148,6 +155,23 @@ static Found solve_for_shape(const Search *search, Attempt attempt)
     }
     found.answer = is_undecided ? ANSWER_UNDECIDED : ANSWER_NO;
     found.is_exhausted = !is_undecided;
+    return found;
+}
+
+// The factors keep the values that were found, so that what narrows the answer later is linear.
+static Found guess_for_shape(const Search *search, Attempt attempt)
+{
+    const Model *model =
+        solver_guess(search->solver, term_and(search->terms, attempt.formula, attempt.record));
+    Evaluation evaluation = {.arena = search->arena, .model = model};
+    for (const Term *unknown;
+         model && attempt.fixes.count < MOST_FIXES && (unknown = attempt.formula->first_factor);)
+        attempt = fix(search, attempt, unknown, model_evaluate(&evaluation, unknown));
+    Found found = unanswered(search, attempt);
+    if (model && !attempt.formula->first_factor) {
+        found.answer = ANSWER_YES;
+        found.model = model;
+    }
     return found;
 }
 
@@ -221,9 +245,10 @@ Found search_solve(const Search *search, const Term *goal)
     const Term *formula = term_and(search->terms, search->guards, goal);
     Found result = {.answer = ANSWER_NO};
     for (ShapeCursor cursor = {0}; !term_is_false(formula) && next_shape(search, &cursor);) {
-        Found found = solve_for_shape(search, with_shape(search, formula, cursor.shape));
+        Attempt attempt = with_shape(search, formula, cursor.shape);
+        Found found = solve_for_shape(search, attempt);
         if (found.answer != ANSWER_NO)
-            return found;
+            return found.answer == ANSWER_YES ? found : guess_for_shape(search, attempt);
         result.is_exhausted |= found.is_exhausted;
     }
     return result;

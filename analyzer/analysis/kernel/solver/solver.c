@@ -3,21 +3,23 @@
 
 #include <z3.h>
 
+#include "analysis/kernel/solver/climb.h"
 #include "support/text.h"
 
 // Counted in Z3's own steps, so that results repeat from machine to machine.
 enum { EFFORT = 300000, STEPS_PER_TERM = 2, STEPS_PER_TRANSLATION = 10 };
+enum { GUESSING_EFFORT = 60000000 };
 
 struct Solver {
     Arena *arena;
     Z3_context context;
     Z3_sort integer;
     Z3_solver engine;
-    Map answers;
+    Map answers, guesses;
     size_t query_count;
     const Terms *terms;
     unsigned z3_steps; // wraps
-    uint64_t steps, most_effort;
+    uint64_t steps, most_effort, guessing_left;
 };
 
 // One formula's translation. Z3 releases its terms when the query's scope is popped.
@@ -30,7 +32,8 @@ typedef struct {
 
 Solver *solver_create(const Terms *terms)
 {
-    Solver solver = {.arena = terms->arena, .terms = terms, .most_effort = UINT64_MAX};
+    Solver solver = {
+        .arena = terms->arena, .terms = terms, .most_effort = UINT64_MAX, .guessing_left = GUESSING_EFFORT};
     return arena_copy(terms->arena, &solver, sizeof solver);
 }
 
@@ -225,4 +228,14 @@ Solution solver_check(Solver *solver, const Term *formula)
         *known = arena_copy(solver->arena, &solution, sizeof solution);
     }
     return *(Solution *)*known;
+}
+
+const Model *solver_guess(Solver *solver, const Term *formula)
+{
+    void **known = map_pair_slot(solver->arena, &solver->guesses, formula, NULL);
+    if (!*known) {
+        Solution solution = {.model = climb_to_model(solver->arena, formula, &solver->guessing_left)};
+        *known = arena_copy(solver->arena, &solution, sizeof solution);
+    }
+    return ((const Solution *)*known)->model;
 }

@@ -31,4 +31,7 @@ bool solver_is_spent(const Solver *solver);
 // for such a formula a no is certain and a yes is not. Answers are remembered.
 Solution solver_check(Solver *solver, const Term *formula);
 
+// Tries values instead, with an allowance of its own. Returns NULL if none was found.
+const Model *solver_guess(Solver *solver, const Term *formula);
+
 #endif

@@ -76,9 +76,35 @@ static const char *conflict_replay(Arena *arena, const Conflict *conflict, Locat
     return kernel_replay(arena, "cross-block", &conflict->witness, sites);
 }
 
+static Finding word_early_flag(Arena *arena, const EarlyFlag *early)
+{
+    const Witness *witness = &early->witness;
+    Finding finding =
+        kernel_finding(arena, "grid-sync-assumption", LEVEL_WARNING, early->flag, witness->launch);
+    finding.message =
+        text_format(arena, "one block raises this flag while the others may still be writing %s",
+                    early->buffer ? text_format(arena, "'%s'", early->buffer) : "global memory");
+    Location write =
+        location_in_frame(early->write, frame_in_common(early->write->frame, early->flag->frame));
+    add_remark(arena, &finding, write, true, "every block writes here, and nothing waits for them");
+    VECTOR_PUSH(arena, finding.witness, describe_setting(arena, witness, true));
+    VECTOR_PUSH(arena, finding.witness,
+                text_format(arena, "%s can raise it before %s has started",
+                            describe_block(arena, witness, THREAD_FIRST),
+                            describe_block(arena, witness, THREAD_SECOND)));
+    finding.help =
+        "fence the writes and call grid.sync() before the flag, or let the last block to finish raise it";
+    apply_guess(arena, &finding, witness);
+    finding.replay = kernel_replay(arena, "early-flag", witness,
+                                   (ReplaySiteList){&(ReplaySite){"flag", early->flag->location}, 1, 1});
+    return finding;
+}
+
 void check_grid_sync_assumption(RuleContext *context)
 {
     Arena *arena = context->arena;
+    FOR_EACH (early, kernel_facts(context)->early_flags)
+        VECTOR_PUSH(arena, context->findings, word_early_flag(arena, early));
     FOR_EACH (conflict, kernel_facts(context)->conflicts) {
         const Witness *witness = &conflict->witness;
         Level level =

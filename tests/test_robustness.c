@@ -173,7 +173,7 @@ START_TEST(a_long_table_of_floats_moves_nothing_and_keeps_its_length)
                                  items.bytes, items.bytes));
     Run run = run_tpcheck("--no-toolkit a.cu");
     ASSERT_HAS(run.out, "a.cu:6:9: error");
-    ASSERT_HAS(run.out, "thread 16");
+    ASSERT_HAS(run.out, "threads 0-15 arrive");
 }
 END_TEST
 

@@ -13,6 +13,7 @@ typedef enum { KERNELS_ONLY, FUNCTIONS_TOO } CheckSubjects; // the functions are
     CHECK(callers_outside_mask, SiteProblem, KERNELS_ONLY, "divergent-warp-sync")                            \
     CHECK(absent_sources, AbsentSource, KERNELS_ONLY, "divergent-warp-sync")                                 \
     CHECK(conflicts, Conflict, KERNELS_ONLY, "grid-sync-assumption")                                         \
+    CHECK(early_flags, EarlyFlag, KERNELS_ONLY, "grid-sync-assumption")                                      \
     CHECK(ordinary_launches, SiteProblem, KERNELS_ONLY, "unsafe-grid-barrier")                               \
     CHECK(spin_waits, SiteProblem, KERNELS_ONLY, "unsafe-grid-barrier")                                      \
     CHECK(races, Race, FUNCTIONS_TOO, "missing-barrier unsynced-device-copy")                                \

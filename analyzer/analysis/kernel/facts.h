@@ -58,6 +58,14 @@ typedef struct {
     Witness witness;    // the first thread writes
 } Conflict;
 
+// One block tells the host, a peer or another kernel that data is ready, while other blocks may still write
+// it.
+typedef struct {
+    const Effect *flag, *write;
+    const char *buffer; // NULL when it has no name
+    Witness witness;    // the first thread raises the flag, and the second writes
+} EarlyFlag;
+
 #define CHECK_QUESTION(name, type, subjects, rules) bool name;
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define CHECK_RESULTS(name, type, subjects, rules) VECTOR(type) name;

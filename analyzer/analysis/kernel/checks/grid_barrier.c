@@ -46,8 +46,27 @@ static bool can_give_up(const Graph *graph, const Loop *loop)
     return false;
 }
 
-// Waits for one's turn, or for the block before, get along with any number of
-// blocks.
+static bool is_atomic_result(const Value *value)
+{
+    return value->operation == OP_RESULT && value->effect->kind == EFFECT_ATOMIC;
+}
+
+// One block alone holds a given ticket, and it keeps no other from starting.
+static bool is_for_one_ticket(const Block *block)
+{
+    for (; block; block = block->dominator) {
+        const Block *above = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+        const Value *test = above && above->ending == END_BRANCH ? above->condition : NULL;
+        if (test && above->successors[0] != block)
+            test = test->operation == OP_NOT ? test->operands[0] : NULL;
+        if (test && test->operation == OP_EQUAL &&
+            (is_atomic_result(test->operands[0]) || is_atomic_result(test->operands[1])))
+            return true;
+    }
+    return false;
+}
+
+// Waits for one's turn, or for the block before, get along with any number of blocks.
 static bool waits_for_all(LaunchAnalysis *analysis, const Loop *loop, const Effect *poll)
 {
     const Graph *graph = analysis->launch->graph;
@@ -104,7 +123,7 @@ void find_spin_waits(LaunchAnalysis *analysis)
     }
     SiteProblem problem;
     FOR_EACH (poll, polls)
-        if (is_reached(analysis, *poll, true, &problem)) {
+        if (!is_for_one_ticket((*poll)->block) && is_reached(analysis, *poll, true, &problem)) {
             problem.affected = polls;
             VECTOR_PUSH(analysis->arena, analysis->facts->spin_waits, problem);
             return;

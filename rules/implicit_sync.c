@@ -85,6 +85,8 @@ static void word_pipeline(Arena *arena, Finding *finding, const BlockingCall *ca
                 call->step->waits == WAITS_FOR_NOTHING
                     ? "it waits for every blocking stream, and they all wait for it, so they cannot overlap"
                     : "no more work is queued until it returns, so the streams cannot overlap");
+    if (call->speaks_for_more)
+        VECTOR_PUSH(arena, finding->witness, "the loop's helpers stall it at more places, which are notes");
 }
 
 static void word_element_loop(Arena *arena, Finding *finding, const BlockingCall *call)
@@ -139,7 +141,7 @@ void check_implicit_sync(RuleContext *context)
                         (call.step->action != ACTION_WAIT || call.setting == SETTING_OPERATOR) && !call.copy;
         if (call.setting <= SETTING_OPERATOR && !is_listed && !is_noted)
             continue;
-        Level level = setting_levels[call.setting];
+        Level level = call.is_spoken_for ? LEVEL_NOTE : setting_levels[call.setting];
         if (is_listed && debug_levels[context->sync_debug_mode] > level)
             level = debug_levels[context->sync_debug_mode];
         VECTOR_PUSH(context->arena, context->findings, describe(context->arena, &call, level));

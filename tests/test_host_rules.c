@@ -186,6 +186,17 @@ START_TEST(tells_tpverify_where_to_look)
 }
 END_TEST
 
+START_TEST(a_macro_is_not_quoted_as_the_stream_that_it_names)
+{
+    Run run = check("", "int device(); cudaStream_t stream_of(int);\n"
+                        "#define LAUNCH(kernel, ...) kernel<<<1, 1, 0, stream_of(device())>>>(__VA_ARGS__)\n"
+                        "__global__ void count(int *total) { ++*total; }\n"
+                        "void f(int *total) {\n  cudaMemset(total, 0, 4);\n  LAUNCH(count, total);\n}\n");
+    ASSERT_HAS(run.out, "not on the function's stream");
+    ASSERT_LACKS(run.out, "LAUNCH");
+}
+END_TEST
+
 START_TEST(many_copies_stay_within_the_limits)
 {
     enum { COPIES = 1500 };
@@ -238,5 +249,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_project_can_declare_waits_and_allocators);
     tcase_add_test(tests, a_wait_that_is_only_presumed_fails_strict);
     tcase_add_test(tests, tells_tpverify_where_to_look);
+    tcase_add_test(tests, a_macro_is_not_quoted_as_the_stream_that_it_names);
     tcase_add_test(tests, many_copies_stay_within_the_limits);
 }

@@ -30,7 +30,7 @@ static bool has_anything_at_stake(const ParsedUnit *unit)
 {
     static const char *const signs[] = {"sync",       "Sync",       "Async",    "<<<",
                                         "threadIdx",  "cudaMemcpy", "cudaFree", "__global__",
-                                        "cudaMalloc", "thrust::",   "Tensor"};
+                                        "cudaMalloc", "thrust::",   "Tensor",   "cudaStream"};
     FOR_EACH (source, unit->sources.list)
         for (size_t i = 0; i < COUNT_OF(signs); i++)
             if (memmem((*source)->text.bytes, (*source)->text.size, signs[i], strlen(signs[i])))

@@ -72,12 +72,34 @@ static void search_for_races(HostFacts *facts, HostGraph *host, ProvenanceTable 
     host->effort_left = host->effort_allowed;
 }
 
+// Code that was never meant to overlap waits at dozens of places, and one warning for each helps nobody.
+static void thin_out_stalls(Arena *arena, BlockingCall *calls, size_t count)
+{
+    enum { MOST_IN_HELPERS = 3 };
+    Map warned_of = {0};
+    BlockingCall *last = NULL;
+    for (BlockingCall *call = calls; call < calls + count; call++) {
+        const Effect *effect = call->step->effect;
+        const Loop *loop = call->setting == SETTING_PIPELINE
+                               ? loop_common(effect->block->loop, call->cause->effect->block->loop)
+                               : NULL;
+        if (!loop || effect->frame == loop->header->frame ||
+            map_get_pair(&warned_of, effect->instruction, NULL))
+            continue;
+        call->is_spoken_for = last && warned_of.count == MOST_IN_HELPERS;
+        if (call->is_spoken_for)
+            last->speaks_for_more = true;
+        else
+            *map_pair_slot(arena, &warned_of, effect->instruction, NULL) = last = call;
+    }
+}
+
 static void analyze(HostFacts *facts, const FunctionStreams *streams, UnitStreams *unit)
 {
     HostGraph *host = streams->host;
     ProvenanceTable *provenances = streams->provenances;
     Captures captures = find_captures(host, provenances);
-    size_t first_race = facts->races.count;
+    size_t first_race = facts->races.count, first_call = facts->blocking_calls.count;
     search_for_races(facts, host, provenances, captures);
     const Step **stalls = find_pipeline_stalls(host, provenances);
     find_misplaced_work(facts, streams, unit, captures, stalls, first_race);
@@ -104,6 +126,9 @@ static void analyze(HostFacts *facts, const FunctionStreams *streams, UnitStream
         if (call.setting != SETTING_PLAIN || (!capture && step->waits != WAITS_FOR_NOTHING))
             add_blocking_call(facts, host, call);
     }
+    if (facts->blocking_calls.count > first_call)
+        thin_out_stalls(host->arena, &facts->blocking_calls.items[first_call],
+                        facts->blocking_calls.count - first_call);
     FOR_EACH (step, host->failure_steps)
         if ((*step)->waits != WAITS_FOR_NOTHING)
             add_blocking_call(facts, host, (BlockingCall){.step = *step});

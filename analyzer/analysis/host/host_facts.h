@@ -62,6 +62,8 @@ typedef struct {
     const Step *cause; // work that the loop queues on another stream, or what shows the capture; or NULL
     bool uses_legacy_stream;
     const AsyncCopy *copy; // if it is one
+    // Where a loop's helpers stall it at many places, the first few speak for the rest.
+    bool is_spoken_for, speaks_for_more;
 } BlockingCall;
 
 // Where the stream that a function's work is expected on shows.

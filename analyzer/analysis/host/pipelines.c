@@ -29,6 +29,7 @@ typedef struct {
     int awaited_count;
     const Step *work;
     bool feeds_several, feeds_blocking, switches_device;
+    bool has_work_on_device; // since the last switch
 } Window;
 
 static void find_unrolled_loops(Pipelines *pipelines)
@@ -213,6 +214,7 @@ static void look_back(Pipelines *pipelines, Window *window)
             window->awaited[window->awaited_count++] = stream;
         else if (is_on_own_stream(host, step) && !is_awaited(window, stream))
             note_work(pipelines, window, step, is_earlier_trip);
+        window->has_work_on_device |= window->work && !window->switches_device;
     }
 }
 
@@ -248,8 +250,9 @@ static const Step *stalled_work(Pipelines *pipelines, size_t position, const Loo
     look_back(pipelines, &window);
     if (!window.work || !queues_more(pipelines, &window) || !window.feeds_several)
         return NULL;
-    // Each GPU has a legacy stream of its own, so only waiting for a result holds up the next one.
-    if (window.switches_device && (step->waits == WAITS_FOR_NOTHING || step->direction == HOST_TO_DEVICE))
+    // Each GPU has a legacy stream of its own, so only waiting for a result of this one holds up the next.
+    if (window.switches_device &&
+        (step->waits == WAITS_FOR_NOTHING || step->direction == HOST_TO_DEVICE || !window.has_work_on_device))
         return NULL;
     return step->waits != WAITS_FOR_NOTHING || window.feeds_blocking ? window.work : NULL;
 }

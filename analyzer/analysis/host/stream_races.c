@@ -57,6 +57,19 @@ static bool is_known_stream(RaceSearch *search, const LinearForm *stream)
            (stream && provenance_of(search->provenances, search->host, stream).stream);
 }
 
+// A launcher's caller mostly passes it PyTorch's current stream. One that orders streams knows of two.
+static bool may_be_current_stream(HostGraph *host, const LinearForm *stream, const Step *other)
+{
+    const Atom *atom = stream ? form_atom(stream) : NULL;
+    if (!atom || atom->operation != OP_PARAMETER || other->action != ACTION_TENSOR ||
+        static_stream(host, other) != current_stream_form(host))
+        return false;
+    FOR_EACH (step, host->ordering)
+        if ((*step)->action == ACTION_RECORD || (*step)->action == ACTION_ORDER)
+            return false;
+    return true;
+}
+
 static void note_race(Walk *walk, const Path *path, StreamRace race, bool is_certain)
 {
     RaceSearch *search = walk->context;
@@ -76,6 +89,8 @@ static void note_race(Walk *walk, const Path *path, StreamRace race, bool is_cer
                         form_atom(other)->operation == OP_LOAD;
     bool may_be_one = is_forgotten || (other && !are_distinct_streams(search->provenances, search->host,
                                                                       search->stream, other));
+    may_be_one |= may_be_current_stream(search->host, other, earlier) ||
+                  may_be_current_stream(search->host, search->stream, rival);
     race.certainty = state->is_doubtful || may_be_one ? RACE_POSSIBLE
                      : is_certain                     ? RACE_CERTAIN
                                                       : RACE_LIKELY;

@@ -157,12 +157,9 @@ static bool is_pure(const Call *call, const Callee *callee)
 static void record_sources(Lowering *lowering, const Call *call, Callee *callee)
 {
     int count = callee->is_method ? 0 : clang_Cursor_getNumArguments(call->cursor);
-    for (int i = 0; i < count && (size_t)i < call->arguments.count; i++) {
-        const char *source = cursor_source(lowering, clang_Cursor_getArgument(call->cursor, (unsigned)i));
-        // Within a macro's definition, an argument has the text of the macro's whole use.
-        if (*source != '<' && !text_equal(source, cursor_source(lowering, call->cursor)))
-            callee->passing[i].source = source;
-    }
+    for (int i = 0; i < count && (size_t)i < call->arguments.count; i++)
+        callee->passing[i].source =
+            argument_source(lowering, call->cursor, clang_Cursor_getArgument(call->cursor, (unsigned)i));
 }
 
 // A function that repair invented stands for the project's own code, which may do anything, unless its name

@@ -207,6 +207,23 @@ const char *cursor_source(Lowering *lowering, CXCursor cursor)
     return text_copy_bytes(lowering->arena, text + start, end - start);
 }
 
+static unsigned start_offset(CXCursor cursor)
+{
+    unsigned offset = 0;
+    clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(cursor)), NULL, NULL, NULL, &offset);
+    return offset;
+}
+
+// Within a macro's definition, an argument has the text of the macro's whole use.
+const char *argument_source(Lowering *lowering, CXCursor call, CXCursor argument)
+{
+    const char *source = clang_Cursor_isNull(argument) ? "" : cursor_source(lowering, argument);
+    bool is_written =
+        *source && *source != '<' &&
+        (start_offset(argument) > start_offset(call) || !strstr(source, cursor_source(lowering, call)));
+    return is_written && start_offset(argument) >= start_offset(call) ? source : NULL;
+}
+
 static Location *range_location(Lowering *lowering, CXSourceLocation start, CXSourceLocation end)
 {
     Location *location = ARENA_NEW(lowering->arena, Location);

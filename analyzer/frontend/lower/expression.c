@@ -158,7 +158,14 @@ static Operand lower_unexposed(Lowering *lowering, CXCursor cursor)
     if (operands.count != 1)
         return lower_unknown(lowering, cursor);
     Operand operand = lower_expression(lowering, operands.items[0]);
-    if (layout->kind == LAYOUT_ARRAY || layout == operand.layout)
+    // Reading an `auto *` in a template must not lose what it was found to point to.
+    bool knows_better = lowering->body.scope && layout->scalar.kind == SCALAR_POINTER &&
+                        operand.layout->kind == LAYOUT_SCALAR &&
+                        operand.layout->scalar.kind == SCALAR_POINTER && layout->kind == LAYOUT_SCALAR &&
+                        layout_element(lowering, layout)->is_unknown &&
+                        clang_equalTypes(clang_getUnqualifiedType(clang_getCursorType(operands.items[0])),
+                                         clang_getCursorType(cursor));
+    if (layout->kind == LAYOUT_ARRAY || layout == operand.layout || knows_better)
         return operand;
     return operand_convert(lowering, operand, layout,
                            operand.is_place ? cursor_location(lowering, cursor) : NULL);

@@ -73,9 +73,7 @@ static Register stream_at(Lowering *lowering, const Call *call, int index)
 static const char *argument_text(Lowering *lowering, const Call *call, int index)
 {
     CXCursor cursor = clang_Cursor_getArgument(call->cursor, (unsigned)(index - call->has_object));
-    const char *text =
-        index < call->has_object || clang_Cursor_isNull(cursor) ? "<" : cursor_source(lowering, cursor);
-    return *text == '<' || !*text ? NULL : text;
+    return index < call->has_object ? NULL : argument_source(lowering, call->cursor, cursor);
 }
 
 static void add_stream(Lowering *lowering, HostArguments *arguments, const Call *call, int index)

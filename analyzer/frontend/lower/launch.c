@@ -131,8 +131,7 @@ bool lower_launch_syntax(Lowering *lowering, CXCursor cursor)
     launch.shared_bytes = optional_setting(lowering, configuration, first + 2);
     launch.stream = optional_setting(lowering, configuration, first + 3);
     CXCursor stream = clang_Cursor_getArgument(configuration, first + 3);
-    if (!clang_Cursor_isNull(stream) && !clang_Range_isNull(clang_getCursorExtent(stream)))
-        launch.stream_source = cursor_source(lowering, stream);
+    launch.stream_source = argument_source(lowering, cursor, stream);
     for (size_t i = 2; i < children.count; i++)
         VECTOR_PUSH(lowering->scratch, launch.arguments, lower_expression(lowering, children.items[i]));
     emit_launch(lowering, &launch, cursor_location(lowering, cursor));

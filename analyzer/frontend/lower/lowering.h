@@ -192,6 +192,8 @@ const char *cursor_symbol_name(Lowering *lowering,
                                CXCursor declaration); // after a `?` if repair invented it
 const char *cursor_last_word(Lowering *lowering, CXCursor cursor);
 const char *cursor_source(Lowering *lowering, CXCursor cursor);
+const char *argument_source(Lowering *lowering, CXCursor call,
+                            CXCursor argument); // NULL if it is not written there
 const Location *cursor_location(Lowering *lowering, CXCursor cursor);
 const Location *cursor_name_location(Lowering *lowering, CXCursor cursor);
 const Location *cursor_end_location(Lowering *lowering, CXCursor cursor);

@@ -33,7 +33,7 @@ static bool starts_declaration(const Token *token)
 {
     if (token_is_specifier(token))
         return true;
-    token += token_is(token, "const");
+    token += token_is_any(token, "const volatile");
     if (token_is_type_keyword(token))
         return true;
     if (!token_is_identifier(token))
@@ -142,15 +142,16 @@ static const char *object_text(Usage *usage, const Token *name, const TokenPoint
         (is_launched(usage, name + 1) || strstr(token_text(usage->sources->arena, name), "KERNEL")))
         return " __global__ void";
     // One use as an attribute settles it if no other use is plainly an expression or a type.
+    bool is_attribute = stands_as_attribute(name, name + 1);
     FOR_EACH (use, *uses) {
         const Token *after = *use + 1;
+        is_attribute |=
+            token_looks_like_macro(name) && starts_declaration(after) && stands_as_attribute(*use, after);
         if (!stands_as_attribute(*use, after) && after->kind != TOKEN_END && !token_is(after, "~") &&
             !(token_is_identifier(after) && token_is(after + 1, "(") && !token_is_specifier(*use - 1)))
             return NULL;
     }
-    return stands_as_attribute(name, name + 1)
-               ? attribute_text(usage, token_text(usage->sources->arena, name), uses)
-               : NULL;
+    return is_attribute ? attribute_text(usage, token_text(usage->sources->arena, name), uses) : NULL;
 }
 
 // Whether the name is new here: the statement that follows uses it, and nothing near has declared it.

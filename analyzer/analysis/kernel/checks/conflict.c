@@ -1,4 +1,5 @@
 // Finding global memory that one block writes and another reads with only a block barrier between them.
+#include "analysis/kernel/emulate/slice.h"
 #include "analysis/kernel/encode/address.h"
 #include "analysis/kernel/handshakes.h"
 #include "analysis/kernel/launch_analysis.h"
@@ -265,6 +266,15 @@ static const Term *encode_conflict(ConflictSearch *search, MergedAccess write, M
                     keeps_slices_apart(search->analysis->log, encoder, written, write.effect, goal));
 }
 
+// Stands for the members of a type that is not known, which the address goes through.
+static uintptr_t unknown_members(const Value *address)
+{
+    if (address->operation == OP_ADD)
+        return unknown_members(address->operands[0]) +
+               (is_unknown_member(address->operands[1]) ? (uintptr_t)address->operands[1] : 0);
+    return 0;
+}
+
 static bool is_over_limit(const ConflictSearch *search)
 {
     return search->queries > MOST_QUERIES || search->pairs > MOST_PAIRS;
@@ -280,7 +290,8 @@ static bool find_write(ConflictSearch *search, MergedAccessList writes, MergedAc
         if (is_over_limit(search))
             return false;
         search->pairs++;
-        if (map_get(&search->apart, &pair, sizeof pair) || !is_unordered(search, conflict))
+        if (map_get(&search->apart, &pair, sizeof pair) ||
+            unknown_members(pair.written) != unknown_members(pair.read) || !is_unordered(search, conflict))
             continue;
         search->queries++;
         const Term *goal =

@@ -197,11 +197,13 @@ static void compare(Shadow *shadow, const ShadowRecord *record, const Touch *lat
         is_in_warp_part(shadow->slice, earlier->access->address) &&
         is_in_warp_part(shadow->slice, later->access->address))
         return;
-    if (earlier->writes && later->writes &&
-        !may_write_differently(shadow->slice, earlier, first, later, second))
-        return;
-    if (overwrites_itself(earlier, later))
+    bool is_harmless = earlier->writes && later->writes &&
+                       !may_write_differently(shadow->slice, earlier, first, later, second);
+    // Lanes often store one result to shared memory together, but seldom repeat each other's output.
+    if ((!is_harmless || access_is_in(later->access, SPACE_GLOBAL)) && overwrites_itself(earlier, later))
         shadow->oddities[later->access->index].overwrites_itself = true;
+    if (is_harmless)
+        return;
     Collision collision = {.kind = RACE_UNORDERED,
                            .earlier = collision_side(earlier, first),
                            .later = collision_side(later, second),

@@ -31,6 +31,7 @@ template <> struct __tpcheck_when<true> {
     template <class T, __TPCHECK_WHEN(!__is_enum(T) && !__is_arithmetic(T) && !__is_base_of(__tpcheck_opaque, T))> \
     __host__ __device__ operator T() const;                                                                  \
     template <class A> __host__ __device__ __tpcheck_opaque &operator[](A) const;                            \
+    __host__ __device__ __tpcheck_opaque operator()() const; /* a method that is also used as a field */     \
     template <class... A> __host__ __device__ __tpcheck_opaque &operator()(A...) const;                      \
     template <class A>                                                                                       \
     __host__ __device__ __tpcheck_opaque &operator<<(const A &) const;                                       \

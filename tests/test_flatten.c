@@ -41,7 +41,53 @@ static const struct {
     {"__device__ int f(int a[2]) { return *(a + 1); }", "int a[2] = {0, 42}; r = f(a);"},
     {"enum class E { a = 42 };", "E e = E::a; r = static_cast<int>(e);"},
     {"", "do { r = 42; } while (r < 0);"},
+    {"template <int N> constexpr int twice = 2 * N;", "r = twice<21>;"},
+    {"struct C { int x; __device__ C(int a, int b) : x(a + b) {} };",
+     "int x = 40; C a[2] = {{0, 0}, {x, 2}}; r = a[1].x;"},
+    {"struct B { int x; __device__ B(int a) : x(a) {} }; struct D : B { using B::B; int y = 2; };",
+     "int x = 40; D d(x); r = d.x + d.y;"},
+    {"", "int n = 83; r = ceilf(n / 2.0f);"},
+    {"", "int n = 85; r = floorf((float)n / 2);"},
+    {"", "int level = 5; r = powf(2, level) + 10;"},
+    {"", "int n = 83, i = 41; r = i < ceilf(n / 2.0f) && !(i + 1 < ceilf(n / 2.0f)) ? 42 : 0;"},
 };
+
+static const char open_declarations[] =
+    "template <class T> struct Node { T value; int count; };\n"
+    "template <class T> struct View { T *p; __device__ T *operator->() const { return p; }\n"
+    "  __device__ operator T *() const { return p; }\n"
+    "  template <int N> static __device__ int times(int x) { return N * x; } };\n"
+    "template <class T> struct Base { T *q; __device__ void put(int x) { q->count = x; } };\n"
+    "template <class T> struct Derived : Base<T> { using Base<T>::q;\n"
+    "  __device__ void set(int x) { q->count = x; } __device__ void pass(int x) { Base<T>::put(x); } };\n"
+    "template <class T> __device__ auto after(T *p, int i) { return p + i; }\n"
+    "template <class T> __device__ auto &at(T *p, int i) { return p[i]; }\n";
+
+// Each stores 42 in `nodes[1].count`, in a template that nothing instantiates.
+static const char *const open_routes[] = {
+    "auto *p = nodes + 1; p->count = 42;",
+    "auto v = View<Node<T>>{nodes + 1}; v->count = 42;",
+    "View<Node<T>> v{nodes}; v[1].count = 42;",
+    "View<T> v{}; nodes[1].count = v.template times<2>(21);",
+    "Derived<Node<T>> d; d.q = nodes + 1; d.set(42);",
+    "Derived<Node<T>> d; d.q = nodes + 1; d.pass(42);",
+    "after(nodes, 1)->count = 42;",
+    "at(nodes, 1).count = 42;",
+    "auto f = [&](int i) { return nodes + i; }; f(1)->count = 42;",
+    "reinterpret_cast<Node<T> &>(nodes[1].value).count = 42;",
+};
+
+START_TEST(types_survive_each_construct_of_an_open_template)
+{
+    const Graph *graph =
+        device_graph_of(text_format(test_arena(),
+                                    "%s template <class T> __global__ void k(int *out) { Node<T> nodes[2] = "
+                                    "{}; %s __syncthreads(); *out = nodes[1].count; }",
+                                    open_declarations, open_routes[_i]));
+    int64_t number = 0;
+    ck_assert_msg(value_is_constant(last_stored(graph), &number) && number == 42, "%s", open_routes[_i]);
+}
+END_TEST
 
 START_TEST(values_survive_each_construct)
 {
@@ -183,6 +229,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, types_survive_each_construct_of_an_open_template, 0, COUNT_OF(open_routes));
     tcase_add_loop_test(tests, values_survive_each_construct, 0, COUNT_OF(routes));
     tcase_add_test(tests, only_what_a_loop_changes_gets_a_phi);
     tcase_add_loop_test(tests, each_form_of_for_counts_up_to_its_bound, 0, 6);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "ir/whole_floats.h"
+
 static bool is_shared_address(const Value *value)
 {
     const Variable *variable = value_variable(value);
@@ -202,8 +204,19 @@ Value *value_compute(ValueTable *table, Value prototype, Value *const *operands,
     bool is_float = prototype.type.kind == SCALAR_FLOAT;
     if (prototype.operation == OP_CONSTANT)
         return value_constant(table, prototype.number);
-    if (prototype.operation >= OP_ADD && prototype.operation <= OP_LESS && !is_float)
-        return compute_binary(table, prototype, operands[0], operands[1]);
+    if (prototype.operation >= OP_ADD && prototype.operation <= OP_LESS && !is_float) {
+        bool has_floats = operands[0]->type.kind == SCALAR_FLOAT || operands[1]->type.kind == SCALAR_FLOAT;
+        Value *left = has_floats ? value_as_whole_number(table, operands[0], false) : NULL;
+        Value *right = left ? value_as_whole_number(table, operands[1], false) : NULL;
+        return right ? compute_binary(table, prototype, left, right)
+                     : compute_binary(table, prototype, operands[0], operands[1]);
+    }
+    if (prototype.operation == OP_CONVERT && prototype.type.kind == SCALAR_INTEGER &&
+        operands[0]->type.kind == SCALAR_FLOAT) {
+        Value *integer = value_as_whole_number(table, operands[0], true);
+        if (integer)
+            return integer;
+    }
     if (prototype.operation == OP_NOT && value_is_constant(operands[0], &number))
         return value_constant(table, !number);
     if (prototype.operation == OP_NOT && operands[0]->operation == OP_NOT)

@@ -24,7 +24,7 @@ void call_set_target(Lowering *lowering, Call *call, Operand callee)
         return;
     call->scope = callee.layout->scope;
     call->parameters = cursor_parameters(lowering, lambda);
-    call->result = layout_in(lowering, call->scope, clang_getCursorResultType(lambda_signature(lambda)));
+    call->result = layout_of_result(lowering, call->scope, lambda);
 }
 
 Operand call_destination(Lowering *lowering, Call *call)

@@ -182,6 +182,20 @@ static bool is_instance_method(CXCursor declaration)
            !clang_CXXMethod_isStatic(declaration);
 }
 
+// In a template, `Base<T>::run()` shows no object.
+static void add_implied_object(Lowering *lowering, Call *call)
+{
+    if (call->has_object || !lowering->body.scope || !lowering->body.object ||
+        !is_instance_method(call->declaration))
+        return;
+    Call others = *call;
+    call->arguments = (OperandList){0};
+    memset(&call->written, 0, sizeof call->written);
+    add_object(lowering, call, make_place(lower_this(lowering), lowering->body.object));
+    for (size_t i = 0; i < others.arguments.count; i++)
+        call_add_argument(lowering, call, others.arguments.items[i], others.written.items[i]);
+}
+
 // libclang also names the constructor for a call of the temporary that it builds.
 static bool constructs(Lowering *lowering, CXCursor cursor, CXCursor constructor)
 {
@@ -219,6 +233,7 @@ static Call read_call(Lowering *lowering, CXCursor cursor, Register destination)
     if (overloads.candidates.declarations.count)
         choose_overload(lowering, &call, overloads);
     drop_static_object(&call);
+    add_implied_object(lowering, &call);
     if (call.has_object && call.is_library && call.result->is_unknown &&
         clang_Cursor_isNull(call.declaration))
         library_method_result(lowering, &call, overloads.written);
@@ -282,6 +297,8 @@ static bool lower_unnamed_construction(Lowering *lowering, CXCursor cursor, Regi
         return false;
     const Layout *layout = layout_of_value(lowering, cursor);
     *result = destination == NO_REGISTER ? make_temporary(lowering, layout) : make_place(destination, layout);
+    if (lowering->body.scope && operands.count == 1 && operands.items[0].kind == CXCursor_InitListExpr)
+        operands = cursor_operands(lowering, operands.items[0]);
     lower_initialize_list(lowering, *result, operands, cursor_location(lowering, cursor));
     return true;
 }
@@ -329,9 +346,38 @@ static bool has_host_fields(const Call *call)
     return row && row->fields;
 }
 
+// A constructor that `using Base::Base` brings in keeps the base's name, and libclang shows nothing of its
+// body.
+static bool lower_inherited_construction(Lowering *lowering, Call *call)
+{
+    if (!call->is_constructor || call->is_library || clang_Cursor_isNull(call->declaration) ||
+        call->result->kind != LAYOUT_RECORD)
+        return false;
+    const char *name = cursor_spelling(lowering, call->declaration);
+    CursorList members = layout_members(lowering, call->result);
+    FOR_EACH (member, members) {
+        if (member->kind != CXCursor_CXXBaseSpecifier)
+            continue;
+        CXCursor base = layout_member_type(lowering, call->result, *member)->declaration;
+        if (!text_equal(name, cursor_spelling(lowering, base)) ||
+            text_equal(name, cursor_spelling(lowering, call->result->declaration)))
+            continue;
+        Operand object = call_destination(lowering, call), ignored;
+        lower_default_members(lowering, object, &(CursorList){&base, 1, 1});
+        return lower_named_method(lowering, operand_member(lowering, object, *member), CONSTRUCTOR_NAME,
+                                  call->arguments, call->location, &ignored);
+    }
+    return false;
+}
+
 Operand lower_resolved_call(Lowering *lowering, Call *call)
 {
     Operand result;
+    if (lower_inherited_construction(lowering, call)) {
+        result = call_destination(lowering, call);
+        store_overrides(lowering, result);
+        return result;
+    }
     if (only_makes_a_type(lowering, call))
         return call_destination(lowering, call);
     const ProjectCalls *own = lowering->project_calls;

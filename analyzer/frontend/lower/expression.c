@@ -80,7 +80,11 @@ static Operand lower_name(Lowering *lowering, CXCursor cursor)
     CXCursor declaration = clang_getCursorReferenced(cursor);
     if (cursor_is_function(declaration) || declaration.kind == CXCursor_OverloadedDeclRef)
         return lower_function_name(lowering, cursor, declaration);
-    if (declaration.kind == CXCursor_EnumConstantDecl)
+    // libclang does not expose the instances of a variable template.
+    int64_t constant = 0;
+    if (declaration.kind == CXCursor_EnumConstantDecl ||
+        (declaration.kind == CXCursor_UnexposedDecl && !find_binding(lowering, declaration) &&
+         cursor_constant(lowering, cursor, &constant)))
         return lower_literal(lowering, cursor);
     if (clang_isDeclaration(declaration.kind))
         return lower_variable_use(lowering, cursor, declaration);
@@ -113,8 +117,8 @@ static Operand lower_cast(Lowering *lowering, CXCursor cursor)
     CursorList operands = cursor_operands(lowering, cursor);
     if (!operands.count)
         return lower_unknown(lowering, cursor);
-    Operand operand = lower_expression(lowering, VECTOR_LAST(operands));
     const Layout *to = layout_of(lowering, clang_getCursorType(cursor));
+    Operand operand = lower_expression(lowering, VECTOR_LAST(operands));
     // A cast to a reference has the type referred to. No other cast could do these conversions.
     bool changes_shape = (to->kind != LAYOUT_SCALAR) != (operand.layout->kind == LAYOUT_RECORD);
     // In a template, the call of a constructor or a conversion is not shown.
@@ -124,7 +128,7 @@ static Operand lower_cast(Lowering *lowering, CXCursor cursor)
     bool changes_bits = cursor.kind == CXCursor_CXXReinterpretCastExpr && to->scalar.kind != SCALAR_POINTER &&
                         operand.layout->scalar.kind != SCALAR_POINTER;
     if (operand.is_place && !to->is_unknown && to->scalar.kind != SCALAR_VOID &&
-        !operand.layout->is_unknown && (changes_shape || changes_bits))
+        (operand.layout->is_unknown ? first && casts_to_reference(first) : changes_shape || changes_bits))
         return make_place(operand.reg, to);
     return operand_convert(lowering, operand, layout_decayed(lowering, to),
                            cursor_location(lowering, cursor));

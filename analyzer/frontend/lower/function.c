@@ -142,7 +142,7 @@ static void lower_definition(Lowering *lowering, PendingFunction pending)
     Function *function = pending.function;
     Body *body = &lowering->body;
     CXCursor signature = function->is_lambda ? lambda_signature(pending.cursor) : pending.cursor;
-    body->result = layout_of_result(lowering, body->scope, signature);
+    body->result = layout_of_result(lowering, body->scope, pending.cursor);
     if (function->is_lambda || body->object)
         body->first_argument = add_parameter(lowering, "this", NULL);
     CursorList children = cursor_children(lowering, pending.cursor);

@@ -271,6 +271,7 @@ Variable *new_variable(Lowering *lowering, const char *name, const Layout *layou
 const Binding *find_binding(Lowering *lowering, CXCursor declaration);
 Binding *bind_local(Lowering *lowering, CXCursor declaration, const Layout *layout);
 Operand binding_place(Lowering *lowering, const Binding *binding);
+bool is_declared_auto(Lowering *lowering, CXCursor variable);
 Operand lower_variable_use(Lowering *lowering, CXCursor use, CXCursor declaration);
 void lower_static_initializer(Lowering *lowering, CXCursor variable);
 void lower_declaration(Lowering *lowering, CXCursor declaration);

@@ -27,11 +27,21 @@ Operand lower_member_object(Lowering *lowering, CXCursor member)
     if (!operands.count)
         return make_place(lower_this(lowering),
                           lowering->body.object ? lowering->body.object : lowering->integer);
-    // Template arguments come first among the children.
-    CXCursor base = VECTOR_LAST(operands);
+    // Template arguments come first among the children, unless the member is dependent.
+    bool is_dependent = !clang_isDeclaration(clang_getCursorReferenced(member).kind) &&
+                        clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(member)),
+                                             clang_getRangeStart(clang_getCursorExtent(operands.items[0])));
+    CXCursor base = is_dependent ? operands.items[0] : VECTOR_LAST(operands);
     bool is_record = clang_getCanonicalType(clang_getCursorType(base)).kind == CXType_Record;
     Operand object = (is_record ? lower_lvalue : lower_expression)(lowering, base);
     note_temporary(lowering, base, object);
+    // In a template, a class's own `->` is not shown as a call.
+    Operand pointer;
+    if (name && token_is(name - 1 - token_is(name - 1, "template"), "->") &&
+        object.layout->kind == LAYOUT_RECORD && !object.layout->is_library &&
+        lower_named_method(lowering, object, "operator->", (OperandList){0}, cursor_location(lowering, base),
+                           &pointer))
+        object = pointer;
     if (object.layout->scalar.kind != SCALAR_POINTER || object.layout->is_closure ||
         object.layout->is_library)
         return object;
@@ -157,6 +167,10 @@ Operand lower_subscript(Lowering *lowering, CXCursor cursor)
         lower_named_method(lowering, base, "operator[]", (OperandList){&position, 1, 1},
                            cursor_location(lowering, cursor), &result))
         return result;
+    if (base.layout->kind == LAYOUT_RECORD && !base.layout->is_library &&
+        lower_named_method(lowering, base, CONVERSION_NAME, (OperandList){0},
+                           cursor_location(lowering, cursor), &result))
+        base = result;
     int64_t stride = base.layout->is_unknown ? stride_within_shared(lowering, base, operands.items[0]) : 0;
     if (stride)
         return make_place(emit_element(lowering, base.reg, operand_value(lowering, position, NULL), stride),

@@ -63,10 +63,11 @@ static void initialize_parts(Lowering *lowering, Operand target, CursorList item
     }
 }
 
-// In a template, a constructor is not chosen yet.
+// In a template, a constructor is not chosen yet; and libclang does not show that of a list within a list.
 static bool needs_constructor(Lowering *lowering, const Layout *layout)
 {
-    if (!lowering->body.scope || layout->kind != LAYOUT_RECORD || clang_isPODType(layout->type))
+    if ((!lowering->body.scope && layout->is_library) || layout->kind != LAYOUT_RECORD ||
+        clang_isPODType(layout->type))
         return false;
     return layout->is_library ? !text_equal(layout->name, "dim3") && !text_ends_with(layout->name, "::array")
                               : lookup_members(lowering, layout, CONSTRUCTOR_NAME).declarations.count > 0;

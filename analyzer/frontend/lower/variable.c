@@ -224,6 +224,11 @@ static const Binding *bind_initialized(Lowering *lowering, CXCursor declaration,
     return binding;
 }
 
+bool is_declared_auto(Lowering *lowering, CXCursor variable)
+{
+    return strstr(take_string(lowering, clang_getTypeSpelling(clang_getCursorType(variable))), "auto");
+}
+
 // As `auto` does in a template, and any type that cannot be resolved.
 static bool takes_type_from(Lowering *lowering, const Layout *layout, CXCursor initializer)
 {
@@ -241,12 +246,11 @@ static const Binding *bind_deduced(Lowering *lowering, CXCursor declaration, con
     const Location *location = cursor_location(lowering, initializer);
     Operand value = (layout->is_reference ? lower_lvalue : lower_expression)(lowering, initializer);
     const Layout *given = layout->is_reference ? value.layout : layout_decayed(lowering, value.layout);
-    bool is_auto =
-        strstr(take_string(lowering, clang_getTypeSpelling(clang_getCursorType(declaration))), "auto");
     bool is_address = given->scalar.kind == SCALAR_POINTER && layout_referred(lowering, layout)->is_unknown;
     bool stays_pointer = !layout->is_reference && layout->scalar.kind == SCALAR_POINTER &&
                          given->scalar.kind != SCALAR_POINTER;
-    if ((is_auto || is_address) && !stays_pointer && given->scalar.kind != SCALAR_VOID)
+    if ((is_declared_auto(lowering, declaration) || is_address) && !stays_pointer &&
+        given->scalar.kind != SCALAR_VOID)
         layout = layout->is_reference ? layout_pointer(lowering, given, true)
                                       : layout_qualified(lowering, given, false, false);
     const Binding *binding = bind_local(lowering, declaration, layout);

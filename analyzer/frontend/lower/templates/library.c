@@ -43,6 +43,8 @@ bool library_trait(Lowering *lowering, const char *name, TemplateArguments argum
                is_one_of(own, "remove_cv remove_cv_t remove_const remove_const_t remove_volatile decay "
                               "decay_t remove_cvref_t")) {
         result->type = layout_qualified(lowering, layout_referred(lowering, first), false, false);
+    } else if (first && is_one_of(own, "remove_pointer remove_pointer_t") && !first->is_unknown) {
+        result->type = first->scalar.kind == SCALAR_POINTER ? layout_element(lowering, first) : first;
     } else if (first && is_one_of(own, "remove_reference remove_reference_t")) {
         result->type = layout_referred(lowering, first);
     }

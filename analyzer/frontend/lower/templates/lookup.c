@@ -41,7 +41,9 @@ static void add_declarations(Lowering *lowering, Map *map, CXCursor parent)
     FOR_EACH (child, children) {
         bool is_parameter = child->kind >= CXCursor_TemplateTypeParameter &&
                             child->kind <= CXCursor_TemplateTemplateParameter;
-        if (!clang_isDeclaration(child->kind) || is_parameter ||
+        // What a class only takes over from its base is found there.
+        bool is_inherited = child->kind == CXCursor_UsingDeclaration && is_class_declaration(parent);
+        if (!clang_isDeclaration(child->kind) || is_parameter || is_inherited ||
             (parent.kind == CXCursor_TranslationUnit && cursor_is_library(lowering, *child)))
             continue;
         if (child->kind == CXCursor_Namespace || child->kind == CXCursor_LinkageSpec ||

@@ -125,6 +125,13 @@ static void deduce_type(Deduction *deduction, const Layout *wanted, const Layout
     }
 }
 
+// Tags such as std::true_type and std::false_type differ in nothing else.
+static bool is_same_class(const Layout *left, const Layout *right)
+{
+    return left->type.kind == CXType_Record && right->type.kind == CXType_Record &&
+           clang_equalTypes(clang_getUnqualifiedType(left->type), clang_getUnqualifiedType(right->type));
+}
+
 static int score_argument(Lowering *lowering, const Layout *wanted, const Layout *given)
 {
     wanted = layout_decayed(lowering, layout_referred(lowering, wanted));
@@ -132,8 +139,9 @@ static int score_argument(Lowering *lowering, const Layout *wanted, const Layout
     if (wanted->is_unknown || given->is_unknown)
         return wanted->is_unknown == given->is_unknown ? 8 : wanted->scalar.kind == SCALAR_FLOAT ? 5 : 4;
     if (wanted->kind == LAYOUT_RECORD || given->kind == LAYOUT_RECORD)
-        return text_equal(wanted->name, given->name) ? 8 + (wanted->size == given->size)
-                                                     : 2 * (wanted->kind == given->kind);
+        return text_equal(wanted->name, given->name)
+                   ? 8 + (wanted->size == given->size) + is_same_class(wanted, given)
+                   : 2 * (wanted->kind == given->kind);
     if ((wanted->scalar.kind == SCALAR_POINTER) != (given->scalar.kind == SCALAR_POINTER))
         return 0;
     if (wanted->scalar.kind == SCALAR_POINTER && !wanted->is_closure && !given->is_closure)

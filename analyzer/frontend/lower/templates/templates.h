@@ -102,6 +102,8 @@ Operand lower_template_constant(Lowering *lowering, Value *value, const Layout *
 
 // types.c
 const Layout *layout_in(Lowering *lowering, const TemplateScope *scope, CXType type);
+
+// results.c: the function may be a lambda
 const Layout *layout_of_result(Lowering *lowering, const TemplateScope *scope, CXCursor function);
 const Layout *layout_unknown(Lowering *lowering, const char *spelling);
 const Layout *layout_of_keywords(Lowering *lowering, const Token **at);   // NULL if no such type starts there

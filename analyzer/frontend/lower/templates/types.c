@@ -276,25 +276,3 @@ const Layout *layout_in(Lowering *lowering, const TemplateScope *scope, CXType t
     }
     return *slot;
 }
-
-static enum CXChildVisitResult find_return(CXCursor cursor, CXCursor parent, CXClientData found)
-{
-    if (parent.kind == CXCursor_ReturnStmt) {
-        *(CXCursor *)found = cursor;
-        return CXChildVisit_Break;
-    }
-    return clang_isStatement(cursor.kind) ? CXChildVisit_Recurse : CXChildVisit_Continue;
-}
-
-// A result that is left to be deduced has the type of what is returned first, where that shows.
-const Layout *layout_of_result(Lowering *lowering, const TemplateScope *scope, CXCursor function)
-{
-    const Layout *declared = layout_in(lowering, scope, clang_getCursorResultType(function));
-    CXCursor returned = clang_getNullCursor();
-    if (scope && declared->is_unknown && declared->is_dependent &&
-        cursor_identity(scope->declaration) == cursor_identity(function))
-        clang_visitChildren(scope->declaration, find_return, &returned);
-    const Layout *given = layout_in(lowering, scope, clang_getCursorType(returned));
-    bool is_telling = !given->is_unknown && !given->is_closure && given->scalar.kind != SCALAR_VOID;
-    return is_telling ? layout_qualified(lowering, layout_decayed(lowering, given), false, false) : declared;
-}

@@ -167,8 +167,22 @@ static void vary(Scheduler *scheduler, Job *job, const char *path)
         queue_variant(scheduler, job, *variant, SIDE_BOTH);
 }
 
+static bool has_only_disabled_sites(const Job *job, const char *path)
+{
+    bool has_site = false;
+    FOR_EACH (site, job->result.sites) {
+        if (site->kind == SITE_KERNEL || !site->location.path || !text_equal(site->location.path, path))
+            continue;
+        if (site->outcome != OUTCOME_DISABLED)
+            return false;
+        has_site = true;
+    }
+    return has_site;
+}
+
 // A file's disabled code is enabled in its first includer that reads it, or else in its own job. An includer
-// that does not read it has disabled the #include.
+// that does not read it has disabled the #include. A header that is for another configuration altogether is
+// varied in all its includers, since each instantiates it in its own way.
 static void vary_file(Scheduler *scheduler, const char *path, Job *fallback)
 {
     if (map_get_text(&scheduler->varied, path) || project_excludes(scheduler->project, path))
@@ -180,10 +194,13 @@ static void vary_file(Scheduler *scheduler, const char *path, Job *fallback)
     if (!host && supporters && supporters->count && !supporters->items[0]->result.error)
         vary(scheduler, supporters->items[0], supporters->items[0]->path);
     host = host ? host : fallback;
-    if (host && has_read(host, path)) {
-        map_put_text(scheduler->project->arena, &scheduler->varied, path, host);
-        vary(scheduler, host, path);
-    }
+    if (!host || !has_read(host, path))
+        return;
+    map_put_text(scheduler->project->arena, &scheduler->varied, path, host);
+    vary(scheduler, host, path);
+    for (size_t i = 0; supporters && i < supporters->count; i++)
+        if (supporters->items[i] != host && has_only_disabled_sites(supporters->items[i], path))
+            vary(scheduler, supporters->items[i], path);
 }
 
 // A build's database names no headers, though they are part of what it builds.

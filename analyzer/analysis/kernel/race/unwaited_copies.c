@@ -9,17 +9,19 @@ typedef struct {
     int *first_effect; // by Block.id: the id of its first effect, or of the next block's
 } WaitIndex;
 
-static bool may_wait(const Effect *effect, const bool *synchronizes)
+// A copy into shared memory completes on an mbarrier, and one out of it with its group.
+static bool may_wait(const Effect *effect, const bool *synchronizes, bool is_for_load)
 {
     if (effect->kind == EFFECT_SYNC) {
         const SyncInfo *sync = &effect->instruction->sync;
         return sync->kind >= SYNC_PIPELINE ||
                (sync->waits && (sync->kind >= SYNC_NAMED || sync_scope(effect) > SCOPE_WARP));
     }
-    return effect->kind == EFFECT_COPY_WAIT || (effect->kind == EFFECT_CALL && synchronizes[effect->id]);
+    return (effect->kind == EFFECT_COPY_WAIT && !is_for_load) ||
+           (effect->kind == EFFECT_CALL && synchronizes[effect->id]);
 }
 
-static WaitIndex index_waits(const BlockRaceSearch *search)
+static WaitIndex index_waits(const BlockRaceSearch *search, bool is_for_load)
 {
     const Slice *slice = search->slice;
     const Graph *graph = slice->launch->graph;
@@ -32,7 +34,7 @@ static WaitIndex index_waits(const BlockRaceSearch *search)
         FOR_EACH (effect, (*block)->effects) {
             while (next <= (*effect)->id)
                 index.waits_before[next++] = waits;
-            waits += *effect == poll || may_wait(*effect, synchronizes);
+            waits += *effect == poll || may_wait(*effect, synchronizes, is_for_load);
         }
         index.first_effect[(*block)->id + 1] = next;
     }
@@ -60,6 +62,41 @@ static bool leads_up_to(const Slice *slice, const Effect *first, const Effect *s
         block = above;
     }
     return first->id < second->id;
+}
+
+static bool starts_at_zero(const Value *value, const Loop *loop)
+{
+    switch (value->operation) {
+    case OP_CONSTANT:
+        return value->number == 0;
+    case OP_PHI:
+        return value->block == loop->header && starts_at_zero(value->operands[0], loop);
+    case OP_MULTIPLY:
+    case OP_AND:
+        return starts_at_zero(value->operands[0], loop) || starts_at_zero(value->operands[1], loop);
+    case OP_REMAINDER:
+    case OP_SHIFT_LEFT:
+        return starts_at_zero(value->operands[0], loop);
+    default:
+        return false;
+    }
+}
+
+// A hash of the addends that are not zero on the loop's first trip, whatever their order.
+static uint64_t hash_on_first_trip(const Value *sum, const Loop *loop)
+{
+    if (sum->operation == OP_ADD)
+        return hash_on_first_trip(sum->operands[0], loop) + hash_on_first_trip(sum->operands[1], loop);
+    return starts_at_zero(sum, loop) ? 0 : scramble((uint64_t)sum->id, 1);
+}
+
+// The first slot of a ring is filled ahead of a loop that goes round the ring and never waits.
+static bool is_first_slot(const WaitIndex *index, const Access *copy, const Access *use)
+{
+    const Loop *loop = use->address->loop;
+    return loop && copy->effect->id < use->effect->id && !loop_contains(loop, copy->effect->block->loop) &&
+           !has_wait(index, copy->effect->id, index->first_effect[loop->latch->id + 1]) &&
+           hash_on_first_trip(copy->address, loop) == hash_on_first_trip(use->address, loop);
 }
 
 static void check_pair(const WaitIndex *index, const Access *copy, const Access *use,
@@ -92,17 +129,18 @@ CollisionList find_unwaited_copies(const BlockRaceSearch *search)
     CollisionList collisions = {0};
     if (!search->slice->has_bulk_copy)
         return collisions;
-    WaitIndex index = index_waits(search);
+    WaitIndex for_loads = index_waits(search, true), for_stores = index_waits(search, false);
     FOR_EACH (each, table->accesses) {
         const Access *copy = *each;
         if (copy->kind != ACCESS_COPY || copy->effect->instruction->copy.kind != COPY_BULK || !copy->object ||
             access_is_in(copy, SPACE_GLOBAL) || copy->address->operation == OP_UNDEFINED)
             continue;
+        const WaitIndex *index = copy->writes ? &for_loads : &for_stores;
         size_t before = collisions.count;
         FOR_EACH (use, copy->object->accesses)
-            if (collisions.count == before && (*use)->address == copy->address &&
-                (*use)->writes != copy->writes)
-                check_pair(&index, copy, *use, &collisions);
+            if (collisions.count == before && (*use)->writes != copy->writes &&
+                ((*use)->address == copy->address || is_first_slot(index, copy, *use)))
+                check_pair(index, copy, *use, &collisions);
     }
     return collisions;
 }

@@ -3,9 +3,13 @@
 
 Block *start_block(Flattener *flattener)
 {
-    Block *block = ARENA_NEW(flattener->arena, Block);
-    *block =
-        (Block){.id = (int)flattener->graph->blocks.count, .loop = flattener->loop, .ending = END_RETURN};
+    Block *block = flattener->spare_block ? flattener->spare_block : ARENA_NEW(flattener->arena, Block);
+    flattener->spare_block = NULL;
+    block->predecessors.count = 0;
+    *block = (Block){.id = (int)flattener->graph->blocks.count,
+                     .predecessors = block->predecessors,
+                     .loop = flattener->loop,
+                     .ending = END_RETURN};
     block->frame = flattener->activation ? flattener->activation->frame : NULL;
     VECTOR_PUSH(flattener->arena, flattener->graph->blocks, block);
     return flattener->block = block;
@@ -48,6 +52,28 @@ static void merge_slot(Flattener *flattener, const EdgeList *edges, int number, 
     state_set(flattener->scratch, &flattener->state, number, merged);
 }
 
+// `unknown && false` leaves a branch around an arm that does nothing. A table of such tests has thousands.
+static bool remove_idle_branch(Flattener *flattener, const Edge *around, const Edge *through)
+{
+    Block *branch = around->from, *arm = through->from;
+    if (branch->ending != END_BRANCH || arm->ending != END_JUMP || arm->effects.count ||
+        arm != VECTOR_LAST(flattener->graph->blocks) || arm->predecessors.count != 1 ||
+        arm->predecessors.items[0] != branch || arm->loop != flattener->loop || branch->loop != arm->loop ||
+        around->returned != through->returned)
+        return false;
+    IndexList slots = {0};
+    state_differences(flattener->scratch, &around->state, &through->state, &slots);
+    if (slots.count)
+        return false;
+    flattener->graph->blocks.count--;
+    flattener->spare_block = arm;
+    branch->ending = END_JUMP;
+    branch->successor_count = 1;
+    branch->condition = NULL;
+    flattener->block = branch;
+    return true;
+}
+
 Value *join_edges(Flattener *flattener, EdgeList *list, bool needs_block)
 {
     EdgeList edges = *list;
@@ -62,6 +88,8 @@ Value *join_edges(Flattener *flattener, EdgeList *list, bool needs_block)
         flattener->block = first->from;
         return first->returned;
     }
+    if (edges.count == 2 && !needs_block && remove_idle_branch(flattener, first, first + 1))
+        return first->returned;
     Block *block = start_block(flattener);
     Value **operands = ARENA_ARRAY(flattener->scratch, Value *, edges.count);
     IndexList slots = {0};

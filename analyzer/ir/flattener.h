@@ -96,6 +96,7 @@ struct Flattener {
     const Variable *dynamic_shared; // the first `extern __shared__` array, which stands for them all
     Activation *activation;
     Block *block; // NULL where control cannot be
+    Block *spare_block;
     const Loop *loop;
     State state;
     int unroll_depth;

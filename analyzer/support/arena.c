@@ -2,6 +2,7 @@
 #include "support/arena.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +64,8 @@ void *arena_allocate(Arena *arena, size_t size)
 {
     if (size >= CHUNK_SIZE / 4 + 1 || size == 0)
         return add_chunk(arena, size);
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    // Nothing that tpcheck stores needs more.
+    size = (size + alignof(int64_t) - 1) & ~(alignof(int64_t) - 1);
     if (size > arena->left) {
         // Most scratch arenas stay small, and a chunk has to be cleared whole.
         do

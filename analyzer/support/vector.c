@@ -7,7 +7,8 @@ void *vector_grow(Arena *arena, void *items, size_t count, size_t *capacity, siz
 {
     if (items && count < *capacity)
         return items;
-    *capacity = count ? count * 2 : 4;
+    // Most vectors of a graph keep one or two items.
+    *capacity = count ? count * 2 : 2;
     void *grown = arena_allocate(arena, *capacity * item_size);
     if (items)
         memcpy(grown, items, count * item_size);

@@ -287,6 +287,8 @@ const char *why_unconfirmed(const BlockRaceSearch *search, const RaceTrial *tria
         return "launch-fits-kernel";
     if (rests_on_too_much(search, collision))
         return "guesses-go-together";
+    if (overruns_own_row(search, trial->choice.shape, collision))
+        return "stride-covers-row";
     if (collision->kind == RACE_EARLY_SIGNAL || collision->kind == RACE_COPY_UNFENCED)
         return NULL;
     Retrial retrial = {search, slice_of_pair(search, collision), trial, collision};

@@ -63,4 +63,7 @@ Race describe_race(Arena *arena, const BlockRaceSearch *search, const RaceTrial 
                    const Collision *collision);
 void find_barrier_place(const BlockRaceSearch *search, Race *race);
 
+// own_rows.c
+bool overruns_own_row(const BlockRaceSearch *search, BlockShape shape, const Collision *collision);
+
 #endif

@@ -3,6 +3,8 @@
 #include "analysis/kernel/emulate/unknown_calls.h"
 #include "analysis/kernel/race/trials.h"
 
+enum { DEEPEST_ADDRESS = 6 };
+
 typedef struct {
     const BlockRaceSearch *search;
     int *waits_before; // by Effect.id
@@ -64,30 +66,34 @@ static bool leads_up_to(const Slice *slice, const Effect *first, const Effect *s
     return first->id < second->id;
 }
 
-static bool starts_at_zero(const Value *value, const Loop *loop)
+static bool starts_at_zero(const Value *value, const Loop *loop, int depth)
 {
+    if (depth > DEEPEST_ADDRESS)
+        return false;
     switch (value->operation) {
     case OP_CONSTANT:
         return value->number == 0;
     case OP_PHI:
-        return value->block == loop->header && starts_at_zero(value->operands[0], loop);
+        return value->block == loop->header && starts_at_zero(value->operands[0], loop, depth + 1);
     case OP_MULTIPLY:
     case OP_AND:
-        return starts_at_zero(value->operands[0], loop) || starts_at_zero(value->operands[1], loop);
+        return starts_at_zero(value->operands[0], loop, depth + 1) ||
+               starts_at_zero(value->operands[1], loop, depth + 1);
     case OP_REMAINDER:
     case OP_SHIFT_LEFT:
-        return starts_at_zero(value->operands[0], loop);
+        return starts_at_zero(value->operands[0], loop, depth + 1);
     default:
         return false;
     }
 }
 
 // A hash of the addends that are not zero on the loop's first trip, whatever their order.
-static uint64_t hash_on_first_trip(const Value *sum, const Loop *loop)
+static uint64_t hash_on_first_trip(const Value *sum, const Loop *loop, int depth)
 {
-    if (sum->operation == OP_ADD)
-        return hash_on_first_trip(sum->operands[0], loop) + hash_on_first_trip(sum->operands[1], loop);
-    return starts_at_zero(sum, loop) ? 0 : scramble((uint64_t)sum->id, 1);
+    if (sum->operation == OP_ADD && depth < DEEPEST_ADDRESS)
+        return hash_on_first_trip(sum->operands[0], loop, depth + 1) +
+               hash_on_first_trip(sum->operands[1], loop, depth + 1);
+    return starts_at_zero(sum, loop, 0) ? 0 : scramble((uint64_t)sum->id, 1);
 }
 
 // The first slot of a ring is filled ahead of a loop that goes round the ring and never waits.
@@ -96,7 +102,7 @@ static bool is_first_slot(const WaitIndex *index, const Access *copy, const Acce
     const Loop *loop = use->address->loop;
     return loop && copy->effect->id < use->effect->id && !loop_contains(loop, copy->effect->block->loop) &&
            !has_wait(index, copy->effect->id, index->first_effect[loop->latch->id + 1]) &&
-           hash_on_first_trip(copy->address, loop) == hash_on_first_trip(use->address, loop);
+           hash_on_first_trip(copy->address, loop, 0) == hash_on_first_trip(use->address, loop, 0);
 }
 
 static void check_pair(const WaitIndex *index, const Access *copy, const Access *use,

@@ -95,6 +95,16 @@ static const Term *place_of_buffer(Encoder *encoder, const Value *buffer)
                                              4096 * BUFFER_SPACING);
 }
 
+// Such as `align_up(count, 32)` from a header that is absent.
+static bool may_round_to_warps(const Value *value)
+{
+    if (value->operation != OP_OPAQUE || value->type.kind != SCALAR_INTEGER || value->operand_count != 2)
+        return false;
+    int64_t unit = 0;
+    return value->operands[1]->operation == OP_BLOCK_SIZE ||
+           (value_is_constant(value->operands[1], &unit) && unit > 0 && unit % WARP_SIZE == 0);
+}
+
 const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *value)
 {
     const Launch *launch = encoder->launch;
@@ -111,7 +121,7 @@ const Term *encode_setting(Encoder *encoder, const Moment *moment, const Value *
         encoder->terms, typed_symbol(encoder, SYMBOL_SIZE, key, NULL, value->type, is_signed), NULL, 0);
     if (setting->kind == TERM_UNKNOWN && (value->operation == OP_SYMBOL || moment->thread != THREAD_HOST))
         standing_in(encoder, setting->symbol, value);
-    if (value->operation == OP_SYMBOL && value->type.kind == SCALAR_INTEGER)
+    if ((value->operation == OP_SYMBOL && value->type.kind == SCALAR_INTEGER) || may_round_to_warps(value))
         VECTOR_PUSH(encoder->arena, encoder->open_constants, setting);
     return setting;
 }

@@ -1,4 +1,5 @@
 // The rule unsynced-device-copy: a kernel uses the memory of an asynchronous copy that may not be done.
+#include "rules/kernel_replay.h"
 #include "rules/race_wording.h"
 
 // The call that waits for every copy of the kind, in the spelling of the code that made this one.
@@ -71,12 +72,37 @@ static void word_unfenced(Arena *arena, Finding *finding, const Race *race)
                    .text = "asm volatile(\"fence.proxy.async.shared::cta;\" ::: \"memory\");"});
 }
 
+// Those who read the output are in other blocks or on other devices, so there is no pair of threads to
+// replay.
+static Finding announced_finding(Arena *arena, const Race *race)
+{
+    const Effect *store = race->earlier.effect;
+    Effect signal = *race->later.effect;
+    signal.frame = frame_in_common(store->frame, signal.frame);
+    signal.location = location_in_frame(race->later.effect, signal.frame);
+    Finding finding =
+        kernel_finding(arena, "unsynced-device-copy", LEVEL_WARNING, &signal, race->witness.launch);
+    finding.message = text_format(arena, "this %s while a bulk store may still be writing its output",
+                                  signal.kind == EFFECT_SYNC ? "lets other blocks go on" : "raises a flag");
+    add_remark(arena, &finding, location_in_frame(store, signal.frame), true, "the copy starts here");
+    finding.help = "commit the copy and wait for it with cp.async.bulk.wait_group 0 first; '.read' only "
+                   "frees its source";
+    finding.replay =
+        kernel_replay(arena, "early-flag", &race->witness,
+                      (ReplaySiteList){&(ReplaySite){"flag", race->later.effect->location}, 1, 1});
+    return finding;
+}
+
 void check_unsynced_device_copy(RuleContext *context)
 {
     Arena *arena = context->arena;
     FOR_EACH (race, kernel_facts(context)->races) {
         if (race->kind == RACE_UNORDERED || race->kind == RACE_EARLY_SIGNAL)
             continue;
+        if (race->kind == RACE_COPY_ANNOUNCED) {
+            VECTOR_PUSH(arena, context->findings, announced_finding(arena, race));
+            continue;
+        }
         bool is_unfenced = race->kind == RACE_COPY_UNFENCED;
         Finding finding =
             race_finding(arena, "unsynced-device-copy", race,

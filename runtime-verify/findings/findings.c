@@ -102,7 +102,7 @@ static bool has_needed_sites(const SarifFinding *finding)
 static const char *why_unknown(Arena *arena, const char *kind)
 {
     if (text_equal(kind, "early-flag"))
-        return "there is no probe for a flag that one block raises before the others are done";
+        return "there is no probe for a flag that is raised before the work is done";
     if (text_equal(kind, "cluster-exit"))
         return "there is no probe for a block that exits while its cluster uses its shared memory";
     return text_format(arena, "this tpverify does not know the kind '%s'", kind);

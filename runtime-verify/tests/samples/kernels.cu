@@ -36,7 +36,7 @@ __global__ void on_magic_key(const int *keys, int *out)
 
 __global__ void faults(int *nowhere)
 {
-    if (*nowhere + threadIdx.x > 3)
+    if (nowhere[1LL << 40] + threadIdx.x > 3)
         __syncthreads();
 }
 

@@ -11,6 +11,8 @@ typedef enum {
     RACE_COPY_IN_FLIGHT, // the earlier access is a copy that no wait has covered
     RACE_COPY_UNSHARED,  // the copy's own thread has waited, but no barrier follows
     RACE_COPY_UNFENCED,  // the later access is a bulk copy, with no proxy fence since the earlier one
+    RACE_COPY_ANNOUNCED, // the later effect tells others that a bulk store is done, and no wait has covered
+                         // it
 } RaceKind;
 
 typedef struct {

@@ -63,6 +63,9 @@ Race describe_race(Arena *arena, const BlockRaceSearch *search, const RaceTrial 
                    const Collision *collision);
 void find_barrier_place(const BlockRaceSearch *search, Race *race);
 
+// unawaited_stores.c
+void find_unawaited_stores(const BlockRaceSearch *search, CollisionList *collisions);
+
 // own_rows.c
 bool overruns_own_row(const BlockRaceSearch *search, BlockShape shape, const Collision *collision);
 

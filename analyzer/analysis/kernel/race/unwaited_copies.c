@@ -148,5 +148,6 @@ CollisionList find_unwaited_copies(const BlockRaceSearch *search)
                 ((*use)->address == copy->address || is_first_slot(index, copy, *use)))
                 check_pair(index, copy, *use, &collisions);
     }
+    find_unawaited_stores(search, &collisions);
     return collisions;
 }

@@ -1,5 +1,5 @@
-// Finding a copy whose very address is used again with no wait of any kind in between. That takes no run, so
-// it also works where the sizes are open or the synchronization around it is not known.
+// Finding a copy whose very address, or slot of a ring, is used again with no wait of any kind in between.
+// That takes no run, so it also works where the sizes are open or the synchronization around it is not known.
 #include "analysis/kernel/emulate/unknown_calls.h"
 #include "analysis/kernel/race/trials.h"
 
@@ -105,6 +105,48 @@ static bool is_first_slot(const WaitIndex *index, const Access *copy, const Acce
            hash_on_first_trip(copy->address, loop, 0) == hash_on_first_trip(use->address, loop, 0);
 }
 
+// The `trip % slots` that picks a slot of a ring, or NULL.
+static const Value *ring_index(const Value *value, int depth)
+{
+    if (!value->loop || depth > DEEPEST_ADDRESS)
+        return NULL;
+    if (value->operation == OP_REMAINDER && value_is_constant(value->operands[1], NULL))
+        return value;
+    if (value->operation != OP_ADD && value->operation != OP_MULTIPLY)
+        return NULL;
+    const Value *index = ring_index(value->operands[0], depth + 1);
+    return index ? index : ring_index(value->operands[1], depth + 1);
+}
+
+static bool has_open_length(const BlockRaceSearch *search, const Block *block)
+{
+    PositionList sizes = {0};
+    FOR_EACH (branch, search->slice->blocks[block->id].controllers)
+        if ((*branch)->loop == block->loop && branch_exit_side(*branch) >= 0)
+            add_sizes_behind(search->space, (*branch)->condition, &(Map){0}, &sizes);
+    return sizes.count > 0;
+}
+
+// A ring comes round in the end, however few trips the runs gave its loop.
+static void check_ring(const WaitIndex *index, const Access *copy, const Access *use,
+                       CollisionList *collisions)
+{
+    const Value *slot = ring_index(copy->address, 0);
+    const Loop *loop = use->effect->block->loop;
+    if (!slot || slot->loop != loop || slot != ring_index(use->address, 0) ||
+        copy->effect->block->loop != loop || use->effect->id > copy->effect->id ||
+        has_wait(index, index->first_effect[loop->header->id], index->first_effect[loop->latch->id + 1]) ||
+        !has_open_length(index->search, loop->latch))
+        return;
+    Arena *arena = index->search->arena;
+    Trip trips[] = {{.loop = loop, .number = 0}, {.loop = loop, .number = slot->operands[1]->number}};
+    Collision collision = {
+        .kind = RACE_COPY_IN_FLIGHT,
+        .earlier = {.access = copy, .writes = copy->writes, .trip = arena_copy(arena, trips, sizeof(Trip))},
+        .later = {.access = use, .writes = use->writes, .trip = arena_copy(arena, trips + 1, sizeof(Trip))}};
+    VECTOR_PUSH(arena, *collisions, arena_copy(arena, &collision, sizeof collision));
+}
+
 static void check_pair(const WaitIndex *index, const Access *copy, const Access *use,
                        CollisionList *collisions)
 {
@@ -143,10 +185,14 @@ CollisionList find_unwaited_copies(const BlockRaceSearch *search)
             continue;
         const WaitIndex *index = copy->writes ? &for_loads : &for_stores;
         size_t before = collisions.count;
-        FOR_EACH (use, copy->object->accesses)
-            if (collisions.count == before && (*use)->writes != copy->writes &&
-                ((*use)->address == copy->address || is_first_slot(index, copy, *use)))
+        FOR_EACH (use, copy->object->accesses) {
+            if (collisions.count > before || (*use)->writes == copy->writes)
+                continue;
+            if ((*use)->address == copy->address || is_first_slot(index, copy, *use))
                 check_pair(index, copy, *use, &collisions);
+            if (collisions.count == before)
+                check_ring(index, copy, *use, &collisions);
+        }
     }
     find_unawaited_stores(search, &collisions);
     return collisions;

@@ -12,7 +12,7 @@ const char *divergence_replay(Arena *arena, const char *kind, const char *role, 
 
 const char *site_replay(Arena *arena, const char *kind, const char *role, const SiteProblem *problem);
 
-// Two effects that nothing orders: accesses, copies or collectives. The first is the finding's own.
+// Two effects that nothing orders: accesses, copies or collectives. The later one is the finding's own.
 const char *race_replay(Arena *arena, const Race *race);
 
 #endif

@@ -64,7 +64,8 @@ Race describe_race(Arena *arena, const BlockRaceSearch *search, const RaceTrial 
 void find_barrier_place(const BlockRaceSearch *search, Race *race);
 
 // unawaited_stores.c
-void find_unawaited_stores(const BlockRaceSearch *search, CollisionList *collisions);
+void find_unawaited_stores(const BlockRaceSearch *search, const bool *synchronizes,
+                           CollisionList *collisions);
 
 // own_rows.c
 bool overruns_own_row(const BlockRaceSearch *search, BlockShape shape, const Collision *collision);

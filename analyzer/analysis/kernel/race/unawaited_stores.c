@@ -1,6 +1,5 @@
 // Finding a bulk store that is still in flight when the kernel tells others that its output is there. Neither
 // a barrier nor a release covers the async proxy; only a wait for the store's group does.
-#include "analysis/kernel/emulate/unknown_calls.h"
 #include "analysis/kernel/ordering.h"
 #include "analysis/kernel/race/trials.h"
 
@@ -52,11 +51,10 @@ static const Effect *announcement_of(const Graph *graph, Ordering *ordering, con
     return flag;
 }
 
-void find_unawaited_stores(const BlockRaceSearch *search, CollisionList *collisions)
+void find_unawaited_stores(const BlockRaceSearch *search, const bool *synchronizes, CollisionList *collisions)
 {
     const Launch *launch = search->slice->launch;
     Ordering *ordering = ordering_create(search->arena, launch->graph);
-    const bool *synchronizes = find_synchronizing_calls(search->arena, launch);
     FOR_EACH (each, search->slice->table->accesses) {
         const Access *source = *each;
         int64_t barrier = 1;

@@ -23,11 +23,10 @@ static bool may_wait(const Effect *effect, const bool *synchronizes, bool is_for
            (effect->kind == EFFECT_CALL && synchronizes[effect->id]);
 }
 
-static WaitIndex index_waits(const BlockRaceSearch *search, bool is_for_load)
+static WaitIndex index_waits(const BlockRaceSearch *search, const bool *synchronizes, bool is_for_load)
 {
     const Slice *slice = search->slice;
     const Graph *graph = slice->launch->graph;
-    const bool *synchronizes = find_synchronizing_calls(search->arena, slice->launch);
     WaitIndex index = {search, ARENA_ARRAY(search->arena, int, (size_t)graph->effect_count + 1),
                        ARENA_ARRAY(search->arena, int, graph->blocks.count + 1)};
     int next = 0, waits = 0;
@@ -177,7 +176,9 @@ CollisionList find_unwaited_copies(const BlockRaceSearch *search)
     CollisionList collisions = {0};
     if (!search->slice->has_bulk_copy)
         return collisions;
-    WaitIndex for_loads = index_waits(search, true), for_stores = index_waits(search, false);
+    const bool *synchronizes = find_synchronizing_calls(search->arena, search->slice->launch);
+    WaitIndex for_loads = index_waits(search, synchronizes, true);
+    WaitIndex for_stores = index_waits(search, synchronizes, false);
     FOR_EACH (each, table->accesses) {
         const Access *copy = *each;
         if (copy->kind != ACCESS_COPY || copy->effect->instruction->copy.kind != COPY_BULK || !copy->object ||
@@ -194,6 +195,6 @@ CollisionList find_unwaited_copies(const BlockRaceSearch *search)
                 check_ring(index, copy, *use, &collisions);
         }
     }
-    find_unawaited_stores(search, &collisions);
+    find_unawaited_stores(search, synchronizes, &collisions);
     return collisions;
 }

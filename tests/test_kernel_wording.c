@@ -51,7 +51,6 @@ START_TEST(the_replay_holds_the_launch_the_arguments_and_the_memory)
     ck_assert_uint_eq(json_array_size(memory), 2);
     json_int_t first = json_integer_value(json_object_get(json_array_get(memory, 0), "value"));
     ck_assert((first == 7) != (json_integer_value(json_object_get(json_array_get(memory, 1), "value")) == 7));
-    json_decref(sarif);
 }
 END_TEST
 
@@ -73,7 +72,6 @@ START_TEST(the_replay_names_a_helpers_load_by_its_call)
     ck_assert_str_eq(text_format(test_arena(), "%s %d, %s %d, %s %d", roles[0], lines[0], roles[1], lines[1],
                                  roles[2], lines[2]),
                      "read 5, write 3, inner-read 1");
-    json_decref(sarif);
 }
 END_TEST
 

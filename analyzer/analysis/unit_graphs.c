@@ -3,6 +3,7 @@
 
 #include "ir/flatten.h"
 #include "ir/print.h"
+#include "support/map.h"
 
 // The arrays are indexed by Function.index.
 struct UnitGraphs {
@@ -133,6 +134,8 @@ void unit_graphs_focus(UnitGraphs *unit, bool (*is_of_interest)(const void *, Lo
 // A template is checked through its instantiations when it has any.
 static bool is_superseded(const UnitGraphs *unit, const Function *function)
 {
+    if (function->is_only_for_arms)
+        return true;
     for (; function; function = function->enclosing)
         if (unit->is_instantiated[function->index])
             return true;
@@ -215,6 +218,46 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
 GraphList unit_graphs_on_device(UnitGraphs *unit)
 {
     return build_graphs(unit, true);
+}
+
+static bool is_barrier(const Instruction *instruction)
+{
+    return instruction->opcode == CODE_SYNC && instruction->sync.kind == SYNC_BARRIER &&
+           instruction->location;
+}
+
+// Returns whether one of the function's barriers is new to the map.
+static bool add_barriers(Arena *arena, const Function *function, Map *places)
+{
+    bool has_new = false;
+    FOR_EACH (instruction, function->instructions)
+        if (is_barrier(instruction)) {
+            void **place = map_location_slot(arena, places, *instruction->location);
+            has_new |= !*place;
+            *place = places;
+        }
+    return has_new;
+}
+
+GraphList unit_graphs_of_dropped_arms(UnitGraphs *unit)
+{
+    Arena *scratch = arena_create();
+    Map barriers = {0};
+    GraphList taken = build_graphs(unit, true), graphs = {0};
+    FOR_EACH (graph, taken)
+        FOR_EACH (block, (*graph)->blocks)
+            FOR_EACH (effect, (*block)->effects)
+                if ((*effect)->kind == EFFECT_SYNC)
+                    *map_location_slot(scratch, &barriers, (*effect)->location) = &barriers;
+    FOR_EACH (each, unit->module->functions) {
+        const Function *function = *each;
+        bool may_get_other_constants = function->linkage || function->pattern || function->is_pattern;
+        if (may_get_other_constants && function->runs_on_device && !function->is_imported &&
+            matters_on_device(unit, function) && add_barriers(scratch, function, &barriers))
+            VECTOR_PUSH(unit->arena, graphs, flatten_every_arm(&unit->flattening, function));
+    }
+    arena_destroy(scratch);
+    return graphs;
 }
 
 GraphList unit_graphs_on_host(UnitGraphs *unit)

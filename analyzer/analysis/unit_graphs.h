@@ -25,6 +25,10 @@ GraphList unit_graphs_on_device(UnitGraphs *unit);
 // list above therefore leaves to that file.
 const Graph *unit_graph_of_kernel(UnitGraphs *unit, const Function *kernel);
 
+// For each barrier that is in none of the device's graphs, its function with every arm taken. Each call
+// flattens them again.
+GraphList unit_graphs_of_dropped_arms(UnitGraphs *unit);
+
 // Between them these hold every host function that launches a kernel or calls into CUDA or a library built
 // on it. A function appears inlined in its callers, or on its own if nothing inlined it.
 GraphList unit_graphs_on_host(UnitGraphs *unit);

@@ -40,8 +40,10 @@ static void add_macro(Arena *arena, ParseSettings *settings, const char *value, 
     bool selects_stream = text_equal(name, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
     if (selects_stream)
         settings->has_per_thread_default_stream = is_definition;
-    StringList *list =
-        settings_is_system_macro(name) && !selects_stream ? &settings->system_macros : &settings->user_macros;
+    // A library states its own version, so another has to come after its headers.
+    bool precedes_headers =
+        settings_is_system_macro(name) && !selects_stream && !text_ends_with(name, "_VERSION");
+    StringList *list = precedes_headers ? &settings->system_macros : &settings->user_macros;
     VECTOR_PUSH(arena, *list, directive);
 }
 

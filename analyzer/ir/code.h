@@ -89,6 +89,7 @@ typedef struct Function {
     const struct Function *enclosing;  // the function around a lambda
     const struct Function *variant_of; // a kernel that this one repeats with other arms; they share launches
     bool is_alike;           // a kernel that is presumed to do as its other instantiations do; it has no body
+    bool is_only_for_arms;   // a template's copy that has the arms which clang discarded; nothing calls it
     bool is_lambda;          // the first parameter is the closure
     int64_t maximum_threads; // from __launch_bounds__, or 0
     int64_t cluster[3];      // from __cluster_dims__, or 0

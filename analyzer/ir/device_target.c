@@ -199,7 +199,9 @@ static bool is_visible(Flattener *flattener, Value *address)
 
 static bool enters(Flattener *flattener, const Function *function)
 {
-    (void)function;
+    enum { SMALL_FUNCTION = 200 };
+    if (flattener->graph->takes_every_arm && function->instructions.count > SMALL_FUNCTION)
+        return false;
     size_t most_steps = flattener->graph->function->variant_of ? MAXIMUM_VARIANT_STEPS : MAXIMUM_STEPS;
     if (flattener->activation->frame->depth >= MAXIMUM_CALL_DEPTH || flattener->steps >= most_steps ||
         flattener->effect_count >= MAXIMUM_EFFECTS) {

@@ -1,5 +1,6 @@
 // Flattening control flow: running blocks in order, joining edges, and entering calls.
 #include "ir/flattener.h"
+#include "support/text.h"
 
 Block *start_block(Flattener *flattener)
 {
@@ -136,12 +137,37 @@ static void add_edge(Flattener *flattener, int from, int target, Edge edge)
     end_block(flattener, END_TRAP, NULL);
 }
 
+static bool may_leave_loop(const Shape *shape, int index)
+{
+    const int *successors = shape->blocks.items[index].successors;
+    return !code_loop_contains(shape->loops[index], shape->loops[successors[0]]) ||
+           !code_loop_contains(shape->loops[index], shape->loops[successors[1]]);
+}
+
+// A literal has no location, and `if (0)` is as good as a comment.
+static Value *open_condition(Flattener *flattener, int index, Value *value)
+{
+    const Activation *activation = flattener->activation;
+    const CodeBlock *code = &activation->shape->blocks.items[index];
+    const Function *function = activation->frame->function;
+    if (activation->frame->depth || !(function->pattern || function->is_pattern) ||
+        code->ending != END_BRANCH || !code->location || !value || !value_is_constant(value, NULL) ||
+        may_leave_loop(activation->shape, index))
+        return value;
+    Value open = {.operation = OP_SYMBOL,
+                  .type = BOOL_SCALAR,
+                  .name = text_format(flattener->arena, "<arm %d>", index)};
+    return value_shared(&flattener->values, open, NULL, 0);
+}
+
 static void run_ending(Flattener *flattener, int index)
 {
     Activation *activation = flattener->activation;
     const CodeBlock *code = &activation->shape->blocks.items[index];
     Block *block = flattener->block;
     Value *value = code->value == NO_REGISTER ? NULL : activation->registers[code->value];
+    if (flattener->graph->takes_every_arm)
+        value = open_condition(flattener, index, value);
     int64_t constant = 1;
     if (code->ending == END_TRAP || code->ending == END_THROW) {
         end_block(flattener, code->ending, code->location);
@@ -150,10 +176,8 @@ static void run_ending(Flattener *flattener, int index)
         add_edge(flattener, index, (int)activation->shape->blocks.count,
                  (Edge){block, 0, flattener->state, value});
     } else if (code->ending == END_JUMP || !value || value_is_constant(value, &constant)) {
-        const CodeLoop *loop = activation->shape->loops[index];
-        for (int i = 0; code->ending == END_BRANCH && i < 2; i++)
-            if (!code_loop_contains(loop, activation->shape->loops[code->successors[i]]))
-                activation->counted[loop->header] = true;
+        if (code->ending == END_BRANCH && may_leave_loop(activation->shape, index))
+            activation->counted[activation->shape->loops[index]->header] = true;
         end_block(flattener, END_JUMP, NULL);
         add_edge(flattener, index, code->successors[!constant], (Edge){block, 0, flattener->state, NULL});
     } else {
@@ -269,13 +293,13 @@ static Value *incoming_argument(Flattener *flattener, const Parameter *parameter
     return copy;
 }
 
-const Graph *flatten(FlattenContext *context, const Function *function, bool on_device)
+static const Graph *fill_graph(FlattenContext *context, Graph empty)
 {
+    const Function *function = empty.function;
     Flattener flattener = {.context = context, .arena = context->arena, .scratch = arena_create()};
-    flattener.target = on_device ? &device_target : &cpu_target;
+    flattener.target = empty.on_device ? &device_target : &cpu_target;
     flattener.values = (ValueTable){.arena = flattener.arena, .scratch = flattener.scratch};
-    flattener.graph = ARENA_NEW(flattener.arena, Graph);
-    *flattener.graph = (Graph){.function = function, .on_device = on_device};
+    flattener.graph = arena_copy(flattener.arena, &empty, sizeof empty);
     start_block(&flattener);
     ValueList arguments = {0};
     FOR_EACH (parameter, function->parameters)
@@ -285,4 +309,14 @@ const Graph *flatten(FlattenContext *context, const Function *function, bool on_
     finish_graph(&flattener);
     arena_destroy(flattener.scratch);
     return flattener.graph;
+}
+
+const Graph *flatten(FlattenContext *context, const Function *function, bool on_device)
+{
+    return fill_graph(context, (Graph){.function = function, .on_device = on_device});
+}
+
+const Graph *flatten_every_arm(FlattenContext *context, const Function *function)
+{
+    return fill_graph(context, (Graph){.function = function, .on_device = true, .takes_every_arm = true});
 }

@@ -15,4 +15,7 @@ typedef struct {
 
 const Graph *flatten(FlattenContext *context, const Function *function, bool on_device);
 
+// For device code that constants turn off. Only small functions are entered.
+const Graph *flatten_every_arm(FlattenContext *context, const Function *function);
+
 #endif

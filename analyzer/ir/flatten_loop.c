@@ -18,8 +18,9 @@ enum { DISCARDED = -1 };
 typedef struct {
     IndexList changed;
     Map is_changed;
-    bool stays_rolled;
-    bool is_indexing, was_retried; // it indexes a local array of indices, and was then unrolled or tried
+    bool stays_rolled, runs_once;
+    bool is_indexing; // it indexes a local array of indices
+    bool was_retried; // it was run rolled, and then unrolled or tried
 } LoopMemo;
 
 typedef struct {
@@ -76,7 +77,8 @@ static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint 
     EdgeList *back_edges = &activation->incoming[code->header];
     size_t first_step = flattener->steps;
     enter(flattener, checkpoint);
-    flattener->unroll_depth++;
+    // One trip makes no copies, so the loops within it may still be unrolled.
+    flattener->unroll_depth += most_trips > 1;
     for (int trip = 0;; trip++) {
         activation->counted[code->header] = false;
         run_region(flattener, code);
@@ -85,7 +87,7 @@ static bool unroll(Flattener *flattener, const CodeLoop *code, const Checkpoint 
             break;
         join_edges(flattener, back_edges, false);
     }
-    flattener->unroll_depth--;
+    flattener->unroll_depth -= most_trips > 1;
     bool is_done = !back_edges->count;
     if (!is_done)
         roll_back(flattener, code, checkpoint);
@@ -231,6 +233,33 @@ static bool gains_by_unrolling(const Flattener *flattener, const Checkpoint *che
     return true;
 }
 
+// Whether the loop that was just run has a counter whose first step takes it to a constant bound. Templates
+// are full of these.
+static bool makes_one_trip(const Flattener *flattener, const Checkpoint *checkpoint)
+{
+    const Graph *graph = flattener->graph;
+    if (graph->loops.count == checkpoint->loop_count)
+        return false;
+    const Block *header = graph->loops.items[checkpoint->loop_count]->header;
+    const Value *test = header->ending == END_BRANCH ? header->condition : NULL;
+    if (!test || test->operation != OP_LESS)
+        return false;
+    const Value *counter = test->operands[0];
+    int64_t first = 0, step = 0, bound = 0;
+    return counter->operation == OP_PHI && counter->block == header &&
+           value_is_constant(counter->operands[0], &first) && value_is_constant(test->operands[1], &bound) &&
+           value_split_offset(counter->operands[1], &step) == counter && first >= 0 && first < bound &&
+           step >= bound - first;
+}
+
+static void start_over(Flattener *flattener, const CodeLoop *code, const Checkpoint *checkpoint)
+{
+    roll_back(flattener, code, checkpoint);
+    flattener->block = checkpoint->entry;
+    flattener->state = checkpoint->state;
+    run_loop(flattener, code);
+}
+
 void run_loop(Flattener *flattener, const CodeLoop *code)
 {
     void **known = map_pair_slot(flattener->scratch, &flattener->loop_memos, flattener->activation, code);
@@ -239,23 +268,24 @@ void run_loop(Flattener *flattener, const CodeLoop *code)
                              flattener->graph->loops.count};
     int most_trips = flattener->graph->on_device ? MOST_TRIPS_ON_DEVICE : MOST_TRIPS_ON_HOST;
     memo->is_indexing &= flattener->steps <= LARGE_GRAPH_STEPS;
-    bool is_unrolled = memo->is_indexing
+    bool is_unrolled = memo->runs_once ? unroll(flattener, code, &checkpoint, 1, SIZE_MAX)
+                       : memo->is_indexing
                            ? unroll(flattener, code, &checkpoint, MOST_INDEXING_TRIPS, MOST_INDEXING_STEPS)
                            : !memo->stays_rolled && is_worth_unrolling(flattener, code) &&
                                  unroll(flattener, code, &checkpoint, most_trips, MOST_UNROLLED_STEPS);
     if (!is_unrolled) {
         memo->stays_rolled = true;
-        memo->is_indexing = false;
+        memo->is_indexing = memo->runs_once = false;
         forget_discarded(flattener, memo);
         while (!run_rolled(flattener, code, &checkpoint, memo))
             continue;
     }
-    if (!is_unrolled && !memo->was_retried && gains_by_unrolling(flattener, &checkpoint)) {
-        memo->is_indexing = memo->was_retried = true;
-        roll_back(flattener, code, &checkpoint);
-        flattener->block = checkpoint.entry;
-        flattener->state = checkpoint.state;
-        run_loop(flattener, code);
+    if (!is_unrolled && !memo->was_retried) {
+        memo->runs_once = makes_one_trip(flattener, &checkpoint);
+        memo->is_indexing = !memo->runs_once && gains_by_unrolling(flattener, &checkpoint);
+        memo->was_retried = memo->runs_once || memo->is_indexing;
+        if (memo->was_retried)
+            start_over(flattener, code, &checkpoint);
     }
     flattener->block = NULL;
 }

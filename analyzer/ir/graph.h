@@ -116,7 +116,8 @@ typedef struct {
     int effect_count;
     VECTOR(const Function *) inlined; // each function that went into it, once
     const char *limit;                // the limit that left part of it out, or NULL
-    bool lacks_edges;                 // so that threads may seem to part where they meet again
+    bool takes_every_arm; // if the function is a template's, its own constant conditions were left open
+    bool lacks_edges;     // so that threads may seem to part where they meet again
 } Graph;
 typedef VECTOR(const Graph *) GraphList;
 

@@ -14,19 +14,20 @@ typedef struct {
 typedef struct {
     Arena *arena;
     MacroTable *table;
-    const Map *defaults;
+    const Map *definitions;
+    bool changes_versions;
     const Directive *branch;
     VECTOR(FreeMacro) macros;
     StringList chosen;
 } EnablingSearch;
 
-// Code for another vendor's GPU has other warps, and a version or an include guard is not the user's to
+// Code for another vendor's GPU has other warps, and a compiler or an include guard is not the user's to
 // choose.
 static bool is_foreign(const char *name)
 {
-    static const char *const parts[] = {"HIP",  "ROCM",  "AMD",     "MUSA",      "SYCL",  "OPENCL", "RDNA",
-                                        "CDNA", "GCN",   "VERSION", "_VER_",     "WIN32", "WIN64",  "WINDOWS",
-                                        "MSVC", "APPLE", "DOXYGEN", "EMULATION", "UNIX",  "LINUX"};
+    static const char *const parts[] = {
+        "HIP",   "ROCM",  "AMD",   "MUSA",    "SYCL", "OPENCL", "RDNA",    "CDNA",      "GCN",  "VERSION_",
+        "_VER_", "WIN32", "WIN64", "WINDOWS", "MSVC", "APPLE",  "DOXYGEN", "EMULATION", "UNIX", "LINUX"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         for (const char *found = name; (found = strcasestr(found, parts[i])); found++)
             if (found == name || found[-1] == '_' || parts[i][0] == '_')
@@ -58,6 +59,22 @@ static void add_value(EnablingSearch *search, FreeMacro *macro, const char *valu
         VECTOR_PUSH(search->arena, macro->flags, flag);
 }
 
+static bool is_version(const EnablingSearch *search, const Token *name)
+{
+    return text_ends_with(token_text(search->arena, name), "_VERSION");
+}
+
+// What is written for a toolkit before 11 counts on warps that run in step.
+static void add_versions(EnablingSearch *search, FreeMacro *macro, long long bound)
+{
+    enum { OLDEST_TOOLKIT = 11000 };
+    bool is_toolkit = token_is_any(macro->name, "CUDA_VERSION CUDART_VERSION CUBLAS_VERSION");
+    long long versions[] = {bound, bound + 1, bound - 1};
+    for (size_t i = 0; i < COUNT_OF(versions); i++)
+        if (versions[i] >= (is_toolkit ? OLDEST_TOOLKIT : 1))
+            add_value(search, macro, text_format(search->arena, "%lld", versions[i]));
+}
+
 // Sizes are mostly powers of two, so the neighbours of a bound are its double and its half.
 static void add_values(EnablingSearch *search, FreeMacro *macro, const Token *name)
 {
@@ -66,22 +83,45 @@ static void add_values(EnablingSearch *search, FreeMacro *macro, const Token *na
                                                                      : NULL;
     const Token *definition = other ? macro_definition(search->table, other) : NULL;
     other = definition ? token_macro_body(definition) : other;
-    if (other && other->kind == TOKEN_NUMBER) {
-        long long bound = strtoll(other->text, NULL, 0) % INT32_MAX;
-        long long values[] = {bound, bound * 2, bound / 2};
-        for (size_t i = 0; i < COUNT_OF(values); i++)
-            add_value(search, macro, text_format(search->arena, "%lld", values[i]));
+    bool has_bound = other && other->kind == TOKEN_NUMBER;
+    long long bound = has_bound ? strtoll(other->text, NULL, 0) % INT32_MAX : 0;
+    if (is_version(search, name)) {
+        if (has_bound)
+            add_versions(search, macro, bound);
+        return;
     }
+    long long values[] = {bound, bound * 2, bound / 2};
+    for (size_t i = 0; has_bound && i < COUNT_OF(values); i++)
+        add_value(search, macro, text_format(search->arena, "%lld", values[i]));
     add_value(search, macro, "1");
     add_value(search, macro, "0");
 }
 
-static void add_macro(EnablingSearch *search, const Token *name, const StringList *fixed)
+// Whether it stands under `#ifndef NAME` or `#if !defined(NAME)`.
+static bool is_default(const Directive *define)
+{
+    const Token *name = define->word + 1;
+    for (const Token *at = define->around ? define->around->word + 1 : NULL; at && at->kind != TOKEN_END;
+         at++)
+        if (at->length == name->length && memcmp(at->text, name->text, at->length) == 0)
+            return token_is_any(at - 1, "ifndef defined (");
+    return false;
+}
+
+// A flag does not hold against the project's own #define.
+static bool gives_way(const EnablingSearch *search, const Token *name)
 {
     const Token *definition = macro_definition(search->table, name);
+    const Directive *define = definition ? map_get_pair(search->definitions, definition, NULL) : NULL;
+    if (is_version(search, name))
+        return search->changes_versions && !define;
+    return !definition || (define && is_default(define));
+}
+
+static void add_macro(EnablingSearch *search, const Token *name, const StringList *fixed)
+{
     if (token_is_any(name, "defined true false and or not") || token_is(name + 1, "(") ||
-        is_fixed(fixed, name) || is_foreign(token_text(search->arena, name)) ||
-        (definition && !map_get_pair(search->defaults, definition, NULL)))
+        is_fixed(fixed, name) || is_foreign(token_text(search->arena, name)) || !gives_way(search, name))
         return;
     FOR_EACH (macro, search->macros)
         if (macro->name->length == name->length && memcmp(macro->name->text, name->text, name->length) == 0) {
@@ -114,16 +154,42 @@ static bool try_flags(EnablingSearch *search, size_t first, int count)
     return is_found;
 }
 
-StringList flags_that_enable(Arena *arena, MacroState *macros, const Directive *branch,
-                             const StringList *fixed)
+static StringList search_flags(EnablingSearch search, const StringList *fixed)
 {
-    EnablingSearch search = {
-        .arena = arena, .table = &macros->table, .defaults = &macros->defaults, .branch = branch};
-    for (const Directive *at = branch->first; at && at <= branch; at = at->next)
+    for (const Directive *at = search.branch->first; at && at <= search.branch; at = at->next)
         for (const Token *name = at->word + 1; name->kind != TOKEN_END; name++)
             if (name->kind == TOKEN_NAME)
                 add_macro(&search, name, fixed);
     for (int count = 1; count <= MOST_FLAGS && !try_flags(&search, 0, count);)
         count++;
     return search.chosen;
+}
+
+StringList flags_that_enable(Arena *arena, MacroState *macros, const Directive *branch,
+                             const StringList *fixed)
+{
+    EnablingSearch search = {
+        .arena = arena, .table = &macros->table, .definitions = &macros->definitions, .branch = branch};
+    StringList flags = search_flags(search, fixed);
+    search.changes_versions = true;
+    return flags.count ? flags : search_flags(search, fixed);
+}
+
+static bool is_include_guard(const Directive *branch)
+{
+    return branch[1].kind == DIRECTIVE_DEFINE && is_default(branch + 1);
+}
+
+const Directive *branch_that_avoids_definition(const MacroState *macros, const Directive *branch)
+{
+    for (const Directive *at = branch->first; at && at <= branch; at = at->next)
+        for (const Token *name = at->word + 1; name->kind != TOKEN_END; name++) {
+            const Token *definition =
+                name->kind == TOKEN_NAME ? macro_definition(&macros->table, name) : NULL;
+            const Directive *define =
+                definition ? map_get_pair(&macros->definitions, definition, NULL) : NULL;
+            if (define && define->around && !is_default(define) && !is_include_guard(define->around))
+                return define->around == define->around->first ? define->around->next : define->around->first;
+        }
+    return NULL;
 }

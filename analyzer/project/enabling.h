@@ -9,4 +9,8 @@
 StringList flags_that_enable(Arena *arena, MacroState *macros, const Directive *branch,
                              const StringList *fixed);
 
+// Where the branch's condition reads a macro that the project defines in some other branch, the alternative
+// to that one; or NULL.
+const Directive *branch_that_avoids_definition(const MacroState *macros, const Directive *branch);
+
 #endif

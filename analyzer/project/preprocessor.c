@@ -112,17 +112,6 @@ static void apply_definition(Preprocessing *state, const Token *word)
                 token_is(word, "define") ? (void *)word : NULL);
 }
 
-// Whether it stands under `#ifndef NAME` or `#if !defined(NAME)`.
-static bool is_default(const Directive *define)
-{
-    const Token *name = define->word + 1;
-    for (const Token *at = define->around ? define->around->word + 1 : NULL; at && at->kind != TOKEN_END;
-         at++)
-        if (at->length == name->length && memcmp(at->text, name->text, at->length) == 0)
-            return token_is_any(at - 1, "ifndef defined (");
-    return false;
-}
-
 static void follow_file(Preprocessing *state, const char *path, int depth);
 
 // Returns the last directive that this one settles, or NULL at the end of the file.
@@ -140,8 +129,8 @@ static const Directive *follow_directive(Preprocessing *state, const Directive *
             at = at->next;
     } else if (at->kind == DIRECTIVE_DEFINE || at->kind == DIRECTIVE_UNDEFINE) {
         apply_definition(state, at->word);
-        if (run->probed && is_default(at))
-            *map_pair_slot(state->arena, &state->macros.defaults, at->word, NULL) = state;
+        if (run->probed)
+            *map_pair_slot(state->arena, &state->macros.definitions, at->word, NULL) = (void *)at;
     } else if (at->included) {
         follow_file(state, at->included, depth + 1);
     }

@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     MacroTable table;
-    Map defaults; // the definitions that give way to a flag, by identity
+    Map definitions; // the directives of the project's own macros, by their first token
 } MacroState;
 
 typedef struct {

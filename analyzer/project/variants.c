@@ -35,12 +35,14 @@ typedef struct {
 
     const Directive *blocker; // of the try under way
     StringList fixed, found;
+    const Directive *detour; // a branch that may open the blocker where no flag does
 } VariantPlanner;
 
 static void probe(void *context, MacroState *macros)
 {
     VariantPlanner *planner = context;
     planner->found = flags_that_enable(planner->arena, macros, planner->blocker, &planner->fixed);
+    planner->detour = branch_that_avoids_definition(macros, planner->blocker);
 }
 
 static Preprocessed try_variant(VariantPlanner *planner, const Variant *variant, const Directive *blocker)
@@ -52,6 +54,7 @@ static Preprocessed try_variant(VariantPlanner *planner, const Variant *variant,
     planner->blocker = blocker;
     planner->fixed = flags.macros;
     planner->found = (StringList){0};
+    planner->detour = NULL;
     Preprocessed result =
         preprocess(planner->arena, planner->preprocessor,
                    &(PreprocessorRun){job->path, job->repository, flags.macros,
@@ -185,6 +188,8 @@ static bool extend(VariantPlanner *planner, Variant *variant, Preprocessed *stat
             variant->architecture = architecture;
         } else {
             try_variant(planner, variant, blocker);
+            if (!planner->found.count && planner->detour)
+                try_variant(planner, variant, planner->detour);
             if (!planner->found.count)
                 return false;
             variant->macros = flags_combine(planner->arena, &(CompilerFlags){.macros = variant->macros},

@@ -47,7 +47,8 @@ WrongBarrierIdList find_wrong_barrier_ids(Arena *arena, const Module *module)
         const Function *function = *each, *outermost = function;
         while (outermost->enclosing)
             outermost = outermost->enclosing;
-        if (outermost->pattern || outermost->variant_of || function->is_imported)
+        if (outermost->pattern || outermost->variant_of || function->is_only_for_arms ||
+            function->is_imported)
             continue;
         FOR_EACH (instruction, function->instructions) {
             int64_t id = 0;

@@ -128,6 +128,40 @@ static void run_checks(LaunchAnalysis *analysis)
     }
 }
 
+static void analyse_kernels(LaunchAnalysis *analysis, KernelList kernels)
+{
+    FOR_EACH (kernel, kernels)
+        FOR_EACH (launch, kernel->launches) {
+            analysis->scratch = arena_create();
+            analysis->kernel = kernel;
+            analysis->launch = launch;
+            analysis->encoders[0] = analysis->encoders[1] = NULL;
+            analysis->accesses = NULL;
+            analysis->ordering = NULL;
+            run_checks(analysis);
+            arena_destroy(analysis->scratch);
+        }
+}
+
+// The numbers around such an arm are not those that it is written for, so only a branch within it is judged,
+// and its sites still count as not checked.
+static void analyse_dropped_arms(LaunchAnalysis analysis)
+{
+    uint64_t start = statistics_clock();
+    KernelList kernels = analysis.facts->kernels,
+               arms = find_dropped_arms(analysis.arena, analysis.unit, kernels);
+    for (size_t i = 0; arms.count && i < kernels.count; i++)
+        FOR_EACH (block, kernels.items[i].graph->blocks)
+            if ((*block)->ending == END_BRANCH && (*block)->location)
+                *map_location_slot(analysis.arena, &analysis.live_branches, *(*block)->location) = *block;
+    CheckLog *log = analysis.log;
+    analysis.log = &(CheckLog){.arena = analysis.arena};
+    analysis.questions = (KernelQuestions){.divergences = analysis.questions.divergences};
+    analysis.settled = (Map){0};
+    analyse_kernels(&analysis, arms);
+    check_log_time(log, "other kernel checks", start);
+}
+
 KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions questions)
 {
     KernelFacts *facts = ARENA_NEW(arena, KernelFacts);
@@ -140,17 +174,8 @@ KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions q
                                .facts = facts,
                                .terms = &terms};
     analysis.solver = solver_create(&terms);
-    FOR_EACH (kernel, facts->kernels)
-        FOR_EACH (launch, kernel->launches) {
-            analysis.scratch = arena_create();
-            analysis.kernel = kernel;
-            analysis.launch = launch;
-            analysis.encoders[0] = analysis.encoders[1] = NULL;
-            analysis.accesses = NULL;
-            analysis.ordering = NULL;
-            run_checks(&analysis);
-            arena_destroy(analysis.scratch);
-        }
+    analyse_kernels(&analysis, facts->kernels);
+    analyse_dropped_arms(analysis);
     check_log_count(analysis.log, "solver queries", solver_query_count(analysis.solver));
     solver_destroy(analysis.solver);
     arena_destroy(terms.arena);

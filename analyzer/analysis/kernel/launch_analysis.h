@@ -16,7 +16,8 @@ typedef struct {
     KernelFacts *facts;
     Terms *terms;
     Solver *solver;
-    Map settled; // by source position, what an earlier launch or instantiation has already shown
+    Map settled;       // by source position, what an earlier launch or instantiation has already shown
+    Map live_branches; // by source position, those outside the arms that constants turn off
     const Kernel *kernel;
     const Launch *launch;
     Encoder *encoders[2];

@@ -184,10 +184,9 @@ static Map find_common_blocks(Arena *arena, KernelList kernels)
     return blocks;
 }
 
-KernelList find_kernels(Arena *arena, UnitGraphs *unit)
+static KernelList kernels_of(Arena *arena, GraphList graphs)
 {
     KernelList kernels = {0};
-    GraphList graphs = unit_graphs_on_device(unit);
     FOR_EACH (graph, graphs) {
         Kernel kernel = {.graph = *graph};
         FOR_EACH (block, (*graph)->blocks)
@@ -196,6 +195,12 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit)
                     VECTOR_PUSH(arena, kernel.syncs, *effect);
         VECTOR_PUSH(arena, kernels, kernel);
     }
+    return kernels;
+}
+
+KernelList find_kernels(Arena *arena, UnitGraphs *unit)
+{
+    KernelList kernels = kernels_of(arena, unit_graphs_on_device(unit));
     Map by_function = {0};
     FOR_EACH (kernel, kernels) {
         const Function *function = kernel->graph->function;
@@ -218,6 +223,23 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit)
         add_launch(arena, kernel, (Launch){0}, common && common->kernel_count > 1 ? common->block : NULL);
     }
     return kernels;
+}
+
+static const int64_t *block_of_user(KernelList kernels, const Function *function)
+{
+    FOR_EACH (kernel, kernels)
+        FOR_EACH (inlined, kernel->graph->inlined)
+            if (location_compare((*inlined)->location, function->location) == 0)
+                return launch_block_is_open(kernel->launches.items) ? NULL : kernel->launches.items[0].block;
+    return NULL;
+}
+
+KernelList find_dropped_arms(Arena *arena, UnitGraphs *unit, KernelList kernels)
+{
+    KernelList arms = kernels_of(arena, unit_graphs_of_dropped_arms(unit));
+    FOR_EACH (arm, arms)
+        add_launch(arena, arm, (Launch){0}, block_of_user(kernels, arm->graph->function));
+    return arms;
 }
 
 bool launch_may_be_cooperative(const Launch *launch)

@@ -27,6 +27,9 @@ typedef VECTOR(Kernel) KernelList;
 
 KernelList find_kernels(Arena *arena, UnitGraphs *unit);
 
+// The functions with a barrier that none of the kernels reaches, each with the block of one that uses it.
+KernelList find_dropped_arms(Arena *arena, UnitGraphs *unit, KernelList kernels);
+
 bool launch_block_is_open(const Launch *launch);
 bool launch_is_one_block(const Launch *launch);
 bool launch_may_be_cooperative(const Launch *launch);

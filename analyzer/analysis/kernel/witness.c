@@ -63,7 +63,8 @@ static void read_arguments(Arena *arena, Encoder *encoder, const Found *found, c
         else if (!evaluation.is_guessing)
             VECTOR_PUSH(arena, witness->arguments,
                         (ArgumentValue){value->variable, value->number, value->offset, number,
-                                        shares_unknown(encoder->arena, term, used)});
+                                        shares_unknown(encoder->arena, term, used),
+                                        value->type.kind == SCALAR_BOOL});
     }
 }
 
@@ -279,7 +280,7 @@ void witness_add_ragged_sizes(Arena *arena, Encoder *encoder, const Term *goal, 
     qsort(multiples, COUNT_OF(multiples), sizeof *multiples, compare_numbers);
     VECTOR(ArgumentValue) sizes = {0};
     FOR_EACH (argument, witness->arguments)
-        if (argument->matters && sizes.count < MOST_RAGGED_SIZES)
+        if (argument->matters && !argument->is_flag && sizes.count < MOST_RAGGED_SIZES)
             VECTOR_PUSH(encoder->arena, sizes, *argument);
     for (int axis = 0; axis < 3; axis++)
         goal = term_and(terms, goal, term_equals(terms, encoder->block_size[axis], witness->block[axis]));

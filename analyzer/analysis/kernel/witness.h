@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     int64_t parameter, offset, value;
     bool matters; // the finding depends on it
+    bool is_flag;
 } ArgumentValue;
 
 // What a buffer that a parameter points to must hold.

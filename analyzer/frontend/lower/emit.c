@@ -133,7 +133,9 @@ void emit_jump(Lowering *lowering, int target)
 void emit_branch(Lowering *lowering, Register condition, int yes, int no, const Location *location)
 {
     const Instruction *test = &lowering->body.function->instructions.items[condition];
-    if (test->opcode == CODE_COMPUTE && test->operation == OP_CONSTANT) {
+    // In a device template, an arm that a named constant turns off is still looked at.
+    bool keeps_arms = location && lowering->body.scope && lowering->body.function->runs_on_device;
+    if (test->opcode == CODE_COMPUTE && test->operation == OP_CONSTANT && !keeps_arms) {
         emit_enter(lowering, test->number ? yes : no);
         return;
     }

@@ -159,7 +159,8 @@ void lower_condition(Lowering *lowering, CXCursor cursor, int yes, int no)
     CursorList operands = is_logical || negates ? cursor_operands(lowering, inner) : (CursorList){0};
     if (operands.count != (is_logical ? 2 : 1) || !enter_nesting(lowering)) {
         Register value = emit_convert(lowering, lower_value(lowering, cursor), BOOL_SCALAR);
-        emit_branch(lowering, value, yes, no, cursor_location(lowering, cursor));
+        bool is_literal = inner.kind == CXCursor_IntegerLiteral || inner.kind == CXCursor_CXXBoolLiteralExpr;
+        emit_branch(lowering, value, yes, no, is_literal ? NULL : cursor_location(lowering, cursor));
         return;
     }
     if (negates) {

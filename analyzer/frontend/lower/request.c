@@ -98,6 +98,7 @@ Function *request_lambda(Lowering *lowering, CXCursor lambda)
     function->is_lambda = true;
     function->enclosing = outer;
     function->is_pattern |= outer->is_pattern;
+    function->is_only_for_arms = outer->is_only_for_arms;
     function->runs_on_device = outer->runs_on_device;
     function->runs_on_host = outer->runs_on_host;
     return function;
@@ -222,11 +223,11 @@ Function *request_function_in(Lowering *lowering, CXCursor declaration, const Te
     if (*slot || !cursor_is_users(lowering, declaration) ||
         (!scope->outer && (*slot = find_specialization(lowering, scope))))
         return *slot;
-    Function *open = open_template(lowering, declaration);
-    if (!open)
+    Function *open = open_template(lowering, declaration), *caller = lowering->body.function;
+    // In an arm that is not taken, a template's arguments need make no sense.
+    if (!open || (caller && caller->is_only_for_arms))
         return NULL;
     // A recursion on an unknown number would not end, so it stays a recursive call.
-    Function *caller = lowering->body.function;
     if (caller && (caller == open || caller->pattern == open) && has_unknown_value(scope))
         return caller;
     bool has_too_many = lowering->pending.items[open->index].instance_count >= MOST_INSTANCES ||
@@ -347,20 +348,24 @@ void request_untaken_arms(Lowering *lowering, int index)
     const TemplateScope *example = clang_isDeclaration(pattern.example.kind)
                                        ? scope_of_instantiation(lowering, pattern.example)
                                        : pattern.example_scope;
+    CursorList conditions = example ? arms_untaken(lowering, pattern.cursor) : (CursorList){0};
+    if (!conditions.count)
+        return;
     // With its sizes unknown nothing folds, and a large template grows past what can be inlined.
     enum { LARGE_TEMPLATE = 2000 };
     bool opens_numbers = pattern.example_function->instructions.count < LARGE_TEMPLATE;
     // A large helper on its own would lack the launch and the arguments that its accesses are laid out for.
-    if (!opens_numbers && !pattern.example_function->is_kernel)
+    const TemplateScope *scope = opens_numbers || pattern.example_function->is_kernel
+                                     ? arms_open_scope(lowering, conditions, example, opens_numbers)
+                                     : NULL;
+    if (!scope) {
+        if (pattern.example_function->runs_on_device)
+            want(lowering, add_definition(lowering, pattern.cursor, example))->is_only_for_arms = true;
         return;
-    CXCursor condition = clang_getNullCursor();
-    const TemplateScope *scope =
-        example ? arms_untaken_scope(lowering, pattern.cursor, example, opens_numbers, &condition) : NULL;
-    if (!scope)
-        return;
+    }
     Function *variant = want(lowering, add_definition(lowering, pattern.cursor, scope));
     // At the template's own place, its findings would give way to the instantiations', which lack the arm.
-    variant->location = *cursor_location(lowering, condition);
+    variant->location = *cursor_location(lowering, conditions.items[0]);
     variant->variant_of = variant->is_kernel ? pattern.example_function : NULL;
 }
 

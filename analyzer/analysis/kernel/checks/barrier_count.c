@@ -217,7 +217,7 @@ static void add_mismatch(const CountSearch *search, const CountTrial *trial)
         if (is_open_input(*input) && (*input)->variable)
             VECTOR_PUSH(analysis->arena, witness->arguments,
                         (ArgumentValue){(*input)->variable, (*input)->number, (*input)->offset,
-                                        trial->setting.inputs[(*input)->id], true});
+                                        trial->setting.inputs[(*input)->id], true, false});
     // The host may keep its sizes in a relation that is out of sight.
     if (!witness->guess.kind && search->space->has_open_sizes && mismatch.kind == MISMATCH_TOO_FEW)
         witness->guess.kind = GUESS_ARGUMENTS;

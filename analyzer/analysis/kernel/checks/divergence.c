@@ -143,8 +143,24 @@ static bool is_cluster_size(const Value *value)
     return text_equal(value->name, CLUSTER_SIZE);
 }
 
+static bool is_unknown_result(const Value *value)
+{
+    return value->operation == OP_OPAQUE || value->operation == OP_RESULT;
+}
+
+// Few calls are entered there, and one that is not may well give all threads the same.
+static bool is_plain_branch_of_dropped_arm(LaunchAnalysis *analysis, const Block *cause)
+{
+    return cause->location &&
+           !*map_location_slot(analysis->arena, &analysis->live_branches, *cause->location) &&
+           !find_among_inputs(analysis->scratch, cause->condition, is_unknown_result);
+}
+
 static bool may_split(LaunchAnalysis *analysis, const Block *cause, const Effect *site)
 {
+    if (analysis->launch->graph->takes_every_arm &&
+        (sync_scope(site) != SCOPE_BLOCK || !is_plain_branch_of_dropped_arm(analysis, cause)))
+        return false;
     Dependence dependence =
         analysis->launch->uniformity->values[cause->condition->id] & group_dependence(sync_group(site));
     if (!dependence || (sync_group(site) == GROUP_BLOCK && has_named_partner(analysis, site)))

@@ -119,9 +119,13 @@ static Witness witness_of(Arena *arena, const BlockRaceSearch *search, const Rac
         if (input->type.kind == SCALAR_POINTER && number)
             continue;
         // These numbers do not lead along a detour, so they are not shown.
-        ArgumentValue argument = {input->variable, input->number, input->offset, number,
+        ArgumentValue argument = {input->variable,
+                                  input->number,
+                                  input->offset,
+                                  number,
                                   input->variable && is_input_of(search->slice, input) &&
-                                      !trial->run.has_left_course};
+                                      !trial->run.has_left_course,
+                                  false};
         if (input->operation == OP_PARAMETER)
             VECTOR_PUSH(arena, witness.arguments, argument);
         else if (input->name)

@@ -121,18 +121,20 @@ static const TemplateScope *reopen(Lowering *lowering, const TemplateScope *scop
     return scope_bind(lowering, reopen(lowering, scope->outer, names), scope->declaration, arguments);
 }
 
-// The example's arguments are kept but for those that the arms' conditions read, so that sizes stay real.
-const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example,
-                                        bool opens_numbers, CXCursor *first_condition)
+CursorList arms_untaken(Lowering *lowering, CXCursor pattern)
 {
     ArmSearch arms = {.lowering = lowering};
     clang_visitChildren(pattern, find_arm, &arms);
+    return arms.conditions;
+}
+
+// The example's arguments are kept but for those that the arms' conditions read, so that sizes stay real.
+const TemplateScope *arms_open_scope(Lowering *lowering, CursorList conditions, const TemplateScope *example,
+                                     bool opens_numbers)
+{
     ParameterSearch parameters = {.lowering = lowering, .opens_numbers = opens_numbers};
-    FOR_EACH (condition, arms.conditions)
+    FOR_EACH (condition, conditions)
         if (find_parameter(*condition, *condition, &parameters) == CXChildVisit_Recurse)
             clang_visitChildren(*condition, find_parameter, &parameters);
-    if (!parameters.names.count)
-        return NULL;
-    *first_condition = arms.conditions.items[0];
-    return reopen(lowering, example, &parameters.names);
+    return parameters.names.count ? reopen(lowering, example, &parameters.names) : NULL;
 }

@@ -165,8 +165,10 @@ bool instantiation_is_novel(Lowering *lowering, const Function *pattern, CXCurso
 
 // arms.c
 void arms_note_taken(Lowering *lowering, CXCursor condition, const CXCursor *arms, size_t count);
-// Arguments under which the template takes an arm that none of its instantiations takes; or NULL.
-const TemplateScope *arms_untaken_scope(Lowering *lowering, CXCursor pattern, const TemplateScope *example,
-                                        bool opens_numbers, CXCursor *first_condition);
+// The conditions of the arms that none of the template's instantiations takes.
+CursorList arms_untaken(Lowering *lowering, CXCursor pattern);
+// Arguments under which the conditions may go either way; or NULL.
+const TemplateScope *arms_open_scope(Lowering *lowering, CursorList conditions, const TemplateScope *example,
+                                     bool opens_numbers);
 
 #endif

@@ -95,8 +95,8 @@ static Finding word_early_flag(Arena *arena, const EarlyFlag *early)
     finding.help =
         "fence the writes and call grid.sync() before the flag, or let the last block to finish raise it";
     apply_guess(arena, &finding, witness);
-    finding.replay = kernel_replay(arena, "early-flag", witness,
-                                   (ReplaySiteList){&(ReplaySite){"flag", early->flag->location}, 1, 1});
+    ReplaySite sites[] = {{"flag", early->flag->location}, {"write", write}};
+    finding.replay = kernel_replay(arena, "early-flag", witness, (ReplaySiteList){sites, COUNT_OF(sites), 0});
     return finding;
 }
 

@@ -17,6 +17,7 @@ Finding kernel_finding(Arena *arena, const char *rule, Level level, const Effect
                        .function = site->frame->function->name,
                        .sight = sight_of(launch)};
     finding.subject = launch->graph->function->location;
+    finding.holder = site->frame->function->location;
     add_calls(arena, &finding, site->frame);
     return finding;
 }

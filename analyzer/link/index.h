@@ -57,6 +57,10 @@ typedef struct {
 
 bool index_is_included(SourceIndex *index, const char *path);
 
+// For a file that includes nothing and that nothing includes: the headers that include nothing either, in its
+// folder and then in the two above.
+StringList index_headers_around_fragment(SourceIndex *index, const char *path);
+
 // The files through which an included file is best checked: those that use most of it, nearest first.
 StringList index_includers(SourceIndex *index, const char *path, FileFilter filter);
 

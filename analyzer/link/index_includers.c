@@ -1,7 +1,9 @@
 // What the files that include a header make of it.
 #include <stdlib.h>
+#include <string.h>
 
 #include "link/index_tables.h"
+#include "support/path.h"
 
 // Includers that reach nothing new still instantiate and launch in ways of their own.
 enum { USUAL_INCLUDERS = 3, MOST_CANDIDATES = 128 };
@@ -89,6 +91,26 @@ bool index_is_included(SourceIndex *index, const char *path)
 {
     IndexedFile *file = map_get_text(&index->by_path, path);
     return file && files_including(index, file).count;
+}
+
+StringList index_headers_around_fragment(SourceIndex *index, const char *path)
+{
+    enum { FOLDERS = 3 };
+    StringList headers = {0};
+    IndexedFile *file = map_get_text(&index->by_path, path);
+    if (!file || file->outline->includes.count || files_including(index, file).count)
+        return headers;
+    const char *folder = path;
+    for (int step = 0; step < FOLDERS; step++) {
+        folder = path_folder(index->arena, folder);
+        for (const IndexedFile *other = index->files; other < index->files + index->count; other++) {
+            const char *name =
+                other->is_source || other->outline->includes.count ? NULL : path_below(other->path, folder);
+            if (name && other != file && !strchr(name, '/'))
+                VECTOR_PUSH(index->arena, headers, other->path);
+        }
+    }
+    return headers;
 }
 
 // Takes the includer that reaches most of what is left, again and again.

@@ -6,6 +6,7 @@
 
 #include "frontend/toolkit.h"
 #include "project/borrowed_flags.h"
+#include "project/implied_header.h"
 #include "project/inputs.h"
 #include "project/source_scan.h"
 #include "support/files.h"
@@ -199,9 +200,13 @@ void plan_prepare(Project *project, Plan *plan, Job *job)
         job->flags = plan->database->shared_flags;
     job->flags = flags_combine(arena, &job->flags, &config->flags);
     job->flags = flags_combine(arena, &job->flags, &settings->flags);
-    job->flags = flags_combine(
-        arena, &job->flags,
-        &(CompilerFlags){.macros = job->variant.macros, .architecture = job->variant.architecture});
+    CompilerFlags added = {.macros = job->variant.macros, .architecture = job->variant.architecture};
+    const char *header = job->entry || job->flags.forced_includes.count
+                             ? NULL
+                             : implied_header(project, job->repository, job->path, job->flags.macros);
+    if (header)
+        VECTOR_PUSH(arena, added.forced_includes, header);
+    job->flags = flags_combine(arena, &job->flags, &added);
     job->request = (UnitRequest){
         .parse = {.path = job->path,
                   .flags = flags_for_clang(arena, &job->flags),

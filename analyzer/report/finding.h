@@ -34,6 +34,7 @@ typedef struct {
     // It is shown only when comments or exclusions hide all those, and a baseline keeps it as a use of
     // theirs.
     bool is_follow_up;
+    Location holder;  // the function that the site is in; the path may be NULL
     Sight sight;      // host rules always use SIGHT_LAUNCH
     Location subject; // the kernel or device function that was checked; no path for host findings
 } Finding;

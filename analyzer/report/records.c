@@ -45,6 +45,7 @@ static void record_finding(Record *record, Finding *finding)
     RECORD_MEMBER(record, finding->is_follow_up, true);
     RECORD_MEMBER(record, finding->sight, SIGHT_LAUNCH);
     record_location(record, &finding->subject);
+    record_location(record, &finding->holder);
 }
 
 void record_findings(Record *record, FindingList *findings)

@@ -85,9 +85,13 @@ static void sift_job(FindingFilter *filter, const Job *job)
         sights_add(arena, &own, (CheckedFunction){finding->subject, finding->sight});
     FOR_EACH (finding, job->result.findings) {
         Result result = {.finding = *finding, .origin = origin};
+        Sight sight = sights_at(arena, &own, finding->subject);
         if (finding->subject.path)
-            VECTOR_PUSH(arena, result.subjects,
-                        (CheckedFunction){finding->subject, sights_at(arena, &own, finding->subject)});
+            VECTOR_PUSH(arena, result.subjects, (CheckedFunction){finding->subject, sight});
+        // A kernel's instantiations may all call a specialization, and so say nothing of this helper.
+        if (finding->holder.path && sight < SIGHT_LAUNCH &&
+            location_compare(finding->holder, finding->subject))
+            VECTOR_PUSH(arena, result.subjects, (CheckedFunction){finding->holder, sight});
         if (finding->subject.path && finding->calls.count && finding->sight >= SIGHT_KERNEL)
             VECTOR_PUSH(arena, result.uses, name_at(report, finding->subject));
         sift(filter, result);

@@ -21,6 +21,7 @@ static const char *const kind_names[] = {
     [FINDING_GRID_SPIN] = "grid-spin",
     [FINDING_RACE] = "race",
     [FINDING_EARLY_READ] = "early-read",
+    [FINDING_EARLY_FLAG] = "early-flag",
     [FINDING_BARRIER_MISMATCH] = "barrier-mismatch",
     [FINDING_LAUNCH] = "launch",
     [FINDING_PENDING_COPY] = "pending-copy",
@@ -95,14 +96,13 @@ static bool has_needed_sites(const SarifFinding *finding)
     FindingKind kind = finding->kind;
     bool needs_site = kind != FINDING_LAUNCH && kind != FINDING_PAGEABLE_COPY;
     bool needs_cause = kind == FINDING_CROSS_BLOCK || kind == FINDING_PENDING_COPY ||
-                       kind == FINDING_PAGEABLE_COPY || kind == FINDING_RACE || kind == FINDING_STREAM_RACE;
+                       kind == FINDING_PAGEABLE_COPY || kind == FINDING_RACE || kind == FINDING_STREAM_RACE ||
+                       kind == FINDING_EARLY_FLAG;
     return (finding->sites.count || !needs_site) && (finding->causes.count || !needs_cause);
 }
 
 static const char *why_unknown(Arena *arena, const char *kind)
 {
-    if (text_equal(kind, "early-flag"))
-        return "there is no probe for a flag that is raised before the work is done";
     if (text_equal(kind, "cluster-exit"))
         return "there is no probe for a block that exits while its cluster uses its shared memory";
     return text_format(arena, "this tpverify does not know the kind '%s'", kind);
@@ -226,6 +226,10 @@ void finding_plan(Arena *arena, const SarifFinding *finding, ProbePlan *plan)
     if (finding->kind == FINDING_EARLY_READ)
         VECTOR_PUSH(arena, plan->races,
                     (Channel){.writes = finding->sites, .reads = finding->sites, .other_space = "shared"});
+    if (finding->kind == FINDING_EARLY_FLAG)
+        VECTOR_PUSH(arena, plan->races,
+                    (Channel){.writes = finding->causes, .reads = finding->sites, .other_space = "shared"});
+    plan->holds_other_blocks |= finding->kind == FINDING_EARLY_FLAG;
     if (finding->kind == FINDING_BARRIER_MISMATCH) {
         plan->limits_waits = true;
         FOR_EACH (line, finding->sites)

@@ -18,6 +18,7 @@ typedef enum {
     FINDING_GRID_SPIN,
     FINDING_RACE,
     FINDING_EARLY_READ,
+    FINDING_EARLY_FLAG,
     FINDING_BARRIER_MISMATCH,
     FINDING_LAUNCH, // no finding, but a launch to run as a control
     FINDING_PENDING_COPY,

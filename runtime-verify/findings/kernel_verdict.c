@@ -232,6 +232,8 @@ GpuVerdict kernel_verdict(Arena *arena, const SarifFinding *finding, const Recor
         return race_verdict(arena, finding, records);
     if (finding->kind == FINDING_EARLY_READ)
         return early_read_verdict(arena, finding, records);
+    if (finding->kind == FINDING_EARLY_FLAG)
+        return early_flag_verdict(arena, finding, records);
     if (finding->kind == FINDING_BARRIER_MISMATCH)
         return mismatch_verdict(arena, finding, records);
     Judge judge = {.arena = arena, .finding = finding, .records = records};

@@ -128,6 +128,55 @@ GpuVerdict early_read_verdict(Arena *arena, const SarifFinding *finding, const R
     return verdict;
 }
 
+static bool is_write_at(const ProbeSite *site, const LineList *lines)
+{
+    return site->size && site->action != TRACE_READ && lines_find(&site->frames, lines);
+}
+
+static bool has_write_at(const Records *records, const LineList *lines)
+{
+    FOR_EACH (site, records->sites)
+        if (is_write_at(site, lines))
+            return true;
+    return false;
+}
+
+// Only a block's first write counts, since a later one may belong to the next round.
+GpuVerdict early_flag_verdict(Arena *arena, const SarifFinding *finding, const Records *records)
+{
+    const char *flag_place = name_of_line(arena, finding, finding->sites.items[0]),
+               *write_place = name_of_line(arena, finding, finding->causes.items[0]);
+    if (!has_write_at(records, &finding->sites) || !has_write_at(records, &finding->causes))
+        return VERDICT(arena, VERDICT_NOT_RUN, "%s yields no store to global memory in the PTX",
+                       has_write_at(records, &finding->sites) ? write_place : flag_place);
+    Map flags = {0}, writers = {0};
+    for (const TraceEvent *event = records->events; event < records->events + records->event_count; event++) {
+        if (event->site >= records->sites.count)
+            continue;
+        const ProbeSite *site = &records->sites.items[event->site];
+        const TraceEvent *flag = map_get(&flags, &event->launch, sizeof event->launch);
+        unsigned block[] = {event->launch, event->thread / BLOCK_THREAD_LIMIT};
+        if (is_write_at(site, &finding->sites) && !flag)
+            map_put(arena, &flags, &event->launch, sizeof event->launch, (void *)event);
+        if (!is_write_at(site, &finding->causes) || map_get(&writers, block, sizeof block))
+            continue;
+        if (flag && flag->thread / BLOCK_THREAD_LIMIT != block[1])
+            return VERDICT(
+                arena, VERDICT_CONFIRMED,
+                "%s raised the flag at %s before %s, which was held back, made its first write at %s",
+                block_of(flag), flag_place, block_of(event), write_place);
+        map_put(arena, &writers, block, sizeof block, arena);
+    }
+    if (!flags.count || !writers.count)
+        return VERDICT(arena, VERDICT_NOT_REPRODUCED, "no traced thread came to %s",
+                       flags.count ? write_place : flag_place);
+    GpuVerdict verdict = VERDICT(arena, VERDICT_NOT_REPRODUCED,
+                                 "no other traced block began to write at %s after the flag at %s was raised",
+                                 write_place, flag_place);
+    verdict_count(&verdict, "arrivals", writers.count);
+    return verdict;
+}
+
 static bool is_counted(const ProbeSite *site)
 {
     return site->kind == SITE_NAMED_BARRIER || site->kind == SITE_MBARRIER_WAIT ||

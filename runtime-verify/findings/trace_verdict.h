@@ -1,5 +1,5 @@
-// Judges the findings that a trace speaks to: races within a block, early reads, and barriers with the wrong
-// count.
+// Judges the findings that a trace speaks to: races within a block, early reads and flags, and barriers with
+// the wrong count.
 #ifndef TPVERIFY_FINDINGS_TRACE_VERDICT_H
 #define TPVERIFY_FINDINGS_TRACE_VERDICT_H
 
@@ -8,6 +8,7 @@
 
 GpuVerdict race_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
 GpuVerdict early_read_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
+GpuVerdict early_flag_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
 GpuVerdict mismatch_verdict(Arena *arena, const SarifFinding *finding, const Records *records);
 
 #endif

@@ -22,6 +22,7 @@ typedef struct {
     bool has_named_barriers; // whose words a kernel clears first
     bool is_traced;
     unsigned witness_block;
+    bool holds_other_blocks;
 } Emitter;
 
 void emit_prologue(Emitter *emitter, const PtxFunction *function);

@@ -19,6 +19,16 @@ static void emit_event(Emitter *emitter, size_t site)
         emitter->id, offsetof(RecordHeader, trace_count), TRACE_EVENTS, sizeof(TraceEvent), site << 16);
 }
 
+// Takes the block's number in %tpv_who. Only traced blocks wait, since a large grid would take minutes.
+static void emit_late_start(Emitter *emitter)
+{
+    enum { LONGEST_SLEEP_NANOSECONDS = 1000000, SLEEPS = 20 };
+    text_append(&emitter->text, "setp.ne.and.u32 %%tpv_p, %%tpv_who, %u, %%tpv_traced;\n",
+                emitter->witness_block);
+    for (int i = 0; i < SLEEPS; i++)
+        text_append(&emitter->text, "@%%tpv_p nanosleep.u32 %d;\n", LONGEST_SLEEP_NANOSECONDS);
+}
+
 // Leaves in %tpv_who the last word of this thread's events: its launch, its block's place and its rank.
 void emit_trace_prologue(Emitter *emitter, const PtxFunction *function)
 {
@@ -38,6 +48,8 @@ void emit_trace_prologue(Emitter *emitter, const PtxFunction *function)
                 "setp.ne.u32 %%tpv_p, %%tpv_c, 0; setp.ne.and.u64 %%tpv_traced, %%tpv_trace, 0, %%tpv_p;\n",
                 TRACED_LAST_BLOCK, emitter->witness_block, TRACED_WITNESS_BLOCK, TRACED_FIRST_BLOCK,
                 emitter->id, offsetof(RecordHeader, trace));
+    if (function->is_kernel && emitter->holds_other_blocks)
+        emit_late_start(emitter);
     text_append(text,
                 "mov.u32 %%tpv_who, %%tid.z; mov.u32 %%tpv_a, %%ntid.y; mov.u32 %%tpv_b, %%tid.y;\n"
                 "mad.lo.u32 %%tpv_who, %%tpv_who, %%tpv_a, %%tpv_b;\n"

@@ -128,6 +128,7 @@ Instrumented ptx_instrument(Arena *arena, const PtxModule *module, const ProbePl
     emitter->sites = sites_find(arena, module, plan);
     emitter->counts_blocks = sites_have(&emitter->sites, SITE_SPIN);
     emitter->witness_block = plan->witness_block;
+    emitter->holds_other_blocks = plan->holds_other_blocks;
     copy_until(&rewriter, module->header_end);
     write_variables(emitter);
     write_slow_paths(&emitter->text, probes);

@@ -71,10 +71,11 @@ typedef struct {
     VECTOR(Channel) channels;
     VECTOR(Channel) races; // the lines of each one's two accesses
     LineList spins;
-    LineList counted;       // barriers whose arrivals are traced
-    unsigned witness_block; // traced besides the first and the last
-    bool limits_waits;      // at named barriers and mbarriers, which takes 64 bytes of shared memory
-    bool is_everything;     // every global access and every poll
+    LineList counted;        // barriers whose arrivals are traced
+    unsigned witness_block;  // traced besides the first and the last
+    bool holds_other_blocks; // all but the witness's start late
+    bool limits_waits;       // at named barriers and mbarriers, which takes 64 bytes of shared memory
+    bool is_everything;      // every global access and every poll
 } ProbePlan;
 
 bool plan_keeps(const ProbePlan *plan, const PtxFunction *function);

@@ -108,7 +108,8 @@ static void try_launches(Arena *arena, const ProbedLaunch *launch, GpuVerdict *b
 {
     static const int64_t limits[] = {0, 64, 8};
     FindingKind kind = launch->finding->kind;
-    bool is_about_accesses = kind == FINDING_RACE || kind == FINDING_CROSS_BLOCK;
+    bool is_about_accesses =
+        kind == FINDING_RACE || kind == FINDING_CROSS_BLOCK || kind == FINDING_EARLY_FLAG;
     bool may_shrink = is_about_accesses || kind == FINDING_BARRIER || kind == FINDING_WARP;
     Tried tried = try_attempts(arena, launch, plan_patterns(arena, launch), FAULT_LIMIT, best);
     for (size_t i = 0; may_shrink && i < COUNT_OF(limits); i++)

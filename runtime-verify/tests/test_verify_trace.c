@@ -140,6 +140,28 @@ START_TEST(a_moved_access_is_found_by_its_address)
 }
 END_TEST
 
+START_TEST(a_flag_is_early_if_another_block_begins_to_write_after_it)
+{
+    enum { OTHER = (TRACED_LAST_BLOCK - TRACED_FIRST_BLOCK) * BLOCK_THREAD_LIMIT };
+    TraceStep flag = {0, 0, TRACE_ATOMIC, OBJECT, 0};
+    const struct {
+        TraceStep steps[3];
+        const char *verdict;
+    } cases[] = {
+        {{WRITE(0), flag, WRITE(OTHER)},
+         "confirmed: block 0 raised the flag at line 3 before the last block, which was held back, made"},
+        {{WRITE(0), WRITE(OTHER), flag}, "not-reproduced: no other traced block"},
+        {{WRITE(OTHER), flag, WRITE(OTHER)}, "not-reproduced: no other traced block"},
+        {{flag, WRITE(40)}, "not-reproduced: no other traced block"},
+        {{WRITE(OTHER)}, "not-reproduced: no traced thread came to line 3"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        ASSERT_HAS(judge(events_of(cases[i].steps, COUNT_OF(cases[i].steps)), FINDING_EARLY_FLAG,
+                         LINE_OF(TRACE_ATOMIC), LINE_OF(TRACE_WRITE)),
+                   cases[i].verdict);
+}
+END_TEST
+
 START_TEST(a_read_is_early_until_its_block_has_waited)
 {
     TraceStep wait = {0, 0, TRACE_DEPENDENCY_WAIT, OBJECT, 0};
@@ -239,6 +261,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_what_orders_two_threads_hides_their_race, 0, COUNT_OF(races));
     tcase_add_loop_test(tests, arrivals_are_counted, 0, COUNT_OF(counts));
     tcase_add_test(tests, a_moved_access_is_found_by_its_address);
+    tcase_add_test(tests, a_flag_is_early_if_another_block_begins_to_write_after_it);
     tcase_add_test(tests, a_read_is_early_until_its_block_has_waited);
     tcase_add_test(tests, two_launches_of_a_graph_do_not_race);
     tcase_add_test(tests, the_verdict_does_not_depend_on_the_schedule);

@@ -2,6 +2,7 @@
 #include "frontend/cut_out/instances.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
 #include "frontend/clang_text.h"
@@ -147,9 +148,46 @@ static bool is_pointed_to(const Tokens *signature, const char *name)
     return false;
 }
 
-static enum CXChildVisitResult write_argument(CXCursor parameter, CXCursor parent, CXClientData data)
+typedef struct {
+    CXCursor parameter;
+    long long extent; // of the shortest array that the parameter alone indexes
+} SubscriptSearch;
+
+static enum CXChildVisitResult take_operand(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
+    CXCursor *operands = data;
+    if (cursor.kind == CXCursor_UnexposedExpr)
+        return CXChildVisit_Recurse;
+    operands[!clang_Cursor_isNull(operands[0])] = cursor;
+    return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult find_subscript(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    SubscriptSearch *search = data;
+    CXCursor operands[] = {clang_getNullCursor(), clang_getNullCursor()};
+    if (cursor.kind == CXCursor_ArraySubscriptExpr)
+        clang_visitChildren(cursor, take_operand, operands);
+    if (operands[1].kind == CXCursor_DeclRefExpr &&
+        clang_equalCursors(clang_getCursorReferenced(operands[1]), search->parameter)) {
+        long long extent = clang_getArraySize(clang_getCanonicalType(clang_getCursorType(operands[0])));
+        search->extent = extent > 0 && extent < search->extent ? extent : search->extent;
+    }
+    return CXChildVisit_Recurse;
+}
+
+// A witness knows nothing of the bounds of local arrays, and the compiler may do anything with `sizes[AXIS]`.
+static json_int_t within_arrays(CXCursor declaration, CXCursor parameter, json_int_t number)
+{
+    SubscriptSearch search = {parameter, LLONG_MAX};
+    clang_visitChildren(declaration, find_subscript, &search);
+    return number < search.extent ? number : search.extent > 1;
+}
+
+static enum CXChildVisitResult write_argument(CXCursor parameter, CXCursor parent, CXClientData data)
+{
     ArgumentWriter *writer = data;
     Arena *arena = writer->text.arena;
     if (parameter.kind != CXCursor_TemplateTypeParameter &&
@@ -179,7 +217,7 @@ static enum CXChildVisitResult write_argument(CXCursor parameter, CXCursor paren
     else if (type.kind == CXType_Enum)
         text_append(&writer->text, "(%s)%lld", instance_type_text(arena, type), number);
     else
-        text_append(&writer->text, "%lld", number);
+        text_append(&writer->text, "%lld", within_arrays(parent, parameter, number));
     return CXChildVisit_Continue;
 }
 

@@ -133,6 +133,7 @@ typedef struct {
     const Layout *object;
     const TemplateScope *scope;
     bool is_wanted, is_idle;
+    bool is_variant;  // it repeats a template with some parameters open, for arms that nothing takes
     CXCursor mention; // for a library's function, where its address is taken
     // Of a template:
     int instance_count, kernel_count;   // those that lowering made, and clang's of a kernel

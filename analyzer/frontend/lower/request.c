@@ -214,6 +214,18 @@ static bool has_unknown_value(const TemplateScope *scope)
     return false;
 }
 
+// The kernel is checked with the numbers that clang worked out, and has a variant of its own for its arms.
+static bool is_needless_kernel(const Lowering *lowering, const Function *open, const TemplateScope *scope)
+{
+    const Function *caller = lowering->body.function;
+    while (caller && caller->enclosing)
+        caller = caller->enclosing;
+    const PendingFunction *pattern = &lowering->pending.items[open->index];
+    return caller && lowering->pending.items[caller->index].is_variant &&
+           clang_isDeclaration(pattern->example.kind) && pattern->example_function->is_kernel &&
+           has_unknown_value(scope);
+}
+
 Function *request_function_in(Lowering *lowering, CXCursor declaration, const TemplateScope *scope)
 {
     if (!scope)
@@ -225,7 +237,7 @@ Function *request_function_in(Lowering *lowering, CXCursor declaration, const Te
         return *slot;
     Function *open = open_template(lowering, declaration), *caller = lowering->body.function;
     // In an arm that is not taken, a template's arguments need make no sense.
-    if (!open || (caller && caller->is_only_for_arms))
+    if (!open || (caller && caller->is_only_for_arms) || is_needless_kernel(lowering, open, scope))
         return NULL;
     // A recursion on an unknown number would not end, so it stays a recursive call.
     if (caller && (caller == open || caller->pattern == open) && has_unknown_value(scope))
@@ -366,6 +378,7 @@ void request_untaken_arms(Lowering *lowering, int index)
     Function *variant = want(lowering, add_definition(lowering, pattern.cursor, scope));
     // At the template's own place, its findings would give way to the instantiations', which lack the arm.
     variant->location = *cursor_location(lowering, conditions.items[0]);
+    lowering->pending.items[variant->index].is_variant = true;
     variant->variant_of = variant->is_kernel ? pattern.example_function : NULL;
 }
 

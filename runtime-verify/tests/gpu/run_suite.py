@@ -32,6 +32,7 @@ RACE_FOLDERS = ("races/missing-barrier", "races/unsynced-device-copy", "races/ea
 TWIN_KINDS = {
     "race",
     "early-read",
+    "early-flag",
     "pending-copy",
     "pageable-copy",
     "implicit-sync",

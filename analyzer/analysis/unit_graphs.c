@@ -1,6 +1,7 @@
 // Choosing which functions of a translation unit to flatten, from what each of them calls.
 #include "analysis/unit_graphs.h"
 
+#include "analysis/host_novelty.h"
 #include "ir/flatten.h"
 #include "ir/print.h"
 #include "support/map.h"
@@ -11,10 +12,11 @@ struct UnitGraphs {
     const Module *module;
     FlattenContext flattening;
     IndexList *callers;
-    bool *synchronizes, *uses_cuda, *is_instantiated;
+    bool *synchronizes, *uses_cuda, *launches, *is_instantiated;
     bool *writes;        // through an address that is not plainly a local's
     bool *tells_threads; // names a thread's index or shared memory
     GraphList graphs[2]; // host, device
+    GraphList launchers; // host functions that are flattened only for their launches
     bool is_built[2];
     bool *is_entry;
     bool *is_in_focus;    // NULL when all are
@@ -74,6 +76,8 @@ static void survey(UnitGraphs *unit, const Function *function, bool *shuffles)
         unit->writes[index] |= opcode == CODE_STORE && !is_local_address(function, instruction->operands[0]);
         unit->tells_threads[index] |= tells_threads_apart(instruction);
         shuffles[index] |= opcode == CODE_SYNC && sync_is_shuffle(instruction->sync.kind);
+        unit->launches[index] |=
+            opcode == CODE_LAUNCH || (instruction->function && instruction->function->is_kernel);
         unit->uses_cuda[index] |= opcode == CODE_LAUNCH || (opcode == CODE_CALL && !instruction->function &&
                                                             instruction->callee->uses_cuda);
     }
@@ -90,6 +94,7 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
     unit->kernel_graphs = ARENA_ARRAY(arena, const Graph *, count);
     unit->synchronizes = ARENA_ARRAY(arena, bool, count);
     unit->uses_cuda = ARENA_ARRAY(arena, bool, count);
+    unit->launches = ARENA_ARRAY(arena, bool, count);
     unit->is_instantiated = ARENA_ARRAY(arena, bool, count);
     unit->writes = ARENA_ARRAY(arena, bool, count);
     unit->tells_threads = ARENA_ARRAY(arena, bool, count);
@@ -98,6 +103,7 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
         survey(unit, *function, shuffles);
     spread_to_callers(unit, unit->synchronizes);
     spread_to_callers(unit, unit->uses_cuda);
+    spread_to_callers(unit, unit->launches);
     spread_to_callers(unit, unit->writes);
     spread_to_callers(unit, unit->tells_threads);
     spread_to_callers(unit, shuffles);
@@ -181,6 +187,21 @@ const Graph *unit_graph_of_kernel(UnitGraphs *unit, const Function *kernel)
     return *graph;
 }
 
+// Its kernels still need their launches, which takes a far smaller graph than the host's rules do.
+static bool is_like_earlier_ones(UnitGraphs *unit, HostNovelty *novelty, const Function *function,
+                                 bool *is_covered)
+{
+    Novelty brings = host_novelty_of(novelty, function, is_covered);
+    if (brings == BRINGS_CODE)
+        return false;
+    check_log_presumption(&unit->log, "instantiations-alike");
+    FlattenContext context = unit->flattening;
+    context.matters_on_host = unit->launches;
+    if (brings == BRINGS_KERNELS)
+        VECTOR_PUSH(unit->arena, unit->launchers, flatten(&context, function, false));
+    return true;
+}
+
 // Callers go first, so that a function is only flattened on its own when nothing inlined it.
 static GraphList build_graphs(UnitGraphs *unit, bool on_device)
 {
@@ -190,6 +211,7 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
     unit->is_built[on_device] = true;
     uint64_t start = statistics_clock();
     bool *is_covered = ARENA_ARRAY(unit->arena, bool, unit->module->functions.count);
+    HostNovelty *novelty = on_device ? NULL : host_novelty_create(unit->arena, unit->module);
     for (int pass = 0; pass < 2; pass++)
         FOR_EACH (each, unit->module->functions) {
             const Function *function = *each;
@@ -201,6 +223,8 @@ static GraphList build_graphs(UnitGraphs *unit, bool on_device)
                 continue;
             // An instantiation that only dead code calls adds nothing to those that run.
             if (pass && function->pattern && is_covered[function->pattern->index])
+                continue;
+            if (novelty && is_like_earlier_ones(unit, novelty, function, is_covered))
                 continue;
             const Graph *graph = function->is_kernel ? unit_graph_of_kernel(unit, function)
                                                      : flatten(&unit->flattening, function, on_device);
@@ -263,6 +287,15 @@ GraphList unit_graphs_of_dropped_arms(UnitGraphs *unit)
 GraphList unit_graphs_on_host(UnitGraphs *unit)
 {
     return build_graphs(unit, false);
+}
+
+GraphList unit_graphs_with_launches(UnitGraphs *unit)
+{
+    GraphList graphs = build_graphs(unit, false);
+    graphs.capacity = 0; // so that it is copied before it grows
+    FOR_EACH (launcher, unit->launchers)
+        VECTOR_PUSH(unit->arena, graphs, *launcher);
+    return graphs;
 }
 
 CheckLog *unit_graphs_log(UnitGraphs *unit)

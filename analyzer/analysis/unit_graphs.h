@@ -33,6 +33,9 @@ GraphList unit_graphs_of_dropped_arms(UnitGraphs *unit);
 // on it. A function appears inlined in its callers, or on its own if nothing inlined it.
 GraphList unit_graphs_on_host(UnitGraphs *unit);
 
+// The same, and the instantiations that those leave out as alike but that launch kernels of their own.
+GraphList unit_graphs_with_launches(UnitGraphs *unit);
+
 CheckLog *unit_graphs_log(UnitGraphs *unit);
 
 void unit_graphs_print(UnitGraphs *unit, FILE *stream);

@@ -133,6 +133,37 @@ static void keep_live_values(Flattener *flattener)
     }
 }
 
+static void redirect(const Graph *graph, Value **values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = values[i] ? graph->values.items[values[i]->id] : NULL;
+}
+
+// Most values are folded away or belong to a run of a loop that was rolled back, so they are made in scratch
+// memory, and only the live ones move out.
+static void move_values(Arena *arena, Graph *graph)
+{
+    FOR_EACH (value, graph->values)
+        *value = arena_copy(arena, *value, sizeof **value);
+    FOR_EACH (each, graph->values) {
+        Value *value = *each;
+        size_t count = (size_t)value->operand_count;
+        value->operands = count ? arena_copy(arena, value->operands, count * sizeof(Value *)) : NULL;
+        redirect(graph, value->operands, count);
+        redirect(graph, &value->base, 1);
+    }
+    FOR_EACH (each, graph->blocks) {
+        Block *block = *each;
+        block->condition = block->ending == END_BRANCH ? block->condition : NULL;
+        redirect(graph, &block->condition, 1);
+        redirect(graph, block->phis.items, block->phis.count);
+        FOR_EACH (effect, block->effects) {
+            redirect(graph, (*effect)->operands, (size_t)(*effect)->operand_count);
+            redirect(graph, &(*effect)->result, 1);
+        }
+    }
+}
+
 // While a loop was run, each of its phis was taken to keep the base that it started with.
 static void settle_bases(Graph *graph)
 {
@@ -177,6 +208,7 @@ void finish_graph(Flattener *flattener)
     FOR_EACH (loop, graph->loops)
         (*loop)->id = (int)(loop - graph->loops.items);
     keep_live_values(flattener);
+    move_values(flattener->arena, graph);
     settle_bases(graph);
     mark_inexact_values(graph);
     find_dominators(flattener->scratch, graph);

@@ -298,7 +298,7 @@ static const Graph *fill_graph(FlattenContext *context, Graph empty)
     const Function *function = empty.function;
     Flattener flattener = {.context = context, .arena = context->arena, .scratch = arena_create()};
     flattener.target = empty.on_device ? &device_target : &cpu_target;
-    flattener.values = (ValueTable){.arena = flattener.arena, .scratch = flattener.scratch};
+    flattener.values = (ValueTable){.arena = flattener.scratch, .scratch = flattener.scratch};
     flattener.graph = arena_copy(flattener.arena, &empty, sizeof empty);
     start_block(&flattener);
     ValueList arguments = {0};

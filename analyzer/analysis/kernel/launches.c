@@ -209,7 +209,7 @@ KernelList find_kernels(Arena *arena, UnitGraphs *unit)
         *variants = *variants ? *variants : ARENA_NEW(arena, KernelPointers);
         VECTOR_PUSH(arena, *(KernelPointers *)*variants, kernel);
     }
-    GraphList hosts = kernels.count ? unit_graphs_on_host(unit) : (GraphList){0};
+    GraphList hosts = kernels.count ? unit_graphs_with_launches(unit) : (GraphList){0};
     FOR_EACH (host, hosts)
         FOR_EACH (block, (*host)->blocks)
             FOR_EACH (effect, (*block)->effects)

@@ -55,17 +55,6 @@ static size_t record_count(Record *record, size_t count)
     return record->is_reading && count > (size_t)(record->end - record->next) + 1 ? damage(record) : count;
 }
 
-static void record_bytes(Record *record, const char **string)
-{
-    size_t size = record_count(record, *string ? strlen(*string) + 1 : 0);
-    if (record->is_reading) {
-        *string = size ? text_copy_bytes(record->written.arena, record->next, size - 1) : NULL;
-        record->next += size ? size - 1 : 0;
-    } else if (*string) {
-        text_append_bytes(&record->written, *string, size - 1);
-    }
-}
-
 // Where the text next names the root, or NULL.
 static const char *find_root(const char *text, const char *root)
 {
@@ -76,25 +65,48 @@ static const char *find_root(const char *text, const char *root)
     return found;
 }
 
-// With a root, a string is a run of pieces, each with a flag that says whether the root follows it.
+// With a root, a string is a run of pieces, each with a flag that says whether the root follows it. A piece's
+// count is one more than its length, and 0 for NULL.
+static void write_pieces(Record *record, const char *rest)
+{
+    for (bool has_root = true; has_root;) {
+        const char *found = record->root ? find_root(rest, record->root) : NULL;
+        has_root = record->root && record_number(record, found != NULL, true);
+        size_t length = found ? (size_t)(found - rest) : rest ? strlen(rest) : 0;
+        record_count(record, rest ? length + 1 : 0);
+        text_append_bytes(&record->written, rest ? rest : "", length);
+        rest = found ? found + strlen(record->root) : NULL;
+    }
+}
+
+// Returns the string's size, which is 0 for NULL. Without a buffer it only measures.
+static size_t read_pieces(Record *record, char *buffer)
+{
+    for (size_t length = 0;;) {
+        bool has_root = record->root && record_number(record, 0, true);
+        size_t count = record_count(record, 0), piece = count ? count - 1 : 0;
+        size_t root = has_root ? strlen(record->root) : 0;
+        if (buffer)
+            memcpy(mempcpy(buffer + length, record->next, piece), has_root ? record->root : "", root);
+        record->next += piece;
+        length += piece + root;
+        if (!has_root)
+            return length || count ? length + 1 : 0;
+    }
+}
+
+// A finding's source text names the root hundreds of times, so it is measured first and copied once.
 void record_optional_string(Record *record, const char **string)
 {
-    Text read = {.arena = record->written.arena};
-    const char *rest = record->is_reading ? NULL : *string;
-    while (record->root) {
-        const char *found = find_root(rest, record->root);
-        if (!record_number(record, found != NULL, true))
-            break;
-        const char *piece = found ? text_copy_bytes(read.arena, rest, (size_t)(found - rest)) : NULL;
-        record_bytes(record, &piece);
-        if (found)
-            rest = found + strlen(record->root);
-        else
-            text_append(&read, "%s%s", piece ? piece : "", record->root);
+    if (!record->is_reading) {
+        write_pieces(record, *string);
+        return;
     }
-    record_bytes(record, &rest);
-    if (record->is_reading)
-        *string = read.length ? text_format(read.arena, "%s%s", read.bytes, rest ? rest : "") : rest;
+    Record ahead = *record;
+    size_t size = read_pieces(&ahead, NULL);
+    char *buffer = size ? arena_allocate(record->written.arena, size) : NULL;
+    read_pieces(record, buffer);
+    *string = buffer;
 }
 
 void record_string(Record *record, const char **string)

@@ -98,6 +98,29 @@ static Register unknown_member_address(Lowering *lowering, Register object, cons
     return emit_offset(lowering, emit_address(lowering, variable), *start);
 }
 
+// Open arguments may leave it undecided which specialization an object has. A constant of one is most likely
+// a constant of all. Returns its qualified name, or NULL.
+static const char *constant_of_specialization(Lowering *lowering, CXCursor cursor)
+{
+    CursorList operands = cursor_operands(lowering, cursor);
+    if (operands.count != 1)
+        return NULL;
+    CXType type = clang_getUnqualifiedType(clang_getNonReferenceType(clang_getCursorType(operands.items[0])));
+    CXCursor written = clang_getTypeDeclaration(type);
+    const char *name = cursor_last_word(lowering, cursor);
+    CursorList classes = is_class_declaration(written)
+                             ? lookup_all(lowering, cursor_spelling(lowering, written))
+                             : (CursorList){0};
+    FOR_EACH (candidate, classes) {
+        CursorList members = lookup_declared(lowering, *candidate, name);
+        if (members.count && members.items[0].kind == CXCursor_VarDecl &&
+            clang_isConstQualifiedType(clang_getCursorType(members.items[0])))
+            return text_format(lowering->arena, "%s::%s", take_string(lowering, clang_getTypeSpelling(type)),
+                               name);
+    }
+    return NULL;
+}
+
 Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXCursor cursor)
 {
     if (!clang_isDeclaration(member.kind)) {
@@ -108,6 +131,9 @@ Operand lower_member_of(Lowering *lowering, Operand object, CXCursor member, CXC
             is_static ? declaration_meaning(lowering, found.scope, member) : (TemplateArgument){0};
         if (constant.value && !parsed_is_invented(lowering->unit, member))
             return lower_template_constant(lowering, constant.value, constant.type);
+        const char *open = found.declarations.count ? NULL : constant_of_specialization(lowering, cursor);
+        if (open)
+            return make_value(emit_symbol(lowering, INT_SCALAR, open), lowering->integer);
     }
     OpenMemberList parts =
         member.kind == CXCursor_FieldDecl ? (OpenMemberList){0} : tuple_parts(lowering, object.layout);

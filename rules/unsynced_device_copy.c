@@ -88,7 +88,7 @@ static Finding announced_finding(Arena *arena, const Race *race)
     finding.help = "commit the copy and wait for it with cp.async.bulk.wait_group 0 first; '.read' only "
                    "frees its source";
     finding.replay =
-        kernel_replay(arena, "early-flag", &race->witness,
+        kernel_replay(arena, "unawaited-store", &race->witness,
                       (ReplaySiteList){&(ReplaySite){"flag", race->later.effect->location}, 1, 1});
     return finding;
 }

@@ -103,6 +103,8 @@ static bool has_needed_sites(const SarifFinding *finding)
 
 static const char *why_unknown(Arena *arena, const char *kind)
 {
+    if (text_equal(kind, "unawaited-store"))
+        return "there is no probe for a bulk store that is still in flight";
     if (text_equal(kind, "cluster-exit"))
         return "there is no probe for a block that exits while its cluster uses its shared memory";
     return text_format(arena, "this tpverify does not know the kind '%s'", kind);

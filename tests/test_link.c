@@ -233,6 +233,22 @@ START_TEST(includers_are_bounded_and_cover_the_header)
 }
 END_TEST
 
+START_TEST(files_of_instantiations_are_taken_from_all_along_their_list)
+{
+    StringList words = split_words("/r/k.cuh 'template <int N> __global__ void k() {}\n"
+                                   "#define CASE(N) template __global__ void k<N>()'");
+    for (int i = 10; i < 50; i++) {
+        VECTOR_PUSH(test_arena(), words, text_format(test_arena(), "/r/cases/%d.cu", i));
+        VECTOR_PUSH(test_arena(), words, text_format(test_arena(), "#include \"../k.cuh\"\nCASE(%d);", i));
+    }
+    VECTOR_PUSH(test_arena(), words, NULL);
+    StringList chosen = index_includers(index_of(words.items), "/r/k.cuh", (FileFilter){allow_all, NULL});
+    ck_assert_uint_eq(chosen.count, 4);
+    for (size_t i = 0; i < chosen.count; i++)
+        ck_assert_str_eq(chosen.items[i], text_format(test_arena(), "/r/cases/%zu0.cu", i + 1));
+}
+END_TEST
+
 START_TEST(the_host_gets_a_pass_only_where_its_code_differs)
 {
     static const char checks[] =
@@ -256,5 +272,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_outline_finds_definitions, 0, COUNT_OF(definitions));
     tcase_add_test(tests, a_definition_is_linked_only_if_it_is_unique_or_nearest);
     tcase_add_test(tests, includers_are_bounded_and_cover_the_header);
+    tcase_add_test(tests, files_of_instantiations_are_taken_from_all_along_their_list);
     tcase_add_test(tests, the_host_gets_a_pass_only_where_its_code_differs);
 }

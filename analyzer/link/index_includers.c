@@ -150,6 +150,29 @@ static void cover_helpers(SourceIndex *index, Arena *scratch, IndexedFile *heade
         candidate->is_taken = string_list_contains(chosen, candidate->file->path);
 }
 
+static bool only_instantiates(const IndexedFile *file)
+{
+    FOR_EACH (definition, file->outline->definitions)
+        if (definition->name && !definition->is_macro)
+            return false;
+    return file->is_source;
+}
+
+// Such files are generated, one for each size or type, and neighbours differ least. So they are taken from
+// all along the list.
+static void take_instantiators(SourceIndex *index, Arena *scratch, Includers candidates,
+                               OutlinedDefinitions definitions, StringList *chosen)
+{
+    VECTOR(Includer *) found = {0};
+    FOR_EACH (candidate, candidates)
+        if (!candidate->is_taken && only_instantiates(candidate->file) &&
+            count_reached(index, candidate->file, definitions))
+            VECTOR_PUSH(scratch, found, candidate);
+    size_t count = found.count < USUAL_INCLUDERS ? found.count : USUAL_INCLUDERS;
+    for (size_t i = 1; i <= count && chosen->count < MOST_INCLUDERS; i++)
+        take(index, found.items[i * found.count / (count + 1)], chosen);
+}
+
 StringList index_includers(SourceIndex *index, const char *path, FileFilter filter)
 {
     StringList chosen = {0};
@@ -161,6 +184,7 @@ StringList index_includers(SourceIndex *index, const char *path, FileFilter filt
     cover(index, candidates, definitions_of(index, scratch, header, true), MOST_INCLUDERS, &chosen);
     cover_helpers(index, scratch, header, candidates, &chosen);
     OutlinedDefinitions all = definitions_of(index, scratch, header, true);
+    take_instantiators(index, scratch, candidates, all, &chosen);
     FOR_EACH (candidate, candidates)
         if (chosen.count < USUAL_INCLUDERS && !candidate->is_taken && candidate->file->is_source &&
             count_reached(index, candidate->file, all))

@@ -222,16 +222,25 @@ static bool spoils_parent(const BlockRaceSearch *search, const RaceTrial *trial)
     return false;
 }
 
-// A store that meets itself at another offset may have a stride, a count or a width that was guessed badly. A
-// record is stored field by field.
+// A record is stored field by field, and a helper may write its result whole or item by item.
+static bool are_one_store(const Access *earlier, const Access *later)
+{
+    const Effect *one = earlier->effect, *other = later->effect;
+    if (one->kind != EFFECT_STORE || other->kind != EFFECT_STORE)
+        return false;
+    if (one == other)
+        return later->address->loop;
+    return (one->frame == other->frame && location_compare(one->location, other->location) == 0) ||
+           (access_is_in(later, SPACE_GLOBAL) && frame_in_common(one->frame, other->frame)->caller);
+}
+
+// A store that meets itself at another offset may have a stride, a count or a width that was guessed badly.
 static bool overruns_by_guess(const Slice *slice, const Collision *collision)
 {
     const Access *access = collision->later.access;
-    const Effect *one = collision->earlier.access->effect, *other = access->effect;
-    if (one->kind != EFFECT_STORE || other->kind != EFFECT_STORE || one->frame != other->frame ||
-        location_compare(one->location, other->location) != 0 || (one == other && !access->address->loop))
+    if (!are_one_store(collision->earlier.access, access))
         return false;
-    FOR_EACH (branch, slice->blocks[other->block->id].controllers)
+    FOR_EACH (branch, slice->blocks[access->effect->block->id].controllers)
         if (slice->values[(*branch)->condition->id].comes_from_guess)
             return true;
     return slice->values[access->address->id].comes_from_guess;

@@ -67,6 +67,11 @@ static bool examine(DivergenceSearch *search, Split split, Arrival arrival, Dive
     note_doubt(search, site, OUTCOME_UNDECIDED, found_doubt(&found));
     if (found.answer != ANSWER_YES)
         return found.answer == ANSWER_UNDECIDED && divergence->scope == SCOPE_BLOCK;
+    if (divergence->leaves_loop && is_even_for_some_constants(&split, arrival, divergence->scope)) {
+        note_doubt(search, site, OUTCOME_GUESSED,
+                   "its loop is uneven only for some template arguments, and none are in sight");
+        return false;
+    }
     const Term *divergent = split.goal;
     if (!(divergence->scope == SCOPE_WARP ? judge_warp_split(analysis, &split, arrival, divergence, &found)
                                           : judge_block_split(analysis, &split, divergence, &found)))

@@ -107,8 +107,8 @@ UnitGraphs *unit_graphs_create(Arena *arena, const Module *module)
     spread_to_callers(unit, unit->writes);
     spread_to_callers(unit, unit->tells_threads);
     spread_to_callers(unit, shuffles);
-    unit->flattening =
-        (FlattenContext){arena, unit->uses_cuda, shuffles, ARENA_ARRAY(arena, const Shape *, count)};
+    unit->flattening = (FlattenContext){arena, unit->uses_cuda, shuffles, unit->launches,
+                                        ARENA_ARRAY(arena, const Shape *, count)};
     return unit;
 }
 

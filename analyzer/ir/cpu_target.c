@@ -9,6 +9,7 @@ enum {
     MEDIUM_FUNCTION = 2000,
     SMALL_FUNCTION_DEPTH = 12,
     MOST_KEPT_ADDRESSES = 64,
+    MOST_INSTANTIATIONS = 8,
 };
 
 static Value *read_empty_slot(Flattener *flattener, const State *state, const Slot *slot)
@@ -98,6 +99,19 @@ static bool is_visible(Flattener *flattener, Value *address)
     return region->is_local ? region->is_lent : !variable || variable->storage != STORAGE_BUILTIN;
 }
 
+// Nested dispatch macros call a hundred instantiations of one template. Kernels need all their launches.
+static bool is_one_instantiation_too_many(const Flattener *flattener, const Function *function)
+{
+    if (flattener->steps < MAXIMUM_STEPS / 8 || !function->pattern || function->is_lambda ||
+        flattener->context->launches[function->index] || map_get_pair(&flattener->inlined, function, NULL))
+        return false;
+    int count = 0;
+    FOR_EACH (inlined, flattener->graph->inlined)
+        if ((*inlined)->pattern == function->pattern && ++count == MOST_INSTANTIATIONS)
+            return true;
+    return false;
+}
+
 static bool enters(Flattener *flattener, const Function *function)
 {
     int depth = flattener->activation->frame->depth;
@@ -108,7 +122,8 @@ static bool enters(Flattener *flattener, const Function *function)
     bool is_small = function->instructions.count <= (looks_closer ? MEDIUM_FUNCTION : SMALL_FUNCTION) &&
                     depth < SMALL_FUNCTION_DEPTH;
     return (is_small || function->is_lambda || flattener->context->matters_on_host[function->index]) &&
-           depth < MAXIMUM_CALL_DEPTH && flattener->steps < MAXIMUM_STEPS;
+           depth < MAXIMUM_CALL_DEPTH && flattener->steps < MAXIMUM_STEPS &&
+           !is_one_instantiation_too_many(flattener, function);
 }
 
 static void store_output(Flattener *flattener, const Effect *effect, int argument, Value *address,

@@ -10,6 +10,7 @@ typedef struct {
     Arena *arena;
     const bool *matters_on_host; // inlined on the host whatever its size
     const bool *shuffles;        // contains a shuffle, so that a short loop around it is worth unrolling
+    const bool *launches;        // itself or through its callees
     const Shape **shapes;        // filled in on first use
 } FlattenContext;
 

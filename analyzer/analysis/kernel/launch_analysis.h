@@ -69,8 +69,11 @@ const Moment *arrival_moment(Encoder *encoder, const Moment *at_cause, Arrival a
 const Term *split_reaches(const Split *split, ThreadName thread, Arrival arrival, const void *sharing);
 const Term *split_only_first_reaches(const Split *split, Arrival arrival);
 
-// open_bounds.c: whether the threads stay together for some ordinary choice of several open constants.
+// open_constants.c
+// Whether the threads stay together for some ordinary choice of several open constants.
 bool is_even_for_some_constants(const Split *split, Arrival arrival, Scope scope);
+// With no launch in sight, whether threads still return but do no harm once an open constant is blockDim.x.
+bool is_harmless_at_block_width(Encoder *encoder, const Term *returns, const Term *harms, const Found *found);
 
 // skipping_threads.c
 bool needs_group(const Effect *effect); // every member of a known group of several has to reach it

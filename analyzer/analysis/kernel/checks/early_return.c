@@ -156,7 +156,11 @@ bool find_harm_of_return(LaunchAnalysis *analysis, Split *split, Divergence *div
             const Term *goal = term_and(encoder->terms, split->goal, harm);
             Found harmful = encoder_solve(encoder, goal);
             divergence->doubt = divergence->doubt ? divergence->doubt : found_doubt(&harmful);
-            if (harmful.answer == ANSWER_YES) {
+            if (harmful.answer == ANSWER_YES &&
+                is_harmless_at_block_width(encoder, split->goal, goal, &harmful)) {
+                divergence->doubt =
+                    "threads return before it, which is harmless if a template argument is the block's width";
+            } else if (harmful.answer == ANSWER_YES) {
                 divergence->skipped_store = store->effect;
                 divergence->reader = reader->effect;
                 split->goal = goal;

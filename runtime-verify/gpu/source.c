@@ -52,14 +52,19 @@ static bool is_of_graphics(const char *header)
     return text_starts_with(header, "GL/") || text_equal(header, "cuda_gl_interop.h");
 }
 
+static bool includes_pytorch(const json_t *replay)
+{
+    const json_t *includes = source_member(replay, "includes");
+    for (size_t i = 0; i < json_array_size(includes); i++)
+        if (is_of_pytorch(item_text(includes, i)))
+            return true;
+    return false;
+}
+
 // An extension's build gets this folder from Python, so few of its users name it to tpcheck.
 static const char *find_pytorch_headers(const Toolkit *toolkit, const json_t *replay)
 {
-    const json_t *includes = source_member(replay, "includes");
-    size_t index = 0;
-    while (index < json_array_size(includes) && !is_of_pytorch(item_text(includes, index)))
-        index++;
-    if (index == json_array_size(includes))
+    if (!includes_pytorch(replay))
         return NULL;
     Arena *arena = toolkit->arena;
     Subprocess python = {.folder = toolkit->scratch,
@@ -192,6 +197,9 @@ const char *source_arguments(const Toolkit *toolkit, const json_t *replay, const
 
 const char *source_rejection(Arena *arena, const json_t *replay, const SourceForm *form, const char *error)
 {
+    if (form->is_cut_out && source_entry_kind(replay) == ENTRY_HOST_FUNCTION && includes_pytorch(replay))
+        return text_format(arena, "'%s' is host code for PyTorch, whose tensors cannot be made up",
+                           form->name);
     // nvcc quotes the names in its messages.
     for (const char *next = error; form->is_cut_out && (next = strchr(next, '"')); next++) {
         const char *name = text_copy_bytes(arena, next + 1, strcspn(next + 1, "\""));

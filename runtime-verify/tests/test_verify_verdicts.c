@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "runtime-verify/findings/kernel_verdict.h"
+#include "runtime-verify/gpu/source.h"
 #include "runtime-verify/program/session.h"
 #include "tests/harness/program.h"
 
@@ -294,8 +295,23 @@ START_TEST(waits_are_listed_once_for_each_site)
 }
 END_TEST
 
+START_TEST(host_code_for_pytorch_is_refused_in_plain_words)
+{
+    json_t *host = json_pack("{s{sss[s]}}", "source", "kind", "host", "includes", "torch/extension.h");
+    json_t *kernel = json_pack("{s{sss[s]}}", "source", "kind", "kernel", "includes", "torch/extension.h");
+    SourceForm form = {.is_cut_out = true, .name = "leaky"};
+    ck_assert_str_eq(source_rejection(test_arena(), host, &form, "an error"),
+                     "'leaky' is host code for PyTorch, whose tensors cannot be made up");
+    ck_assert_str_eq(source_rejection(test_arena(), kernel, &form, "an error"),
+                     "nvcc rejects 'leaky' even when cut out: an error");
+    json_decref(host);
+    json_decref(kernel);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, host_code_for_pytorch_is_refused_in_plain_words);
     tcase_add_loop_test(tests, a_fault_speaks_only_for_its_own_finding, 0, COUNT_OF(kernel_cases));
     tcase_add_test(tests, copies_of_one_line_are_the_last_evidence);
     tcase_add_test(tests, arrivals_alone_confirm_nothing);

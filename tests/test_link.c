@@ -243,9 +243,10 @@ START_TEST(files_of_instantiations_are_taken_from_all_along_their_list)
     }
     VECTOR_PUSH(test_arena(), words, NULL);
     StringList chosen = index_includers(index_of(words.items), "/r/k.cuh", (FileFilter){allow_all, NULL});
-    ck_assert_uint_eq(chosen.count, 4);
+    static const int expected[] = {10, 11, 12, 22, 31, 40};
+    ck_assert_uint_eq(chosen.count, COUNT_OF(expected));
     for (size_t i = 0; i < chosen.count; i++)
-        ck_assert_str_eq(chosen.items[i], text_format(test_arena(), "/r/cases/%zu0.cu", i + 1));
+        ck_assert_str_eq(chosen.items[i], text_format(test_arena(), "/r/cases/%d.cu", expected[i]));
 }
 END_TEST
 

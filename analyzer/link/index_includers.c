@@ -158,7 +158,7 @@ static bool only_instantiates(const IndexedFile *file)
     return file->is_source;
 }
 
-// Such files are generated, one for each size or type, and neighbours differ least. So they are taken from
+// Such files are generated, one for each size or type, and neighbours differ least. So more are taken from
 // all along the list.
 static void take_instantiators(SourceIndex *index, Arena *scratch, Includers candidates,
                                OutlinedDefinitions definitions, StringList *chosen)
@@ -184,11 +184,11 @@ StringList index_includers(SourceIndex *index, const char *path, FileFilter filt
     cover(index, candidates, definitions_of(index, scratch, header, true), MOST_INCLUDERS, &chosen);
     cover_helpers(index, scratch, header, candidates, &chosen);
     OutlinedDefinitions all = definitions_of(index, scratch, header, true);
-    take_instantiators(index, scratch, candidates, all, &chosen);
     FOR_EACH (candidate, candidates)
         if (chosen.count < USUAL_INCLUDERS && !candidate->is_taken && candidate->file->is_source &&
             count_reached(index, candidate->file, all))
             take(index, candidate, &chosen);
+    take_instantiators(index, scratch, candidates, all, &chosen);
     // Even one that uses none of it gives it the macros and types that it expects.
     if (!chosen.count && all.count && candidates.count)
         take(index, candidates.items, &chosen);

@@ -156,7 +156,7 @@ static void analyse_dropped_arms(LaunchAnalysis analysis)
                 *map_location_slot(analysis.arena, &analysis.live_branches, *(*block)->location) = *block;
     CheckLog *log = analysis.log;
     analysis.log = &(CheckLog){.arena = analysis.arena};
-    analysis.questions = (KernelQuestions){.divergences = analysis.questions.divergences};
+    analysis.questions = (KernelQuestions){.divergences = true};
     analysis.settled = (Map){0};
     analyse_kernels(&analysis, arms);
     check_log_time(log, "other kernel checks", start);
@@ -175,7 +175,8 @@ KernelFacts *kernel_facts_find(Arena *arena, UnitGraphs *unit, KernelQuestions q
                                .terms = &terms};
     analysis.solver = solver_create(&terms);
     analyse_kernels(&analysis, facts->kernels);
-    analyse_dropped_arms(analysis);
+    if (questions.divergences)
+        analyse_dropped_arms(analysis);
     check_log_count(analysis.log, "solver queries", solver_query_count(analysis.solver));
     solver_destroy(analysis.solver);
     arena_destroy(terms.arena);

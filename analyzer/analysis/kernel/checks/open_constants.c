@@ -58,13 +58,15 @@ bool is_even_for_some_constants(const Split *split, Arrival arrival, Scope scope
 
 bool is_harmless_at_block_width(Encoder *encoder, const Term *returns, const Term *harms, const Found *found)
 {
+    if (encoder->launch->effect)
+        return false;
     Terms *terms = encoder->terms;
     Evaluation evaluation = {.arena = encoder->arena, .model = found->model};
     int64_t width = model_evaluate(&evaluation, encoder->block_size[0]);
     const Term *is_as_wide = term_equals(terms, encoder->block_size[0], width);
     returns = term_and(terms, returns, is_as_wide);
     harms = term_and(terms, harms, is_as_wide);
-    TermList constants = encoder->launch->effect ? (TermList){0} : constants_in(encoder, harms);
+    TermList constants = constants_in(encoder, harms);
     FOR_EACH (constant, constants)
         if (encoder_solve(encoder, with_constant(terms, harms, *constant, width)).answer == ANSWER_NO &&
             encoder_solve(encoder, with_constant(terms, returns, *constant, width)).answer == ANSWER_YES)

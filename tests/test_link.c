@@ -100,21 +100,24 @@ START_TEST(a_stored_module_gives_the_same_graphs)
     ParsedUnit *unit =
         parse_unit(first, &(ParseRequest){.path = text_format(first, "%s/a.cu", test_folder())}, &error);
     ck_assert_msg(unit != NULL, "%s", error);
-    Module *module = lower_unit(first, unit, NULL), copy = {0};
+    Module *module = lower_unit(first, unit, NULL);
     parse_release(unit);
     const char *before = dump_of(module);
     Record writer = record_writer(test_arena());
-    record_module(&writer, module);
+    module_store(&writer, module);
     arena_destroy(first);
 
     Record reader = record_reader(test_arena(), writer.written.bytes, writer.written.length);
-    record_module(&reader, &copy);
-    ck_assert(!reader.is_damaged && reader.next == reader.end);
+    StoredModule *stored = stored_module_open(&reader);
+    ck_assert_ptr_nonnull(stored);
+    const Module *part = stored_module_part(stored, "run");
+    ck_assert_uint_eq(part->functions.count, 1);
+    ck_assert_uint_gt(part->functions.items[0]->instructions.count, 0);
+    ck_assert_uint_eq(stored_module_part(stored, "unseen")->functions.count, 0);
     ASSERT_HAS(before, "tile");
-    ck_assert(text_equal(dump_of(&copy), before));
+    ck_assert(text_equal(dump_of(stored_module_whole(stored)), before));
     reader = record_reader(test_arena(), writer.written.bytes, writer.written.length / 2);
-    record_module(&reader, &(Module){0});
-    ck_assert(reader.is_damaged);
+    ck_assert_ptr_null(stored_module_open(&reader));
 }
 END_TEST
 

@@ -170,9 +170,15 @@ bool unit_parse_once(ParsedUnit *unit)
     }
     end_stage(unit, "repair");
     unit->user_paths = (Map){0};
-    unit->clang = libclang_parse(unit->index, path, &arguments, &files,
-                                 CXTranslationUnit_DetailedPreprocessingRecord |
-                                     (unit->repair.skims ? CXTranslationUnit_Incomplete : 0));
+    // At the end of a complete unit clang reads back every precompiled device function, for diagnostics that
+    // lose no code. So each unit is parsed as incomplete, and its templates are instantiated on request.
+    if (!unit->repair.skims) {
+        VECTOR_PUSH(unit->arena, arguments, "-Xclang");
+        VECTOR_PUSH(unit->arena, arguments, "-fpch-instantiate-templates");
+    }
+    unit->clang =
+        libclang_parse(unit->index, path, &arguments, &files,
+                       CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_Incomplete);
     if (!unit->clang)
         return false;
     unit->invented_file =

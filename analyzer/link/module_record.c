@@ -1,8 +1,10 @@
-// Stores a structure as its bytes without its pointers, and then what each of those points to.
+// Stores a structure as its bytes without its pointers, and then what each of those points to. Objects that
+// are shared lie in a table, so that a reader takes only those that it reaches.
 #include "link/module_record.h"
 
 #include <string.h>
 
+#include "link/names.h"
 #include "support/map.h"
 
 typedef enum {
@@ -119,17 +121,26 @@ _Static_assert(sizeof(Function) <= MOST_WORDS * sizeof(uint32_t), "the largest s
 typedef VECTOR(char) AnyVector;
 
 typedef struct {
-    void *address;
+    void *address;     // NULL until it is read
     StoredShape shape; // SHAPE_COUNT for a string
+    size_t start, end; // of its bytes
 } SharedObject;
 
 typedef struct {
-    Record *record;
-    Arena *scratch;
+    size_t number;
+    uint32_t name_hash;
+} ExportedFunction;
+
+struct StoredModule {
+    Record record; // the object in hand
+    Arena *arena;
+    const char *bytes;
     Map numbers;                  // of the shared objects so far, by address; for writing
-    VECTOR(SharedObject) objects; // in the order of their first mention
+    VECTOR(SharedObject) objects; // in the order of their first mention; the first is the module
+    VECTOR(size_t) unread;        // the numbers of objects that have a place and no content yet
+    VECTOR(ExportedFunction) exports;
     size_t operand_count;
-} ModuleRecord;
+};
 
 static size_t pointer_size(PointerKind kind)
 {
@@ -169,41 +180,61 @@ static void record_plain_bytes(Record *record, StoredShape shape, void *object)
     memcpy(object, words, size);
 }
 
-// Gives the object's number, or 0 for NULL. A string follows its first mention, and other objects wait.
-static void *record_shared(ModuleRecord *state, void *address, StoredShape shape)
+static size_t number_of(StoredModule *state, void *address, StoredShape shape)
 {
-    Record *record = state->record;
-    size_t next = state->objects.count + 1, number = 0;
-    if (address) {
-        size_t **known = (size_t **)map_slot(state->scratch, &state->numbers, &address, sizeof address);
-        if (!*known)
-            *known = arena_copy(state->scratch, &next, sizeof next);
-        number = **known;
+    size_t **known = (size_t **)map_slot(state->arena, &state->numbers, &address, sizeof address);
+    if (!*known) {
+        VECTOR_PUSH(state->arena, state->objects, (SharedObject){.address = address, .shape = shape});
+        *known = arena_copy(state->arena, &state->objects.count, sizeof **known);
     }
-    number = record_number(record, number, next);
-    if (number == next) {
-        const char *string = address;
-        if (shape == SHAPE_COUNT)
-            record_string(record, &string);
-        if (record->is_reading)
-            address = shape == SHAPE_COUNT ? (void *)string
-                                           : arena_allocate(record->written.arena, shapes[shape].size);
-        VECTOR_PUSH(state->scratch, state->objects, (SharedObject){address, shape});
-    }
-    const SharedObject *object = number && state->objects.items ? &state->objects.items[number - 1] : NULL;
-    return object && object->shape == shape ? object->address : NULL;
+    return **known;
 }
 
-static void record_object(ModuleRecord *state, StoredShape shape, void *object);
-
-static void record_array(ModuleRecord *state, StoredShape shape, AnyVector *array)
+static Record reader_of(const StoredModule *state, const SharedObject *object)
 {
-    array->items = record_items(state->record, array->items, &array->count, shapes[shape].size);
+    Record reader = state->record;
+    reader.next = state->bytes + object->start;
+    reader.end = state->bytes + object->end;
+    return reader;
+}
+
+// A string is read at once. Other objects wait, since chains of calls can be deeper than the stack.
+static void *address_of(StoredModule *state, size_t number, StoredShape shape)
+{
+    SharedObject *object =
+        number && number <= state->objects.count ? &state->objects.items[number - 1] : NULL;
+    if (!object || object->shape != shape)
+        return NULL;
+    if (!object->address && shape == SHAPE_COUNT) {
+        Record reader = reader_of(state, object);
+        record_string(&reader, (const char **)&object->address);
+        state->record.is_damaged |= reader.is_damaged;
+    } else if (!object->address) {
+        object->address = arena_allocate(state->arena, shapes[shape].size);
+        VECTOR_PUSH(state->arena, state->unread, number);
+    }
+    return object->address;
+}
+
+// NULL has the number 0.
+static void *record_shared(StoredModule *state, void *address, StoredShape shape)
+{
+    Record *record = &state->record;
+    size_t number =
+        record_number(record, address ? number_of(state, address, shape) : 0, state->objects.count);
+    return record->is_reading ? address_of(state, number, shape) : address;
+}
+
+static void record_object(StoredModule *state, StoredShape shape, void *object);
+
+static void record_array(StoredModule *state, StoredShape shape, AnyVector *array)
+{
+    array->items = record_items(&state->record, array->items, &array->count, shapes[shape].size);
     for (size_t i = 0; i < array->count; i++)
         record_object(state, shape, array->items + i * shapes[shape].size);
 }
 
-static void record_pointer(ModuleRecord *state, const StoredPointer *pointer, void *place)
+static void record_pointer(StoredModule *state, const StoredPointer *pointer, void *place)
 {
     AnyVector value = {0};
     memcpy(&value, place, pointer_size(pointer->kind));
@@ -215,27 +246,97 @@ static void record_pointer(ModuleRecord *state, const StoredPointer *pointer, vo
         record_array(state, pointer->target, &value);
         value.capacity = value.count;
     }
-    if (state->record->is_reading)
+    if (state->record.is_reading)
         memcpy(place, &value, pointer_size(pointer->kind));
 }
 
-static void record_object(ModuleRecord *state, StoredShape shape, void *object)
+static void record_object(StoredModule *state, StoredShape shape, void *object)
 {
-    record_plain_bytes(state->record, shape, object);
+    record_plain_bytes(&state->record, shape, object);
     if (shape == SHAPE_INSTRUCTION)
         state->operand_count = (size_t)((const Instruction *)object)->operand_count;
     for (const StoredPointer *pointer = shapes[shape].pointers; pointer->kind; pointer++)
         record_pointer(state, pointer, (char *)object + pointer->offset);
 }
 
-void record_module(Record *record, Module *module)
+static void record_table(Record *record, StoredModule *state)
 {
-    ModuleRecord state = {.record = record, .scratch = arena_create()};
-    record_object(&state, SHAPE_MODULE, module);
-    for (size_t i = 0; i < state.objects.count; i++)
-        if (state.objects.items[i].shape != SHAPE_COUNT)
-            record_object(&state, state.objects.items[i].shape, state.objects.items[i].address);
-    arena_destroy(state.scratch);
+    size_t end = 0;
+    RECORD_VECTOR(record, state->objects);
+    FOR_EACH (object, state->objects) {
+        RECORD_MEMBER(record, object->shape, SHAPE_COUNT);
+        object->start = end;
+        object->end = end += record_number(record, object->end - end, UINT32_MAX);
+    }
+    RECORD_VECTOR(record, state->exports);
+    FOR_EACH (function, state->exports) {
+        RECORD_MEMBER(record, function->number, state->objects.count);
+        RECORD_MEMBER(record, function->name_hash, UINT32_MAX);
+    }
+}
+
+void module_store(Record *writer, Module *module)
+{
+    Arena *scratch = arena_create();
+    StoredModule state = {.record = {.written = {.arena = scratch}, .root = writer->root}, .arena = scratch};
+    number_of(&state, module, SHAPE_MODULE);
+    for (size_t i = 0; i < state.objects.count; i++) {
+        SharedObject object = state.objects.items[i];
+        if (object.shape == SHAPE_COUNT)
+            record_string(&state.record, (const char **)&object.address);
+        else
+            record_object(&state, object.shape, object.address);
+        state.objects.items[i].end = state.record.written.length;
+    }
+    FOR_EACH (function, module->functions)
+        if ((*function)->linkage)
+            VECTOR_PUSH(scratch, state.exports,
+                        (ExportedFunction){number_of(&state, *function, SHAPE_FUNCTION),
+                                           hash_of_function((*function)->name)});
+    record_table(writer, &state);
+    text_append_bytes(&writer->written, state.record.written.bytes, state.record.written.length);
+    arena_destroy(scratch);
+}
+
+StoredModule *stored_module_open(Record *reader)
+{
+    StoredModule *state = ARENA_NEW(reader->written.arena, StoredModule);
+    record_table(reader, state);
+    if (reader->is_damaged || !state->objects.count ||
+        VECTOR_LAST(state->objects).end != (size_t)(reader->end - reader->next))
+        return NULL;
+    state->record = *reader;
+    state->arena = reader->written.arena;
+    state->bytes = reader->next;
+    return state;
+}
+
+static Module *once_complete(StoredModule *state, Module *module)
+{
+    while (state->unread.count) {
+        const SharedObject *object = &state->objects.items[state->unread.items[--state->unread.count] - 1];
+        state->record = reader_of(state, object);
+        record_object(state, object->shape, object->address);
+    }
+    return state->record.is_damaged ? NULL : module;
+}
+
+Module *stored_module_whole(StoredModule *stored)
+{
+    return once_complete(stored, address_of(stored, 1, SHAPE_MODULE));
+}
+
+Module *stored_module_part(StoredModule *stored, const char *name)
+{
+    Module *part = ARENA_NEW(stored->arena, Module);
+    uint32_t hash = hash_of_function(name);
+    FOR_EACH (exported, stored->exports) {
+        Function *function =
+            exported->name_hash == hash ? address_of(stored, exported->number, SHAPE_FUNCTION) : NULL;
+        if (function)
+            VECTOR_PUSH(stored->arena, part->functions, function);
+    }
+    return once_complete(stored, part);
 }
 
 bool module_record_follows(const char *structure, size_t offset)

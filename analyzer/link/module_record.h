@@ -6,7 +6,16 @@
 #include "support/record.h"
 
 // The form is that of this build's structures, so only the same build can read it.
-void record_module(Record *record, Module *module);
+void module_store(Record *writer, Module *module);
+
+typedef struct StoredModule StoredModule;
+
+// Takes the rest of the record, whose bytes must outlive the result. These return NULL for damaged bytes.
+StoredModule *stored_module_open(Record *reader);
+Module *stored_module_whole(StoredModule *stored);
+
+// At least the external functions of that name. Only they and what they reach are read.
+Module *stored_module_part(StoredModule *stored, const char *name);
 
 // Whether the stored form follows the pointer at this offset of the structure, which is named as in ir/.
 // All other bytes are copied as they are, so a test holds each pointer of each structure against this.

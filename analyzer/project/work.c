@@ -55,27 +55,22 @@ Job job_for_import(Workshop *workshop, const Job *importer, const char *path)
     return job;
 }
 
+// What is stored ahead of the module.
 static void record_lowered_unit(Record *record, LoweredUnit *unit)
 {
     record_unit_result(record, &unit->result);
     record_dependencies(record, &unit->dependencies);
-    if (record->is_reading)
-        unit->module = ARENA_NEW(record->written.arena, Module);
-    record_module(record, unit->module);
 }
 
-// Returns false if the store has no word of it. A file that cannot be lowered gives no module.
-static bool load(Work *work, Job *job, LoweredUnit *unit)
+// Fills in all but the unit's module. A file that cannot be lowered is stored as nothing.
+static StoredModule *load(Work *work, const CacheKey *key, LoweredUnit *unit)
 {
-    CacheKey key = module_key(work->workshop->project, job);
     Record stored;
-    if (!store_get(&work->workshop->store, work->arena, &key, &stored))
-        return false;
+    if (!store_get(&work->workshop->store, work->arena, key, &stored))
+        return NULL;
     record_lowered_unit(&stored, unit);
     unit->result.statistics = (StatisticList){0};
-    if (stored.is_damaged)
-        *unit = (LoweredUnit){0};
-    return unit->module || store_holds(&work->workshop->store, &key);
+    return stored_module_open(&stored);
 }
 
 static Record writer_for(const Work *work)
@@ -93,6 +88,7 @@ static void hand_in_module(Work *work)
         return;
     Record writer = writer_for(work);
     record_lowered_unit(&writer, &work->own);
+    module_store(&writer, work->own.module);
     work->answer.lowered = writer.written;
     work->answer.lowered_from = work->own.dependencies;
 }
@@ -118,11 +114,14 @@ static void load_import(Work *work, const char *path)
 {
     Job job = job_for_import(work->workshop, work->job, path);
     LoweredUnit unit = {0};
-    if (!load(work, &job, &unit))
+    CacheKey key = module_key(work->workshop->project, &job);
+    StoredModule *module = load(work, &key, &unit);
+    if (!module && !store_holds(&work->workshop->store, &key))
         VECTOR_PUSH(work->arena, work->answer.missing, path);
-    map_put_text(work->arena, &work->modules, path, unit.module);
-    depend_on(work, &unit.dependencies);
-    if (!unit.module)
+    map_put_text(work->arena, &work->modules, path, module);
+    if (module)
+        depend_on(work, &unit.dependencies);
+    else
         add_new(work, &work->answer.result_from.paths, (StringList){&path, 1, 1});
 }
 
@@ -153,7 +152,9 @@ static bool link_round(Work *work, Linker *linker, Lookups *lookups)
     for (; loaded < work->imports.count; loaded++)
         load_import(work, work->imports.items[loaded]);
     for (size_t i = 0; i < choices.count && !work->answer.missing.count; i++) {
-        Module *other = choices.items[i].path ? map_get_text(&work->modules, choices.items[i].path) : NULL;
+        StoredModule *stored =
+            choices.items[i].path ? map_get_text(&work->modules, choices.items[i].path) : NULL;
+        Module *other = stored ? stored_module_part(stored, wanted.items[i].name) : NULL;
         if (other)
             linker_import(linker, wanted.items[i].name, other);
     }
@@ -184,7 +185,10 @@ WorkerAnswer work_on(Arena *arena, Workshop *workshop, Job *job)
     const Engine *engine = workshop->project->engine;
     UnitRequest request = job->request;
     request.parse.cache_directory = workshop->headers;
-    if (!load(&work, job, &work.own) || !work.own.module)
+    CacheKey key = module_key(workshop->project, job);
+    StoredModule *stored = load(&work, &key, &work.own);
+    work.own.module = stored ? stored_module_whole(stored) : NULL;
+    if (!work.own.module)
         work.own = engine->lower(arena, &request);
     if (work.own.module && (job->only_lowers || job->is_imported))
         hand_in_module(&work);

@@ -40,11 +40,13 @@ uint64_t record_number(Record *record, uint64_t number, uint64_t limit)
     if (record->is_reading)
         return read_number(record, limit);
     uint64_t rest = number;
+    char bytes[sizeof number * CHAR_BIT / BITS_PER_BYTE + 1];
+    size_t count = 0;
     do {
-        char byte = (char)(rest % MORE_BYTES + (rest >= MORE_BYTES ? MORE_BYTES : 0));
-        text_append_bytes(&record->written, &byte, 1);
+        bytes[count++] = (char)(rest % MORE_BYTES + (rest >= MORE_BYTES ? MORE_BYTES : 0));
         rest >>= BITS_PER_BYTE;
     } while (rest);
+    text_append_bytes(&record->written, bytes, count);
     return number;
 }
 

@@ -306,5 +306,6 @@ const char *options_parse(Arena *arena, const StringList *words, Options *option
     options->settings.flags = flags.flags;
     if (options->command == COMMAND_MERGE && !options->format.is_set)
         options->format.value = FORMAT_SARIF;
+    options->settings.wants_sources = options->verifies || options->format.value == FORMAT_SARIF;
     return error ? error : find_conflict(options);
 }

@@ -72,39 +72,19 @@ void header_layers_add(Includes *includes, const char *name, bool is_toolkits)
 typedef struct {
     const char *wanted_by; // the starts of the names that are worth the layer
     const char *headers;
-    const char *covered; // other names that those include, in every version
 } SharedLayer;
 
 static const SharedLayer shared_layers[] = {
-    {"thrust/ cub/cub.cuh cub/device/ rmm/", "cub/cub.cuh thrust/device_vector.h thrust/execution_policy.h",
-     "cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/block/block_load.cuh cub/block/block_store.cuh "
-     "cub/warp/warp_reduce.cuh cub/device/device_reduce.cuh cub/device/device_scan.cuh "
-     "cub/device/device_select.cuh cub/device/device_radix_sort.cuh thrust/device_ptr.h limits type_traits "
-     "utility stdexcept string"},
-    {"ATen/ torch/ c10/cuda/", "ATen/ATen.h ATen/cuda/CUDAContext.h",
-     "cuda_fp16.h limits type_traits utility vector string"},
+    {"thrust/ cub/cub.cuh cub/device/ rmm/", "cub/cub.cuh thrust/device_vector.h thrust/execution_policy.h"},
+    {"ATen/ torch/ c10/cuda/", "ATen/ATen.h ATen/cuda/CUDAContext.h"},
 };
 
-static bool is_listed(const char *name, const char *words, bool as_start)
+static bool starts_with_listed(const char *name, const char *words)
 {
     for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' '))
-        if (strncmp(name, words, length) == 0 && (as_start || !name[length]))
+        if (strncmp(name, words, length) == 0)
             return true;
     return false;
-}
-
-static const char *layer_text(Includes *includes, StringList headers)
-{
-    Text text = {.arena = includes->arena}, restore = {.arena = includes->arena};
-    FOR_EACH (macro, includes->library_macros) {
-        int length = (int)strcspn(*macro, " \t\\/");
-        text_append(&text, "#pragma push_macro(\"%.*s\")\n#define %s\n", length, *macro, *macro);
-        text_append(&restore, "#pragma pop_macro(\"%.*s\")\n", length, *macro);
-    }
-    FOR_EACH (name, headers)
-        text_append(&text, "#include <%s>\n", *name);
-    text_append(&text, "%s", text_string(&restore));
-    return text_string(&text);
 }
 
 // Thrust includes most of CUB whichever header is named, and so takes seconds for each set of names.
@@ -112,34 +92,43 @@ HeaderLayers header_layers_of(Includes *includes)
 {
     Arena *arena = includes->arena;
     HeaderLayers layers = {0};
-    StringList rest = includes->library_headers;
-    words_sort(&rest);
+    StringList own = includes->library_headers;
+    words_sort(&own);
     for (size_t i = 0; includes->settings->toolkit_includes && i < COUNT_OF(shared_layers); i++) {
-        const SharedLayer *layer = &shared_layers[i];
-        StringList headers = {0}, others = {0};
+        HeaderLayer layer = {0};
         bool is_wanted = false;
-        FOR_EACH (name, rest) {
-            is_wanted |= is_listed(*name, layer->wanted_by, true);
-            if (!is_listed(*name, layer->headers, false) && !is_listed(*name, layer->covered, false))
-                VECTOR_PUSH(arena, others, *name);
-        }
-        words_split(arena, layer->headers, &headers);
+        FOR_EACH (name, own)
+            is_wanted |= starts_with_listed(*name, shared_layers[i].wanted_by);
+        words_split(arena, shared_layers[i].headers, &layer.headers);
         // A project's own copy of the library must not meet the toolkit's.
-        FOR_EACH (name, headers)
+        FOR_EACH (name, layer.headers)
             is_wanted = is_wanted && !includes_is_projects(includes, *name);
-        if (is_wanted) {
-            VECTOR_PUSH(arena, layers, (HeaderLayer){layer_text(includes, headers), false});
-            rest = others;
-        }
+        if (is_wanted)
+            VECTOR_PUSH(arena, layers, layer);
     }
-    if (rest.count)
-        VECTOR_PUSH(arena, layers, (HeaderLayer){layer_text(includes, rest), false});
-    // CUTLASS's headers depend on their order and on the architecture.
-    if (includes->cutlass_headers.count)
-        VECTOR_PUSH(
-            arena, layers,
-            (HeaderLayer){text_format(arena, "%s%s", settings_architecture_macros(arena, includes->settings),
-                                      layer_text(includes, includes->cutlass_headers)),
-                          true});
+    VECTOR_PUSH(arena, layers, (HeaderLayer){own, false});
+    // CUTLASS's headers depend on their order.
+    VECTOR_PUSH(arena, layers, (HeaderLayer){includes->cutlass_headers, true});
     return layers;
+}
+
+const char *header_layer_text(Includes *includes, const HeaderLayer *layer, StringList present)
+{
+    Arena *arena = includes->arena;
+    Text text = {.arena = arena}, restore = {.arena = arena};
+    if (layer->is_cutlass)
+        text_append(&text, "%s", settings_architecture_macros(arena, includes->settings));
+    FOR_EACH (macro, includes->library_macros) {
+        int length = (int)strcspn(*macro, " \t\\/");
+        text_append(&text, "#pragma push_macro(\"%.*s\")\n#define %s\n", length, *macro, *macro);
+        text_append(&restore, "#pragma pop_macro(\"%.*s\")\n", length, *macro);
+    }
+    size_t empty_length = text.length;
+    FOR_EACH (name, layer->headers)
+        if (!string_list_contains(&present, *name))
+            text_append(&text, "#include <%s>\n", *name);
+    if (text.length == empty_length)
+        return NULL;
+    text_append(&text, "%s", text_string(&restore));
+    return text_string(&text);
 }

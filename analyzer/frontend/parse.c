@@ -41,33 +41,41 @@ static const char *base_text(ParsedUnit *unit)
     return text_string(&text);
 }
 
+// Once a layer cannot be precompiled, it and all later ones are included as text.
+static void add_layer(ParsedUnit *unit, PrecompiledStore *store, const char *text, Text *preface)
+{
+    if (unit->precompiled && unit->precompiled->missing_name)
+        store->folder = NULL;
+    const Precompiled *next =
+        store->folder ? precompiled_obtain(unit->arena, store, unit->precompiled, text) : NULL;
+    if (next) {
+        unit->precompiled = next;
+    } else {
+        store->folder = NULL;
+        text_append(preface, "%s", text);
+    }
+}
+
 // All files share the base, and each layer of library headers extends the one before.
 static void precompile(ParsedUnit *unit)
 {
     Arena *arena = unit->arena;
-    HeaderLayers layers = {0}, libraries = header_layers_of(&unit->includes);
-    VECTOR_PUSH(arena, layers, (HeaderLayer){base_text(unit), false});
-    FOR_EACH (layer, libraries)
-        VECTOR_PUSH(arena, layers, *layer);
     PrecompiledStore store = {unit->header_folder, settings_system_arguments(arena, &unit->settings),
-                              &unit->built_in, false};
-    size_t count = 0;
+                              &unit->built_in, unit->settings.toolkit_includes != NULL};
+    Text preface = {.arena = arena};
+    text_append(&preface, "#pragma clang system_header\n");
     unit->precompiled = NULL;
-    for (; store.folder && count < layers.count && !(unit->precompiled && unit->precompiled->missing_name);
-         count++) {
-        store.skips_bodies = unit->settings.toolkit_includes && !layers.items[count].needs_bodies;
-        const Precompiled *next =
-            precompiled_obtain(arena, &store, unit->precompiled, layers.items[count].text);
-        if (!next)
-            break;
-        unit->precompiled = next;
+    add_layer(unit, &store, base_text(unit), &preface);
+    HeaderLayers layers = header_layers_of(&unit->includes);
+    FOR_EACH (layer, layers) {
+        const char *text = header_layer_text(&unit->includes, layer,
+                                             unit->precompiled ? unit->precompiled->names : (StringList){0});
+        store.skips_bodies &= !layer->is_cutlass;
+        if (text)
+            add_layer(unit, &store, text, &preface);
     }
 
     // Only the user's code may take clang for nvcc: the toolkit's headers would use nvcc's built-ins.
-    Text preface = {.arena = arena};
-    text_append(&preface, "#pragma clang system_header\n");
-    for (; count < layers.count; count++)
-        text_append(&preface, "%s", layers.items[count].text);
     text_append(&preface, "%s", settings_nvcc_macros(arena, &unit->settings));
     text_append(&preface, "%s", settings_architecture_macros(arena, &unit->settings));
     if (text_equal(path_extension(unit->main_source->path), ".c"))

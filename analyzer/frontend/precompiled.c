@@ -32,6 +32,7 @@ typedef struct {
     const char *inputs_path;
     const char *inputs_key; // of the sizes and times of the header's files
     bool is_extension;
+    CXTranslationUnit unit; // while it is saved
 } Entry;
 
 static const char *key_for(Arena *arena, const PrecompiledStore *store, const Precompiled *base,
@@ -89,6 +90,7 @@ static void describe(Record *record, Entry *entry)
     record_string(record, &entry->header.content_key);
     record_string(record, &entry->inputs_key);
     record_strings(record, &entry->header.files);
+    record_strings(record, &entry->header.names);
     record_optional_string(record, &entry->header.missing_name);
 }
 
@@ -106,10 +108,26 @@ static bool load(Entry *entry)
     return true;
 }
 
+// The location is that of the name in an #include.
+static void note_name(Entry *entry, CXSourceLocation location)
+{
+    CXFile includer = NULL;
+    unsigned offset = 0;
+    size_t size = 0;
+    clang_getFileLocation(location, &includer, NULL, NULL, &offset);
+    const char *text = includer ? clang_getFileContents(entry->unit, includer, &size) : NULL;
+    const char *end =
+        text && offset < size && text[offset] == '<' ? memchr(text + offset, '>', size - offset) : NULL;
+    if (end)
+        VECTOR_PUSH(entry->arena, entry->header.names,
+                    text_copy_bytes(entry->arena, text + offset + 1, (size_t)(end - text) - offset - 1));
+}
+
 static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
 {
-    (void)stack, (void)depth;
     Entry *entry = data;
+    if (depth)
+        note_name(entry, stack[0]);
     const char *path = clang_text(entry->arena, clang_getFileName(file));
     if (!text_starts_with(path, BUILT_IN_ROOT) && !string_list_contains(&entry->header.files, path))
         VECTOR_PUSH(entry->arena, entry->header.files, path);
@@ -151,6 +169,7 @@ static bool save(Entry *entry, CXTranslationUnit unit)
     Arena *arena = entry->arena;
     Precompiled *header = &entry->header;
     *header = (Precompiled){.path = header->path};
+    entry->unit = unit;
     clang_getInclusions(unit, note_file, entry);
     Diagnostics errors = diagnostics_read(arena, unit);
     FOR_EACH (error, errors)
@@ -201,11 +220,10 @@ const Precompiled *precompiled_obtain(Arena *arena, const PrecompiledStore *stor
 {
     const char *stem = text_format(arena, "%s/%s", store->folder, key_for(arena, store, base, text));
     Entry *entry = ARENA_NEW(arena, Entry);
-    *entry = (Entry){arena,
-                     {.path = text_format(arena, "%s.pch", stem)},
-                     text_format(arena, "%s.inputs", stem),
-                     NULL,
-                     base != NULL};
+    *entry = (Entry){.arena = arena,
+                     .header = {.path = text_format(arena, "%s.pch", stem)},
+                     .inputs_path = text_format(arena, "%s.inputs", stem),
+                     .is_extension = base != NULL};
     if (!load(entry)) {
         const char *lock_path = text_format(arena, "%s.lock", stem);
         int lock = open(lock_path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600);
@@ -220,5 +238,7 @@ const Precompiled *precompiled_obtain(Arena *arena, const PrecompiledStore *stor
     }
     for (size_t i = 0; base && i < base->files.count; i++)
         VECTOR_PUSH(arena, entry->header.files, base->files.items[i]);
+    for (size_t i = 0; base && i < base->names.count; i++)
+        VECTOR_PUSH(arena, entry->header.names, base->names.items[i]);
     return &entry->header;
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     const char *content_key;  // changes with the file's bytes
     StringList files;         // what was read from the disk for it, and for the one that it extends
+    StringList names;         // of the headers in it and in that one, as written in angle brackets
     const char *missing_name; // the first include that a base header did not find, or NULL
 } Precompiled;
 

@@ -78,12 +78,16 @@ static const char *print_ir(Arena *arena, UnitGraphs *unit)
     return text;
 }
 
-static void add_sources_to_replays(Cutter *cutter, FindingList *findings)
+// It takes another parse of each file whose code came from the store.
+static void add_sources_to_replays(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
 {
-    FOR_EACH (finding, *findings) {
+    Cutter *cutter = cutter_create(arena, &request->parse, unit->parsed);
+    FOR_EACH (finding, unit->result.findings) {
         Location entry = finding->calls.count ? finding->calls.items[0].location : finding->location;
-        if (finding->replay)
+        if (finding->replay && request->wants_sources)
             finding->replay = cutter_extend_replay(cutter, finding->replay, entry);
+        else if (finding->replay)
+            unit->result.lacks_sources = true;
     }
     cutter_release(cutter);
 }
@@ -119,7 +123,7 @@ static void analyse(Arena *arena, const UnitRequest *request, LoweredUnit *unit)
     else
         rules_run(&context);
     result->findings = context.findings;
-    add_sources_to_replays(cutter_create(arena, &request->parse, unit->parsed), &result->findings);
+    add_sources_to_replays(arena, request, unit);
     result->sites = context.sites;
     FOR_EACH (statistic, unit_graphs_log(context.unit)->statistics)
         statistics_add(arena, &result->statistics, *statistic);

@@ -224,6 +224,7 @@ void plan_prepare(Project *project, Plan *plan, Job *job)
         .wants_notes = project_shows_notes(project) || settings->lists_stale,
         .wants_launches = settings->wants_launches,
         .wants_ir = settings->dumps_ir,
+        .wants_sources = settings->wants_sources,
     };
     for (const Rule *rule = rules; rule->id; rule++)
         if (project_rule(project, config, rule->id) == RULE_OFF || is_on_other_side(job, rule->id) ||

@@ -50,7 +50,8 @@ static bool take_from_cache(Runner *runner, Job *job)
     if (!cache_get(&project->cache, &key, &stored))
         return false;
     record_unit_result(&stored, &result);
-    if (stored.is_damaged || !lookups_hold(project, job, &result))
+    if (stored.is_damaged || (result.lacks_sources && job->request.wants_sources) ||
+        !lookups_hold(project, job, &result))
         return false;
     job->result = result;
     settle(runner, job, JOB_CACHED);

@@ -32,6 +32,7 @@ typedef struct {
     unsigned shard, shard_count;
     bool no_database, no_toolkit, no_cache, no_baseline, dumps_ir, wants_launches, lists_stale,
         shows_progress;
+    bool wants_sources; // the findings may go to tpverify, which needs their source text
 } Settings;
 
 // Also takes a name's position as a digit for sync_debug_names, as PyTorch does.

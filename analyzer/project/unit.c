@@ -57,6 +57,7 @@ void record_unit_result(Record *record, UnitResult *result)
 {
     record_optional_string(record, &result->error);
     record_findings(record, &result->findings);
+    RECORD_MEMBER(record, result->lacks_sources, true);
     record_checked_functions(record, &result->checked_functions);
     record_covered_sites(record, &result->sites);
     record_remarks(record, &result->problems);

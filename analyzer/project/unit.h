@@ -18,6 +18,7 @@ typedef struct {
     NameHashes called_elsewhere; // the file's host functions that have callers out of sight
     LocationList focus;          // the lines whose code is to be checked; none for all
     bool wants_notes, wants_launches, wants_ir;
+    bool wants_sources; // in the replays; no part of the key, since most results have no replay
 } UnitRequest;
 
 // What the index said of a function that the unit lacks.
@@ -30,6 +31,7 @@ typedef VECTOR(Lookup) Lookups;
 typedef struct {
     const char *error; // why nothing of the file was checked, or NULL
     FindingList findings;
+    bool lacks_sources; // in some replay, since they were not asked for
     CheckedFunctionList checked_functions;
     CoveredSiteList sites;
     RemarkList problems; // of the parse: the first few

@@ -1,4 +1,4 @@
-// Hides most of a long table of floats from clang.
+// Hides most of a long table of floats, or of a long vector, from clang.
 #ifndef TPCHECK_FRONTEND_DATA_TABLES_H
 #define TPCHECK_FRONTEND_DATA_TABLES_H
 

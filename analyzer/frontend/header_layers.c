@@ -75,8 +75,11 @@ typedef struct {
 } SharedLayer;
 
 static const SharedLayer shared_layers[] = {
-    {"thrust/ cub/cub.cuh cub/device/ rmm/", "cub/cub.cuh thrust/device_vector.h thrust/execution_policy.h"},
+    {"thrust/ cub/cub.cuh cub/device/ rmm/",
+     "cub/cub.cuh thrust/device_vector.h thrust/execution_policy.h algorithm"},
     {"ATen/ torch/ c10/cuda/", "ATen/ATen.h ATen/cuda/CUDAContext.h"},
+    {"gtest/gtest.h", "gtest/gtest.h"},
+    {"iostream sstream fstream", "istream ostream"},
 };
 
 static bool starts_with_listed(const char *name, const char *words)
@@ -87,7 +90,8 @@ static bool starts_with_listed(const char *name, const char *words)
     return false;
 }
 
-// Thrust includes most of CUB whichever header is named, and so takes seconds for each set of names.
+// What many files have in common would else be precompiled again for each set of names. Thrust, for one,
+// includes most of CUB whichever header is named.
 HeaderLayers header_layers_of(Includes *includes)
 {
     Arena *arena = includes->arena;

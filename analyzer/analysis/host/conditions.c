@@ -2,7 +2,14 @@
 // solver; what it cannot decide may go either way.
 #include "analysis/host/conditions.h"
 
-enum { DEEPEST_FORM = 6 };
+#include <xxhash.h>
+
+enum { DEEPEST_FORM = 6, REMEMBERED_ATOMS = 2048 };
+
+typedef struct Simplified {
+    uint64_t question;
+    const LinearForm *answer;
+} Simplified;
 
 static const Range everything = {-UNBOUNDED, UNBOUNDED};
 
@@ -194,7 +201,7 @@ static const LinearForm *decide_operation(Forms *forms, const Condition *known, 
 static const LinearForm *simplify_within(Forms *forms, const Condition *known, const LinearForm *form,
                                          int depth);
 
-static const LinearForm *simplify_atom(Forms *forms, const Condition *known, const Atom *atom, int depth)
+static const LinearForm *simplify_afresh(Forms *forms, const Condition *known, const Atom *atom, int depth)
 {
     Range range = atom_range(forms, known, atom, 0);
     // A null pointer keeps its identity, as streams and buffers are compared by it.
@@ -207,6 +214,23 @@ static const LinearForm *simplify_atom(Forms *forms, const Condition *known, con
         simpler.operands[i] = simplify_within(forms, known, atom->operands[i], depth - 1);
     const LinearForm *decided = decide_operation(forms, known, simpler);
     return decided ? decided : form_operation(forms, simpler);
+}
+
+// Operands are shared within a form, and each search follows much the same paths as the one before.
+static const LinearForm *simplify_atom(Forms *forms, const Condition *known, const Atom *atom, int depth)
+{
+    if (!atom->operands[0] || depth == 0)
+        return simplify_afresh(forms, known, atom, depth);
+    if (!forms->simplified)
+        forms->simplified = ARENA_ARRAY(forms->arena, Simplified, REMEMBERED_ATOMS);
+    const uint64_t parts[] = {known ? known->fingerprint : 0, (uint64_t)atom->id, (uint64_t)depth};
+    uint64_t question = XXH3_64bits(parts, sizeof parts);
+    Simplified *place = &forms->simplified[question % REMEMBERED_ATOMS];
+    if (place->question != question || !place->answer) {
+        const LinearForm *answer = simplify_afresh(forms, known, atom, depth);
+        *place = (Simplified){question, answer};
+    }
+    return place->answer;
 }
 
 static const LinearForm *simplify_within(Forms *forms, const Condition *known, const LinearForm *form,
@@ -235,10 +259,21 @@ Truth form_is_true(Forms *forms, const Condition *known, const LinearForm *form)
 static bool assume_zero(Arena *arena, Forms *forms, const Condition **known, const LinearForm *form,
                         bool holds);
 
+static Condition on_top_of(const Condition *older, Condition condition)
+{
+    const uint64_t parts[] = {older ? older->fingerprint : 0, (uintptr_t)condition.form,
+                              (uint64_t)condition.range.low, (uint64_t)condition.range.high,
+                              condition.excludes};
+    condition.older = older;
+    condition.fingerprint = XXH3_64bits(parts, sizeof parts);
+    return condition;
+}
+
 // Once an unknown is fixed, the older conditions that mention it are stated again without it.
 static bool restate(Arena *arena, Forms *forms, const Condition **known)
 {
-    Condition fixed = {.form = (*known)->form, .range = form_range(forms, *known, (*known)->form)};
+    Condition fixed = on_top_of(
+        NULL, (Condition){.form = (*known)->form, .range = form_range(forms, *known, (*known)->form)});
     if (fixed.range.low != fixed.range.high)
         return fixed.range.low < fixed.range.high;
     for (const Condition *old = form_atom(fixed.form) ? (*known)->older : NULL; old; old = old->older) {
@@ -276,7 +311,7 @@ static bool add_condition(Arena *arena, Forms *forms, const Condition **known, C
     if (condition.excludes ? common.low > common.high || is_excluded(*known, condition.form, common.low)
                            : common.low == range.low && common.high == range.high)
         return true;
-    condition.older = *known;
+    condition = on_top_of(*known, condition);
     *known = arena_copy(arena, &condition, sizeof condition);
     return restate(arena, forms, known) && (condition.excludes || spread(arena, forms, known, &condition));
 }

@@ -15,7 +15,8 @@ typedef struct Condition {
     const struct Condition *older;
     const LinearForm *form; // normalized
     Range range;
-    bool excludes; // the form is not the range's one number
+    bool excludes;        // the form is not the range's one number
+    uint64_t fingerprint; // of it and all older ones
 } Condition;
 
 typedef enum { TRUTH_NO, TRUTH_MAYBE, TRUTH_YES } Truth;

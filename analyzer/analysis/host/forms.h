@@ -47,6 +47,7 @@ typedef struct {
     Map atoms, forms;
     Map cells; // from an address to the one form that memory holds there
     int64_t atom_count;
+    struct Simplified *simplified; // the latest results of form_simplify
 } Forms;
 
 const LinearForm *form_constant(Forms *forms, int64_t number);

@@ -138,13 +138,24 @@ static bool never_returns(Lowering *lowering, CXCursor declaration)
     return strstr(*text, "noreturn") || strstr(*text, "_Noreturn");
 }
 
+const HostCall *host_row(Lowering *lowering, const char *name)
+{
+    const HostCall ***row =
+        (const HostCall ***)map_slot(lowering->arena, &lowering->host_rows, name, strlen(name));
+    if (!*row) {
+        *row = ARENA_NEW(lowering->arena, const HostCall *);
+        **row = host_call_named(name);
+    }
+    return **row;
+}
+
 // Accessors such as size(), and arithmetic such as ceil().
-static bool is_pure(const Call *call, const Callee *callee)
+static bool is_pure(Lowering *lowering, const Call *call, const Callee *callee)
 {
     if (!call->is_library || clang_Cursor_isNull(call->declaration) || !call->arguments.count)
         return false;
     // Each malloc(16) gives another buffer.
-    const HostCall *row = host_call_named(call->name);
+    const HostCall *row = host_row(lowering, call->name);
     if (row && row->action != ACTION_NONE)
         return false;
     for (size_t i = 0; i < call->arguments.count; i++)
@@ -182,7 +193,7 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
         callee->name = cursor_symbol_name(lowering, call->declaration);
     if (!function && !callee->is_library && !clang_Cursor_isNull(call->declaration))
         callee->linkage = cursor_linkage(lowering, call->declaration);
-    const HostCall *row = function ? NULL : host_call_named(call->name);
+    const HostCall *row = function ? NULL : host_row(lowering, call->name);
     callee->starts_copy = row && row->action == ACTION_COPY && strchr(row->roles, ROLE_STREAM);
     callee->is_method = call->has_object || call->is_constructor;
     Passing *passing = callee->passing = ARENA_ARRAY(lowering->arena, Passing, call->arguments.count + 2);
@@ -195,7 +206,7 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
         *passing++ = result_passing;
         VECTOR_PUSH(lowering->scratch, operands, call_destination(lowering, call).reg);
     }
-    bool keeps_memory = !function && host_call_keeps_memory(call->name);
+    bool keeps_memory = row && host_call_keeps_memory(call->name);
     for (size_t i = 0; i < call->arguments.count; i++, passing++) {
         VECTOR_PUSH(lowering->scratch, operands,
                     i < call->has_object ? pass_object(lowering, call, passing)
@@ -204,10 +215,10 @@ Operand emit_call(Lowering *lowering, Call *call, Function *function)
         passing->type = layout_spelling(lowering, call->written.items[i]);
         passing->kind = host_library_argument_type(lowering, call, i);
     }
-    callee->uses_cuda = !function && host_call_uses_cuda(call->name);
+    callee->uses_cuda = row && host_call_uses_cuda(call->name);
     if (callee->uses_cuda)
         record_sources(lowering, call, callee);
-    callee->is_pure = !builds_result && is_pure(call, callee);
+    callee->is_pure = !builds_result && is_pure(lowering, call, callee);
     if (builds_result && !call->is_constructor) {
         *passing++ = result_passing;
         VECTOR_PUSH(lowering->scratch, operands, call_destination(lowering, call).reg);

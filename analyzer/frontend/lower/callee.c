@@ -340,9 +340,9 @@ static bool only_makes_a_type(Lowering *lowering, const Call *call)
 }
 
 // A project may declare such a call itself, for toolkits that lack it.
-static bool has_host_fields(const Call *call)
+static bool has_host_fields(Lowering *lowering, const Call *call)
 {
-    const HostCall *row = host_call_named(call->name);
+    const HostCall *row = host_row(lowering, call->name);
     return row && row->fields;
 }
 
@@ -400,7 +400,8 @@ Operand lower_resolved_call(Lowering *lowering, Call *call)
         if (lower_local_copy(lowering, call, &result) || lower_device_call(lowering, call, &result) ||
             lower_launch_call(lowering, call, &result) || lower_standard_call(lowering, call, &result) ||
             lower_invented_operator(lowering, call, &result) ||
-            ((call->is_library || has_host_fields(call)) && host_library_call(lowering, call, &result)) ||
+            ((call->is_library || has_host_fields(lowering, call)) &&
+             host_library_call(lowering, call, &result)) ||
             lower_plain_copy(lowering, call, &result))
             return result;
     }

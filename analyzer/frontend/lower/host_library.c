@@ -342,7 +342,7 @@ bool host_library_call(Lowering *lowering, Call *call, Operand *result)
         *result = use.result;
         return true;
     }
-    const HostCall *row = call->arguments.count > 0 ? host_call_named(call->name) : NULL;
+    const HostCall *row = call->arguments.count > 0 ? host_row(lowering, call->name) : NULL;
     if (row && row->fields) {
         *result = pass_fields(lowering, call, row);
         return true;

@@ -109,7 +109,7 @@ bool lower_stream_call(ModelCall *use)
     if (is_method(use, "is_default"))
         return yield_value(use, emit_binary(lowering, OP_EQUAL, BOOL_SCALAR, stream,
                                             emit_constant(lowering, POINTER_SCALAR, 0)));
-    if (!host_call_named(call->name))
+    if (!host_row(lowering, call->name))
         return compare_pointers(use, stream);
     HostArguments arguments = {0};
     add_stream(lowering, &arguments, call, 0);
@@ -123,7 +123,7 @@ static bool lower_event_call(ModelCall *use)
     Register event = operand_address(lowering, call->arguments.items[0]);
     if (host_type_of(lowering, call->result) == HOST_TYPE_EVENT)
         return yield_address(use, event);
-    if (!host_call_named(call->name))
+    if (!host_row(lowering, call->name))
         return false;
     HostArguments arguments = {0};
     add_host_argument(lowering, &arguments, event, (Passing){.kind = HOST_TYPE_EVENT});
@@ -284,7 +284,7 @@ bool lower_buffer_call(ModelCall *use)
         return yield_address(use, buffer_word(lowering, use->object, THIRD_WORD));
     if (is_method(use, "size") && call->has_object)
         return yield_value(use, buffer_word(lowering, use->object, SECOND_WORD));
-    bool has_row = host_call_named(call->name) != NULL;
+    bool has_row = host_row(lowering, call->name) != NULL;
     if (!has_row && !is_method(use, "data begin cbegin end cend element_ptr"))
         return false;
     Register address = buffer_word(lowering, use->object, 0);

@@ -182,7 +182,7 @@ bool lower_tensor_call(ModelCall *use)
 {
     Lowering *lowering = use->lowering;
     Call *call = use->call;
-    const HostCall *row = host_call_named(call->name);
+    const HostCall *row = host_row(lowering, call->name);
     bool has_row = row && (row->action == ACTION_TENSOR || row->action == ACTION_TENSOR_MOVE);
     if (!has_row && !text_starts_with(call->name, "at::") && !text_starts_with(call->name, "torch::") &&
         !text_starts_with(call->name, "c10::"))

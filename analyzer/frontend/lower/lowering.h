@@ -3,6 +3,7 @@
 #define TPCHECK_FRONTEND_LOWER_LOWERING_H
 
 #include "cuda/device_calls.h"
+#include "cuda/host_calls.h"
 #include "cuda/project_calls.h"
 #include "frontend/parsed_unit.h"
 #include "ir/code.h"
@@ -149,7 +150,7 @@ typedef struct {
     const ProjectCalls *project_calls;
     Module *module;
     Map layouts, offsets, names, declarations, functions, bindings, inventions;
-    Map taken_arms;
+    Map taken_arms, host_rows;
     struct TemplateState *templates;
     VECTOR(PendingFunction) pending; // by Function.index
     VECTOR(int) wanted;              // the order in which they are lowered
@@ -322,6 +323,9 @@ Register call_value(Lowering *lowering, const Call *call, size_t index, int64_t 
 int64_t call_template_integer(Lowering *lowering, const Call *call, unsigned index); // negative when unknown
 const Layout *call_parameter(Lowering *lowering, const Call *call, size_t index);
 Operand emit_call(Lowering *lowering, Call *call, Function *function);
+
+// As host_call_named, which searches the whole table each time.
+const HostCall *host_row(Lowering *lowering, const char *name);
 // A call by name alone. Pointer arguments are read, and written as well if `writes` is set.
 Register emit_named_call(Lowering *lowering, const char *name, Scalar result, const Register *arguments,
                          size_t count, bool writes, const Location *location);

@@ -4,13 +4,24 @@
 
 #include <stdlib.h>
 
-enum { RESTARTS = 3, STEPS_PER_UNKNOWN = 120, SETBACK_ODDS = 32, LARGEST_VALUE = 1 << 20, FAR = 1 << 20 };
+enum {
+    RESTARTS = 3,
+    STEPS_PER_UNKNOWN = 120,
+    SETBACK_ODDS = 32,
+    LARGEST_VALUE = 1 << 20,
+    FAR = 1 << 20,
+    WORD_BITS = 64
+};
 
 typedef struct ClimbNode {
     const Term *term;
     struct ClimbNode **operands;
     struct ClimbNode *namesake; // the previous use of the same unknown function
-    int64_t chosen;             // for an unknown
+    struct ClimbNode *next_namesake;
+    VECTOR(size_t) users; // their positions
+    size_t position;
+    bool is_unsound;
+    int64_t chosen; // for an unknown
     int64_t value;
     int64_t distances[2]; // of a condition, from failing and from holding
 } ClimbNode;
@@ -21,6 +32,8 @@ typedef struct {
     Arena *arena;
     Map by_term, by_symbol;
     ClimbNodes nodes, unknowns; // each after its operands
+    uint64_t *stale;            // a bit for each node, since one step changes few of them
+    int64_t unsound_count;
     unsigned short seed[3];
 } Climb;
 
@@ -34,11 +47,16 @@ static ClimbNode *node_of(Climb *climb, const Term *term)
     node->operands = ARENA_ARRAY(climb->arena, ClimbNode *, (size_t)term->count + 1);
     for (int i = 0; i < term->count; i++)
         node->operands[i] = node_of(climb, term->operands[i]);
+    node->position = climb->nodes.count;
+    for (int i = 0; i < term->count; i++)
+        VECTOR_PUSH(climb->arena, node->operands[i]->users, node->position);
     VECTOR_PUSH(climb->arena, climb->nodes, node);
     if (term->kind == TERM_UNKNOWN) {
         int symbol[] = {(int)term->symbol.role, term->symbol.number, term->count};
         void **last = map_slot(climb->arena, &climb->by_symbol, symbol, sizeof symbol);
         node->namesake = *last;
+        if (node->namesake)
+            node->namesake->next_namesake = node;
         *last = node;
         VECTOR_PUSH(climb->arena, climb->unknowns, node);
     }
@@ -120,18 +138,37 @@ static void compute_condition(ClimbNode *node)
     node->value = !distances[true];
 }
 
-static int64_t distance_of_formula(const Climb *climb)
+static void mark_stale(Climb *climb, size_t position)
 {
-    int64_t unsound = 0;
-    FOR_EACH (node, climb->nodes) {
-        if ((*node)->term->kind >= TERM_BOOLEAN) {
-            compute_condition(*node);
-        } else if (!compute_integer(*node)) {
-            (*node)->value = 0;
-            unsound += distance_over(1);
+    climb->stale[position / WORD_BITS] |= UINT64_C(1) << position % WORD_BITS;
+}
+
+static void refresh(Climb *climb, ClimbNode *node)
+{
+    int64_t value = node->value, distances[] = {node->distances[0], node->distances[1]};
+    climb->unsound_count -= node->is_unsound;
+    if (node->term->kind >= TERM_BOOLEAN)
+        compute_condition(node);
+    else
+        node->is_unsound = !compute_integer(node);
+    node->value = node->is_unsound ? 0 : node->value;
+    climb->unsound_count += node->is_unsound;
+    if (node->next_namesake)
+        mark_stale(climb, node->next_namesake->position);
+    if (value != node->value || distances[0] != node->distances[0] || distances[1] != node->distances[1])
+        FOR_EACH (user, node->users)
+            mark_stale(climb, *user);
+}
+
+static int64_t distance_of_formula(Climb *climb)
+{
+    for (size_t word = 0; word * WORD_BITS < climb->nodes.count; word++)
+        while (climb->stale[word]) {
+            size_t position = word * WORD_BITS + (size_t)__builtin_ctzll(climb->stale[word]);
+            climb->stale[word] &= climb->stale[word] - 1;
+            refresh(climb, climb->nodes.items[position]);
         }
-    }
-    return VECTOR_LAST(climb->nodes)->distances[true] + unsound;
+    return VECTOR_LAST(climb->nodes)->distances[true] + climb->unsound_count * distance_over(1);
 }
 
 static size_t draw(Climb *climb, size_t count)
@@ -139,8 +176,9 @@ static size_t draw(Climb *climb, size_t count)
     return (size_t)nrand48(climb->seed) % count;
 }
 
-static void choose(ClimbNode *unknown, int64_t value)
+static void choose(Climb *climb, ClimbNode *unknown, int64_t value)
 {
+    mark_stale(climb, unknown->position);
     const Term *term = unknown->term;
     value = value > LARGEST_VALUE ? LARGEST_VALUE : value < -LARGEST_VALUE ? -LARGEST_VALUE : value;
     unknown->chosen = value < term->low ? term->low : value > term->high ? term->high : value;
@@ -162,21 +200,24 @@ static bool climb_from(Climb *climb, int64_t size, uint64_t *effort)
 {
     FOR_EACH (unknown, climb->unknowns) {
         SymbolKind role = (*unknown)->term->symbol.role;
-        choose(*unknown, role == SYMBOL_SIZE ? size : role == SYMBOL_GRID_SIZE ? 2 : role < SYMBOL_BLOCK);
+        choose(climb, *unknown,
+               role == SYMBOL_SIZE        ? size
+               : role == SYMBOL_GRID_SIZE ? 2
+                                          : role < SYMBOL_BLOCK);
     }
     int64_t best = distance_of_formula(climb);
     for (size_t step = 0;
          best && step<STEPS_PER_UNKNOWN * climb->unknowns.count && * effort> climb->nodes.count; step++) {
         ClimbNode *unknown = climb->unknowns.items[draw(climb, climb->unknowns.count)];
         int64_t before = unknown->chosen;
-        choose(unknown, next_value(climb, before));
+        choose(climb, unknown, next_value(climb, before));
         if (unknown->chosen == before)
             continue;
         *effort -= climb->nodes.count;
         int64_t distance = distance_of_formula(climb);
         // Two values may have to change together, so now and then it steps back.
         if (distance > best + (draw(climb, SETBACK_ODDS) ? 0 : 2 * distance_over(1)))
-            unknown->chosen = before;
+            choose(climb, unknown, before);
         else
             best = distance;
     }
@@ -188,6 +229,9 @@ const Model *climb_to_model(Arena *arena, const Term *formula, uint64_t *effort)
     static const int64_t sizes[RESTARTS] = {64, 1000, 2};
     Climb climb = {.arena = arena_create(), .seed = {1, 2, 3}};
     node_of(&climb, formula);
+    climb.stale = ARENA_ARRAY(climb.arena, uint64_t, climb.nodes.count / WORD_BITS + 1);
+    for (size_t i = 0; i < climb.nodes.count; i++)
+        mark_stale(&climb, i);
     bool holds = false;
     for (int i = 0; i < RESTARTS && !holds; i++)
         holds = climb_from(&climb, sizes[i], effort);

@@ -40,7 +40,7 @@ static bool is_readable(ParsedUnit *unit, CXFile file)
 {
     static const char *const known[] = {"torch/", "ATen/", "c10/",   "pybind11/", "thrust/", "cub/",
                                         "cuda/",  "nv/",   "boost/", "Eigen/",    "rmm/"};
-    static const char *const signs[] = {"cuda", "__device__", "__sync", "threadIdx", "_DEVICE"};
+    static const char *const signs[] = {"cuda", "__device__", "__global__", "__sync", "threadIdx", "_DEVICE"};
     const char *path = path_resolve(unit->arena, "/", clang_text(unit->arena, clang_getFileName(file))),
                *name = NULL;
     FOR_EACH (folder, unit->settings.library_folders)

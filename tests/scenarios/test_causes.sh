@@ -56,6 +56,15 @@ __global__ void theirs(int n) { meet_below(n); }'
     expect_count 1 divergent-barrier
 }
 
+scenario_a_librarys_kernel_leads_to_the_users_class() {
+    write library/wrapper.cuh <<<'template <class Body> __global__ void wrapper(int count) { Body body; body(count); }'
+    write ours.cu <<<'#include <wrapper.cuh>
+template <class T> struct Ours { __device__ void operator()(int count) { if (threadIdx.x < 64) __syncthreads(); __syncthreads(); } };
+template <class T> void run() { wrapper<Ours<T>><<<1, THREADS>>>(1); }'
+    expect_clean -isystem library -DTHREADS=64 ours.cu
+    expect_finding divergent-barrier ours.cu:2 -isystem library -DTHREADS=128 ours.cu
+}
+
 scenario_a_comment_on_one_call_leaves_the_other() {
     write_helper helper.cuh
     write a.cu <<<'#include "helper.cuh"

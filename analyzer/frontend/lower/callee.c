@@ -43,6 +43,17 @@ static void resolve_value(Lowering *lowering, Call *call, Operand value, Overloa
     call_set_target(lowering, call, value);
 }
 
+static const char *member_name(Lowering *lowering, const Token *last)
+{
+    const char *name = token_text(lowering->scratch, last);
+    if (!token_is(last, "operator") || last[1].kind != TOKEN_PUNCTUATION)
+        return name;
+    const char *sign = token_is(last + 1, "(")   ? "()"
+                       : token_is(last + 1, "[") ? "[]"
+                                                 : token_text(lowering->scratch, last + 1);
+    return text_format(lowering->scratch, "%s%s", name, sign);
+}
+
 // The members that a name such as `Base<T>::run` may mean.
 static FoundMembers qualified_members(Lowering *lowering, CXCursor name)
 {
@@ -50,8 +61,7 @@ static FoundMembers qualified_members(Lowering *lowering, CXCursor name)
     const Token *last = NULL;
     lookup_note_mentions(lowering, name);
     const Layout *owner = reader.at ? read_qualified_name(&reader, &last).type : NULL;
-    return owner && last ? lookup_members(lowering, owner, token_text(lowering->scratch, last))
-                         : (FoundMembers){0};
+    return owner && last ? lookup_members(lowering, owner, member_name(lowering, last)) : (FoundMembers){0};
 }
 
 static void resolve_member(Lowering *lowering, Call *call, CXCursor callee, Overloads *overloads)

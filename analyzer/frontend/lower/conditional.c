@@ -1,6 +1,6 @@
 // Lowering the conditional operator, which is also what an assertion expands to.
 #include "cuda/host_calls.h"
-#include "frontend/lower/lowering.h"
+#include "frontend/lower/templates/templates.h"
 
 static enum CXChildVisitResult find_cuda_name(CXCursor cursor, CXCursor parent, CXClientData lowering)
 {
@@ -23,17 +23,38 @@ static bool is_dropped_assertion(Lowering *lowering, CXCursor cursor, CXCursor f
 }
 
 // The type is that of an arm: one that is a pointer, if there is one.
-static const Layout *choose_in_template(Lowering *lowering, Operand result, CXCursor choice,
-                                        const Layout *layout)
+static const Layout *common_layout(Lowering *lowering, const Layout *layout, const Layout *given)
 {
-    Operand value = lower_expression(lowering, choice);
-    operand_assign(lowering, result, value, cursor_location(lowering, choice));
-    const Layout *given = layout_decayed(lowering, value.layout);
     if (layout->scalar.kind == SCALAR_POINTER && layout->type.kind != CXType_NullPtr)
         return layout;
-    return given->scalar.kind == SCALAR_POINTER ? given
-           : layout == result.layout            ? common_type(lowering, given, given)
-                                                : common_type(lowering, layout, given);
+    return given->scalar.kind == SCALAR_POINTER ? given : common_type(lowering, layout, given);
+}
+
+// In a template, only the arms show the type, so the result becomes an object if the first gives one.
+static Operand choose_in_template(Lowering *lowering, CursorList operands, const Layout *unknown)
+{
+    const Layout *held = unknown, *layout = unknown;
+    Variable *result = new_variable(lowering, NULL, held);
+    int before = lowering->body.block;
+    int arms[] = {new_block(lowering), new_block(lowering)}, join = new_block(lowering);
+    lower_condition(lowering, operands.items[0], arms[0], arms[1]);
+    for (int arm = 0; arm < 2; arm++) {
+        lowering->body.block = arms[arm];
+        Operand value = lower_expression(lowering, operands.items[arm + 1]);
+        if (arm == 0 && value.layout->kind == LAYOUT_RECORD && !value.layout->is_library) {
+            held = layout_qualified(lowering, value.layout, false, false);
+            result = new_variable(lowering, NULL, held);
+            result->block = before;
+        }
+        operand_assign(lowering, make_place(emit_address(lowering, result), held), value,
+                       cursor_location(lowering, operands.items[arm + 1]));
+        const Layout *given = layout_decayed(lowering, value.layout);
+        layout = common_layout(lowering, layout == unknown ? given : layout, given);
+        emit_enter(lowering, join);
+    }
+    Register address = emit_address(lowering, result);
+    return held->kind == LAYOUT_RECORD ? make_place(address, held)
+                                       : make_value(emit_load(lowering, held->scalar, address, NULL), layout);
 }
 
 // Containers are chosen by address, so that a reference to the choice still reaches the original.
@@ -46,6 +67,8 @@ Operand lower_conditional(Lowering *lowering, CXCursor cursor)
         return make_value(emit_constant(lowering, INT_SCALAR, 0), lowering->integer);
     const Layout *layout = layout_of_value(lowering, cursor);
     bool is_record = layout->kind == LAYOUT_RECORD;
+    if (layout->is_unknown && !is_record && layout->scalar.kind != SCALAR_VOID)
+        return choose_in_template(lowering, operands, layout);
     bool by_address = is_record && layout->is_library && !clang_isPODType(layout->type) &&
                       !text_equal(layout->name, "dim3");
     Operand result = make_temporary(lowering, by_address ? lowering->integer : layout);
@@ -59,8 +82,6 @@ Operand lower_conditional(Lowering *lowering, CXCursor cursor)
                        operand_address(lowering, lower_expression(lowering, choice)), NULL);
         else if (layout->scalar.kind == SCALAR_VOID)
             lower_expression(lowering, choice);
-        else if (result.layout->is_unknown)
-            layout = choose_in_template(lowering, result, choice, layout);
         else
             lower_initialize(lowering, result, choice);
         emit_enter(lowering, join);

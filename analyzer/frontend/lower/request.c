@@ -226,13 +226,25 @@ static bool is_needless_kernel(const Lowering *lowering, const Function *open, c
            has_unknown_value(scope);
 }
 
+// Only the user's files have tokens to read an open template from. A library's kernel is worth following
+// without them, since it mostly hands over to the user's class, as CUTLASS's device_kernel does.
+static bool may_be_opened(Lowering *lowering, CXCursor declaration)
+{
+    if (cursor_is_users(lowering, declaration))
+        return true;
+    CursorList children = cursor_children(lowering, declaration);
+    FOR_EACH (child, children)
+        if (child->kind == CXCursor_CUDAGlobalAttr)
+            return true;
+    return false;
+}
+
 Function *request_function_in(Lowering *lowering, CXCursor declaration, const TemplateScope *scope)
 {
     if (!scope)
         return request_function(lowering, declaration);
     void **slot = map_pair_slot(lowering->arena, &lowering->functions, cursor_identity(declaration), scope);
-    // Only the user's files have tokens to read an open template from.
-    if (*slot || !cursor_is_users(lowering, declaration) ||
+    if (*slot || !may_be_opened(lowering, declaration) ||
         (!scope->outer && (*slot = find_specialization(lowering, scope))))
         return *slot;
     Function *open = open_template(lowering, declaration), *caller = lowering->body.function;

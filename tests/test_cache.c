@@ -70,6 +70,17 @@ START_TEST(a_link_that_is_pointed_elsewhere_counts)
 }
 END_TEST
 
+START_TEST(sarif_gets_its_sources_after_a_run_that_needed_none)
+{
+    put_file("src/a.cu", BUGGY_KERNEL("k"));
+    const char *as_text = "--no-toolkit --stats --cache-dir ../cache src/a.cu -Ifirst -Isecond";
+    ASSERT_STATUS(run_tpcheck(as_text), 1);
+    assert_after_change("", 1);
+    ASSERT_HAS(run_tpcheck(CHECK "--cache-dir ../cache").out, "__global__ void k(float *data)\\n{");
+    ASSERT_HAS(run_tpcheck(as_text).errors, "0 parsed, 1 from the cache");
+}
+END_TEST
+
 START_TEST(macros_options_and_settings_count)
 {
     put_file("src/choice.h", "#ifdef BAD\n" DIVERGENT "#else\n" UNIFORM "#endif\n");
@@ -210,6 +221,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, headers_that_are_edited_added_and_deleted_count);
     tcase_add_test(tests, a_header_that_was_missing_counts_once_it_exists);
     tcase_add_test(tests, a_link_that_is_pointed_elsewhere_counts);
+    tcase_add_test(tests, sarif_gets_its_sources_after_a_run_that_needed_none);
     tcase_add_test(tests, macros_options_and_settings_count);
     tcase_add_test(tests, an_edit_that_keeps_the_size_and_date_counts);
     tcase_add_test(tests, a_damaged_or_unusable_cache_only_costs_time);

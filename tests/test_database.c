@@ -1,6 +1,8 @@
 // Compile databases: those that CMake, Ninja and bear write on this machine, and those that are broken.
 #include <stdio.h>
+#include <unistd.h>
 
+#include "support/path.h"
 #include "support/subprocess.h"
 #include "support/text.h"
 #include "tests/harness/program.h"
@@ -141,8 +143,25 @@ static bool has_program(const char *name)
     return is_there;
 }
 
+START_TEST(paths_resolve_alike_when_folders_are_remembered)
+{
+    static const char *const names[] = {
+        "real/a.cu",      "link/a.cu",   "link/same.cu",   "link/../real/a.cu", "link/absent.cu",
+        "real/./deep/..", "real//deep/", "link/deep/b.cu", "link/a.cu",         "/",
+        "absent/../real"};
+    put_file("real/a.cu", "");
+    put_file("real/deep/b.cu", "");
+    ck_assert(symlink("real", "link") == 0 && symlink("a.cu", "real/same.cu") == 0);
+    Map known = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        ck_assert_str_eq(path_resolve_among(test_arena(), &known, test_folder(), names[i]),
+                         path_resolve(test_arena(), test_folder(), names[i]));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, paths_resolve_alike_when_folders_are_remembered);
     tcase_add_test(tests, option_files_launchers_and_clang_are_understood);
     tcase_add_test(tests, a_header_borrows_from_its_includer_and_each_build_of_a_file_counts);
     tcase_add_test(tests, one_command_stands_for_a_database);

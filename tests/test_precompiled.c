@@ -1,4 +1,5 @@
 // The cache of precompiled headers and of repairs: it is shared, and it never changes a result.
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,6 +43,20 @@ START_TEST(files_share_headers_whatever_their_order_and_route)
     assert_no_errors(parse_cached(
         "#include <vector>\n#include <stdio.h>\n#include <string>\nstd::string s;\n", "-DMINE=1"));
     ck_assert_uint_eq(cached(".pch").count, 2);
+}
+END_TEST
+
+START_TEST(a_header_that_a_shared_layer_holds_needs_no_layer_more)
+{
+    ParseRequest request = request_for("main.cu", "");
+    request.cache_directory = path_join(test_arena(), test_folder(), "cache");
+    request.toolkit = installed_toolkit(test_arena());
+    put_file("main.cu", "#include <iostream>\n");
+    assert_no_errors(parse_request(request));
+    size_t count = cached(".pch").count;
+    put_file("main.cu", "#include <iostream>\n#include <ios>\nstd::ios::fmtflags flags;\n");
+    assert_no_errors(parse_request(request));
+    ck_assert_uint_eq(cached(".pch").count, count);
 }
 END_TEST
 
@@ -180,6 +195,12 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, files_share_headers_whatever_their_order_and_route);
+    Arena *arena = arena_create();
+    if (installed_toolkit(arena))
+        tcase_add_test(tests, a_header_that_a_shared_layer_holds_needs_no_layer_more);
+    else
+        puts("skipped a_header_that_a_shared_layer_holds_needs_no_layer_more: no CUDA toolkit is installed");
+    arena_destroy(arena);
     tcase_add_test(tests, a_macro_before_an_include_reaches_the_header);
     tcase_add_test(tests, an_edited_system_header_is_read_again);
     tcase_add_loop_test(tests, damage_only_costs_time, 0, 3);

@@ -177,6 +177,25 @@ START_TEST(a_long_table_of_floats_moves_nothing_and_keeps_its_length)
 }
 END_TEST
 
+START_TEST(only_a_vector_of_integers_is_shortened)
+{
+    Text items = {.arena = test_arena()};
+    for (int i = 0; i < 3000; i++)
+        text_append(&items, "%d, ", i);
+    put_file("a.cu",
+             text_format(test_arena(),
+                         "#include <vector>\nconst std::vector<int> data = {%s1};\n"
+                         "constexpr int table[3001] = {%s1};\n__global__ void k()\n{\n"
+                         "    constexpr int count = table[2500] - 2484;\n"
+                         "    if (threadIdx.x < count)\n        __syncthreads();\n    __syncthreads();\n}\n",
+                         items.bytes, items.bytes));
+    Run run = run_tpcheck("--no-toolkit a.cu");
+    ASSERT_HAS(run.out, "a.cu:8:9: error");
+    ASSERT_HAS(run.out, "threads 0-15 arrive");
+    ASSERT_LACKS(run.errors, "parse error");
+}
+END_TEST
+
 START_TEST(deep_nesting_does_not_overflow_the_stack)
 {
     Text text = {.arena = test_arena()};
@@ -260,6 +279,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_crash_in_libclang_costs_one_file);
     tcase_add_test(tests, a_blow_up_or_a_hang_costs_one_file);
     tcase_add_test(tests, a_long_table_of_floats_moves_nothing_and_keeps_its_length);
+    tcase_add_test(tests, only_a_vector_of_integers_is_shortened);
     tcase_add_test(tests, deep_nesting_does_not_overflow_the_stack);
     tcase_add_test(tests, an_interrupt_leaves_nothing_behind);
     tcase_add_test(tests, a_terminal_gets_progress_and_color);

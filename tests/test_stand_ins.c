@@ -4,9 +4,9 @@
 
 #include "frontend/built_in_headers.h"
 #include "frontend/parse.h"
-#include "frontend/toolkit.h"
 #include "support/embedded.h"
 #include "support/text.h"
+#include "tests/harness/parsing.h"
 #include "tests/harness/program.h"
 
 extern const EmbeddedFile stand_in_headers[];
@@ -31,12 +31,6 @@ static const EmbeddedFile *find_embedded(const char *name)
 static StringList alias_words(void)
 {
     return split_words(find_embedded("aliases.txt")->text);
-}
-
-static const char *installed_toolkit(Arena *arena)
-{
-    const char *error = NULL, *notice = NULL;
-    return toolkit_find(arena, NULL, &error, &notice);
 }
 
 static void assert_parses_without_repair(const char *path, const char *toolkit)

@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "lsp/server.h"
 #include "project/engine.h"
+#include "support/heap.h"
 
 static int print_version(Arena *arena)
 {
@@ -47,6 +48,7 @@ static int run(Arena *arena, const StringList *words)
 
 int main(int count, char **arguments)
 {
+    heap_prefer_large_pages(8);
     Arena *arena = arena_create();
     StringList words = {0};
     for (int i = 1; i < count; i++)

@@ -17,8 +17,8 @@ typedef struct {
     size_t shared_folders, order;
 } Lender;
 
-static const char *resolve_include(Arena *arena, const CompilerFlags *flags, const char *includer,
-                                   const char *name)
+static const char *resolve_include(Project *project, Arena *arena, const CompilerFlags *flags,
+                                   const char *includer, const char *name)
 {
     const char *path = path_join(arena, path_folder(arena, includer), name);
     for (size_t i = 0; !file_is_regular(path); i++) {
@@ -26,7 +26,7 @@ static const char *resolve_include(Arena *arena, const CompilerFlags *flags, con
             return NULL;
         path = path_join(arena, flags->folders.items[i], name);
     }
-    return path_resolve(arena, "/", path);
+    return path_resolve_among(project->arena, &project->known_paths, "/", path);
 }
 
 // What an earlier entry reached did not lead to the wanted file, so `visited` is shared between them.
@@ -39,7 +39,7 @@ static bool includes(Project *project, Arena *scratch, DatabaseEntry *entry, con
         const char *includer = pending.items[--pending.count];
         const Outline *scan = source_scan(project, includer);
         FOR_EACH (name, scan->includes) {
-            const char *path = resolve_include(scratch, flags, includer, *name);
+            const char *path = resolve_include(project, scratch, flags, includer, *name);
             if (text_equal(path, wanted))
                 return true;
             if (path && !map_get_text(visited, path)) {

@@ -109,7 +109,7 @@ static const char *unquoted(Arena *arena, const char *value)
 static void read_option_file(FlagReader *reader, const char *name, Dialect dialect)
 {
     Arena *arena = reader->arena;
-    const char *path = path_resolve(arena, reader->directory, name);
+    const char *path = path_resolve_among(arena, reader->known_paths, reader->directory, name);
     if (++reader->option_files > MOST_OPTION_FILES) {
         fail(reader, text_format(arena, "the option file '%s' includes itself", path));
         return;
@@ -206,17 +206,19 @@ static void apply(FlagReader *reader, FlagKind kind, const char *value, Dialect 
     const char *name = unquoted(arena, value), *target = strstr(value, "arch=");
     switch (kind) {
     case FLAG_FOLDER:
-        VECTOR_PUSH(arena, flags->folders, path_resolve(arena, reader->directory, name));
+        VECTOR_PUSH(arena, flags->folders,
+                    path_resolve_among(arena, reader->known_paths, reader->directory, name));
         break;
     case FLAG_SYSTEM_FOLDER:
-        VECTOR_PUSH(arena, flags->system_folders, path_resolve(arena, reader->directory, name));
+        VECTOR_PUSH(arena, flags->system_folders,
+                    path_resolve_among(arena, reader->known_paths, reader->directory, name));
         break;
     case FLAG_DEFINE:
     case FLAG_UNDEFINE:
         VECTOR_PUSH(arena, flags->macros, text_format(arena, "-%c%s", kind == FLAG_DEFINE ? 'D' : 'U', name));
         break;
     case FLAG_INCLUDE: {
-        const char *path = path_resolve(arena, reader->directory, name);
+        const char *path = path_resolve_among(arena, reader->known_paths, reader->directory, name);
         VECTOR_PUSH(arena, flags->forced_includes, file_is_regular(path) ? path : name);
         break;
     }
@@ -240,7 +242,7 @@ static void apply(FlagReader *reader, FlagKind kind, const char *value, Dialect 
         reader->is_cuda = text_equal(value, "cu") || text_equal(value, "cuda");
         break;
     case FLAG_TOOLKIT:
-        flags->toolkit = path_resolve(arena, reader->directory, name);
+        flags->toolkit = path_resolve_among(arena, reader->known_paths, reader->directory, name);
         break;
     case FLAG_IGNORED:
         break;
@@ -346,7 +348,8 @@ void flags_read_command(FlagReader *reader, const StringList *command)
             continue;
         if (name != program)
             reader->flags.toolkit =
-                path_folder(arena, path_folder(arena, path_resolve(arena, reader->directory, program)));
+                path_folder(arena, path_folder(arena, path_resolve_among(arena, reader->known_paths,
+                                                                         reader->directory, program)));
         read_variable(reader, "NVCC_PREPEND_FLAGS");
         read_words(reader, command, i + 1, DIALECT_NVCC);
         read_variable(reader, "NVCC_APPEND_FLAGS");

@@ -2,6 +2,7 @@
 #ifndef TPCHECK_PROJECT_COMPILER_FLAGS_H
 #define TPCHECK_PROJECT_COMPILER_FLAGS_H
 
+#include "support/map.h"
 #include "support/vector.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *directory; // where relative paths start
+    Map *known_paths;      // for path_resolve_among
     CompilerFlags flags;
     StringList operands;   // the words that are no option and no value
     bool is_cuda;          // the command compiles CUDA, whatever the file's name

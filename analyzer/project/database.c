@@ -84,10 +84,12 @@ static const char *read_commands(Project *project, Location *location, CompileCo
     return NULL;
 }
 
-static void add_entry(Arena *arena, Database *database, CompileCommand command)
+static void add_entry(Project *project, Database *database, CompileCommand command)
 {
+    Arena *arena = project->arena;
     DatabaseEntry *entry = ARENA_NEW(arena, DatabaseEntry);
-    *entry = (DatabaseEntry){path_resolve(arena, command.directory, command.file), command, NULL};
+    *entry = (DatabaseEntry){
+        path_resolve_among(arena, &project->known_paths, command.directory, command.file), command, NULL};
     VECTOR_PUSH(arena, database->entries, entry);
     void **slot = map_slot(arena, &database->entries_by_path, entry->path, strlen(entry->path));
     if (!*slot)
@@ -104,7 +106,7 @@ Database *database_open(Project *project)
         const char *directory = project->report->working_directory;
         StringList sources = command_sources(arena, command);
         FOR_EACH (source, sources)
-            add_entry(arena, database, (CompileCommand){directory, *source, *command});
+            add_entry(project, database, (CompileCommand){directory, *source, *command});
         FlagReader reader = {.arena = arena, .directory = directory};
         flags_read_command(&reader, command);
         database->shared_flags = reader.flags;
@@ -116,7 +118,7 @@ Database *database_open(Project *project)
     if (error)
         report_notice(project->report, NOTICE_BAD_INPUT, location, error);
     FOR_EACH (each, commands)
-        add_entry(arena, database, *each);
+        add_entry(project, database, *each);
     return database;
 }
 
@@ -129,7 +131,9 @@ const FlagReader *database_flags(Project *project, DatabaseEntry *entry)
 {
     if (!entry->reader) {
         entry->reader = ARENA_NEW(project->arena, FlagReader);
-        *entry->reader = (FlagReader){.arena = project->arena, .directory = entry->command.directory};
+        *entry->reader = (FlagReader){.arena = project->arena,
+                                      .known_paths = &project->known_paths,
+                                      .directory = entry->command.directory};
         flags_read_command(entry->reader, &entry->command.arguments);
     }
     return entry->reader;

@@ -17,6 +17,7 @@ typedef struct {
     Map configs;        // by folder
     Map exclusions;     // by path
     Map scans, indexes; // by path, and by repository
+    Map known_paths;    // for path_resolve_among
     const Engine *engine;
     const char *engine_error;
 } Project;

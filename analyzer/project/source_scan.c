@@ -2,13 +2,13 @@
 #include "project/source_scan.h"
 
 #include <dirent.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "frontend/cache_entry.h"
 #include "support/files.h"
 #include "support/path.h"
-#include "support/words.h"
 
 // With no git repository around it, the working directory may be a home folder or the file system's root.
 enum { MOST_ENTRIES = 500000, MOST_ENTRIES_WITHOUT_GIT = 20000 };
@@ -24,9 +24,16 @@ typedef struct {
 typedef VECTOR(StoredOutline) StoredOutlines;
 
 typedef struct {
+    const char *path;
+    uint64_t stamp;
+} ListedSource;
+typedef VECTOR(ListedSource) ListedSources;
+
+typedef struct {
     Arena *arena;
     size_t entries_left;
-    StringList paths;
+    time_t now;
+    ListedSources sources;
 } SourceWalk;
 
 FileKind file_kind(const char *path)
@@ -41,8 +48,9 @@ FileKind file_kind(const char *path)
         {".hpp", FILE_HOST_HEADER}, {".hxx", FILE_HOST_HEADER}, {".inl", FILE_HOST_HEADER},
         {".inc", FILE_HOST_HEADER}, {".ipp", FILE_HOST_HEADER}, {".tpp", FILE_HOST_HEADER},
     };
+    const char *extension = path_extension(path);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (strcasecmp(path_extension(path), kinds[i].extension) == 0)
+        if (strcasecmp(extension, kinds[i].extension) == 0)
             return kinds[i].kind;
     return FILE_OTHER;
 }
@@ -63,12 +71,21 @@ bool folder_name_is_skipped(const char *name)
            text_equal(name, "site-packages") || text_starts_with(name, "bazel-");
 }
 
+// Asking through the open folder spares the system a walk along each path.
+static void add_source(SourceWalk *walk, DIR *folder, const char *path)
+{
+    struct stat status;
+    if (fstatat(dirfd(folder), path_name(path), &status, 0) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size <= LARGEST_INDEXED_FILE)
+        VECTOR_PUSH(walk->arena, walk->sources, (ListedSource){path, settled_stamp(&status, walk->now)});
+}
+
 // Links to folders are not followed, since they may form loops.
 static void walk_sources(SourceWalk *walk, const char *folder, bool is_top)
 {
     DIR *stream = opendir(folder);
     StringList names = {0}, folders = {0};
-    size_t first = walk->paths.count;
+    size_t first = walk->sources.count;
     for (struct dirent *entry; stream && walk->entries_left && (entry = readdir(stream));
          walk->entries_left--) {
         if (folder_name_is_skipped(entry->d_name))
@@ -80,30 +97,37 @@ static void walk_sources(SourceWalk *walk, const char *folder, bool is_top)
         if (is_plain && (entry->d_type == DT_DIR || (entry->d_type == DT_UNKNOWN && file_is_folder(path))))
             VECTOR_PUSH(walk->arena, folders, path);
         else if (is_plain && file_kind(path) != FILE_OTHER)
-            VECTOR_PUSH(walk->arena, walk->paths, path);
+            add_source(walk, stream, path);
     }
     if (stream)
         closedir(stream);
     if (!is_top && folder_is_generated(&names)) {
-        walk->paths.count = first;
+        walk->sources.count = first;
         return;
     }
     FOR_EACH (below, folders)
         walk_sources(walk, *below, false);
 }
 
+static int compare_sources(const void *left, const void *right)
+{
+    return strcmp(((const ListedSource *)left)->path, ((const ListedSource *)right)->path);
+}
+
 // A part of a folder would depend on the order of its entries. So for one that is too large, the folder of
 // the named paths has to do.
-static StringList list_sources(Arena *arena, const char *repository, const char *named)
+static ListedSources list_sources(Arena *arena, const char *repository, const char *named)
 {
     bool is_git = access(path_join(arena, repository, ".git"), F_OK) == 0;
-    SourceWalk walk = {.arena = arena, .entries_left = is_git ? MOST_ENTRIES : MOST_ENTRIES_WITHOUT_GIT};
+    SourceWalk walk = {
+        .arena = arena, .entries_left = is_git ? MOST_ENTRIES : MOST_ENTRIES_WITHOUT_GIT, .now = time(NULL)};
     walk_sources(&walk, repository, true);
     const char *below = path_below(named, repository);
     if (!walk.entries_left)
-        return below && *below ? list_sources(arena, named, named) : (StringList){0};
-    words_sort(&walk.paths);
-    return walk.paths;
+        return below && *below ? list_sources(arena, named, named) : (ListedSources){0};
+    if (walk.sources.count)
+        qsort(walk.sources.items, walk.sources.count, sizeof *walk.sources.items, compare_sources);
+    return walk.sources;
 }
 
 const char *repository_of(Project *project, const char *path, const char *folder)
@@ -167,28 +191,25 @@ static OutlinedFiles outline_repository(Project *project, const char *repository
     Arena *arena = project->arena, *scratch = arena_create();
     const char *stored_path = index_path(project, repository);
     StoredOutlines old = load_outlines(project, scratch, stored_path), current = {0};
-    StringList paths = list_sources(scratch, repository, project->main_folder);
+    ListedSources sources = list_sources(scratch, repository, project->main_folder);
     OutlinedFiles files = {0};
     size_t next = 0, kept = 0;
-    time_t now = time(NULL);
-    FOR_EACH (path, paths) {
-        struct stat status;
-        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_INDEXED_FILE)
-            continue;
-        bool is_overlaid = file_source_overlay(project->settings->files, *path);
-        StoredOutline stored = {.name = path_below(*path, repository),
-                                .stamp = is_overlaid ? 0 : settled_stamp(&status, now)};
+    FOR_EACH (source, sources) {
+        bool is_overlaid = file_source_overlay(project->settings->files, source->path);
+        StoredOutline stored = {.name = path_below(source->path, repository),
+                                .stamp = is_overlaid ? 0 : source->stamp};
         while (next < old.count && strcmp(old.items[next].name, stored.name) < 0)
             next++;
         bool is_listed = next < old.count && text_equal(old.items[next].name, stored.name);
         bool is_same = is_listed && old.items[next].stamp == stored.stamp;
-        stored.outline = is_same && stored.stamp ? old.items[next].outline : read_outline(project, *path);
+        stored.outline =
+            is_same && stored.stamp ? old.items[next].outline : read_outline(project, source->path);
         // A file that is being edited is read anew by each run, and is no reason to write all the rest.
         kept += is_same || (is_listed && !stored.stamp);
         VECTOR_PUSH(scratch, current, stored);
-        FileKind kind = file_kind(*path);
+        FileKind kind = file_kind(source->path);
         VECTOR_PUSH(arena, files,
-                    (OutlinedFile){text_copy(arena, *path),
+                    (OutlinedFile){text_copy(arena, source->path),
                                    kind == FILE_CUDA_SOURCE || kind == FILE_HOST_SOURCE, stored.outline});
     }
     if (stored_path && kept != current.count) {

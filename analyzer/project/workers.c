@@ -2,7 +2,6 @@
 #include "project/workers.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
@@ -17,9 +16,10 @@
 #include <unistd.h>
 
 #include "support/files.h"
+#include "support/heap.h"
 #include "support/interrupts.h"
 
-enum { MEGABYTE = 1024 * 1024, STACK_SIZE = 256 * MEGABYTE, WATCH_MILLISECONDS = 50 };
+enum { MEGABYTE = 1024 * 1024, STACK_SIZE = 256 * MEGABYTE, HEAP_MEGABYTES = 512, WATCH_MILLISECONDS = 50 };
 
 typedef enum { BREACH_NONE, BREACH_TIME, BREACH_MEMORY } Breach;
 
@@ -64,22 +64,6 @@ static void *work(void *argument)
     _exit(file_write_all(worker->answer, answer.bytes, answer.length) ? 0 : 1);
 }
 
-// A second thread's heap would grow a page at a time, and faults on small pages take a tenth of a parse.
-static void prepare_heap(void)
-{
-#ifdef M_ARENA_MAX
-    enum { RESERVE = 512 * MEGABYTE };
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, 16 * MEGABYTE);
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, -1);
-    char *reserve = malloc(RESERVE);
-    if (reserve)
-        madvise(reserve + (MEGABYTE - (uintptr_t)reserve % MEGABYTE), RESERVE - MEGABYTE, MADV_HUGEPAGE);
-    free(reserve);
-#endif
-}
-
 static void become_worker(Worker *worker, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -94,7 +78,7 @@ static void become_worker(Worker *worker, pid_t parent)
     // libclang would otherwise parse on a small stack of its own, and carry on after a crash.
     setenv("LIBCLANG_NOTHREADS", "1", 1);
     setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
-    prepare_heap();
+    heap_prefer_large_pages(HEAP_MEGABYTES);
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

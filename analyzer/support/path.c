@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/text.h"
@@ -13,7 +14,9 @@ const char *path_join(Arena *arena, const char *folder, const char *name)
 {
     if (name[0] == '/')
         return name;
-    return text_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+    char *path = arena_allocate(arena, strlen(folder) + strlen(name) + 2);
+    stpcpy(stpcpy(stpcpy(path, folder), text_ends_with(folder, "/") ? "" : "/"), name);
+    return path;
 }
 
 static const char *without_dots(Arena *arena, const char *path)
@@ -41,6 +44,22 @@ const char *path_resolve(Arena *arena, const char *folder, const char *name)
     const char *path = path_join(arena, folder, name);
     char resolved[PATH_MAX];
     return realpath(path, resolved) ? text_copy(arena, resolved) : without_dots(arena, path);
+}
+
+const char *path_resolve_among(Arena *arena, Map *known, const char *folder, const char *name)
+{
+    const char *path = path_join(arena, folder, name), *last = path_name(path);
+    if (!known || !*last || last[0] == '.' || last == path)
+        return path_resolve(arena, folder, name);
+    void **resolved = map_slot(arena, known, path, strlen(path));
+    struct stat status;
+    if (!*resolved)
+        *resolved =
+            (void *)(lstat(path, &status) == 0 && !S_ISLNK(status.st_mode)
+                         ? path_join(arena, path_resolve_among(arena, known, "/", path_folder(arena, path)),
+                                     last)
+                         : path_resolve(arena, "/", path));
+    return *resolved;
 }
 
 const char *path_folder(Arena *arena, const char *path)

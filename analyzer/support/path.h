@@ -2,6 +2,7 @@
 #ifndef TPCHECK_SUPPORT_PATH_H
 #define TPCHECK_SUPPORT_PATH_H
 
+#include "support/map.h"
 #include "support/vector.h"
 
 // An absolute name ignores the folder.
@@ -9,6 +10,9 @@ const char *path_join(Arena *arena, const char *folder, const char *name);
 
 // The path from the folder, with links resolved if it exists, and else with "." and ".." removed.
 const char *path_resolve(Arena *arena, const char *folder, const char *name);
+
+// The same for many paths that share their folders, each of which is looked at once. `known` may be NULL.
+const char *path_resolve_among(Arena *arena, Map *known, const char *folder, const char *name);
 
 const char *path_folder(Arena *arena, const char *path);
 const char *path_name(const char *path);

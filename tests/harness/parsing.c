@@ -2,6 +2,7 @@
 #include "tests/harness/parsing.h"
 
 #include "frontend/lower.h"
+#include "frontend/toolkit.h"
 #include "support/path.h"
 #include "support/text.h"
 
@@ -43,4 +44,10 @@ void assert_no_errors(Parsed parsed)
     FOR_EACH (problem, parsed.report.problems)
         ck_assert_msg(problem->kind == PROBLEM_MISSING_INCLUDE, "errors are left:\n%sinvented:%s",
                       parsed.problems, parsed.invented);
+}
+
+const char *installed_toolkit(Arena *arena)
+{
+    const char *error = NULL, *notice = NULL;
+    return toolkit_find(arena, NULL, &error, &notice);
 }

@@ -12,6 +12,9 @@ typedef struct {
     const char *invented; // each name between spaces
 } Parsed;
 
+// NULL if there is none.
+const char *installed_toolkit(Arena *arena);
+
 // With the stand-in headers, the test's folder as the repository, and the cache that the tests share.
 ParseRequest request_for(const char *name, const char *flags);
 

@@ -79,6 +79,7 @@ static const SharedLayer shared_layers[] = {
      "cub/cub.cuh thrust/device_vector.h thrust/execution_policy.h algorithm"},
     {"ATen/ torch/ c10/cuda/", "ATen/ATen.h ATen/cuda/CUDAContext.h"},
     {"gtest/gtest.h", "gtest/gtest.h"},
+    {"cooperative_groups", "cooperative_groups.h"},
     {"iostream sstream fstream", "istream ostream"},
 };
 

@@ -78,6 +78,24 @@ START_TEST(invents_nothing_that_the_file_declares)
 }
 END_TEST
 
+START_TEST(a_standard_name_brings_its_header_before_the_first_parse)
+{
+    Parsed parsed = parse_text(WITH_KERNEL("std::function<void()> later; std::unordered_set<int> seen;\n"));
+    assert_no_errors(parsed);
+    ck_assert_int_eq(parsed.report.parse_count, 1);
+    ck_assert_str_eq(parsed.invented, "");
+    assert_no_errors(parse_text(WITH_KERNEL(
+        "namespace std { template <int N> struct array { int at[N]; }; }\nstd::array<4> own;\n")));
+}
+END_TEST
+
+START_TEST(an_alignment_that_nvcc_lets_pass_is_no_error)
+{
+    assert_no_errors(parse_text("struct alignas(128) Map { char bytes[128]; };\n" KERNEL(
+        "alignas(64) Map map; __shared__ float alignas(16) tile[32];" WAIT)));
+}
+END_TEST
+
 START_TEST(does_not_parse_again_for_nothing)
 {
     ck_assert_int_eq(parse_text("real twice(real x) { return x * TWO; }\n").report.parse_count, 1);
@@ -103,6 +121,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, leaves_no_error, 0, COUNT_OF(sources));
     tcase_add_test(tests, invents_nothing_that_the_file_declares);
+    tcase_add_test(tests, a_standard_name_brings_its_header_before_the_first_parse);
+    tcase_add_test(tests, an_alignment_that_nvcc_lets_pass_is_no_error);
     tcase_add_test(tests, does_not_parse_again_for_nothing);
     tcase_add_test(tests, survives_truncation);
 }

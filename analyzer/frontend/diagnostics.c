@@ -22,10 +22,13 @@ static Diagnostic copy_error(Arena *arena, CXDiagnostic error)
     return copy;
 }
 
-// Stand-ins and inventions have no bodies, which drops no code.
-static bool is_our_doing(const char *message)
+// None of these drops code. Stand-ins and inventions have no bodies, and nvcc takes an `alignas` that is too
+// small, or that follows the type.
+static bool is_harmless(const char *message)
 {
-    return strstr(message, "is used but not defined in this translation unit");
+    return strstr(message, "is used but not defined in this translation unit") ||
+           strstr(message, "requested alignment is less than minimum alignment") ||
+           strstr(message, "'alignas' attribute cannot be applied to types");
 }
 
 Diagnostics diagnostics_read(Arena *arena, CXTranslationUnit unit)
@@ -39,7 +42,7 @@ Diagnostics diagnostics_read(Arena *arena, CXTranslationUnit unit)
         if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
             continue;
         Diagnostic error = copy_error(arena, diagnostic);
-        if (!is_our_doing(error.message))
+        if (!is_harmless(error.message))
             VECTOR_PUSH(arena, errors, error);
     }
     return errors;

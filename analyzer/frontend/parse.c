@@ -9,6 +9,7 @@
 
 #include "frontend/header_layers.h"
 #include "frontend/libclang.h"
+#include "frontend/standard_names.h"
 #include "support/files.h"
 #include "support/path.h"
 
@@ -95,6 +96,7 @@ static void prepare(ParsedUnit *unit)
                                 .report = &unit->report,
                                 .repository = {.arena = unit->arena, .root = unit->request.repository}};
     includes_follow(&unit->includes, &unit->built_in, unit->main_source);
+    standard_names_include(&unit->includes);
     if (unit->includes.wants_newer_standard && unit->settings.standard < 20)
         unit->settings.standard = 20;
     unit->repair = (Repair){

@@ -201,8 +201,34 @@ START_TEST(notices_newer_and_older_languages)
 }
 END_TEST
 
+START_TEST(a_header_under_hips_macro_is_found_before_the_first_parse)
+{
+    put_file("deep/tools/warp.cuh", "enum { LANES = 32 };\n");
+    Parsed parsed =
+        parse_text("#include <hip/hip_runtime.h>\n#ifdef __HIPCC__\n#include \"tools/warp.cuh\"\n#endif\n"
+                   "__global__ void k(int *p) { p[threadIdx.x % LANES] = 0; }\n");
+    assert_no_errors(parsed);
+    ck_assert_int_eq(parsed.report.parse_count, 1);
+}
+END_TEST
+
+START_TEST(headers_under_a_demanded_macro_cost_no_parse_each)
+{
+    put_file("deep/tools/outer.h", "#include \"tools/middle.h\"\n");
+    put_file("deep/tools/middle.h", "#include \"tools/inner.h\"\n");
+    put_file("deep/tools/inner.h", "enum { LANES = 32 };\n");
+    Parsed parsed = parse_text("#if !HAVE_GPU\n#error configure it first\n#endif\n"
+                               "#if HAVE_GPU\n#include \"tools/outer.h\"\n#endif\n"
+                               "__global__ void k(int *p) { p[threadIdx.x % LANES] = 0; }\n");
+    assert_no_errors(parsed);
+    ck_assert_int_eq(parsed.report.parse_count, 2);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, headers_under_a_demanded_macro_cost_no_parse_each);
+    tcase_add_test(tests, a_header_under_hips_macro_is_found_before_the_first_parse);
     tcase_add_test(tests, finds_the_toolkit_in_order);
     tcase_add_test(tests, says_why_a_toolkit_cannot_serve);
     tcase_add_test(tests, falls_back_from_an_incomplete_toolkit);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "frontend/demanded_macro.h"
 #include "frontend/header_layers.h"
 #include "support/files.h"
 #include "support/path.h"
@@ -180,6 +181,17 @@ static bool adopt_cutlass(Includes *includes, const char *name)
     return true;
 }
 
+static void follow_directives(Includes *includes, const Tokens *tokens, const Source *source);
+
+// The walk reads no stand-in, but code tests the macros that those for HIP define, and hipCUB's includes CUB.
+static void follow_hip_stand_in(Includes *includes, const char *name)
+{
+    const char *text = text_format(includes->arena, "#define __HIPCC__\n#define __HIP_PLATFORM_NVIDIA__\n%s",
+                                   text_starts_with(name, "hipcub/") ? "#include <cub/cub.cuh>\n" : "");
+    Tokens tokens = tokens_read(includes->arena, text, strlen(text));
+    follow_directives(includes, &tokens, NULL);
+}
+
 static void follow_name(Includes *includes, const char *name, bool is_quoted)
 {
     Header header = locate(includes, name, is_quoted);
@@ -193,6 +205,8 @@ static void follow_name(Includes *includes, const char *name, bool is_quoted)
         follow_path(includes, header.path);
     else if (header.kind == HEADER_MISSING && !is_built_in(includes, "libraries", name))
         includes->has_missing_header = true;
+    else if (header.kind == HEADER_MISSING && text_starts_with(name, "hip"))
+        follow_hip_stand_in(includes, name);
     else
         header_layers_add(includes, name, header.kind == HEADER_TOOLKIT);
 }
@@ -255,6 +269,21 @@ static bool branch_holds(Includes *includes, const Token *directive)
     return token_is(directive, "else") || condition_holds(&includes->macros, directive + 1);
 }
 
+// Repair will define it. Doing so here first lets the headers that it enables be found and precompiled.
+static void presume_demanded_macro(Includes *includes, const Tokens *tokens, const Token *word)
+{
+    const Token *guard = guard_of_error(tokens, word);
+    DemandedMacro macro = guard ? demanded_macro(includes->arena, guard) : (DemandedMacro){0};
+    if (!macro.name || map_get_text(&includes->macros.macros, macro.name))
+        return;
+    const char *text =
+        text_format(includes->arena, "#define %s %s\n", macro.name, macro.number ? macro.number : "1");
+    Tokens definition = tokens_read(includes->arena, text, strlen(text));
+    const Token *directive = tokens_next_directive(&definition, NULL);
+    define(includes, directive, NULL);
+    VECTOR_PUSH(includes->arena, includes->presumed_macros, directive);
+}
+
 // The source is NULL for the directives that stand for flags.
 static void follow_directives(Includes *includes, const Tokens *tokens, const Source *source)
 {
@@ -274,6 +303,8 @@ static void follow_directives(Includes *includes, const Tokens *tokens, const So
             define(includes, directive, source);
         } else if (branch->is_active && token_is_any(directive, "include import")) {
             follow_include(includes, directive + 1);
+        } else if (branch->is_active && token_is(directive, "error")) {
+            presume_demanded_macro(includes, tokens, directive);
         }
     }
 }
@@ -332,6 +363,11 @@ void includes_follow(Includes *includes, const MemoryFiles *built_in, Source *ma
     FOR_EACH (name, includes->settings->forced_includes)
         follow_name(includes, *name, false);
     follow_source(includes, main_source);
+    // Their values are guesses, which lowering must not take for the user's.
+    FOR_EACH (directive, includes->presumed_macros)
+        if (macro_definition(&includes->macros, *directive + 1) == *directive)
+            map_put(includes->arena, &includes->macros.macros, (*directive)[1].text, (*directive)[1].length,
+                    NULL);
 }
 
 bool includes_find_missing(Includes *includes, const char *includer, const char *name)

@@ -30,6 +30,7 @@ typedef struct {
     StringList cutlass_headers;
     StringList library_macros; // the user's directives that may configure those
     TokenPointers pending_macros;
+    TokenPointers presumed_macros; // the definitions that an #error asked for
     bool wants_newer_standard, has_missing_header;
 } Includes;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "frontend/clang_text.h"
+#include "frontend/demanded_macro.h"
 #include "frontend/header_layers.h"
 #include "support/path.h"
 
@@ -124,33 +125,13 @@ const Token *parsed_token_at(ParsedUnit *unit, CXSourceLocation place, int byte_
     return source ? source_token_at(source, offset + (unsigned)byte_offset) : NULL;
 }
 
-static bool tests_for_number(const Token *directive)
-{
-    return token_is_any(directive, "if elif") && directive[1].kind == TOKEN_NAME &&
-           token_is(directive + 2, "==") && directive[3].kind == TOKEN_NUMBER &&
-           directive[4].kind == TOKEN_END;
-}
-
-static bool tests_for_absence(const Token *directive)
-{
-    return token_is(directive, "ifndef") || (token_is(directive, "if") && token_is(directive + 1, "!"));
-}
-
 const Token *parsed_guard_of_error(ParsedUnit *unit, CXSourceLocation place, const Token *word)
 {
     if (!word || !token_is(word, "error"))
         return NULL;
     CXFile file = NULL;
     clang_getSpellingLocation(place, &file, NULL, NULL, NULL);
-    const Tokens *tokens = &unit_source(unit, file)->tokens;
-    const Token *test = NULL, *previous = NULL, *next = NULL;
-    for (; (next = tokens_next_directive(tokens, next)) && next != word; previous = next)
-        test = token_is_any(next, "if ifdef ifndef elif endif") ? next : test;
-    if (!test || !next)
-        return NULL;
-    bool is_demand =
-        token_is(previous, "else") ? tests_for_number(test) : previous == test && tests_for_absence(test);
-    return is_demand ? test : NULL;
+    return guard_of_error(&unit_source(unit, file)->tokens, word);
 }
 
 const Token *parsed_macro_definition(const ParsedUnit *unit, const Token *name)

@@ -27,8 +27,7 @@ bool parsed_is_whole(const ParsedUnit *unit); // clang met no error, and instant
 const Sources *parsed_sources(const ParsedUnit *unit);
 const Source *parsed_main_source(const ParsedUnit *unit);
 
-// For the place and the word of an #error, the test that says which macro it wants: `#ifndef NAME` or `#if
-// !...` straight before it, or `#if NAME == 1` before its `#else`. Otherwise NULL.
+// For the place and the word of an #error, what guard_of_error gives.
 const Token *parsed_guard_of_error(ParsedUnit *unit, CXSourceLocation place, const Token *word);
 
 // The token that is spelt at the place, or NULL outside the user's files.

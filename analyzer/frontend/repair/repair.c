@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "frontend/demanded_macro.h"
 #include "frontend/repair/guess.h"
 #include "support/text.h"
 
@@ -262,29 +263,18 @@ static bool is_only_tested(Repair *repair, const char *name)
     return true;
 }
 
-// `#if !HAVE_CUDA` and then `#error`: every build of the file sets the macro.
 static void define_demanded_macro(Repair *repair, const Token *guard)
 {
-    const Token *name = guard + 1;
-    while (token_is_any(name, "! defined ("))
-        name++;
-    bool has_number = name->kind == TOKEN_NAME && token_is(name + 1, "==");
-    const Token *end = name + (has_number && name == guard + 1 ? 3 : 1);
-    while (name->kind == TOKEN_NAME && token_is(end, ")"))
-        end++;
-    if (name->kind != TOKEN_NAME || end->kind != TOKEN_END || name->text[0] == '_')
+    DemandedMacro macro = demanded_macro(repair->arena, guard);
+    // A macro that the code uses has a value that matters.
+    if (!macro.name || inventions_find(repair->arena, &repair->inventions, "", macro.name) ||
+        (!macro.number && !is_only_tested(repair, macro.name)))
         return;
-    Invention macro = {
-        .scope = "",
-        .name = token_text(repair->arena, name),
-        .kind = INVENTED_MACRO,
-        .text = text_format(repair->arena, " %s", has_number ? token_text(repair->arena, name + 2) : "1")};
-    // A macro that the code uses has a value that matters, or guards a header that has to come first.
-    if (inventions_find(repair->arena, &repair->inventions, "", macro.name) ||
-        (!has_number && !is_only_tested(repair, macro.name)) || text_ends_with(macro.name, "_H") ||
-        text_ends_with(macro.name, "_H_") || text_ends_with(macro.name, "_HPP"))
-        return;
-    inventions_add(repair->arena, &repair->inventions, macro);
+    inventions_add(repair->arena, &repair->inventions,
+                   (Invention){.scope = "",
+                               .name = macro.name,
+                               .kind = INVENTED_MACRO,
+                               .text = text_format(repair->arena, " %s", macro.number ? macro.number : "1")});
 }
 
 bool repair_learn(Repair *repair, const Diagnostics *errors)

@@ -78,7 +78,11 @@ static void thin_out_stalls(Arena *arena, BlockingCall *calls, size_t count)
     enum { MOST_IN_HELPERS = 3 };
     Map warned_of = {0};
     BlockingCall *last = NULL;
-    for (BlockingCall *call = calls; call < calls + count; call++) {
+    // A helper often frees or allocates only to grow a buffer once, so those calls get the second turn.
+    for (size_t i = 0; i < 2 * count; i++) {
+        BlockingCall *call = &calls[i % count];
+        if ((call->step->action == ACTION_FREE || call->step->action == ACTION_ALLOCATE) != (i >= count))
+            continue;
         const Effect *effect = call->step->effect;
         const Loop *loop = call->setting == SETTING_PIPELINE
                                ? loop_common(effect->block->loop, call->cause->effect->block->loop)

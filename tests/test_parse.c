@@ -180,6 +180,9 @@ START_TEST(takes_a_vendored_cutlass_for_a_library)
     ck_assert_str_eq(parsed.problems, "");
     ck_assert_uint_eq(parsed.report.user_files.count, 1);
     put_file("vendor/cutlass/test.cu", "#include <cutlass/cutlass.h>\n");
+    // Its headers alone, in a project's include folder, do not make that project CUTLASS.
+    ck_assert_uint_eq(parse_request(request_for("vendor/cutlass/test.cu", "")).report.user_files.count, 1);
+    put_file("vendor/cutlass/tools/util/include/cutlass/util/helper.h", "");
     ck_assert_uint_eq(parse_request(request_for("vendor/cutlass/test.cu", "")).report.user_files.count, 2);
 }
 END_TEST

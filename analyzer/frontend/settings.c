@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "frontend/built_in_headers.h"
+#include "frontend/header_layers.h"
 #include "frontend/libclang.h"
 #include "frontend/toolkit.h"
 #include "support/files.h"
@@ -54,11 +55,19 @@ static bool holds_toolkit_headers(Arena *arena, const char *folder)
     return file_is_regular(path_join(arena, folder, "crt/host_defines.h"));
 }
 
+// The folder above the headers is CUTLASS's own only in a checkout of it. They are often copied out alone.
+static bool is_part_of_cutlass(Arena *arena, const char *folder, const char *path)
+{
+    const char *name = path_below(path, folder), *above = path_folder(arena, folder);
+    return (name && is_cutlass_header(name)) ||
+           (path_below(path, above) && file_is_folder(path_join(arena, above, "tools/util/include/cutlass")));
+}
+
 bool settings_is_foreign_cutlass(Arena *arena, const char *folder, const char *path)
 {
     return file_is_regular(path_join(arena, folder, "cutlass/cutlass.h")) &&
            file_is_regular(path_join(arena, folder, "cutlass/numeric_types.h")) &&
-           !path_below(path, path_folder(arena, folder));
+           !is_part_of_cutlass(arena, folder, path);
 }
 
 static void add_folder(Arena *arena, ParseSettings *settings, const char *value, bool is_system)

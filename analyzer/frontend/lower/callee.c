@@ -323,17 +323,11 @@ static bool is_placeholder(Lowering *lowering, CXCursor method)
            !cursor_children(lowering, VECTOR_LAST(children)).count;
 }
 
-static bool is_empty_class(Lowering *lowering, const Layout *layout)
-{
-    const Contents *contents = layout->kind == LAYOUT_RECORD ? layout_contents(lowering, layout) : NULL;
-    return contents && !contents->fields.count && !contents->is_partial;
-}
-
 // A constexpr function that can write nothing and returns no data matters only for its result's type. Most
 // calls in CuTe are such.
 static bool only_makes_a_type(Lowering *lowering, const Call *call)
 {
-    if (call->is_library || !is_empty_class(lowering, call->result) ||
+    if (call->is_library || !layout_is_empty(lowering, layout_referred(lowering, call->result)) ||
         !cursor_is_constexpr(lowering, call->declaration))
         return false;
     for (size_t i = 0; i < call->arguments.count; i++) {
@@ -343,7 +337,8 @@ static bool only_makes_a_type(Lowering *lowering, const Call *call)
             i < call->has_object
                 ? clang_CXXMethod_isConst(call->declaration)
                 : parameter && (!parameter->is_reference || layout_element(lowering, parameter)->is_const);
-        if (!is_empty_class(lowering, argument) && (!is_read_only || argument->scalar.kind == SCALAR_POINTER))
+        if (!layout_is_empty(lowering, argument) &&
+            (!is_read_only || argument->scalar.kind == SCALAR_POINTER))
             return false;
     }
     return true;

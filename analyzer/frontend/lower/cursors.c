@@ -180,10 +180,22 @@ const char *cursor_symbol_name(Lowering *lowering, CXCursor declaration)
     return is_marked ? text_format(lowering->arena, "?%s", name) : name;
 }
 
+typedef struct {
+    const char *bytes;
+    size_t size;
+} FileText;
+
+// For a precompiled file, libclang searches every macro expansion of the unit.
 static const char *file_text(Lowering *lowering, CXFile file, size_t *size)
 {
-    *size = 0;
-    return file ? clang_getFileContents(parsed_clang_unit(lowering->unit), file, size) : NULL;
+    FileText **text = (FileText **)map_pair_slot(lowering->arena, &lowering->file_texts, file, NULL);
+    if (!*text) {
+        *text = ARENA_NEW(lowering->arena, FileText);
+        if (file)
+            (*text)->bytes = clang_getFileContents(parsed_clang_unit(lowering->unit), file, &(*text)->size);
+    }
+    *size = (*text)->size;
+    return (*text)->bytes;
 }
 
 const char *cursor_last_word(Lowering *lowering, CXCursor cursor)
@@ -311,11 +323,24 @@ bool cursor_is_broken(Lowering *lowering, CXCursor expression)
            !lowering->body.function->is_lambda && clang_getCursorType(expression).kind == CXType_Dependent;
 }
 
+// A library's files have no tokens, so this searches the text.
+static bool has_word_before_name(Lowering *lowering, CXCursor declaration, const char *word)
+{
+    CXFile file = NULL;
+    unsigned name = 0, start = start_offset(declaration);
+    clang_getFileLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, &name);
+    size_t size = 0;
+    const char *text = file_text(lowering, file, &size);
+    return text && start < name && name <= size && memmem(text + start, name - start, word, strlen(word));
+}
+
 bool cursor_is_constexpr(Lowering *lowering, CXCursor declaration)
 {
-    const Token *at = clang_isDeclaration(declaration.kind)
-                          ? parsed_token_at(lowering->unit, clang_getCursorLocation(declaration), 0)
-                          : NULL;
+    if (!clang_isDeclaration(declaration.kind))
+        return false;
+    const Token *at = parsed_token_at(lowering->unit, clang_getCursorLocation(declaration), 0);
+    if (!at)
+        return cursor_is_function(declaration) && has_word_before_name(lowering, declaration, "constexpr");
     for (; at && at->kind != TOKEN_END && !token_is_any(at, "; { } template"); at--)
         if (token_is(at, "constexpr"))
             return true;

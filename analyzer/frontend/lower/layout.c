@@ -361,6 +361,12 @@ const Contents *layout_contents(Lowering *lowering, const Layout *layout)
     return contents;
 }
 
+bool layout_is_empty(Lowering *lowering, const Layout *layout)
+{
+    const Contents *contents = layout->kind == LAYOUT_RECORD ? layout_contents(lowering, layout) : NULL;
+    return contents && !contents->fields.count && !contents->is_partial;
+}
+
 static void describe_field(Lowering *lowering, const Layout *layout, int64_t offset, Field *field)
 {
     if (layout->kind == LAYOUT_ARRAY) {

@@ -150,7 +150,7 @@ typedef struct {
     const ProjectCalls *project_calls;
     Module *module;
     Map layouts, offsets, names, declarations, functions, bindings, inventions;
-    Map taken_arms, host_rows;
+    Map taken_arms, host_rows, file_texts;
     struct TemplateState *templates;
     VECTOR(PendingFunction) pending; // by Function.index
     VECTOR(int) wanted;              // the order in which they are lowered
@@ -227,6 +227,7 @@ const Layout *layout_decayed(Lowering *lowering, const Layout *layout);
 const Layout *layout_referred(Lowering *lowering, const Layout *layout); // itself unless it is a reference
 const char *layout_spelling(Lowering *lowering, const Layout *layout);
 const Contents *layout_contents(Lowering *lowering, const Layout *layout);
+bool layout_is_empty(Lowering *lowering, const Layout *layout); // a class with no data
 FieldList layout_named_fields(Lowering *lowering, const Layout *layout, const char *name);
 CursorList layout_members(Lowering *lowering, const Layout *layout); // bases, then fields
 // These are negative when unknown.

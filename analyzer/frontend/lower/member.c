@@ -15,10 +15,25 @@ Register lower_this(Lowering *lowering)
                      emit_offset(lowering, body->first_argument, CLOSURE_THIS_OFFSET), NULL);
 }
 
+// The numbers among the template arguments in `tile.load<2>()` are children too.
+static CursorList operands_without_numbers(Lowering *lowering, CXCursor member)
+{
+    CursorList operands = cursor_operands(lowering, member), others = {0};
+    FOR_EACH (operand, operands) {
+        enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(*operand)).kind;
+        if (kind != CXType_Enum && (kind < CXType_Bool || kind > CXType_Int128))
+            VECTOR_PUSH(lowering->scratch, others, *operand);
+    }
+    return others;
+}
+
 // The object before the dot or arrow. libclang leaves out an implicit `this`.
 Operand lower_member_object(Lowering *lowering, CXCursor member)
 {
-    CursorList operands = cursor_operands(lowering, member);
+    CXCursor target = clang_getCursorReferenced(member);
+    bool is_resolved = cursor_is_function(target) || target.kind == CXCursor_FieldDecl;
+    CursorList operands =
+        is_resolved ? operands_without_numbers(lowering, member) : cursor_operands(lowering, member);
     const Token *name = lowering->body.scope && operands.count ? cursor_member_token(lowering, member) : NULL;
     if (name && name == cursor_first_token(lowering, member))
         operands.count = 0;
@@ -27,11 +42,11 @@ Operand lower_member_object(Lowering *lowering, CXCursor member)
     if (!operands.count)
         return make_place(lower_this(lowering),
                           lowering->body.object ? lowering->body.object : lowering->integer);
-    // Template arguments come first among the children, unless the member is dependent.
-    bool is_dependent = !clang_isDeclaration(clang_getCursorReferenced(member).kind) &&
+    // The object comes before the template arguments, unless there are overloads to choose from.
+    bool is_dependent = !clang_isDeclaration(target.kind) &&
                         clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(member)),
                                              clang_getRangeStart(clang_getCursorExtent(operands.items[0])));
-    CXCursor base = is_dependent ? operands.items[0] : VECTOR_LAST(operands);
+    CXCursor base = is_resolved || is_dependent ? operands.items[0] : VECTOR_LAST(operands);
     bool is_record = clang_getCanonicalType(clang_getCursorType(base)).kind == CXType_Record;
     Operand object = (is_record ? lower_lvalue : lower_expression)(lowering, base);
     note_temporary(lowering, base, object);

@@ -12,18 +12,18 @@ static void store_zeros(Lowering *lowering, Operand target, const Location *loca
 }
 
 // `.name = value` is an unexposed expression that starts with the member.
-static bool lower_designated(Lowering *lowering, Operand target, CXCursor item)
+static bool lower_designated(Lowering *lowering, Operand target, CXCursor item, CursorList *given)
 {
     CursorList children =
         item.kind == CXCursor_UnexposedExpr ? cursor_children(lowering, item) : (CursorList){0};
     if (children.count != 2 || children.items[0].kind != CXCursor_MemberRef)
         return false;
-    lower_initialize_member(lowering, target, clang_getCursorReferenced(children.items[0]),
-                            children.items[1]);
+    VECTOR_PUSH(lowering->scratch, *given, clang_getCursorReferenced(children.items[0]));
+    lower_initialize_member(lowering, target, VECTOR_LAST(*given), children.items[1]);
     return true;
 }
 
-static void initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next);
+static CursorList initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next);
 
 // Braces may be left out around an inner aggregate, which then takes as many items as it needs.
 static void initialize_part(Lowering *lowering, Operand part, CursorList items, size_t *next)
@@ -42,25 +42,32 @@ static void initialize_part(Lowering *lowering, Operand part, CursorList items, 
     lower_initialize(lowering, part, items.items[(*next)++]);
 }
 
-static void initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next)
+// Returns the fields and base classes that got a value.
+static CursorList initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next)
 {
+    CursorList given = {0};
     if (target.layout->kind == LAYOUT_ARRAY) {
         const Layout *element = layout_element(lowering, target.layout);
         for (int64_t i = 0; *next < items.count && (i < target.layout->count || !target.layout->count); i++)
             initialize_part(lowering,
                             make_place(emit_offset(lowering, target.reg, i * element->size), element), items,
                             next);
-        return;
+        return given;
     }
     CursorList members = layout_members(lowering, target.layout);
     FOR_EACH (member, members) {
         if (*next == items.count)
-            return;
-        if (lower_designated(lowering, target, items.items[*next]))
+            break;
+        if (lower_designated(lowering, target, items.items[*next], &given)) {
             ++*next;
-        else
-            initialize_part(lowering, operand_member(lowering, target, *member), items, next);
+            continue;
+        }
+        Operand part = operand_member(lowering, target, *member);
+        VECTOR_PUSH(lowering->scratch, given,
+                    member->kind == CXCursor_FieldDecl ? *member : part.layout->declaration);
+        initialize_part(lowering, part, items, next);
     }
+    return given;
 }
 
 // In a template, a constructor is not chosen yet; and libclang does not show that of a list within a list.
@@ -122,9 +129,9 @@ void lower_initialize_list(Lowering *lowering, Operand target, CursorList items,
                      location);
     } else {
         store_zeros(lowering, target, location);
-        lower_default_members(lowering, target, NULL);
         size_t next = 0;
-        initialize_parts(lowering, target, items, &next);
+        CursorList given = initialize_parts(lowering, target, items, &next);
+        lower_default_members(lowering, target, &given);
     }
 }
 

@@ -156,7 +156,9 @@ static void lower_return(Lowering *lowering, CXCursor cursor)
                     : operand_value(lowering, lower_expression(lowering, operands.items[0]),
                                     cursor_location(lowering, operands.items[0]));
     }
-    if (cursor.data[1] != body->last_statement.data[1])
+    // A library's `if constexpr` chains give thousands of results, of which none is a thread's way out.
+    bool is_library_result = operands.count && !location->path;
+    if (cursor.data[1] != body->last_statement.data[1] && !is_library_result)
         emit(lowering, (Instruction){.opcode = CODE_EARLY_RETURN, .location = location}, NULL, 0);
     body->returned = returned;
     leave_scopes(lowering, 0, location);

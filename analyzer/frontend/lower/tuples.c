@@ -129,8 +129,44 @@ bool tuple_assign(Lowering *lowering, Operand target, Operand source, const Loca
     return true;
 }
 
-static OperandList named_parts(Lowering *lowering, Operand whole, size_t count)
+static const Layout *type_of_name(Lowering *lowering, CXCursor name)
 {
+    return layout_referred(lowering, layout_of(lowering, clang_getCursorType(name)));
+}
+
+static void skip_empty_names(Lowering *lowering, CursorList names, OperandList *parts)
+{
+    while (parts->count < names.count &&
+           layout_is_empty(lowering, type_of_name(lowering, names.items[parts->count])))
+        VECTOR_PUSH(lowering->scratch, *parts,
+                    make_temporary(lowering, type_of_name(lowering, names.items[parts->count])));
+}
+
+// libclang does not show the calls of get<N>() behind a tuple of the project's own. Its parts are taken to be
+// the nested fields that have the names' types, in order. Returns false if it holds any other data.
+static bool find_nested_parts(Lowering *lowering, Operand whole, CursorList names, OperandList *parts)
+{
+    CursorList members = layout_members(lowering, whole.layout);
+    FOR_EACH (member, members) {
+        Operand part = follow_reference(lowering, operand_member(lowering, whole, *member));
+        if (layout_is_empty(lowering, part.layout))
+            continue;
+        skip_empty_names(lowering, names, parts);
+        if (parts->count == names.count)
+            return false;
+        CXType wanted = type_of_name(lowering, names.items[parts->count])->type;
+        if (wanted.kind != CXType_Invalid && part.layout->type.kind != CXType_Invalid &&
+            clang_equalTypes(clang_getUnqualifiedType(wanted), clang_getUnqualifiedType(part.layout->type)))
+            VECTOR_PUSH(lowering->scratch, *parts, part);
+        else if (part.layout->kind != LAYOUT_RECORD || !find_nested_parts(lowering, part, names, parts))
+            return false;
+    }
+    return true;
+}
+
+static OperandList named_parts(Lowering *lowering, Operand whole, CursorList names)
+{
+    size_t count = names.count;
     OperandList parts = parts_of(lowering, whole);
     const Layout *layout = whole.layout;
     bool is_array = layout->kind == LAYOUT_ARRAY || text_equal(standard_name(layout->name), "array");
@@ -145,6 +181,12 @@ static OperandList named_parts(Lowering *lowering, Operand whole, size_t count)
         if (member->kind == CXCursor_FieldDecl)
             VECTOR_PUSH(lowering->scratch, parts,
                         follow_reference(lowering, operand_member(lowering, whole, *member)));
+    if (parts.count == count)
+        return parts;
+    parts = (OperandList){0};
+    if (!find_nested_parts(lowering, whole, names, &parts))
+        return (OperandList){0};
+    skip_empty_names(lowering, names, &parts);
     return parts.count == count ? parts : (OperandList){0};
 }
 
@@ -156,11 +198,10 @@ void bind_structured_names(Lowering *lowering, CXCursor declaration, Operand who
             VECTOR_PUSH(lowering->scratch, names, *child);
     const Location *location = cursor_location(lowering, declaration);
     bool refers = layout_as_written(lowering, clang_getCursorType(declaration))->is_reference;
-    OperandList parts = named_parts(lowering, whole, names.count);
+    OperandList parts = named_parts(lowering, whole, names);
     Register digest = parts.count ? NO_REGISTER : operand_value(lowering, whole, location);
     for (size_t i = 0; i < names.count; i++) {
-        const Layout *layout =
-            layout_referred(lowering, layout_of(lowering, clang_getCursorType(names.items[i])));
+        const Layout *layout = type_of_name(lowering, names.items[i]);
         Operand part = parts.count
                            ? parts.items[i]
                            : make_value(emit_opaque(lowering, layout->scalar,

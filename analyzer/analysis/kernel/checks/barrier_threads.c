@@ -175,7 +175,8 @@ bool bound_named_barriers(LaunchAnalysis *analysis, bool *is_decided_site)
         if ((*sync)->instruction->sync.kind == SYNC_NAMED)
             VECTOR_PUSH(analysis->scratch, named.sites, *sync);
     }
-    if (!named.sites.count || launch_block_is_open(launch) ||
+    // More may arrive in the calls that a limit kept from being entered.
+    if (!named.sites.count || launch->graph->limit || launch_block_is_open(launch) ||
         launch->block[0] * launch->block[1] * launch->block[2] > LARGEST_BLOCK)
         return false;
     named.encoder = analysis_encoder(analysis, false);

@@ -268,6 +268,20 @@ static void note_entry(SiteTable *table, const CheckLogEntry *entry)
         note_function(table, function, kind, damage ? OUTCOME_GUESSED : OUTCOME_CHECKED, damage);
 }
 
+// Where clang has instantiated a kernel, that is what the file builds. The instantiations that lowering makes
+// for unused launchers see into no library, and so cannot be run.
+static void note_entries(SiteTable *table, const CheckLog *log)
+{
+    Map built = {0};
+    FOR_EACH (entry, log->entries)
+        if (entry->is_about_races && entry->graph->function->pattern && !entry->graph->function->is_pattern)
+            *map_pair_slot(table->arena, &built, entry->graph->function->pattern, NULL) = table;
+    FOR_EACH (entry, log->entries)
+        if (!entry->is_about_races || !entry->graph->function->is_pattern ||
+            !map_get_pair(&built, entry->graph->function->pattern, NULL))
+            note_entry(table, entry);
+}
+
 static void take_audit(SiteTable *table, const Module *module, CoveredSiteList audited)
 {
     FOR_EACH (site, audited) {
@@ -300,8 +314,7 @@ CoveredSiteList site_outcomes(Arena *arena, const Module *module, UnitGraphs *un
         note_graphs(&table, unit_graphs_on_device(unit));
     if (sides.host)
         note_graphs(&table, unit_graphs_on_host(unit));
-    FOR_EACH (entry, unit_graphs_log(unit)->entries)
-        note_entry(&table, entry);
+    note_entries(&table, unit_graphs_log(unit));
     CoveredSiteList sites = {0};
     // A site that no rule of this run is about is not counted.
     FOR_EACH (site, table.sites)

@@ -121,8 +121,10 @@ const char *header_layer_text(Includes *includes, const HeaderLayer *layer, Stri
 {
     Arena *arena = includes->arena;
     Text text = {.arena = arena}, restore = {.arena = arena};
+    // Without these, CUTLASS compiles its newer instructions as traps.
     if (layer->is_cutlass)
-        text_append(&text, "%s", settings_architecture_macros(arena, includes->settings));
+        text_append(&text, "%s%s", settings_architecture_macros(arena, includes->settings),
+                    settings_version_macros(arena, includes->settings));
     FOR_EACH (macro, includes->library_macros) {
         int length = (int)strcspn(*macro, " \t\\/");
         text_append(&text, "#pragma push_macro(\"%.*s\")\n#define %s\n", length, *macro, *macro);

@@ -10,6 +10,7 @@
 #include "frontend/header_layers.h"
 #include "frontend/libclang.h"
 #include "frontend/standard_names.h"
+#include "frontend/switches.h"
 #include "support/files.h"
 #include "support/path.h"
 
@@ -99,6 +100,9 @@ static void prepare(ParsedUnit *unit)
     standard_names_include(&unit->includes);
     if (unit->includes.wants_newer_standard && unit->settings.standard < 20)
         unit->settings.standard = 20;
+    // CUTLASS's kernels for Hopper trap on plain sm_90.
+    if (unit->includes.cutlass_headers.count && !unit->request.architecture)
+        unit->settings.architecture_suffix = 'a';
     unit->repair = (Repair){
         .arena = unit->arena, .usage = {.sources = &unit->sources}, .macros = &unit->includes.macros};
     end_stage(unit, "read");
@@ -143,7 +147,9 @@ static MemoryFiles files_for(ParsedUnit *unit)
                 memory_file(INVENTED_HEADER, inventions_header(arena, &unit->repair.inventions)));
     // Serving even unpatched text keeps clang's offsets true to our tokens while an editor saves the file.
     FOR_EACH (entry, unit->sources.list) {
-        const Source *source = *entry;
+        Source *source = *entry;
+        if (unit->request.narrows_switches)
+            switches_narrow(arena, source);
         VECTOR_PUSH(arena, files,
                     (struct CXUnsavedFile){source->path,
                                            source->patched ? source->patched : source->text.bytes,

@@ -16,6 +16,7 @@ typedef struct {
     const char *cache_directory; // for precompiled headers; NULL for none
     const FileSource *files;     // overlays, such as an editor's unsaved buffers; may be NULL
     bool is_host_pass;           // the user's code sees no __CUDA_ARCH__, as in nvcc's pass for the host
+    bool narrows_switches;       // each switch macro keeps only its last arm; see switches.h
 } ParseRequest;
 
 typedef struct ParsedUnit ParsedUnit;
@@ -45,6 +46,7 @@ typedef struct {
     StringList searched_names;     // or if a file whose path ends so is added to the repository or leaves it
     StringList include_folders;    // found in the repository: what a compiler would need as -I
     int parse_count;               // more than one when the file needed repair
+    bool has_too_many_switches;    // for clang to instantiate, so a library's templates stay opaque
     StatisticList statistics;      // where the time went
 } ParseReport;
 

@@ -5,6 +5,7 @@
 
 #include "frontend/cache_entry.h"
 #include "frontend/libclang.h"
+#include "frontend/switches.h"
 #include "support/text.h"
 
 enum { MOST_PARSES = 9, FUTILE_ERRORS = 500 };
@@ -52,6 +53,7 @@ static const char *memory_path(ParsedUnit *unit, bool has_main_file)
     StringList parts = unit_arguments(unit);
     VECTOR_PUSH(unit->arena, parts, libclang_build_stamp(unit->arena));
     VECTOR_PUSH(unit->arena, parts, unit->preface);
+    VECTOR_PUSH(unit->arena, parts, unit->request.narrows_switches ? "narrow" : "");
     VECTOR_PUSH(unit->arena, parts, unit->precompiled ? unit->precompiled->content_key : "");
     FOR_EACH (source, unit->sources.list)
         VECTOR_PUSH(unit->arena, parts, *source != unit->main_source || has_main_file ? (*source)->path : "");
@@ -102,33 +104,12 @@ static bool repair_in_rounds(ParsedUnit *unit, unsigned reserve, bool may_skim)
     }
 }
 
-// How deep the file nests calls of macros that are given a lambda. Each such switch doubles the
-// instantiations.
-static int depth_of_switches(const Source *source)
-{
-    enum { DEEPEST = 16 };
-    const Token *closers[DEEPEST];
-    int depth = 0, deepest = 0;
-    FOR_EACH (token, source->tokens.code) {
-        while (depth && token > closers[depth - 1])
-            depth--;
-        if (token->text[0] != '[' || depth == DEEPEST || !token_is(token - 1, ",") ||
-            !token_is(token + 1, "&"))
-            continue;
-        const Token *opener = token_opener(token - 1);
-        if (token_is(opener, "(") && token_looks_like_macro(opener - 1))
-            closers[depth++] = token_closer(opener);
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return deepest;
-}
-
 // Dozens of instantiations over CUTLASS take clang minutes and gigabytes, so lowering makes them instead.
 static bool is_too_much_to_instantiate(ParsedUnit *unit)
 {
     enum { MANY_SWITCHES = 4 };
     FOR_EACH (source, unit->sources.list)
-        if (unit->includes.cutlass_headers.count && depth_of_switches(*source) >= MANY_SWITCHES)
+        if (unit->includes.cutlass_headers.count && switches_depth(*source) >= MANY_SWITCHES)
             return true;
     return false;
 }
@@ -150,7 +131,7 @@ static bool parse_and_repair(ParsedUnit *unit)
     Repair *repair = &unit->repair;
     const char *shared =
         unit->includes.has_missing_header && has_many_templates(unit) ? memory_path(unit, false) : NULL;
-    bool is_too_much = is_too_much_to_instantiate(unit);
+    bool is_too_much = unit->report.has_too_many_switches;
     if (!recall(unit, shared)) {
         repair->skims = is_too_much || (unit->includes.has_missing_header && has_many_templates(unit));
         if (!repair_in_rounds(unit, FULL_PARSES, true))
@@ -169,6 +150,7 @@ static bool parse_and_repair(ParsedUnit *unit)
 
 bool unit_parse_in_rounds(ParsedUnit *unit)
 {
+    unit->report.has_too_many_switches = !unit->request.narrows_switches && is_too_much_to_instantiate(unit);
     const char *path = memory_path(unit, true);
     if (recall(unit, path))
         return true;

@@ -250,13 +250,19 @@ const char *settings_architecture_macros(Arena *arena, const ParseSettings *sett
     return text_string(&text);
 }
 
-const char *settings_nvcc_macros(Arena *arena, const ParseSettings *settings)
+const char *settings_version_macros(Arena *arena, const ParseSettings *settings)
 {
     int major = settings->toolkit_version / 1000, minor = settings->toolkit_version % 1000 / 10;
     return text_format(arena,
-                       "#ifndef __CUDACC__\n#define __CUDACC__ 1\n#endif\n"
-                       "#ifndef __NVCC__\n#define __NVCC__ 1\n#endif\n"
                        "#ifndef __CUDACC_VER_MAJOR__\n#define __CUDACC_VER_MAJOR__ %d\n"
                        "#define __CUDACC_VER_MINOR__ %d\n#define __CUDACC_VER_BUILD__ 0\n#endif\n",
                        major, minor);
+}
+
+const char *settings_nvcc_macros(Arena *arena, const ParseSettings *settings)
+{
+    return text_format(arena,
+                       "#ifndef __CUDACC__\n#define __CUDACC__ 1\n#endif\n"
+                       "#ifndef __NVCC__\n#define __NVCC__ 1\n#endif\n%s",
+                       settings_version_macros(arena, settings));
 }

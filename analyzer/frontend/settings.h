@@ -42,5 +42,6 @@ const char *settings_architecture_macros(Arena *arena, const ParseSettings *sett
 
 // The macros by which code recognizes nvcc, as directives.
 const char *settings_nvcc_macros(Arena *arena, const ParseSettings *settings);
+const char *settings_version_macros(Arena *arena, const ParseSettings *settings); // those of nvcc's version
 
 #endif

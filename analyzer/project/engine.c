@@ -44,6 +44,7 @@ static void take_parse_report(Arena *arena, const ParseReport *parsed, UnitResul
     result->user_files = parsed->user_files;
     result->include_folders = parsed->include_folders;
     result->invented_names = parsed->invented_names;
+    result->has_too_many_switches = parsed->has_too_many_switches;
     dependencies->searched_names = parsed->searched_names;
     add_new(arena, &dependencies->paths, parsed->user_files);
     add_new(arena, &dependencies->paths, parsed->absent_paths);

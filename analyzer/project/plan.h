@@ -10,8 +10,9 @@ typedef enum { JOB_WAITING, JOB_CHECKED, JOB_CACHED, JOB_COVERED, JOB_FAILED } J
 typedef struct {
     StringList macros;
     const char *architecture;
-    LocationList focus;   // for a guess, the lines that it is meant for; one with no path stands for all
-    LocationList fragile; // those that enable only a part of a function
+    LocationList focus;    // for a guess, the lines that it is meant for; one with no path stands for all
+    LocationList fragile;  // those that enable only a part of a function
+    bool narrows_switches; // as in ParseRequest
 } Variant;
 
 // The rules that a job runs. Only the host's side is parsed without __CUDA_ARCH__.

@@ -1,5 +1,5 @@
-// A supporting job speaks only of the named files, and a guessed configuration only of the code that it
-// enables.
+// A supporting job speaks only of the named files, a guessed configuration only of the code that it
+// enables, and a single instantiation only of what it adds.
 #include "project/relevance.h"
 
 typedef struct {
@@ -85,13 +85,31 @@ static void keep_what_a_guess_shows(const Relevance *relevance, Job *job)
     result->problems.count = result->limits.count = 0;
 }
 
+// The one instantiation that clang made answers for the races of those that were searched in vain.
+static void answer_for_base(Arena *arena, Job *job)
+{
+    UnitResult *result = &job->result;
+    KEEP_IF(result->sites, site, site->kind == SITE_KERNEL && site->outcome == OUTCOME_CHECKED);
+    FOR_EACH (checked, result->sites)
+        FOR_EACH (site, job->base->result.sites)
+            if (site->kind == SITE_KERNEL && site->outcome == OUTCOME_UNDECIDED &&
+                location_compare(site->location, checked->location) == 0) {
+                *site = *checked;
+                statistics_add(arena, &result->statistics,
+                               (Statistic){STATISTIC_PRESUMPTION, "instantiations-alike", 1});
+            }
+    result->problems.count = result->limits.count = result->launches.count = 0;
+}
+
 bool keep_what_is_relevant(Arena *arena, const Map *named, Job *job)
 {
     UnitResult *result = &job->result;
     Relevance relevance = {.named = named, .job = job};
     bool is_guess = job->variant.focus.count, is_named = map_get_text(named, job->path);
     if (result->error || job->state == JOB_WAITING)
-        return is_named && !is_guess;
+        return is_named && !is_guess && !job->variant.narrows_switches;
+    if (job->variant.narrows_switches)
+        answer_for_base(arena, job);
     for (size_t i = 0; is_named && i < result->user_files.count; i++)
         map_put_text(arena, &relevance.own, result->user_files.items[i], job);
     if (is_guess)

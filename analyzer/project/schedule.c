@@ -130,6 +130,19 @@ static void queue_variant(Scheduler *scheduler, const Job *base, Variant variant
     queue(scheduler, job);
 }
 
+// Where clang could not afford every instantiation, one is enough to follow accesses through CuTe.
+static void queue_one_instantiation(Scheduler *scheduler, const Job *base)
+{
+    bool has_undecided_kernel = false;
+    FOR_EACH (site, base->result.sites)
+        has_undecided_kernel |= site->kind == SITE_KERNEL && site->outcome == OUTCOME_UNDECIDED;
+    if (!base->result.has_too_many_switches || !has_undecided_kernel)
+        return;
+    Job *job = add_job(scheduler, like(base, (Variant){.narrows_switches = true}));
+    job->sides = SIDE_DEVICE;
+    queue(scheduler, job);
+}
+
 static void run_wave(Scheduler *scheduler)
 {
     Arena *arena = scheduler->project->arena;
@@ -152,6 +165,7 @@ static void run_wave(Scheduler *scheduler)
         Variants variants = variants_for_architectures(&scheduler->preprocessor, job);
         FOR_EACH (variant, variants)
             queue_variant(scheduler, job, *variant, SIDE_DEVICE);
+        queue_one_instantiation(scheduler, job);
     }
 }
 

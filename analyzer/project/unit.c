@@ -39,6 +39,7 @@ void record_unit_request(Record *record, UnitRequest *request)
     record_optional_string(record, &request->parse.toolkit);
     record_optional_string(record, &request->parse.repository);
     RECORD_MEMBER(record, request->parse.is_host_pass, true);
+    RECORD_MEMBER(record, request->parse.narrows_switches, true);
     record_strings(record, &request->project_calls.barriers);
     record_strings(record, &request->project_calls.waits);
     record_strings(record, &request->project_calls.pinned_allocators);
@@ -58,6 +59,7 @@ void record_unit_result(Record *record, UnitResult *result)
     record_optional_string(record, &result->error);
     record_findings(record, &result->findings);
     RECORD_MEMBER(record, result->lacks_sources, true);
+    RECORD_MEMBER(record, result->has_too_many_switches, true);
     record_checked_functions(record, &result->checked_functions);
     record_covered_sites(record, &result->sites);
     record_remarks(record, &result->problems);

@@ -31,7 +31,8 @@ typedef VECTOR(Lookup) Lookups;
 typedef struct {
     const char *error; // why nothing of the file was checked, or NULL
     FindingList findings;
-    bool lacks_sources; // in some replay, since they were not asked for
+    bool lacks_sources;         // in some replay, since they were not asked for
+    bool has_too_many_switches; // as in ParseReport
     CheckedFunctionList checked_functions;
     CoveredSiteList sites;
     RemarkList problems; // of the parse: the first few

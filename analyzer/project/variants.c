@@ -164,9 +164,10 @@ static const char *architecture_that_enables(VariantPlanner *planner, StringList
     for (size_t i = 0; !planner->job->flags.architecture && i < COUNT_OF(architectures); i++) {
         Preprocessed *known = needs_macros ? &(Preprocessed){0} : &planner->by_architecture[i];
         if (!known->files.count)
-            *known = try_variant(
-                planner, &(Variant){needs_macros ? macros : (StringList){0}, architectures[i], {0}, {0}},
-                NULL);
+            *known = try_variant(planner,
+                                 &(Variant){.macros = needs_macros ? macros : (StringList){0},
+                                            .architecture = architectures[i]},
+                                 NULL);
         if (is_taken(known, branch) && known->error_count <= planner->base.error_count)
             return architectures[i];
     }

@@ -1,6 +1,7 @@
 // Finding two threads of a block that touch the same bytes with nothing to order them.
 #include <inttypes.h>
 
+#include "analysis/kernel/emulate/unknown_calls.h"
 #include "analysis/kernel/race/grouping.h"
 #include "support/text.h"
 
@@ -122,6 +123,31 @@ static int ration_trials(LaunchAnalysis *analysis, const AccessTable *table, con
     return *alike <= FULL_SEARCHES && ++*searched <= FULL_SEARCHES_PER_KERNEL ? MOST_TRIALS : 1;
 }
 
+// The kernel's own line that leads to the effect.
+static const char *unknown_sync_reason(Arena *arena, const Effect *effect)
+{
+    const Frame *root = effect->frame;
+    while (root->caller)
+        root = root->caller;
+    return text_format(arena, "what line %u synchronizes is not known", location_in_frame(effect, root).line);
+}
+
+// A barrier with no access in sight to order means that the accesses lie in calls that were not followed.
+static const char *hidden_access_reason(LaunchAnalysis *analysis, const AccessTable *table)
+{
+    bool has_barrier = false;
+    FOR_EACH (sync, analysis->kernel->syncs)
+        has_barrier |= is_block_barrier(*sync);
+    if (!has_barrier || !has_several_threads(analysis->launch, table))
+        return NULL;
+    const bool *synchronizes = find_synchronizing_calls(analysis->scratch, analysis->launch);
+    FOR_EACH (block, analysis->launch->graph->blocks)
+        FOR_EACH (effect, (*block)->effects)
+            if (synchronizes[(*effect)->id])
+                return unknown_sync_reason(analysis->scratch, *effect);
+    return NULL;
+}
+
 static void log_outcome(const BlockRaceSearch *search, RaceTrialList trials, bool has_judged_all)
 {
     const Graph *graph = search->slice->launch->graph;
@@ -134,8 +160,7 @@ static void log_outcome(const BlockRaceSearch *search, RaceTrialList trials, boo
         if (run->is_unfinished)
             reason = "it is too long to run to its end";
         else if (unknown && !reason)
-            reason =
-                text_format(search->arena, "what line %u synchronizes is not known", unknown->location.line);
+            reason = unknown_sync_reason(search->arena, unknown);
     }
     check_log_races(search->log, graph, reason ? OUTCOME_UNDECIDED : OUTCOME_CHECKED, reason);
 }
@@ -151,7 +176,8 @@ static void search_launch(LaunchAnalysis *analysis)
     if (is_watched && !most_trials)
         check_log_presumption(log, "instantiations-alike");
     if (!most_trials) {
-        check_log_races(log, launch->graph, OUTCOME_CHECKED, NULL);
+        const char *reason = is_watched ? NULL : hidden_access_reason(analysis, table);
+        check_log_races(log, launch->graph, reason ? OUTCOME_UNDECIDED : OUTCOME_CHECKED, reason);
         return;
     }
     BlockRaceSearch *search = ARENA_NEW(arena, BlockRaceSearch);

@@ -68,6 +68,12 @@ static void resolve_member(Lowering *lowering, Call *call, CXCursor callee, Over
 {
     Operand object = lower_member_object(lowering, callee);
     bool is_resolved = !clang_Cursor_isNull(call->declaration);
+    // `using Base<T>::name` stands for what the base has.
+    if (overloads->candidates.declarations.count == 1 &&
+        overloads->candidates.declarations.items[0].kind == CXCursor_UsingDeclaration) {
+        overloads->candidates = (FoundMembers){0};
+        call->name = "";
+    }
     CXCursor known = overloads->candidates.declarations.count ? overloads->candidates.declarations.items[0]
                                                               : call->declaration;
     const char *name = is_resolved ? "" : cursor_last_word(lowering, callee);
@@ -108,12 +114,22 @@ static void name_overloads(Lowering *lowering, Call *call, CXCursor target, Over
     }
 }
 
+// A member template that only an open template calls has no body, and libclang hides its arguments.
+static bool is_unbuilt_method(Lowering *lowering, CXCursor method)
+{
+    return lowering->body.scope && method.kind == CXCursor_CXXMethod && cursor_is_users(lowering, method) &&
+           clang_getSpecializedCursorTemplate(method).kind == CXCursor_FunctionTemplate &&
+           clang_Cursor_isNull(clang_getCursorDefinition(method));
+}
+
 // What is left to choose from once the arguments are known goes to the overloads.
 static void resolve_callee(Lowering *lowering, Call *call, CXCursor callee, Overloads *overloads)
 {
     CXCursor target = clang_getCursorReferenced(callee);
     bool is_member = callee.kind == CXCursor_MemberRefExpr;
     bool is_named = callee.kind == CXCursor_DeclRefExpr || is_member;
+    if (is_member && is_unbuilt_method(lowering, target))
+        target = clang_getNullCursor();
     if (is_named && target.kind == CXCursor_OverloadedDeclRef) {
         name_overloads(lowering, call, target, overloads);
     } else if (is_named && cursor_is_function(target)) {
@@ -287,6 +303,9 @@ static bool lower_plain_copy(Lowering *lowering, Call *call, Operand *result)
         operand_assign(lowering, *result, call->arguments.items[0], call->location);
     } else if (call->is_constructor && clang_CXXMethod_isDefaulted(declaration)) {
         *result = call_destination(lowering, call);
+        // `T()` starts from zeros, and `T name;` does not.
+        if (!result->layout->is_library && text_ends_with(cursor_source(lowering, call->cursor), "()"))
+            lower_zeros(lowering, *result, call->location);
         lower_default_members(lowering, *result, NULL);
         store_overrides(lowering, *result);
     } else {

@@ -88,6 +88,38 @@ static CXCursor initialized_base(Lowering *lowering, CXCursor name, CXCursor val
     return has_base ? object->members.items[0].layout->declaration : clang_getNullCursor();
 }
 
+static void initialize_written(Lowering *lowering, Operand object, CXCursor target, CXCursor value)
+{
+    int64_t offset = 0;
+    const Layout *base = layout_base(lowering, object.layout, target, &offset);
+    if (target.kind == CXCursor_FieldDecl)
+        lower_initialize_member(lowering, object, target, value);
+    else if (base)
+        lower_initialize(lowering, make_place(emit_offset(lowering, object.reg, offset), base), value);
+}
+
+// Members are initialized in the order of their declarations, whatever that of the initializers.
+static void initialize_in_order(Lowering *lowering, Operand object, CursorList written, CursorList values)
+{
+    bool *is_done = ARENA_ARRAY(lowering->scratch, bool, written.count + 1);
+    CursorList members = layout_members(lowering, object.layout);
+    FOR_EACH (member, members) {
+        const void *name = layout_member_name(lowering, object.layout, *member).data[0];
+        size_t i = 0;
+        while (i < written.count && written.items[i].data[0] != name)
+            i++;
+        is_done[i] = true;
+        if (i < written.count)
+            initialize_written(lowering, object, written.items[i], values.items[i]);
+        else
+            lower_default_member(lowering, object, *member);
+    }
+    // The members of anonymous unions, virtual bases, and the class itself when a constructor delegates.
+    for (size_t i = 0; i < written.count; i++)
+        if (!is_done[i])
+            initialize_written(lowering, object, written.items[i], values.items[i]);
+}
+
 // Each written initializer is a reference to the member or base, then an expression.
 static void lower_constructor_initializers(Lowering *lowering, CursorList children)
 {
@@ -108,17 +140,7 @@ static void lower_constructor_initializers(Lowering *lowering, CursorList childr
                     name.kind == CXCursor_MemberRef ? clang_getCursorReferenced(name)
                                                     : initialized_base(lowering, name, value));
     }
-    lower_default_members(lowering, object, &written);
-    for (size_t i = 0; i < written.count; i++) {
-        CXCursor target = written.items[i];
-        int64_t offset = 0;
-        const Layout *base = layout_base(lowering, object.layout, target, &offset);
-        if (target.kind == CXCursor_FieldDecl)
-            lower_initialize_member(lowering, object, target, values.items[i]);
-        else if (base)
-            lower_initialize(lowering, make_place(emit_offset(lowering, object.reg, offset), base),
-                             values.items[i]);
-    }
+    initialize_in_order(lowering, object, written, values);
 }
 
 static enum CXVisitorResult find_call_operator(CXCursor method, CXClientData data)

@@ -301,6 +301,12 @@ const Layout *layout_member_type(Lowering *lowering, const Layout *layout, CXCur
     return direct_type(lowering, owner ? owner : layout, member);
 }
 
+CXCursor layout_member_name(Lowering *lowering, const Layout *layout, CXCursor member)
+{
+    return member.kind == CXCursor_FieldDecl ? member
+                                             : layout_member_type(lowering, layout, member)->declaration;
+}
+
 int64_t layout_member_offset(Lowering *lowering, const Layout *layout, CXCursor member)
 {
     if (layout->kind != LAYOUT_RECORD)

@@ -217,6 +217,8 @@ int64_t layout_alignment(Lowering *lowering, const Layout *layout);
 void layout_size_array(Layout *layout);
 void layout_describe_library(Lowering *lowering, Layout *layout);
 const Layout *layout_member_type(Lowering *lowering, const Layout *layout, CXCursor member);
+// What an initializer names it by: a field itself, or a base's class.
+CXCursor layout_member_name(Lowering *lowering, const Layout *layout, CXCursor member);
 const Layout *layout_template_type(Lowering *lowering, const Layout *layout, unsigned index);
 // The class or base of it that this declares, or NULL.
 const Layout *layout_base(Lowering *lowering, const Layout *derived, CXCursor base_class, int64_t *offset);
@@ -306,6 +308,8 @@ void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer);
 void lower_initialize_list(Lowering *lowering, Operand target, CursorList items, const Location *location);
 void lower_default_construction(Lowering *lowering, Operand object, const Location *location);
 void lower_initialize_member(Lowering *lowering, Operand object, CXCursor member, CXCursor initializer);
+void lower_default_member(Lowering *lowering, Operand object, CXCursor member);
+void lower_zeros(Lowering *lowering, Operand target, const Location *location);
 void lower_default_members(Lowering *lowering, Operand object, const CursorList *skipped);
 void note_temporary(Lowering *lowering, CXCursor expression, Operand object);
 void lower_destroy(Lowering *lowering, Operand object, const Location *location);

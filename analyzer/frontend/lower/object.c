@@ -3,7 +3,7 @@
 #include "frontend/lower/host_library.h"
 #include "frontend/lower/templates/templates.h"
 
-static void store_zeros(Lowering *lowering, Operand target, const Location *location)
+void lower_zeros(Lowering *lowering, Operand target, const Location *location)
 {
     int64_t fill = text_equal(target.layout->name, "dim3");
     FOR_EACH (field, layout_contents(lowering, target.layout)->fields)
@@ -11,63 +11,20 @@ static void store_zeros(Lowering *lowering, Operand target, const Location *loca
                    emit_constant(lowering, field->type, fill), location);
 }
 
-// `.name = value` is an unexposed expression that starts with the member.
-static bool lower_designated(Lowering *lowering, Operand target, CXCursor item, CursorList *given)
+// `.name = value` is an unexposed expression that starts with the member. In a template only its tokens name
+// that. Returns a null cursor for any other item.
+static CXCursor designated_member(Lowering *lowering, const Layout *layout, CXCursor item)
 {
     CursorList children =
         item.kind == CXCursor_UnexposedExpr ? cursor_children(lowering, item) : (CursorList){0};
-    if (children.count != 2 || children.items[0].kind != CXCursor_MemberRef)
-        return false;
-    VECTOR_PUSH(lowering->scratch, *given, clang_getCursorReferenced(children.items[0]));
-    lower_initialize_member(lowering, target, VECTOR_LAST(*given), children.items[1]);
-    return true;
-}
-
-static CursorList initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next);
-
-// Braces may be left out around an inner aggregate, which then takes as many items as it needs.
-static void initialize_part(Lowering *lowering, Operand part, CursorList items, size_t *next)
-{
-    CXCursor item = items.items[*next];
-    const Layout *given = layout_of(lowering, clang_getCursorType(item));
-    bool is_plain = part.layout->kind == LAYOUT_ARRAY ||
-                    (part.layout->kind == LAYOUT_RECORD && clang_isPODType(part.layout->type));
-    if (is_plain && given->kind == LAYOUT_SCALAR && item.kind != CXCursor_InitListExpr &&
-        !given->is_unknown) {
-        size_t before = *next;
-        initialize_parts(lowering, part, items, next);
-        if (*next > before)
-            return;
-    }
-    lower_initialize(lowering, part, items.items[(*next)++]);
-}
-
-// Returns the fields and base classes that got a value.
-static CursorList initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next)
-{
-    CursorList given = {0};
-    if (target.layout->kind == LAYOUT_ARRAY) {
-        const Layout *element = layout_element(lowering, target.layout);
-        for (int64_t i = 0; *next < items.count && (i < target.layout->count || !target.layout->count); i++)
-            initialize_part(lowering,
-                            make_place(emit_offset(lowering, target.reg, i * element->size), element), items,
-                            next);
-        return given;
-    }
-    CursorList members = layout_members(lowering, target.layout);
-    FOR_EACH (member, members) {
-        if (*next == items.count)
-            break;
-        if (lower_designated(lowering, target, items.items[*next], &given)) {
-            ++*next;
-            continue;
-        }
-        Operand part = operand_member(lowering, target, *member);
-        VECTOR_PUSH(lowering->scratch, given,
-                    member->kind == CXCursor_FieldDecl ? *member : part.layout->declaration);
-        initialize_part(lowering, part, items, next);
-    }
-    return given;
+    if (children.count == 2 && children.items[0].kind == CXCursor_MemberRef)
+        return clang_getCursorReferenced(children.items[0]);
+    const Token *dot =
+        children.count == 1 && lowering->body.scope ? cursor_first_token(lowering, item) : NULL;
+    if (!dot || !token_is(dot, ".") || !token_is_any(dot + 2, "= {"))
+        return clang_getNullCursor();
+    CursorList found = lookup_members(lowering, layout, token_text(lowering->scratch, dot + 1)).declarations;
+    return found.count && found.items[0].kind == CXCursor_FieldDecl ? found.items[0] : clang_getNullCursor();
 }
 
 // In a template, a constructor is not chosen yet; and libclang does not show that of a list within a list.
@@ -100,6 +57,61 @@ static void construct_by_name(Lowering *lowering, Operand target, CursorList ite
     }
 }
 
+static CursorList initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next);
+
+// Braces may be left out around an inner aggregate, which then takes as many items as it needs.
+static void initialize_part(Lowering *lowering, Operand part, CursorList items, size_t *next)
+{
+    CXCursor item = items.items[*next];
+    const Layout *given = layout_of(lowering, clang_getCursorType(item));
+    bool is_plain = part.layout->kind == LAYOUT_ARRAY ||
+                    (part.layout->kind == LAYOUT_RECORD && clang_isPODType(part.layout->type));
+    // An item of unknown type may be a whole object, but never an array.
+    if (is_plain && given->kind == LAYOUT_SCALAR && item.kind != CXCursor_InitListExpr &&
+        (!given->is_unknown || part.layout->kind == LAYOUT_ARRAY)) {
+        size_t before = *next;
+        initialize_parts(lowering, part, items, next);
+        if (*next > before)
+            return;
+    }
+    // libclang shows a list as it is written, without the constructors that convert its items.
+    if (given->kind == LAYOUT_SCALAR && !given->is_unknown && item.kind != CXCursor_InitListExpr &&
+        !part.layout->is_library && needs_constructor(lowering, part.layout))
+        construct_by_name(lowering, part, (CursorList){&item, 1, 1}, cursor_location(lowering, item));
+    else
+        lower_initialize(lowering, part, item);
+    ++*next;
+}
+
+// Returns the fields and base classes that got a value.
+static CursorList initialize_parts(Lowering *lowering, Operand target, CursorList items, size_t *next)
+{
+    CursorList given = {0};
+    if (target.layout->kind == LAYOUT_ARRAY) {
+        const Layout *element = layout_element(lowering, target.layout);
+        for (int64_t i = 0; *next < items.count && (i < target.layout->count || !target.layout->count); i++)
+            initialize_part(lowering,
+                            make_place(emit_offset(lowering, target.reg, i * element->size), element), items,
+                            next);
+        return given;
+    }
+    CursorList members = layout_members(lowering, target.layout);
+    FOR_EACH (member, members) {
+        if (*next == items.count)
+            break;
+        CXCursor named = designated_member(lowering, target.layout, items.items[*next]);
+        if (!clang_Cursor_isNull(named)) {
+            CursorList children = cursor_children(lowering, items.items[(*next)++]);
+            VECTOR_PUSH(lowering->scratch, given, named);
+            lower_initialize_member(lowering, target, named, VECTOR_LAST(children));
+            continue;
+        }
+        VECTOR_PUSH(lowering->scratch, given, layout_member_name(lowering, target.layout, *member));
+        initialize_part(lowering, operand_member(lowering, target, *member), items, next);
+    }
+    return given;
+}
+
 void lower_initialize_list(Lowering *lowering, Operand target, CursorList items, const Location *location)
 {
     if (needs_constructor(lowering, target.layout)) {
@@ -128,7 +140,7 @@ void lower_initialize_list(Lowering *lowering, Operand target, CursorList items,
                      emit_opaque(lowering, target.layout->scalar, "<list>", values.items, values.count),
                      location);
     } else {
-        store_zeros(lowering, target, location);
+        lower_zeros(lowering, target, location);
         size_t next = 0;
         CursorList given = initialize_parts(lowering, target, items, &next);
         lower_default_members(lowering, target, &given);
@@ -201,7 +213,7 @@ void lower_initialize(Lowering *lowering, Operand target, CXCursor initializer)
         Operand value = lower_expression(lowering, initializer);
         if (text_equal(layout->name, "dim3") && value.layout->kind == LAYOUT_SCALAR &&
             !value.layout->is_unknown) {
-            store_zeros(lowering, target, location);
+            lower_zeros(lowering, target, location);
             target.layout = lowering->integer;
         }
         operand_assign(lowering, target, value, location);
@@ -263,7 +275,7 @@ static bool call_special_member(Lowering *lowering, Operand object, enum CXCurso
 void lower_default_construction(Lowering *lowering, Operand object, const Location *location)
 {
     if (text_equal(object.layout->name, "dim3"))
-        store_zeros(lowering, object, location);
+        lower_zeros(lowering, object, location);
     else if (object.layout->is_library)
         host_library_construct(lowering, object);
     else if (!clang_isPODType(object.layout->type) &&
@@ -271,33 +283,40 @@ void lower_default_construction(Lowering *lowering, Operand object, const Locati
         lower_default_members(lowering, object, NULL);
 }
 
-void lower_default_members(Lowering *lowering, Operand object, const CursorList *skipped)
+static bool has_default_members(const Layout *layout)
 {
-    if (object.layout->kind != LAYOUT_RECORD || object.layout->is_library ||
-        clang_isPODType(object.layout->type) || !enter_nesting(lowering))
+    return layout->kind == LAYOUT_RECORD && !layout->is_library && !clang_isPODType(layout->type);
+}
+
+void lower_default_member(Lowering *lowering, Operand object, CXCursor member)
+{
+    if (!has_default_members(object.layout) || !enter_nesting(lowering))
         return;
-    CursorList members = layout_members(lowering, object.layout);
-    FOR_EACH (member, members) {
-        bool is_field = member->kind == CXCursor_FieldDecl;
-        const Layout *layout = layout_member_type(lowering, object.layout, *member);
-        if (is_listed(skipped, is_field ? *member : layout->declaration))
-            continue;
-        CXCursor initializer = is_field ? cursor_initializer(lowering, *member) : clang_getNullCursor();
-        if (!clang_Cursor_isNull(initializer)) {
-            // The initializer's `this` is the object under construction.
-            Body *body = &lowering->body;
-            Operand outer = body->constructed;
-            const TemplateScope *scope = body->scope;
-            body->constructed = object;
-            body->scope = object.layout->scope;
-            lower_initialize_member(lowering, object, *member, initializer);
-            body->constructed = outer;
-            body->scope = scope;
-        } else if (layout->kind == LAYOUT_RECORD) {
-            lower_default_construction(lowering, operand_member(lowering, object, *member), NULL);
-        }
+    CXCursor initializer =
+        member.kind == CXCursor_FieldDecl ? cursor_initializer(lowering, member) : clang_getNullCursor();
+    if (!clang_Cursor_isNull(initializer)) {
+        // The initializer's `this` is the object under construction.
+        Body *body = &lowering->body;
+        Operand outer = body->constructed;
+        const TemplateScope *scope = body->scope;
+        body->constructed = object;
+        body->scope = object.layout->scope;
+        lower_initialize_member(lowering, object, member, initializer);
+        body->constructed = outer;
+        body->scope = scope;
+    } else if (layout_member_type(lowering, object.layout, member)->kind == LAYOUT_RECORD) {
+        lower_default_construction(lowering, operand_member(lowering, object, member), NULL);
     }
     lowering->body.depth--;
+}
+
+void lower_default_members(Lowering *lowering, Operand object, const CursorList *skipped)
+{
+    CursorList members =
+        has_default_members(object.layout) ? layout_members(lowering, object.layout) : (CursorList){0};
+    FOR_EACH (member, members)
+        if (!is_listed(skipped, layout_member_name(lowering, object.layout, *member)))
+            lower_default_member(lowering, object, *member);
 }
 
 void lower_destroy(Lowering *lowering, Operand object, const Location *location)

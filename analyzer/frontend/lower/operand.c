@@ -81,12 +81,16 @@ void operand_fill(Lowering *lowering, Operand target, Register digest, const Loc
     }
 }
 
-static Register to_base(Lowering *lowering, Register address, const Layout *derived, const Layout *base)
+// From a class to its base, or back.
+static Register to_relative(Lowering *lowering, Register address, const Layout *from, const Layout *to)
 {
-    if (derived == base || derived->kind != LAYOUT_RECORD || base->kind != LAYOUT_RECORD)
+    if (from == to || from->kind != LAYOUT_RECORD || to->kind != LAYOUT_RECORD)
         return address;
-    int64_t offset = layout_base_offset(lowering, derived, base->declaration);
-    return offset > 0 ? emit_offset(lowering, address, offset) : address;
+    int64_t up = layout_base_offset(lowering, from, to->declaration);
+    if (up >= 0)
+        return up ? emit_offset(lowering, address, up) : address;
+    int64_t down = layout_base_offset(lowering, to, from->declaration);
+    return down > 0 ? emit_offset(lowering, address, -down) : address;
 }
 
 static bool same_scalar(Scalar left, Scalar right)
@@ -103,7 +107,7 @@ Operand operand_convert(Lowering *lowering, Operand operand, const Layout *to, c
         if (from->kind == LAYOUT_ARRAY && text_equal(to->name, "std::initializer_list"))
             return host_library_list(lowering, operand, to);
         if (from->kind == LAYOUT_RECORD)
-            return make_place(to_base(lowering, operand.reg, from, to), to);
+            return make_place(to_relative(lowering, operand.reg, from, to), to);
         return make_unknown(lowering, to, operand_value(lowering, operand, location), location);
     }
     if (to->kind == LAYOUT_ARRAY)
@@ -122,7 +126,7 @@ Operand operand_convert(Lowering *lowering, Operand operand, const Layout *to, c
         return (Operand){operand.reg, from->is_volatile ? from : to, operand.is_place};
     Register value = operand_value(lowering, operand, location);
     if (pointee)
-        value = to_base(lowering, value, pointee, layout_element(lowering, to));
+        value = to_relative(lowering, value, pointee, layout_element(lowering, to));
     return make_value(emit_convert(lowering, value, to->scalar), to);
 }
 

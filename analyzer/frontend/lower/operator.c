@@ -242,8 +242,15 @@ static Operand apply_binary(Lowering *lowering, CXCursor cursor, enum CXBinaryOp
             lowering, kind, left, right,
             result->is_unknown ? common_type(lowering, left.layout, right.layout) : result, NULL);
     }
-    Operand value = lower_loaded(lowering, operands.items[1]),
+    // In a template, a braced list has no type but that of what it is assigned to.
+    bool is_list = operands.items[1].kind == CXCursor_InitListExpr &&
+                   clang_getCursorType(operands.items[1]).kind == CXType_Void;
+    Operand value = is_list ? (Operand){0} : lower_loaded(lowering, operands.items[1]),
             target = lower_lvalue(lowering, operands.items[0]);
+    if (is_list) {
+        value = make_temporary(lowering, target.layout);
+        lower_initialize(lowering, value, operands.items[1]);
+    }
     const Location *location = cursor_location(lowering, operands.items[0]);
     Operand returned;
     if (lowering->body.scope &&

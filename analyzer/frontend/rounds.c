@@ -104,7 +104,7 @@ static bool repair_in_rounds(ParsedUnit *unit, unsigned reserve, bool may_skim)
     }
 }
 
-// Dozens of instantiations over CUTLASS take clang minutes and gigabytes, so lowering makes them instead.
+// Dozens of instantiations over CUTLASS take clang gigabytes, so lowering makes them instead.
 static bool is_too_much_to_instantiate(ParsedUnit *unit)
 {
     enum { MANY_SWITCHES = 4 };

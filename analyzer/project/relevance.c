@@ -85,19 +85,18 @@ static void keep_what_a_guess_shows(const Relevance *relevance, Job *job)
     result->problems.count = result->limits.count = 0;
 }
 
-// The one instantiation that clang made answers for the races of those that were searched in vain.
+// The one instantiation that clang made answers for the races of those that were searched in vain. For all
+// other sites, the base saw more.
 static void answer_for_base(Arena *arena, Job *job)
 {
     UnitResult *result = &job->result;
     KEEP_IF(result->sites, site, site->kind == SITE_KERNEL && site->outcome == OUTCOME_CHECKED);
     FOR_EACH (checked, result->sites)
         FOR_EACH (site, job->base->result.sites)
-            if (site->kind == SITE_KERNEL && site->outcome == OUTCOME_UNDECIDED &&
-                location_compare(site->location, checked->location) == 0) {
+            if (site->kind == SITE_KERNEL && location_compare(site->location, checked->location) == 0)
                 *site = *checked;
-                statistics_add(arena, &result->statistics,
-                               (Statistic){STATISTIC_PRESUMPTION, "instantiations-alike", 1});
-            }
+    statistics_add(arena, &result->statistics,
+                   (Statistic){STATISTIC_PRESUMPTION, "instantiations-alike", result->sites.count});
     result->problems.count = result->limits.count = result->launches.count = 0;
 }
 

@@ -133,10 +133,10 @@ static void queue_variant(Scheduler *scheduler, const Job *base, Variant variant
 // Where clang could not afford every instantiation, one is enough to follow accesses through CuTe.
 static void queue_one_instantiation(Scheduler *scheduler, const Job *base)
 {
-    bool has_undecided_kernel = false;
+    bool has_unchecked_kernel = false;
     FOR_EACH (site, base->result.sites)
-        has_undecided_kernel |= site->kind == SITE_KERNEL && site->outcome == OUTCOME_UNDECIDED;
-    if (!base->result.has_too_many_switches || !has_undecided_kernel)
+        has_unchecked_kernel |= site->kind == SITE_KERNEL && site->outcome != OUTCOME_CHECKED;
+    if (!base->result.has_too_many_switches || !has_unchecked_kernel)
         return;
     Job *job = add_job(scheduler, like(base, (Variant){.narrows_switches = true}));
     job->sides = SIDE_DEVICE;

@@ -100,6 +100,9 @@ scenario_a_kernel_whose_accesses_are_out_of_sight_is_not_checked() {
     write none.cu <<<'#include "kernel.cuh"'
     expect_clean -Iinclude none.cu
     expect_said '0 of 1 kernel'
+    write_switches
+    expect_clean -Iinclude none.cu many.cu
+    expect_said '1 of 1 kernel'
 }
 
 scenario_the_library_sees_nvccs_version_and_hoppers_features() {

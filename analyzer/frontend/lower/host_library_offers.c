@@ -38,26 +38,15 @@ void offer_stream(Lowering *lowering, Register stream, StreamSource source, cons
     emit_host_call(lowering, OFFERED_STREAM, VOID_SCALAR, &arguments, location);
 }
 
-typedef struct {
-    Arena *arena;
-    CursorList cursors;
-} CursorCollector;
-
-static enum CXVisitorResult collect_method(CXCursor method, CXClientData data)
-{
-    CursorCollector *collector = data;
-    VECTOR_PUSH(collector->arena, collector->cursors, method);
-    return CXVisit_Continue;
-}
-
 // Bases, fields and methods. An instantiation has no children, and a template has nothing else.
 static CursorList members_of(Lowering *lowering, const Layout *layout)
 {
     if (layout->type.kind != CXType_Record)
         return cursor_children(lowering, layout->declaration);
-    CursorCollector collector = {lowering->scratch, layout_members(lowering, layout)};
-    clang_visitCXXMethods(layout->type, collect_method, &collector);
-    return collector.cursors;
+    CursorList members = layout_members(lowering, layout), methods = layout_methods(lowering, layout);
+    FOR_EACH (method, methods)
+        VECTOR_PUSH(lowering->scratch, members, *method);
+    return members;
 }
 
 static bool is_stream(Lowering *lowering, const Layout *layout)

@@ -227,6 +227,13 @@ CursorList layout_members(Lowering *lowering, const Layout *layout)
     return collector.members;
 }
 
+CursorList layout_methods(Lowering *lowering, const Layout *layout)
+{
+    MemberCollector collector = {.arena = lowering->scratch};
+    clang_visitCXXMethods(layout->type, collect_member, &collector);
+    return collector.members;
+}
+
 static const OpenMember *open_member(const Layout *layout, CXCursor member)
 {
     FOR_EACH (known, layout->members)

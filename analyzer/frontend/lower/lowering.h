@@ -232,6 +232,7 @@ const Contents *layout_contents(Lowering *lowering, const Layout *layout);
 bool layout_is_empty(Lowering *lowering, const Layout *layout); // a class with no data
 FieldList layout_named_fields(Lowering *lowering, const Layout *layout, const char *name);
 CursorList layout_members(Lowering *lowering, const Layout *layout); // bases, then fields
+CursorList layout_methods(Lowering *lowering, const Layout *layout); // of a class that clang has made
 // These are negative when unknown.
 int64_t layout_member_offset(Lowering *lowering, const Layout *layout, CXCursor member);
 int64_t layout_base_offset(Lowering *lowering, const Layout *derived, CXCursor base_class);

@@ -123,17 +123,20 @@ static int ration_trials(LaunchAnalysis *analysis, const AccessTable *table, con
     return *alike <= FULL_SEARCHES && ++*searched <= FULL_SEARCHES_PER_KERNEL ? MOST_TRIALS : 1;
 }
 
-// The kernel's own line that leads to the effect.
-static const char *unknown_sync_reason(Arena *arena, const Effect *effect)
+// A template's calls may yet be followed in another unit, where clang instantiates it.
+static void log_unknown_sync(Arena *arena, CheckLog *log, const Graph *graph, const Effect *effect)
 {
     const Frame *root = effect->frame;
     while (root->caller)
         root = root->caller;
-    return text_format(arena, "what line %u synchronizes is not known", location_in_frame(effect, root).line);
+    bool is_guess = graph->function->is_pattern && effect->kind == EFFECT_CALL;
+    check_log_races(
+        log, graph, is_guess ? OUTCOME_GUESSED : OUTCOME_UNDECIDED,
+        text_format(arena, "what line %u synchronizes is not known", location_in_frame(effect, root).line));
 }
 
 // A barrier with no access in sight to order means that the accesses lie in calls that were not followed.
-static const char *hidden_access_reason(LaunchAnalysis *analysis, const AccessTable *table)
+static const Effect *call_that_hides_accesses(LaunchAnalysis *analysis, const AccessTable *table)
 {
     bool has_barrier = false;
     FOR_EACH (sync, analysis->kernel->syncs)
@@ -144,7 +147,7 @@ static const char *hidden_access_reason(LaunchAnalysis *analysis, const AccessTa
     FOR_EACH (block, analysis->launch->graph->blocks)
         FOR_EACH (effect, (*block)->effects)
             if (synchronizes[(*effect)->id])
-                return unknown_sync_reason(analysis->scratch, *effect);
+                return *effect;
     return NULL;
 }
 
@@ -154,15 +157,18 @@ static void log_outcome(const BlockRaceSearch *search, RaceTrialList trials, boo
     const char *reason = search->space->waived_guards.count ? no_arguments : NULL;
     if (!has_judged_all)
         reason = "too many of its accesses collide in the launches that were tried";
+    const Effect *unknown = NULL;
     FOR_EACH (trial, trials) {
         const BlockRun *run = &(*trial)->run;
-        const Effect *unknown = run->deadlock ? run->deadlock : run->unknown_sync;
         if (run->is_unfinished)
             reason = "it is too long to run to its end";
-        else if (unknown && !reason)
-            reason = unknown_sync_reason(search->arena, unknown);
+        if (!unknown)
+            unknown = run->deadlock ? run->deadlock : run->unknown_sync;
     }
-    check_log_races(search->log, graph, reason ? OUTCOME_UNDECIDED : OUTCOME_CHECKED, reason);
+    if (reason || !unknown)
+        check_log_races(search->log, graph, reason ? OUTCOME_UNDECIDED : OUTCOME_CHECKED, reason);
+    else
+        log_unknown_sync(search->arena, search->log, graph, unknown);
 }
 
 static void search_launch(LaunchAnalysis *analysis)
@@ -176,8 +182,11 @@ static void search_launch(LaunchAnalysis *analysis)
     if (is_watched && !most_trials)
         check_log_presumption(log, "instantiations-alike");
     if (!most_trials) {
-        const char *reason = is_watched ? NULL : hidden_access_reason(analysis, table);
-        check_log_races(log, launch->graph, reason ? OUTCOME_UNDECIDED : OUTCOME_CHECKED, reason);
+        const Effect *call = is_watched ? NULL : call_that_hides_accesses(analysis, table);
+        if (call)
+            log_unknown_sync(arena, log, launch->graph, call);
+        else
+            check_log_races(log, launch->graph, OUTCOME_CHECKED, NULL);
         return;
     }
     BlockRaceSearch *search = ARENA_NEW(arena, BlockRaceSearch);

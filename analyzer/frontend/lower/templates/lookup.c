@@ -69,19 +69,6 @@ CursorList lookup_declared(Lowering *lowering, CXCursor owner, const char *name)
     return named(*slot, name);
 }
 
-typedef struct {
-    Arena *arena;
-    CursorList list;
-} Constructors;
-
-static enum CXVisitorResult collect_constructor(CXCursor method, CXClientData data)
-{
-    Constructors *constructors = data;
-    if (method.kind == CXCursor_Constructor && !clang_CXXMethod_isDefaulted(method))
-        VECTOR_PUSH(constructors->arena, constructors->list, method);
-    return CXVisit_Continue;
-}
-
 FoundMembers lookup_members(Lowering *lowering, const Layout *layout, const char *name)
 {
     FoundMembers found = {0};
@@ -90,9 +77,11 @@ FoundMembers lookup_members(Lowering *lowering, const Layout *layout, const char
     // A library's template cannot be opened, but clang has made the constructors that are used.
     if (text_equal(name, CONSTRUCTOR_NAME) && !layout->scope && !layout->is_library &&
         !cursor_is_users(lowering, layout->declaration)) {
-        Constructors constructors = {.arena = lowering->scratch};
-        clang_visitCXXMethods(layout->type, collect_constructor, &constructors);
-        return (FoundMembers){constructors.list, NULL};
+        CursorList methods = layout_methods(lowering, layout);
+        FOR_EACH (method, methods)
+            if (method->kind == CXCursor_Constructor && !clang_CXXMethod_isDefaulted(*method))
+                VECTOR_PUSH(lowering->scratch, found.declarations, *method);
+        return found;
     }
     // An instantiation has fields of its own, but its other members are shown only by its template.
     CursorList parts = layout_members(lowering, layout);

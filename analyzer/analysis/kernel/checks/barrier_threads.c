@@ -118,20 +118,24 @@ static bool is_crowded_pair(const NamedSites *named, const WarpVisit *visit, int
 static bool judge_visit(const NamedSites *named, size_t site, const WarpVisit *visit,
                         BarrierMismatch *mismatch)
 {
-    int64_t most = 0, together = 0;
+    int64_t most = 0, together = 0, twice = 0;
     for (int warp = 0; warp < named->warp_count; warp++) {
-        bool may_come = false;
+        bool may_wait = false, may_pass = false;
         for (size_t i = 0; i < named->sites.count; i++) {
             const WarpVisit *other = &named->visits[i * (size_t)named->warp_count + (size_t)warp];
-            may_come |= may_meet(visit, other);
+            bool waits = named->sites.items[i]->instruction->sync.waits;
+            may_wait |= waits && may_meet(visit, other);
+            may_pass |= !waits && may_meet(visit, other);
             together += i == site && may_meet(visit, other) && other->has_operands &&
                         other->reaches >= HOLDS_IF_ALL_DO;
         }
-        most += may_come;
+        most += may_wait || may_pass;
+        // One warp may arrive with the others, and then again to wait for them.
+        twice += may_wait && may_pass;
     }
     named->is_open[site] |= most * WARP_SIZE != visit->count;
     together = is_crowded_pair(named, visit, most) ? most : together;
-    bool is_short = most * WARP_SIZE < visit->count;
+    bool is_short = (most + twice) * WARP_SIZE < visit->count;
     *mismatch = (BarrierMismatch){.kind = is_short ? MISMATCH_TOO_FEW : MISMATCH_TOO_MANY,
                                   .site = named->sites.items[site],
                                   .expected = visit->count,

@@ -107,7 +107,7 @@ static bool repair_in_rounds(ParsedUnit *unit, unsigned reserve, bool may_skim)
 // Dozens of instantiations over CUTLASS take clang gigabytes, so lowering makes them instead.
 static bool is_too_much_to_instantiate(ParsedUnit *unit)
 {
-    enum { MANY_SWITCHES = 4 };
+    enum { MANY_SWITCHES = 3 };
     FOR_EACH (source, unit->sources.list)
         if (unit->includes.cutlass_headers.count && switches_depth(*source) >= MANY_SWITCHES)
             return true;

@@ -347,6 +347,12 @@ bool cursor_is_constexpr(Lowering *lowering, CXCursor declaration)
     return false;
 }
 
+bool cursor_is_union(CXCursor declaration)
+{
+    return declaration.kind == CXCursor_UnionDecl ||
+           clang_getTemplateCursorKind(declaration) == CXCursor_UnionDecl;
+}
+
 bool cursor_is_function(CXCursor cursor)
 {
     return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||

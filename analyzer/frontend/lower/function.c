@@ -108,11 +108,12 @@ static void initialize_in_order(Lowering *lowering, Operand object, CursorList w
         size_t i = 0;
         while (i < written.count && written.items[i].data[0] != name)
             i++;
-        is_done[i] = true;
-        if (i < written.count)
+        if (i < written.count) {
+            is_done[i] = true;
             initialize_written(lowering, object, written.items[i], values.items[i]);
-        else
+        } else if (!written.count || !cursor_is_union(object.layout->declaration)) {
             lower_default_member(lowering, object, *member);
+        }
     }
     // The members of anonymous unions, virtual bases, and the class itself when a constructor delegates.
     for (size_t i = 0; i < written.count; i++)

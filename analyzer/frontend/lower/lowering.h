@@ -205,6 +205,7 @@ bool cursor_is_library(Lowering *lowering, CXCursor declaration); // known by it
 bool cursor_holds(CXCursor cursor, enum CXCursorKind kind);       // is or contains one
 bool cursor_is_broken(Lowering *lowering, CXCursor expression);   // what clang kept of one with an error
 bool cursor_is_constexpr(Lowering *lowering, CXCursor declaration); // as it is written
+bool cursor_is_union(CXCursor declaration);
 bool cursor_is_function(CXCursor cursor);
 bool cursor_mentions_invention(Lowering *lowering, CXCursor cursor);
 bool cursor_constant(Lowering *lowering, CXCursor expression, int64_t *value);

@@ -143,7 +143,8 @@ void lower_initialize_list(Lowering *lowering, Operand target, CursorList items,
         lower_zeros(lowering, target, location);
         size_t next = 0;
         CursorList given = initialize_parts(lowering, target, items, &next);
-        lower_default_members(lowering, target, &given);
+        if (!given.count || !cursor_is_union(target.layout->declaration))
+            lower_default_members(lowering, target, &given);
     }
 }
 

@@ -53,8 +53,7 @@ const Layout *class_layout(Lowering *lowering, const TemplateScope *scope)
     layout->alignment = 1;
     layout->is_being_laid_out = true;
     ((TemplateScope *)scope)->layout = layout;
-    bool is_union = declaration.kind == CXCursor_UnionDecl ||
-                    clang_getTemplateCursorKind(declaration) == CXCursor_UnionDecl;
+    bool is_union = cursor_is_union(declaration);
     state->depth++;
     CursorList children = cursor_children(lowering, declaration);
     FOR_EACH (child, children) {

@@ -1,8 +1,6 @@
 // Finding switch macros among a file's tokens, and cutting them down to one arm.
 #include "frontend/switches.h"
 
-#include <string.h>
-
 #include "frontend/repair/usage.h"
 
 int switches_depth(const Source *source)
@@ -27,7 +25,7 @@ int switches_depth(const Source *source)
 static bool is_parameter(const Token *define, const Token *name)
 {
     for (const Token *at = define + 2; at < token_macro_body(define); at++)
-        if (at->length == name->length && memcmp(at->text, name->text, name->length) == 0)
+        if (token_is_same(at, name))
             return true;
     return token_is(name, "__VA_ARGS__");
 }

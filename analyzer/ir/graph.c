@@ -105,6 +105,13 @@ bool block_dominates(const Block *first, const Block *second)
            second->dominator_exit <= first->dominator_exit;
 }
 
+const Frame *frame_root(const Frame *frame)
+{
+    while (frame->caller)
+        frame = frame->caller;
+    return frame;
+}
+
 const Frame *frame_in_common(const Frame *left, const Frame *right)
 {
     while (left != right)

@@ -141,6 +141,9 @@ AddressSpace effect_space(const Effect *access);
 // The threads that a synchronizing operation can involve; SCOPE_SYSTEM when its group is unknown.
 Scope sync_scope(const Effect *sync);
 
+// That of the graph's own function.
+const Frame *frame_root(const Frame *frame);
+
 // The innermost frame that holds both.
 const Frame *frame_in_common(const Frame *left, const Frame *right);
 

@@ -219,6 +219,11 @@ bool token_is(const Token *token, const char *text)
            memcmp(token->text, text, token->length) == 0;
 }
 
+bool token_is_same(const Token *left, const Token *right)
+{
+    return left->length == right->length && memcmp(left->text, right->text, left->length) == 0;
+}
+
 bool token_is_any(const Token *token, const char *words)
 {
     while (token->length && *words) {

@@ -36,6 +36,8 @@ size_t tokens_count_before(const TokenList *tokens, const char *place);
 
 bool token_is(const Token *token, const char *text);
 
+bool token_is_same(const Token *left, const Token *right); // in its text
+
 // The words are separated by single spaces.
 bool token_is_any(const Token *token, const char *words);
 

@@ -22,9 +22,7 @@ bool is_block_barrier(const Effect *effect)
 
 bool ends_thread(const Effect *effect)
 {
-    const Frame *root = effect->frame;
-    while (root->caller)
-        root = root->caller;
+    const Frame *root = frame_root(effect->frame);
     if (effect->kind != EFFECT_EARLY_RETURN || !root->function->is_kernel)
         return false;
     for (const Block *block = effect->block; effect->frame != root; block = block->successors[0]) {

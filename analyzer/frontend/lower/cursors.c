@@ -341,7 +341,7 @@ bool cursor_is_constexpr(Lowering *lowering, CXCursor declaration)
     const Token *at = parsed_token_at(lowering->unit, clang_getCursorLocation(declaration), 0);
     if (!at)
         return cursor_is_function(declaration) && has_word_before_name(lowering, declaration, "constexpr");
-    for (; at && at->kind != TOKEN_END && !token_is_any(at, "; { } template"); at--)
+    for (; at->kind != TOKEN_END && !token_is_any(at, "; { } template"); at--)
         if (token_is(at, "constexpr"))
             return true;
     return false;

@@ -235,19 +235,14 @@ static bool is_listed(const CursorList *list, CXCursor member)
     return false;
 }
 
-typedef struct {
-    enum CXCursorKind kind;
-    CXCursor found;
-} MethodSearch;
-
-static enum CXVisitorResult find_method(CXCursor method, CXClientData data)
+static CXCursor special_member(Lowering *lowering, const Layout *layout, enum CXCursorKind kind)
 {
-    MethodSearch *search = data;
-    if (method.kind != search->kind ||
-        (method.kind == CXCursor_Constructor && !clang_CXXConstructor_isDefaultConstructor(method)))
-        return CXVisit_Continue;
-    search->found = method;
-    return CXVisit_Break;
+    CursorList methods = layout_methods(lowering, layout);
+    FOR_EACH (method, methods)
+        if (method->kind == kind &&
+            (kind != CXCursor_Constructor || clang_CXXConstructor_isDefaultConstructor(*method)))
+            return *method;
+    return clang_getNullCursor();
 }
 
 // Calls the user's own default constructor or destructor, if the class has one.
@@ -259,17 +254,16 @@ static bool call_special_member(Lowering *lowering, Operand object, enum CXCurso
         return lower_named_method(lowering, object,
                                   kind == CXCursor_Constructor ? CONSTRUCTOR_NAME : DESTRUCTOR_NAME,
                                   (OperandList){0}, location, &result);
-    MethodSearch search = {kind, clang_getNullCursor()};
-    clang_visitCXXMethods(object.layout->type, find_method, &search);
-    if (clang_Cursor_isNull(search.found) || clang_CXXMethod_isDefaulted(search.found))
+    CXCursor method = special_member(lowering, object.layout, kind);
+    if (clang_Cursor_isNull(method) || clang_CXXMethod_isDefaulted(method))
         return false;
     Call call = call_start(clang_getNullCursor(), location);
-    call.declaration = search.found;
+    call.declaration = method;
     call.has_object = true;
     call.result = lowering->integer;
-    call.name = cursor_qualified_name(lowering, search.found);
+    call.name = cursor_qualified_name(lowering, method);
     call_add_argument(lowering, &call, object, object.layout);
-    emit_call(lowering, &call, request_function(lowering, search.found));
+    emit_call(lowering, &call, request_function(lowering, method));
     return true;
 }
 

@@ -168,7 +168,7 @@ static bool introduces_variable(const Token *name)
             closed_depth = depth;
         if (token_is_any(at, "__global__ __device__"))
             break;
-        bool is_same = at->length == variable->length && memcmp(at->text, variable->text, at->length) == 0;
+        bool is_same = token_is_same(at, variable);
         if (is_same && depth == closed_depth &&
             (token_is_type_keyword(at - 1) || token_is_identifier(at - 1)) &&
             !token_is(token_opener(at) - (token_opener(at)->kind != TOKEN_END), "for"))

@@ -246,7 +246,7 @@ static void find_selectors(Arena *arena, const Token *variable, bool is_pointer,
     enum { FARTHEST_USE = 5000 };
     bool is_array = is_pointer || token_is(variable + 1, "[");
     for (const Token *at = variable + 1; at->kind != TOKEN_END && at - variable < FARTHEST_USE; at++) {
-        if (at->length != variable->length || memcmp(at->text, variable->text, at->length) != 0)
+        if (!token_is_same(at, variable))
             continue;
         if (use_is_declarator(at))
             return;

@@ -126,9 +126,7 @@ static int ration_trials(LaunchAnalysis *analysis, const AccessTable *table, con
 // A template's calls may yet be followed in another unit, where clang instantiates it.
 static void log_unknown_sync(Arena *arena, CheckLog *log, const Graph *graph, const Effect *effect)
 {
-    const Frame *root = effect->frame;
-    while (root->caller)
-        root = root->caller;
+    const Frame *root = frame_root(effect->frame);
     bool is_guess = graph->function->is_pattern && effect->kind == EFFECT_CALL;
     check_log_races(
         log, graph, is_guess ? OUTCOME_GUESSED : OUTCOME_UNDECIDED,

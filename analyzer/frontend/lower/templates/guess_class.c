@@ -6,11 +6,6 @@
 // With this many names to go by, the smallest of several classes that have them all is taken.
 enum { ENOUGH_NAMES = 3, DEEPEST_GUESS = 3 };
 
-static bool is_same_word(const Token *left, const Token *right)
-{
-    return left->length == right->length && memcmp(left->text, right->text, left->length) == 0;
-}
-
 static void add_name(Lowering *lowering, StringList *names, const Token *selector)
 {
     const Token *member = selector + 1 + token_is(selector + 1, "template");
@@ -33,7 +28,7 @@ static StringList selected_names(Lowering *lowering, CXCursor declaration, const
         if (at->kind != TOKEN_NAME || token_is_any(at - 1, ". -> ::"))
             continue;
         for (size_t i = 0; i < count && token_is_any(at + 1, ". ->"); i++)
-            if (is_same_word(at, variables[i])) {
+            if (token_is_same(at, variables[i])) {
                 add_name(lowering, &names, at + 1);
                 *has_variable = true;
             }
